@@ -1,0 +1,34 @@
+"""See how a table divides into niches."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from chunkviz.analysis.options import shortlist
+    from chunkviz.engine.chunk import Chunk
+    from chunkviz.engine.forest import RandomBinaryForest
+    from chunkviz.engine.search import search
+    from chunkviz.tables.errors import TableError
+    from chunkviz.tables.read import read_table
+
+__all__ = ["Chunk", "RandomBinaryForest", "TableError", "read_table", "search", "shortlist"]
+
+# Loaded on first use, so that `chunkviz --help` and the app's first screen do not wait for numba.
+_HOMES = {
+    "Chunk": "engine.chunk",
+    "RandomBinaryForest": "engine.forest",
+    "TableError": "tables.errors",
+    "read_table": "tables.read",
+    "search": "engine.search",
+    "shortlist": "analysis.options",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'chunkviz' has no attribute {name!r}")
+    return getattr(import_module(f"chunkviz.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,25 @@
+"""Names that every layer shares."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+Progress = Callable[[float], None]
+"""Told the share of a long job that is done, from 0 to 1."""
+
+_PACKAGE = Path(__file__).parent
+APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+"""Holds app.py, pages/ and data/: inside the package in a wheel, beside it in a clone."""
+
+
+def no_progress(done: float) -> None:
+    """The progress report for callers that want none."""
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """'1 row', '1,200 rows'."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out. To learn CHUNK, read fastmap.py, then grow.py, then pruning.py."""

@@ -1,0 +1,130 @@
+"""One FastMap split: find two far-apart rows, drop every row onto their line, cut at the mean."""
+
+import numpy as np
+
+from chunkviz.common import Array
+from chunkviz.engine.runtime import kernel
+from chunkviz.engine.simd import add_row, along, squared_distance
+
+
+@kernel
+def split(points: Array, first: int, refine: int, line: Array, x: Array) -> tuple[int, int, float]:
+    """The poles and the cut. Fills `line` and each point's position `x`; below the cut is west."""
+    west = farthest(points, points[first])
+    east = farthest(points, points[west])
+    draw_line(points[west], points[east], line)
+    cut = project(points, line, x)
+    if refine > 0:
+        cut = _refine(points, refine, line, x, cut)
+        west, east = _ends(x)
+    return west, east, cut
+
+
+@kernel
+def farthest(points: Array, target: Array) -> int:
+    """The point farthest from the target; the first of them on a tie."""
+    found, longest = 0, np.float32(0)
+    for row in range(len(points)):
+        distance = squared_distance(points, row, target)
+        if distance > longest:
+            found, longest = row, distance
+    return found
+
+
+@kernel
+def draw_line(west: Array, east: Array, line: Array) -> None:
+    """Store a line as its origin and a direction of length 1, or 0 if the two ends are one point."""
+    squared = 0.0
+    for column in range(len(west)):
+        squared += (np.float64(east[column]) - west[column]) ** 2
+    shrink = 1 / np.sqrt(squared) if squared > 0 else 0.0
+    for column in range(len(west)):
+        line[0, column] = west[column]
+        line[1, column] = (east[column] - west[column]) * shrink
+
+
+@kernel
+def project(points: Array, line: Array, x: Array) -> float:
+    """Fill in each point's position on the line, and return their mean.
+
+    The cosine rule's (a² + c² − b²) / 2c, multiplied out, is this dot product.
+    It costs as much as one distance, and does not subtract large squares.
+    """
+    origin, direction, total = line[0], line[1], 0.0
+    for row in range(len(points)):
+        x[row] = position = along(points, row, origin, direction)
+        total += position
+    return total / len(points)
+
+
+@kernel
+def _refine(points: Array, rounds: int, line: Array, x: Array, cut: float) -> float:
+    """Swing the line through the centroids of the two halves and cut again, `rounds` times."""
+    is_east = np.zeros(len(points), np.bool_)
+    sums, east_count = np.zeros((4, points.shape[1])), 0  # west, east, gone west, gone east
+    for row in range(len(points)):
+        is_east[row] = x[row] >= cut
+        east_count += is_east[row]
+        add_row(sums, is_east[row], points, row)
+    for turn in range(rounds):
+        if east_count == 0 or east_count == len(points):
+            break
+        drift = sums[3] - sums[2]
+        draw_line((sums[0] - drift) / (len(points) - east_count), (sums[1] + drift) / east_count, line)
+        cut = project(points, line, x)
+        if turn == rounds - 1:
+            break
+        moved = 0  # only rows that change sides move the centroids
+        for row in range(len(points)):
+            if (x[row] >= cut) != is_east[row]:
+                is_east[row] = not is_east[row]
+                east_count += 1 if is_east[row] else -1
+                add_row(sums, 2 + is_east[row], points, row)
+                moved += 1
+        if moved == 0:
+            break
+    return cut
+
+
+@kernel
+def _ends(x: Array) -> tuple[int, int]:
+    west, east, low, high = 0, 0, x[0], x[0]
+    for row in range(len(x)):
+        if x[row] < low:
+            west, low = row, x[row]
+        if x[row] > high:
+            east, high = row, x[row]
+    return west, east
+
+
+@kernel
+def sum_of_squares(points: Array) -> float:
+    """The sum of squared distances to the centroid, in one pass."""
+    anchor, sums, total = points[0], np.zeros((1, points.shape[1])), 0.0
+    for row in range(len(points)):
+        total += squared_distance(points, row, anchor)
+        add_row(sums, 0, points, row)
+    for column in range(len(anchor)):
+        total -= len(points) * (sums[0, column] / len(points) - anchor[column]) ** 2
+    return total
+
+
+def split_once(points: Array, first: int, refine: int = 0) -> tuple[int, int, float, Array, Array]:
+    """`split` for callers outside a tree: west, east, the cut, the line and the positions."""
+    line, x = np.empty((2, points.shape[1]), np.float32), np.empty(len(points), np.float32)
+    west, east, cut = split(points, first, refine, line, x)
+    return west, east, cut, line, x.astype(float)
+
+
+def two_axes(points: Array, first: int) -> Array:
+    """FastMap's first two axes. The second is the first axis of what the first leaves. Spoils `points`."""
+    *_, line, x = split_once(points, first)
+    _flatten(points, line[1], x)
+    return np.column_stack([x, split_once(points, first)[-1]])
+
+
+@kernel
+def _flatten(points: Array, direction: Array, x: Array) -> None:
+    for row in range(len(points)):
+        for column in range(len(direction)):
+            points[row, column] -= x[row] * direction[column]

@@ -1,0 +1,54 @@
+"""Goals: scaling, scores and the Pareto front. Every goal here is minimised."""
+
+import moocore
+import numpy as np
+
+from chunkviz.common import Array
+
+Bounds = tuple[Array, Array]
+
+
+def complete(goals: Array) -> Array:
+    """Which rows have every goal."""
+    return np.asarray(np.isfinite(goals).all(axis=1))
+
+
+def goal_range(goals: Array) -> Bounds:
+    """Each goal's least and greatest known value."""
+    known = np.isfinite(goals)
+    low, high = goals.min(axis=0, where=known, initial=np.inf), goals.max(axis=0, where=known, initial=-np.inf)
+    return np.where(low <= high, low, 0), np.where(low <= high, high, 0)
+
+
+def merit(goals: Array, bounds: Bounds | None = None) -> Array:
+    """Goals scaled to 0..1, 1 being best; NaN where unknown. A goal that never varies is at its best."""
+    low, high = goal_range(goals) if bounds is None else bounds
+    half_range = high / 2 - low / 2  # halved, because a full range can overflow
+    shortfall = (goals / 2 - low / 2) / np.where(half_range > 0, half_range, np.inf)
+    return np.where(np.isfinite(goals), 1 - np.clip(shortfall, 0, 1), np.nan)
+
+
+def score(merits: Array) -> Array:
+    """The distance from hell, where every goal is at its worst. Higher is better."""
+    return np.sqrt(np.mean(merits**2, axis=1))
+
+
+def distance_to_ideal(merits: Array) -> Array:
+    """The distance from where every goal is at its best. Lower is better."""
+    return score(1 - merits)
+
+
+def dominates(these: Array, those: Array) -> Array:
+    """Row by row: no worse on every goal, and better on one."""
+    return np.asarray((these <= those).all(axis=-1) & (these < those).any(axis=-1))
+
+
+def pareto_front(goals: Array) -> Array:
+    """The rows that no row dominates. Rows that lack a goal are never among them."""
+    rows = np.flatnonzero(complete(goals))
+    if len(rows) == 0:
+        return rows
+    known = goals[rows]
+    if goals.shape[1] == 1:
+        return rows[known[:, 0] == known.min()]
+    return rows[moocore.is_nondominated(known, keep_weakly=True)]

@@ -1,0 +1,80 @@
+"""Pruning: evaluate a split's two poles, and drop the half of a clearly worse one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from chunkviz.common import Array
+from chunkviz.engine.goals import Bounds, complete, dominates, merit, score
+from chunkviz.engine.tree import PoleSplits, Status, Tree
+
+RULES = ("score", "pareto")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """When a half goes. `wriggle` is a gap in score; the Pareto rule does not use it."""
+
+    name: str
+    from_depth: int
+    wriggle: float
+    bounds: Bounds | None
+
+    @property
+    def tolerance(self) -> float:
+        """A lead beyond this drops the other half."""
+        return self.wriggle if self.name == "score" else 0.0
+
+    def lead(self, west: Array, east: Array) -> Array:
+        """How far each west pole's goals are ahead of its east pole's. Zero if either lacks a goal."""
+        if self.name == "score":
+            lead = score(merit(west, self.bounds)) - score(merit(east, self.bounds))
+        else:
+            lead = dominates(west, east).astype(float) - dominates(east, west)
+        return np.where(complete(west) & complete(east), lead, 0.0)
+
+
+def prune(tree: Tree[PoleSplits], goals_of: Callable[[Array], Array], rule: Rule) -> tuple[Tree[PoleSplits], Array]:
+    """The pruned tree and the rows evaluated. Works from the root down, so nothing below a cut is evaluated."""
+    status, evaluated = tree.status.copy(), [np.empty(0, np.int32)]
+    nodes = np.array([0])
+    while len(nodes := nodes[status[nodes] == Status.SPLIT]):
+        if tree.depth[nodes[0]] >= rule.from_depth:
+            west, east = tree.splits.west[nodes], tree.splits.east[nodes]
+            lead = rule.lead(goals_of(west), goals_of(east))
+            status[tree.right[nodes[lead > rule.tolerance]]] = Status.PRUNED
+            status[tree.left[nodes[-lead > rule.tolerance]]] = Status.PRUNED
+            evaluated += [west, east]
+        nodes = np.concatenate([tree.left[nodes], tree.right[nodes]])
+    return tree.with_status(status), np.unique(np.concatenate(evaluated))
+
+
+def score_deviation(scores: Array) -> float:
+    """The standard deviation of the known scores: the other unit of wriggle."""
+    known = scores[np.isfinite(scores)]
+    return float(known.std()) if len(known) else 0.0
+
+
+class Ledger:
+    """A costly goal function, and every answer it has given. No row is paid for twice."""
+
+    def __init__(self, evaluate: Callable[[int], Any], width: int | None = None) -> None:
+        self._evaluate, self._width = evaluate, width
+        self.known: dict[int, Array] = {}
+
+    def __call__(self, rows: Array) -> Array:
+        for row in rows.tolist():
+            if row not in self.known:
+                self.record(row, self._evaluate(row))
+        return np.array([self.known[row] for row in rows.tolist()])
+
+    def record(self, row: int, answer: Any) -> None:
+        goals = np.array(answer, dtype=float).ravel()  # a copy: the function may reuse its array
+        self._width = self._width or max(1, len(goals))
+        if answer is None:
+            goals = np.full(self._width, np.nan)
+        if len(goals) != self._width:
+            raise ValueError(f"Row {row} has {len(goals)} goal values, where {self._width} were expected.")
+        self.known[row] = goals

@@ -1,0 +1,87 @@
+"""How kernels are compiled, threaded and seeded."""
+
+import numbers
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from sklearn.utils import check_random_state
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def _compiler(**options: Any) -> Callable[[F], F]:
+    # The GIL is released for our own threads: numba's parallel=True is not safe under several users.
+    def compile_(function: F) -> F:
+        try:
+            return cast(F, numba.njit(function, nogil=True, error_model="numpy", cache=True, **options))
+        except RuntimeError:  # no folder is writable, so compile at each start
+            return cast(F, numba.njit(function, nogil=True, error_model="numpy", **options))
+
+    return compile_
+
+
+kernel = _compiler()
+inline_kernel = _compiler(inline="always")
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """scikit-learn's convention: None is one thread, -1 every core, -2 all but one."""
+    if n_jobs is None:
+        return 1
+    if not isinstance(n_jobs, numbers.Integral) or n_jobs == 0:
+        raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
+    return int(n_jobs) if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + int(n_jobs))
+
+
+def thread_map(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
+    """Results in the order of the items, whichever thread made them."""
+    if threads == 1 or len(items) < 2:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(min(threads, len(items))) as pool:
+        return list(pool.map(work, items))
+
+
+def blocks(count: int, size: int) -> list[slice]:
+    """Slices of at most `size` that cover range(count)."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def require_whole(name: str, value: Any, least: int, optional: bool = False) -> None:
+    """Refuse a setting that is not a whole number of at least `least`."""
+    if not (optional and value is None) and not (isinstance(value, numbers.Integral) and int(value) >= least):
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
+def require_choice(name: str, value: Any, choices: Sequence[str]) -> None:
+    """Refuse a setting that is not one of the choices."""
+    if value not in choices:
+        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+
+
+def root_key(random_state: Any) -> np.uint64:
+    """The root's randomness. Every other node's follows from it and the node's path."""
+    if not isinstance(random_state, numbers.Integral):
+        random_state = check_random_state(random_state).randint(2**31)
+    require_whole("random_state", random_state, 0)
+    return np.uint64(next_key(np.uint64(int(random_state) % 2**64), 0))
+
+
+@kernel
+def next_key(key: np.uint64, branch: int) -> np.uint64:
+    """A fresh key for each branch of a key (SplitMix64)."""
+    mixed = key + np.uint64(branch + 1) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return mixed ^ (mixed >> np.uint64(31))
+
+
+@kernel
+def draw(key: np.uint64, count: int) -> int:
+    """The number in range(count) that a key stands for."""
+    return int(np.int64(((key >> np.uint64(32)) * np.uint64(count)) >> np.uint64(32)))
