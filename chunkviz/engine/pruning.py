@@ -36,7 +36,9 @@ class Rule:
         return np.where(complete(west) & complete(east), lead, 0.0)
 
 
-def prune(tree: Tree[PoleSplits], goals_of: Callable[[Array], Array], rule: Rule) -> tuple[Tree[PoleSplits], Array]:
+def prune(
+    tree: Tree[PoleSplits], goals_of: Callable[[Array], Array], rule: Rule
+) -> tuple[Tree[PoleSplits], Array]:
     """The pruned tree and the rows evaluated. Works from the root down, so nothing below a cut is evaluated."""
     status, evaluated = tree.status.copy(), [np.empty(0, np.int32)]
     nodes = np.array([0])

@@ -107,7 +107,9 @@ def add_row(_: Any, sums: Any, slot: Any, points: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         target, width = _address(context, builder, sums, values[0], values[1])
         source, _ = _address(context, builder, points, values[2], values[3])
-        _update(builder, target, source, width, lambda a, b: (builder.fadd(a, builder.fpext(b, a.type)), None))
+        _update(
+            builder, target, source, width, lambda a, b: (builder.fadd(a, builder.fpext(b, a.type)), None)
+        )
 
     return types.void(sums, types.intp, points, types.intp), generate
 

@@ -1,0 +1,51 @@
+"""Why a table is refused, and the limits on its size."""
+
+from dataclasses import dataclass
+from typing import Any
+
+MAX_BYTES = 200 * 2**20
+MAX_UNPACKED_BYTES = 2**30
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 50_000_000
+SPARE_ROWS = 1_000
+"""Allowed on top of the limits while titles and footnotes are still among the rows."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that the file cannot settle. Each answer is a value for one reading option."""
+
+    text: str
+    option: str
+    answers: dict[str, Any]
+
+
+class TableError(ValueError):
+    """The table cannot be used, and the message says why."""
+
+    def __init__(self, message: str, question: Question | None = None) -> None:
+        super().__init__(message)
+        self.question = question
+
+
+def check_size(rows: int, columns: int, spare_rows: int = 0) -> None:
+    if columns > MAX_COLUMNS:
+        raise TableError(f"The table has {columns:,} columns; the limit is 2,000 columns.")
+    if rows - spare_rows > MAX_ROWS:
+        raise TableError(f"The table has {rows:,} rows; the limit is 2 million rows.")
+    if (rows - spare_rows) * columns > MAX_CELLS:
+        raise TableError(
+            f"The table has {rows:,} rows of {columns:,} columns; the limit is 50 million cells."
+        )
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise TableError("The file unpacks to more than the limit of 1 GB.")
+
+
+def quoted(text: object) -> str:
+    """A user's text for a message, cut short if it is long."""
+    words = " ".join(str(text).split())
+    return f"“{words[:57] + '…' if len(words) > 60 else words}”"

@@ -1,0 +1,117 @@
+"""Hand a table back as CSV or Excel, whole, and with no text that a spreadsheet would run."""
+
+import io
+import math
+import re
+from collections.abc import Mapping
+from itertools import count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import xlsxwriter
+
+from chunkviz.common import Array
+from chunkviz.tables.columns import PRUNED
+from chunkviz.tables.delimited import FORMULA_START
+from chunkviz.tables.errors import TableError
+from chunkviz.tables.table import Table
+
+EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
+
+
+def unused_name(name: str, taken: Any) -> str:
+    """`name`, or else name_2, name_3 and so on. Spreadsheets ignore case, so this does too."""
+    used = {other.casefold() for other in taken}
+    return next(new for at in count(1) if (new := name if at == 1 else f"{name}_{at}").casefold() not in used)
+
+
+def with_columns(table: Table, added: Mapping[str, Any], rows: Array | None = None) -> pd.DataFrame:
+    """The table's own cells, those that tidying replaced put back, and then the added columns."""
+    frame = table.frame.copy(deep=False)
+    for name, cells in table.as_written.items():
+        restored = frame[name].astype(object)
+        restored[cells.index] = cells
+        frame[name] = restored
+    frame = frame if rows is None else frame.take(rows)
+    for name, values in added.items():
+        frame[unused_name(name, frame.columns)] = values
+    return frame
+
+
+def with_leaves(table: Table, labels: Array) -> pd.DataFrame:
+    names = np.array([*range(labels.max() + 1), PRUNED], dtype=object)
+    return with_columns(table, {"leaf": names[labels] if labels.min() < 0 else labels})
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """UTF-8 with a byte-order mark, without which Excel garbles accents."""
+    header = ",".join(_csv_text(pa.array(list(frame.columns))).to_pylist())
+    out = io.BytesIO()
+    out.write(f"\ufeff{header}\r\n".encode())
+    for start in range(0, len(frame), 50_000):
+        cells = [_csv_cells(column) for _, column in frame.iloc[start : start + 50_000].items()]
+        lines = pc.binary_join_element_wise(*cells, ",", null_handling="replace")
+        out.write("\r\n".join([*lines.to_pylist(), ""]).encode())
+    return out.getvalue()
+
+
+def _csv_cells(column: pd.Series) -> pa.Array:
+    if pd.api.types.is_numeric_dtype(column):
+        return pa.array(column).cast(pa.string())
+    if column.dtype == object:  # numbers among texts
+        is_text = column.map(lambda cell: isinstance(cell, str)).astype(bool)
+        return pc.coalesce(
+            _csv_cells(column.where(is_text).astype("str")), _csv_cells(column.mask(is_text).astype(float))
+        )
+    return _csv_text(pa.array(column.astype("str")).cast(pa.string()))
+
+
+def _csv_text(cells: pa.Array) -> pa.Array:
+    cells = pc.replace_substring_regex(cells, f"^({FORMULA_START})", r"'\1")
+    # Quoted for any usual separator, since the spreadsheet that opens this may split on another.
+    in_quotes = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(cells, r'[",;|\t\r\n]'), in_quotes, cells)
+
+
+def to_excel(frame: pd.DataFrame) -> bytes:
+    if len(frame) > EXCEL_ROWS:
+        raise TableError(
+            f"Excel holds {EXCEL_ROWS:,} rows and this table has {len(frame):,}. Save it as CSV."
+        )
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(
+        out, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+    ) as book:
+        sheet = book.add_worksheet("rows")
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, frame.shape[1] - 1, 18)
+        for column, name in enumerate(frame.columns):
+            _write(sheet, 0, column, name)
+        for row, cells in enumerate(frame.itertuples(index=False, name=None), 1):
+            for column, cell in enumerate(cells):
+                _write(sheet, row, column, cell)
+    return out.getvalue()
+
+
+def _write(sheet: Any, row: int, column: int, cell: Any) -> None:
+    """By type, because the library's general write() makes formulas and links of text."""
+    if isinstance(cell, str):
+        if len(cell) > _EXCEL_CHARACTERS:
+            raise TableError(
+                f"Excel holds {_EXCEL_CHARACTERS:,} characters a cell, and one has more. Save as CSV."
+            )
+        if re.fullmatch(r"(?s)<r>.*</r>", cell):  # the library would take this for its own markup
+            sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:])
+        else:
+            sheet.write_string(row, column, cell)
+    elif pd.isna(cell):
+        return
+    elif isinstance(cell, pd.Timestamp) and cell.tz is None and cell.year > 1900:
+        sheet.write_datetime(row, column, cell.to_pydatetime())
+    elif isinstance(cell, pd.Timestamp) or math.isinf(cell):
+        sheet.write_string(row, column, str(cell))
+    else:
+        sheet.write_number(row, column, cell)

@@ -1,0 +1,140 @@
+"""Numbers as people write them: decimal and thousands marks, currency and percent signs, gaps."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from chunkviz.common import Array
+from chunkviz.tables.errors import Question, TableError, quoted
+
+OTHER_MARK = {".": ",", ",": "."}
+MARK_NAMES = {".": "point", ",": "comma"}
+
+_GAP = (
+    r"(?i)^(|\?+|-+|–|—|\.{1,3}|…|n/?a|n\.a\.?|n\.?d\.?|k\.a\.|nan|<na>|null|\\n|none|nil|missing|unknown"
+    r"|#(div/0!|n/a|nv|name\?|null!|num!|ref!|value!|wert!|spill!|calc!|#+))$"
+)
+_SPACES = " \u00a0\u202f\u2009"
+_UNIT = r"(?:US|[ACR])?[$€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
+_LOOKS_NUMERIC = re.compile(
+    rf"[-+−–(\s]*({_UNIT})?[-+−–(\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*({_UNIT})?[)-]?"
+)
+_SAMPLE_CELLS = 20_000
+
+
+def _pattern(mark: str) -> str:
+    point, group = re.escape(mark), f"[{OTHER_MARK[mark]}'’{_SPACES}]"
+    whole = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+|[1-9]\d?({group}\d\d)+{group}\d{{3}})"
+    return rf"^[-+]?(({whole}({point}\d*)?|{point}\d+)([eE][-+]?\d+)?|(?i:inf|infinity))$"
+
+
+def matches(cells: pa.Array, pattern: str) -> Array:
+    return np.asarray(pc.match_substring_regex(cells, pattern))
+
+
+def gaps(cells: pa.Array) -> Array:
+    """Which trimmed cells stand for a missing number."""
+    return matches(cells, _GAP)
+
+
+def is_gap(cell: str) -> bool:
+    return re.match(_GAP, cell) is not None
+
+
+def looks_numeric(cell: str) -> bool:
+    """A loose test, under either decimal mark, for telling headers and footnotes from data."""
+    return len(cell) < 64 and _LOOKS_NUMERIC.fullmatch(cell) is not None
+
+
+def units(cells: pa.Array) -> list[str]:
+    """The currency and percent signs in a column."""
+    found = pc.extract_regex(cells, f"(?P<unit>{_UNIT})").drop_null()
+    return sorted(pc.unique(found.field("unit")).to_pylist())
+
+
+def _bare(cells: pa.Array) -> pa.Array:
+    """Without unit or padding, and with any kind of minus as a leading '-'."""
+    cells = pc.utf8_trim_whitespace(cells)
+    if matches(cells, r"^[-+]?[\d.,]*$").all():
+        return cells
+    space = f"[{_SPACES}]*"
+    cells = pc.utf8_normalize(
+        pc.replace_substring_regex(cells, r"\p{No}", "?"), "NFKC"
+    )  # １２ is 12, but 2² is not 22
+    for pattern, replacement in (
+        ("^[−–]", "-"),
+        (r"^\((.*)\)$", r"-\1"),
+        (rf"^([-+]?)(?:{_UNIT}){space}", r"\1"),
+        (rf"{space}(?:{_UNIT})$", ""),
+        (r"^\((.*)\)$", r"-\1"),
+        (r"^([\d.,]+)-$", r"-\1"),
+    ):
+        cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return cells
+
+
+def read_numbers(cells: pa.Array, mark: str) -> Array:
+    """Each cell's number under a decimal mark, or NaN."""
+    bare = _bare(cells)
+    digits = pc.if_else(pc.match_substring_regex(bare, _pattern(mark)), bare, None)
+    digits = pc.replace_substring_regex(digits, f"[{OTHER_MARK[mark]}'’{_SPACES}]", "")
+    return np.array(pc.replace_substring(digits, ",", ".").cast(pa.float64()))
+
+
+def plain_numbers(cells: pa.Array) -> Array | None:
+    """The quick way, for a column that holds nothing but machine-written numbers and empty cells."""
+    try:
+        for part in (cells[:100], cells):  # most text columns fail at once
+            if pc.min(pc.binary_length(part)).as_py() == 0:
+                part = pc.if_else(pc.equal(part, ""), None, part)
+            values = part.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    return np.asarray(values)
+
+
+def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list[str]) -> str:
+    """The file's decimal mark. One cell that reads only one way, such as 1,5, settles those like 1,500."""
+    texts = [column for column in columns if pa.types.is_string(column.type) and len(column)]
+    step = max(1, sum(map(len, texts)) // _SAMPLE_CELLS)
+    doubtful = None
+    for cells in ([column[::step] for column in texts], texts)[: 1 + (step > 1)]:
+        votes = dict.fromkeys(OTHER_MARK, 0)
+        for column in filter(_has_marks, cells):
+            point, comma = (read_numbers(column, mark) for mark in ".,")
+            if (
+                2 * (~np.isnan(point) | ~np.isnan(comma)).sum()
+                < (~gaps(pc.utf8_trim_whitespace(column))).sum()
+            ):
+                continue  # a number in a column of words says nothing
+            votes["."] += (~np.isnan(point) & np.isnan(comma)).sum()
+            votes[","] += (np.isnan(point) & ~np.isnan(comma)).sum()
+            if len(both := np.flatnonzero(read_both_ways(point, comma))):
+                doubtful = doubtful or column[both[0]].as_py().strip()
+        if any(votes.values()):
+            return max(votes, key=votes.__getitem__)
+    if doubtful and (separator == ";" or (separator != "," and "," in doubtful)):
+        raise doubt_about(doubtful)
+    if doubtful:
+        notes.append(f"Took the point as the decimal mark, in numbers such as {quoted(doubtful)}.")
+    return "."
+
+
+def read_both_ways(one: Array, other: Array) -> Array:
+    """Which cells are a different number under each decimal mark."""
+    return ~np.isnan(one) & ~np.isnan(other) & (one != other)
+
+
+def doubt_about(cell: str) -> TableError:
+    point, comma = (read_numbers(pa.array([cell]), mark)[0] for mark in ".,")
+    text = f"{quoted(cell)} could be {point:g} or {comma:g}, and the file does not show which."
+    answers = {f"It is {point:g}": ".", f"It is {comma:g}": ","}
+    return TableError(f"{text} Set the decimal mark.", Question(text, "decimal", answers))
+
+
+def _has_marks(cells: pa.Array) -> bool:
+    raw = np.frombuffer(cells.buffers()[2] or b"", np.uint8)
+    return bool((raw == ord(".")).any() or (raw == ord(",")).any())

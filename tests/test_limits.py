@@ -1,0 +1,103 @@
+"""Files past the limits are refused by name, in a process whose memory is capped."""
+
+import io
+import os
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import xlsxwriter
+
+CAPPED = """
+import resource, sys
+from chunkviz import TableError, read_table
+resource.setrlimit(resource.RLIMIT_DATA, (2 * 2**30, 2 * 2**30))
+try:
+    read_table(sys.argv[1])
+except TableError as error:
+    print(error)
+"""
+
+
+def huge_file(path):
+    with path.open("wb") as file:
+        file.truncate(201 * 2**20)
+
+
+def far_corner(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, 1)
+        sheet.write(1_000_000, 1_900, 1)
+
+
+def one_text_everywhere(path):
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet().write_column(0, 0, ["x" * 32_000] * 100_000)
+
+
+def padded_zip(path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/workbook.xml", "")
+        with archive.open("xl/worksheets/sheet1.xml", "w") as member:
+            for _ in range(65):
+                member.write(b" " * 2**24)
+
+
+def repeated_ods(path):
+    cell = (
+        '<table:table-cell table:number-columns-repeated="1000" office:value-type="float" office:value="1"/>'
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        row = f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row>'
+        archive.writestr("content.xml", f"<table:table>{row}</table:table>")
+
+
+def parquet(column):
+    return lambda path: pq.write_table(pa.table({"a": column()}), path, store_schema=False)
+
+
+def text(make):
+    return lambda path: path.write_text(make())
+
+
+def many_categories():
+    out = io.StringIO()
+    out.write(",".join(f"c{at}" for at in range(20)) + "\n")
+    out.writelines(",".join([f"k{row % 60}"] * 20) + "\n" for row in range(50_000))
+    return out.getvalue()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
+@pytest.mark.parametrize(
+    ("write", "limit"),
+    [
+        (huge_file, "200 MB"),
+        (text(lambda: "a\n" + "1\n" * 2_000_001), "2 million rows"),
+        (text(lambda: "a\n" + '"1"\n' * 40_000_000), "2 million rows"),
+        (text(lambda: ("1," * 2_500 + "1\n") * 3), "2,000 columns"),
+        (text(lambda: ("1," * 99 + "1\n") * 900_000), "50 million cells"),
+        (text(lambda: "a," * 1_999 + "a" + "\n" * 1_000_000), "50 million cells"),
+        (text(many_categories), "50 million cells"),
+        (text(lambda: "".join(f'{{"k{at}": 1}}\n' for at in range(3_000))), "2,000 columns"),
+        (far_corner, "50 million cells"),
+        (one_text_everywhere, "1 GB"),
+        (padded_zip, "1 GB"),
+        (repeated_ods, "50 million cells"),
+        (parquet(lambda: np.zeros(3_000_000, np.int8)), "2 million rows"),
+        (parquet(lambda: pa.DictionaryArray.from_arrays(np.zeros(10**6, np.int32), ["x" * 10_000])), "1 GB"),
+    ],
+)
+def test_refused_by_name(tmp_path, write, limit):
+    path = tmp_path / "table"
+    write(path)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    done = subprocess.run(
+        [sys.executable, "-c", CAPPED, path], capture_output=True, text=True, env=environment
+    )
+    path.unlink()
+    assert limit in done.stdout, done.stderr
