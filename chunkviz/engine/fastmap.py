@@ -32,6 +32,15 @@ def farthest(points: Array, target: Array) -> int:
 
 
 @kernel
+def squared_distances(points: Array, target: Array) -> Array:
+    """From every point to the target."""
+    distances = np.empty(len(points), np.float32)
+    for row in range(len(points)):
+        distances[row] = squared_distance(points, row, target)
+    return distances
+
+
+@kernel
 def draw_line(west: Array, east: Array, line: Array) -> None:
     """Store a line as its origin and a direction of length 1, or 0 if the two ends are one point."""
     squared = 0.0

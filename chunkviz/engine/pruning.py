@@ -36,19 +36,18 @@ class Rule:
         return np.where(complete(west) & complete(east), lead, 0.0)
 
 
-def prune(
-    tree: Tree[PoleSplits], goals_of: Callable[[Array], Array], rule: Rule
-) -> tuple[Tree[PoleSplits], Array]:
+def prune(tree: Tree[PoleSplits], goals_of: Callable[[Array], Array], rule: Rule) -> tuple[Tree[PoleSplits], Array]:
     """The pruned tree and the rows evaluated. Works from the root down, so nothing below a cut is evaluated."""
     status, evaluated = tree.status.copy(), [np.empty(0, np.int32)]
     nodes = np.array([0])
     while len(nodes := nodes[status[nodes] == Status.SPLIT]):
         if tree.depth[nodes[0]] >= rule.from_depth:
-            west, east = tree.splits.west[nodes], tree.splits.east[nodes]
-            lead = rule.lead(goals_of(west), goals_of(east))
+            poles = np.append(tree.splits.west[nodes], tree.splits.east[nodes])
+            goals = goals_of(poles)
+            lead = rule.lead(goals[: len(nodes)], goals[len(nodes) :])
             status[tree.right[nodes[lead > rule.tolerance]]] = Status.PRUNED
             status[tree.left[nodes[-lead > rule.tolerance]]] = Status.PRUNED
-            evaluated += [west, east]
+            evaluated.append(poles)
         nodes = np.concatenate([tree.left[nodes], tree.right[nodes]])
     return tree.with_status(status), np.unique(np.concatenate(evaluated))
 
@@ -64,19 +63,22 @@ class Ledger:
 
     def __init__(self, evaluate: Callable[[int], Any], width: int | None = None) -> None:
         self._evaluate, self._width = evaluate, width
-        self.known: dict[int, Array] = {}
+        self.known: dict[int, Array | None] = {}
 
     def __call__(self, rows: Array) -> Array:
         for row in rows.tolist():
             if row not in self.known:
                 self.record(row, self._evaluate(row))
-        return np.array([self.known[row] for row in rows.tolist()])
+        unknown = np.full(self._width or 1, np.nan)
+        return np.array([unknown if (goals := self.known[row]) is None else goals for row in rows.tolist()])
 
     def record(self, row: int, answer: Any) -> None:
+        """None, or nothing but NaN, is an evaluation that failed."""
         goals = np.array(answer, dtype=float).ravel()  # a copy: the function may reuse its array
-        self._width = self._width or max(1, len(goals))
-        if answer is None:
-            goals = np.full(self._width, np.nan)
+        if np.isnan(goals).all():
+            self.known[row] = None
+            return
+        self._width = self._width or len(goals)
         if len(goals) != self._width:
             raise ValueError(f"Row {row} has {len(goals)} goal values, where {self._width} were expected.")
         self.known[row] = goals

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chunkviz import search
+from chunkviz.engine.search import METHODS, regret
+from chunkviz.tables.samples import Recipe, load_sample
+
+TABLE = load_sample("zdt1", Recipe(rows=500))
+X, G = TABLE.decision_matrix(), TABLE.goal_matrix()
+
+
+@given(st.integers(1, 25), st.integers(1, 30), st.integers(1, 4), st.sampled_from(METHODS), st.integers(0, 99))
+def test_spends_its_budget_and_never_pays_twice(rows, budget, levels, method, seed):
+    rng, asked = np.random.default_rng(seed), []
+    data, goals = rng.integers(levels, size=(rows, 2)), rng.choice([0, 1, 2, np.nan], (rows, 2))
+    found = search(data, lambda row: asked.append(row) or goals[row], budget, seed, method=method)
+    assert found.evaluated.tolist() == asked
+    assert len(set(asked)) == len(asked) == min(budget, rows)
+
+
+def test_goals_of_other_rows_play_no_part():
+    found = search(X, G.__getitem__, 24)
+    others = np.full_like(G, 1e9)
+    others[found.evaluated] = G[found.evaluated]
+    assert search(X, others.__getitem__, 24).evaluated.tolist() == found.evaluated.tolist()
+
+
+def test_best_is_nearest_the_ideal_among_the_evaluated():
+    found = search(X, G.__getitem__, 20)
+    seen = G[found.evaluated]
+    assert found.best == found.evaluated[(((seen - seen.min(0)) / np.ptp(seen, axis=0)) ** 2).sum(1).argmin()]
+    assert search(X, lambda row: None, 5).best is None
+
+
+def test_a_row_with_no_answer_does_not_fix_the_number_of_goals():
+    answers = iter([None, *G])
+    assert search(X, lambda row: next(answers), 6).goals.shape == (6, 2)
+
+
+@pytest.mark.parametrize("failure", [RuntimeError, KeyboardInterrupt])
+@pytest.mark.parametrize("paid", [0, 3, 15])
+def test_an_exception_keeps_the_work_and_the_search_resumes(failure, paid):
+    asked = []
+
+    def flaky(row):
+        if len(asked) == paid:
+            raise failure
+        asked.append(row)
+        return G[row]
+
+    with pytest.raises(failure) as caught:
+        search(X, flaky, 20)
+    assert caught.value.found.evaluated.tolist() == asked
+    found = search(X, lambda row: asked.append(row) or G[row], 20, resume=caught.value.found)
+    assert found.evaluated.tolist() == asked
+    assert len(set(asked)) == 20
+
+
+def test_regret_is_zero_at_the_best_row_and_one_at_the_median():
+    assert regret(np.array([[4.0], [0], [2], [10], [1]])).tolist() == pytest.approx([2, 0, 1, 5, 0.5])
+
+
+def test_beats_chance():
+    def mean(method):
+        return np.mean([regret(G)[search(X, G.__getitem__, 24, s, method=method).evaluated].min() for s in range(12)])
+
+    assert mean("guided") < 0.5 * mean("random")
+
+
+def test_a_large_table_and_a_large_budget():
+    data = np.random.default_rng(0).random((12_000, 2))
+    found = search(data, lambda row: np.linalg.norm(data[row] - 0.3), 140)
+    assert found.best == np.linalg.norm(data - 0.3, axis=1).argmin()
