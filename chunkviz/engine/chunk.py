@@ -86,10 +86,9 @@ class Chunk(ClusterMixin, BaseEstimator):
         pruning = self._pruning(len(X), goals, goal_bounds) if self.prune else None
         threads = thread_count(self.n_jobs)
         self.space_ = space = Space.of(X, self.scale, threads)
-        tree = grow(
-            space.place(X, threads), self._limits(len(X)), root_key(self.random_state), space.unit, threads
-        )
-        self.tree_, self.evaluated_ = prune(tree, *pruning) if pruning else (tree, np.empty(0, np.int32))
+        tree = grow(space.place(X, threads), self._limits(len(X)), root_key(self.random_state), space.unit, threads)
+        evaluated: Array = np.empty(0, np.int32)
+        self.tree_, self.evaluated_ = prune(tree, *pruning) if pruning else (tree, evaluated)
         self.labels_ = self.tree_.labels()
         return self
 
@@ -143,6 +142,4 @@ def _checked_bounds(goal_bounds: Any) -> Bounds:
         low, high = (np.asarray(end, dtype=float).ravel() for end in goal_bounds)
         if low.shape == high.shape and np.isfinite([low, high]).all() and (low <= high).all():
             return low, high
-    raise ValueError(
-        "goal_bounds must be (lows, highs): finite, one of each a goal, and no low above its high."
-    )
+    raise ValueError("goal_bounds must be (lows, highs): finite, one of each a goal, and no low above its high.")

@@ -16,10 +16,7 @@ def complete(goals: Array) -> Array:
 def goal_range(goals: Array) -> Bounds:
     """Each goal's least and greatest known value."""
     known = np.isfinite(goals)
-    low, high = (
-        goals.min(axis=0, where=known, initial=np.inf),
-        goals.max(axis=0, where=known, initial=-np.inf),
-    )
+    low, high = (goals.min(axis=0, where=known, initial=np.inf), goals.max(axis=0, where=known, initial=-np.inf))
     return np.where(low <= high, low, 0), np.where(low <= high, high, 0)
 
 

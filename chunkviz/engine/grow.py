@@ -43,23 +43,23 @@ class _Work(NamedTuple):
     strays: Array
 
 
-def grow(
-    points: Array, limits: Limits, key: np.uint64, unit: float = 1.0, threads: int = 1
-) -> Tree[PoleSplits]:
+def grow(points: Array, limits: Limits, key: np.uint64, unit: float = 1.0, threads: int = 1) -> Tree[PoleSplits]:
     """The tree over `points`, which are left rearranged in the tree's order."""
+    order, nodes, lines = grow_nodes(points, limits, key, threads)
+    poles = nodes["first"], nodes["west"], nodes["east"]
+    splits = PoleSplits(*poles, nodes["cut"] * unit, nodes["threshold"], nodes["line"], lines)
+    return Tree.linked(order, nodes["start"], nodes["stop"], nodes["depth"], nodes["status"], splits)
+
+
+def grow_nodes(points: Array, limits: Limits, key: np.uint64, threads: int = 1) -> tuple[Array, Array, Array]:
+    """The clustering itself: the order of the rows, the nodes, and the lines of the splits."""
     count = len(points)
-    work = _Work(
-        points, np.arange(count, dtype=np.int32), np.empty(count, np.float32), np.empty(count, np.int32)
-    )
+    work = _Work(points, np.arange(count, dtype=np.int32), np.empty(count, np.float32), np.empty(count, np.int32))
     root = np.zeros(1, _NODE)
     root["stop"], root["key"] = count, key
     if threads > 1 and limits.max_leaves == NO_LIMIT and points.size > _CELLS_WORTH_A_THREAD:
-        nodes, lines = _grow_on_threads(work, root, limits, threads)
-    else:
-        nodes, lines = _grow(work, root, limits)
-    poles = nodes["first"], nodes["west"], nodes["east"]
-    splits = PoleSplits(*poles, nodes["cut"] * unit, nodes["threshold"], nodes["line"], lines)
-    return Tree.linked(work.order, nodes["start"], nodes["stop"], nodes["depth"], nodes["status"], splits)
+        return work.order, *_grow_on_threads(work, root, limits, threads)
+    return work.order, *_grow(work, root, limits)
 
 
 def _grow_on_threads(work: _Work, roots: Array, limits: Limits, threads: int) -> tuple[Array, Array]:
@@ -74,9 +74,7 @@ def _grow_on_threads(work: _Work, roots: Array, limits: Limits, threads: int) ->
     for nodes, lines in parts:
         nodes["line"] += lines_before
         lines_before += len(lines)
-    return np.concatenate([part[0] for part in parts], dtype=_NODE), np.concatenate(
-        [part[1] for part in parts]
-    )
+    return np.concatenate([part[0] for part in parts], dtype=_NODE), np.concatenate([part[1] for part in parts])
 
 
 def _grow_each(work: _Work, roots: Array, limits: Limits, threads: int) -> list[tuple[Array, Array]]:
@@ -87,9 +85,7 @@ def _grow_each(work: _Work, roots: Array, limits: Limits, threads: int) -> list[
 @kernel
 def _grow(work: _Work, root: Array, limits: Limits) -> tuple[Array, Array]:
     """The nodes and lines of the subtree at root[0]."""
-    most_leaves = min(
-        root[0].stop - root[0].start, limits.max_leaves, 2 ** min(limits.max_depth - root[0].depth, 31)
-    )
+    most_leaves = min(root[0].stop - root[0].start, limits.max_leaves, 2 ** min(limits.max_depth - root[0].depth, 31))
     nodes = np.empty(2 * most_leaves - 1, root.dtype)
     lines = np.empty((most_leaves, 2, work.points.shape[1]), np.float32)
     nodes[0], splits = root[0], 0
@@ -147,9 +143,7 @@ def _partition(points: Array, rows: Array, x: Array, cut: float, strays: Array) 
     west_count = 0
     for at in range(len(x)):
         west_count += x[at] < cut
-    found = (
-        0  # list the points on the wrong side without a branch, which would be guessed wrong half the time
-    )
+    found = 0  # list the points on the wrong side without a branch, which would be guessed wrong half the time
     for at in range(len(x)):
         strays[np.uint64(found)] = at
         found += (x[at] < cut) != (at < west_count)

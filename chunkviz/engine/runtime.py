@@ -15,19 +15,12 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def _compiler(**options: Any) -> Callable[[F], F]:
-    # The GIL is released for our own threads: numba's parallel=True is not safe under several users.
-    def compile_(function: F) -> F:
-        try:
-            return cast(F, numba.njit(function, nogil=True, error_model="numpy", cache=True, **options))
-        except RuntimeError:  # no folder is writable, so compile at each start
-            return cast(F, numba.njit(function, nogil=True, error_model="numpy", **options))
-
-    return compile_
-
-
-kernel = _compiler()
-inline_kernel = _compiler(inline="always")
+def kernel(function: F) -> F:
+    """Compile a function. It releases the GIL for our own threads: numba's are not safe under several users."""
+    try:
+        return cast(F, numba.njit(function, nogil=True, error_model="numpy", cache=True))
+    except RuntimeError:  # no folder is writable, so compile at each start
+        return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
 
 
 def thread_count(n_jobs: int | None) -> int:

@@ -4,19 +4,22 @@ The compiler vectorises a loop only when it is long, and a row often has 20 colu
 take 64 columns at a time, then 16, 4 and 1. They add in a fixed order, so a row gets the same answer
 in fit and in predict. Nothing here is needed to understand the algorithms.
 
-All arrays must be C-contiguous; `points` is a float32 matrix and the others are float32 vectors.
+All arrays must be C-contiguous. `points`, and the vectors that go with it, are float32.
 """
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
 
 _LANES = (64, 16, 4, 1)
-_INT = ir.IntType(32)
+_INT, _FLOAT, _DOUBLE = ir.IntType(32), ir.FloatType(), ir.DoubleType()
+MOST_BYTE_COLUMNS = 65_536
+"""The squared differences of this many bytes fit in 32 unsigned bits."""
 
 
 def _address(context: Any, builder: Any, kind: Any, value: Any, row: Any = None) -> tuple[Any, Any]:
@@ -42,27 +45,37 @@ def _slot(builder: Any, address: Any, column: Any, lanes: int) -> Any:
     return builder.bitcast(builder.gep(address, [column]), vector.as_pointer())
 
 
+def _add(builder: Any, a: Any, b: Any) -> Any:
+    return builder.add(a, b) if isinstance(a.type.element, ir.IntType) else builder.fadd(a, b)
+
+
+def _pick(builder: Any, vector: Any, lanes: range) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(list(lanes)))
+
+
 def _fold(builder: Any, vector: Any, lanes: int) -> Any:
     """Add a vector's halves until it has `lanes` lanes."""
-    while (count := vector.type.count // 2) >= lanes:
-        picks = (ir.VectorType(_INT, count)(list(range(at, at + count))) for at in (0, count))
-        vector = builder.fadd(*(builder.shuffle_vector(vector, vector, pick) for pick in picks))
+    while (half := vector.type.count // 2) >= lanes:
+        vector = _add(builder, _pick(builder, vector, range(half)), _pick(builder, vector, range(half, 2 * half)))
     return vector
 
 
-def _sum_over_columns(term: Callable[..., Any]) -> Callable[..., Any]:
-    """Code for f(points, row, *vectors): the sum of `term` over the columns."""
+def _sum_over_columns(term: Callable[..., Any], kind: Any) -> Callable[..., Any]:
+    """Code for f(matrix, row, *vectors): the sum of `term`, whose lanes are of this kind, over the columns."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         row, width = _address(context, builder, signature.args[0], values[0], values[1])
         others = zip(signature.args[2:], values[2:], strict=True)
         addresses = [row, *(_address(context, builder, *other)[0] for other in others)]
-        total = ir.VectorType(row.type.pointee, _LANES[0])(None)
+        total = ir.VectorType(kind, _LANES[0])(None)
         for lanes, loop in _tiers(builder, width):
-            running = cgutils.alloca_once_value(builder, _fold(builder, total, lanes))
+            in_pairs = kind == _INT and lanes > 1  # one instruction multiplies integers and adds neighbours
+            running = cgutils.alloca_once_value(builder, _fold(builder, total, lanes // 2 if in_pairs else lanes))
             with loop as (column, _):
-                loaded = [builder.load(_slot(builder, at, column, lanes), align=1) for at in addresses]
-                builder.store(builder.fadd(builder.load(running), term(builder, *loaded)), running)
+                terms = term(builder, *(builder.load(_slot(builder, at, column, lanes), align=1) for at in addresses))
+                if in_pairs:
+                    terms = builder.add(*(_pick(builder, terms, range(first, lanes, 2)) for first in (0, 1)))
+                builder.store(_add(builder, builder.load(running), terms), running)
             total = builder.load(running)
         return builder.extract_element(total, _INT(0))
 
@@ -87,7 +100,7 @@ def squared_distance(_: Any, points: Any, row: Any, target: Any) -> Any:
         gap = builder.fsub(a, b)
         return builder.fmul(gap, gap)
 
-    return points.dtype(points, types.intp, target), _sum_over_columns(term)
+    return points.dtype(points, types.intp, target), _sum_over_columns(term, _FLOAT)
 
 
 @intrinsic
@@ -97,7 +110,38 @@ def along(_: Any, points: Any, row: Any, origin: Any, direction: Any) -> Any:
     def term(builder: Any, a: Any, origin: Any, direction: Any) -> Any:
         return builder.fmul(builder.fsub(a, origin), direction)
 
-    return points.dtype(points, types.intp, origin, direction), _sum_over_columns(term)
+    return points.dtype(points, types.intp, origin, direction), _sum_over_columns(term, _FLOAT)
+
+
+def _exact_sum(squared: bool) -> Any:
+    """f(X, row, query): the sum of squared or absolute differences, in integers for bytes, else in float64."""
+
+    def of_bytes(builder: Any, a: Any, b: Any) -> Any:
+        short, whole = (ir.VectorType(ir.IntType(bits), a.type.count) for bits in (16, 32))
+        if squared:
+            gap = builder.sext(builder.sub(builder.zext(a, short), builder.zext(b, short)), whole)
+            return builder.mul(gap, gap)
+        larger = builder.icmp_unsigned(">", a, b)
+        return builder.zext(builder.sub(builder.select(larger, a, b), builder.select(larger, b, a)), whole)
+
+    def of_floats(builder: Any, *pair: Any) -> Any:
+        double = ir.VectorType(_DOUBLE, pair[0].type.count)
+        widen = {_DOUBLE: lambda value, _: value, _FLOAT: builder.fpext}
+        gap = builder.fsub(*(widen.get(value.type.element, builder.uitofp)(value, double) for value in pair))
+        if squared:
+            return builder.fmul(gap, gap)
+        return builder.select(builder.fcmp_ordered("<", gap, double(None)), builder.fneg(gap), gap)
+
+    @intrinsic
+    def exact_sum(_: Any, X: Any, row: Any, query: Any) -> Any:
+        if X.dtype == query.dtype == types.uint8:
+            return types.uint32(X, types.intp, query), _sum_over_columns(of_bytes, _INT)
+        return types.float64(X, types.intp, query), _sum_over_columns(of_floats, _DOUBLE)
+
+    return exact_sum
+
+
+exact_squared, exact_absolute = _exact_sum(squared=True), _exact_sum(squared=False)
 
 
 @intrinsic
@@ -107,9 +151,7 @@ def add_row(_: Any, sums: Any, slot: Any, points: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         target, width = _address(context, builder, sums, values[0], values[1])
         source, _ = _address(context, builder, points, values[2], values[3])
-        _update(
-            builder, target, source, width, lambda a, b: (builder.fadd(a, builder.fpext(b, a.type)), None)
-        )
+        _update(builder, target, source, width, lambda a, b: (builder.fadd(a, builder.fpext(b, a.type)), None))
 
     return types.void(sums, types.intp, points, types.intp), generate
 
@@ -124,6 +166,21 @@ def swap_rows(_: Any, points: Any, first: Any, second: Any) -> Any:
         _update(builder, one, other, width, lambda a, b: (b, a))
 
     return types.void(points, types.intp, types.intp), generate
+
+
+@intrinsic
+def take_at_least(_: Any, counts: Any, start: Any, least: Any) -> Any:
+    """A bit for each of counts[start : start + 64] that is at least `least`. Sets those 64 counts to zero."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        slot = _slot(builder, _address(context, builder, counts, values[0])[0], values[1], 64)
+        block = builder.load(slot, align=1)
+        builder.store(block.type(None), slot, align=1)
+        bar = builder.insert_element(block.type(None), values[2], _INT(0))
+        bars = builder.shuffle_vector(bar, bar, ir.VectorType(_INT, 64)(None))
+        return builder.bitcast(builder.icmp_unsigned(">=", block, bars), ir.IntType(64))
+
+    return types.int64(counts, types.intp, counts.dtype), generate
 
 
 @intrinsic

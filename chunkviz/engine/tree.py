@@ -72,16 +72,12 @@ class Tree(Generic[Splits]):
     splits: Splits
 
     @classmethod
-    def linked(
-        cls, order: Array, start: Array, stop: Array, depth: Array, status: Array, splits: Splits
-    ) -> Self:
+    def linked(cls, order: Array, start: Array, stop: Array, depth: Array, status: Array, splits: Splits) -> Self:
         """A tree from its nodes in any order: their ranges and depths say how they nest."""
         nodes = np.lexsort((depth, start))
         depth = depth[nodes]
         parent, left, right = _links(depth)
-        return cls(
-            order, start[nodes], stop[nodes], depth, status[nodes], parent, left, right, splits.take(nodes)
-        )
+        return cls(order, start[nodes], stop[nodes], depth, status[nodes], parent, left, right, splits.take(nodes))
 
     def __len__(self) -> int:
         return len(self.start)
@@ -134,9 +130,7 @@ class Tree(Generic[Splits]):
 
     def path(self, node: int) -> str:
         """The turns from the root, such as 'WEE'. A path names the same rows under any trimming."""
-        return "".join(
-            "W" if self.left[self.parent[step]] == step else "E" for step in self.lineage(node)[1:]
-        )
+        return "".join("W" if self.left[self.parent[step]] == step else "E" for step in self.lineage(node)[1:])
 
     def find(self, path: str) -> int:
         """The node at a path, or its nearest ancestor that exists."""
