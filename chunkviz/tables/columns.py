@@ -58,11 +58,7 @@ class ColumnReader:
             return Column("text", cells.to_pandas())
         encoded = cells.dictionary_encode()
         spellings, which = encoded.dictionary, np.asarray(encoded.indices)
-        return (
-            self._numbers(name, spellings, which)
-            or self._dates(name, spellings, which)
-            or self._words(name, cells)
-        )
+        return self._numbers(name, spellings, which) or self._dates(name, spellings, which) or self._words(name, cells)
 
     def _numbers(self, name: str, spellings: pa.Array, which: Array) -> Column | None:
         """Works on each distinct spelling once; `which` gives every row's."""
@@ -89,9 +85,7 @@ class ColumnReader:
             self.notes.append(f"In {quoted(name)}, took {', '.join(marks[:4])} as missing.")
         column = _numeric(values[which])
         if len(strays):
-            self.notes.append(
-                f"In {quoted(name)}, {self._examples(spellings, which, strays)}: taken as missing."
-            )
+            self.notes.append(f"In {quoted(name)}, {self._examples(spellings, which, strays)}: taken as missing.")
             column.as_written = spellings.take(which[strays]).to_pandas().set_axis(strays)
         return column
 
@@ -138,9 +132,7 @@ class ColumnReader:
         if len(counts) > 8 * MAX_CATEGORIES and not is_category:
             return Column("text", values)
         commonest: dict[str, str] = {}
-        merged = {
-            word: commonest.setdefault(" ".join(word.casefold().split()), word) for word in counts.index
-        }
+        merged = {word: commonest.setdefault(" ".join(word.casefold().split()), word) for word in counts.index}
         distinct, present = len(commonest), counts.sum()
         repeats = distinct < present and (distinct <= 12 or distinct <= 0.6 * present)
         if not is_category and not (repeats and distinct <= MAX_CATEGORIES):

@@ -20,10 +20,7 @@ _CERTAIN = ["%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d. %m. %Y", "%d.%m.%y"] + [
     weekday + form.replace("M", month)
     for weekday, form, month in product(["", "%a, ", "%A, ", "%a "], _NAMED, ["%b", "%B"])
 ]
-_TIMES = [
-    "",
-    *(gap + time for gap in (" ", ", ") for time in ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")),
-]
+_TIMES = ["", *(gap + time for gap in (" ", ", ") for time in ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p"))]
 
 
 def read_dates(cells: pd.Series, day_first: bool | None) -> list[pd.Series]:

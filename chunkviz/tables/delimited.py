@@ -28,11 +28,7 @@ csv.field_size_limit(2**30)
 
 def read_delimited(text: str, layout: Layout) -> Grid:
     if "\r" in text:
-        text = (
-            re.sub(r"\r\r?\n?", "\n", text)
-            if "\r\r\n" in text
-            else text.replace("\r\n", "\n").replace("\r", "\n")
-        )
+        text = re.sub(r"\r\r?\n?", "\n", text) if "\r\r\n" in text else text.replace("\r\n", "\n").replace("\r", "\n")
     declared = re.match(r'"?sep=(.)"?\n', text)  # Excel's hint; its line stays, empty, to keep the count
     if declared:
         text = text[declared.end() - 1 :]
@@ -146,9 +142,7 @@ def _parse(text: str, separator: str, usual: int, widest: int) -> tuple[list[pa.
     is_odd = np.isin(np.arange(len(fields)), list(odd))
     back_in_place = np.argsort(np.argsort(is_odd, kind="stable"))
     return [
-        pa.concat_arrays([column, text_array([row[at] if at < len(row) else "" for row in rows])]).take(
-            back_in_place
-        )
+        pa.concat_arrays([column, text_array([row[at] if at < len(row) else "" for row in rows])]).take(back_in_place)
         for at, column in enumerate(columns)
     ], fields
 

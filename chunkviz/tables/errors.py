@@ -27,6 +27,8 @@ class TableError(ValueError):
     def __init__(self, message: str, question: Question | None = None) -> None:
         super().__init__(message)
         self.question = question
+        self.sheets: tuple[str, ...] = ()
+        """The sheets to choose from, if it was one sheet of a workbook that was refused."""
 
 
 def check_size(rows: int, columns: int, spare_rows: int = 0) -> None:
@@ -35,9 +37,7 @@ def check_size(rows: int, columns: int, spare_rows: int = 0) -> None:
     if rows - spare_rows > MAX_ROWS:
         raise TableError(f"The table has {rows:,} rows; the limit is 2 million rows.")
     if (rows - spare_rows) * columns > MAX_CELLS:
-        raise TableError(
-            f"The table has {rows:,} rows of {columns:,} columns; the limit is 50 million cells."
-        )
+        raise TableError(f"The table has {rows:,} rows of {columns:,} columns; the limit is 50 million cells.")
 
 
 def check_unpacked(size: int) -> None:
@@ -46,6 +46,6 @@ def check_unpacked(size: int) -> None:
 
 
 def quoted(text: object) -> str:
-    """A user's text for a message, cut short if it is long."""
-    words = " ".join(str(text).split())
+    """A user's text for a message, cut short if it is long. Pages show whatever stands in “ ” literally."""
+    words = " ".join(str(text).replace("“", '"').replace("”", '"').split())
     return f"“{words[:57] + '…' if len(words) > 60 else words}”"

@@ -19,7 +19,7 @@ from chunkviz.tables.delimited import FORMULA_START
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.table import Table
 
-EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
+_EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
 
 
 def unused_name(name: str, taken: Any) -> str:
@@ -76,15 +76,21 @@ def _csv_text(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.match_substring_regex(cells, r'[",;|\t\r\n]'), in_quotes, cells)
 
 
+def excel_obstacle(frame: pd.DataFrame) -> str | None:
+    """Why Excel cannot hold this whole, if it cannot."""
+    if len(frame) > _EXCEL_ROWS:
+        return f"Excel holds {_EXCEL_ROWS:,} rows, and this table has {len(frame):,}. Save it as CSV."
+    texts = [frame.columns, *(cells.astype("str") for _, cells in frame.items() if cells.dtype.kind == "O")]
+    if any((text.str.len() > _EXCEL_CHARACTERS).any() for text in texts):
+        return f"Excel holds {_EXCEL_CHARACTERS:,} characters a cell, and one here has more. Save it as CSV."
+    return None
+
+
 def to_excel(frame: pd.DataFrame) -> bytes:
-    if len(frame) > EXCEL_ROWS:
-        raise TableError(
-            f"Excel holds {EXCEL_ROWS:,} rows and this table has {len(frame):,}. Save it as CSV."
-        )
+    if obstacle := excel_obstacle(frame):
+        raise TableError(obstacle)
     out = io.BytesIO()
-    with xlsxwriter.Workbook(
-        out, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
-    ) as book:
+    with xlsxwriter.Workbook(out, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
         sheet = book.add_worksheet("rows")
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, frame.shape[1] - 1, 18)
@@ -99,10 +105,6 @@ def to_excel(frame: pd.DataFrame) -> bytes:
 def _write(sheet: Any, row: int, column: int, cell: Any) -> None:
     """By type, because the library's general write() makes formulas and links of text."""
     if isinstance(cell, str):
-        if len(cell) > _EXCEL_CHARACTERS:
-            raise TableError(
-                f"Excel holds {_EXCEL_CHARACTERS:,} characters a cell, and one has more. Save as CSV."
-            )
         if re.fullmatch(r"(?s)<r>.*</r>", cell):  # the library would take this for its own markup
             sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:])
         else:

@@ -41,9 +41,7 @@ def value_columns(rows: Sequence[Row]) -> list[int]:
     body = [row for row in rows if 2 * _filled(row) > fullest or any(map(_is_value, row[1:]))]
     body = body[len(body) // 3 :][-30:] if len(body) > 2 else body[-1:]
     return [
-        at
-        for at, cells in enumerate(zip(*body, strict=True))
-        if sum(map(_is_value, cells)) > sum(map(_is_word, cells))
+        at for at, cells in enumerate(zip(*body, strict=True)) if sum(map(_is_value, cells)) > sum(map(_is_word, cells))
     ]
 
 
@@ -54,9 +52,7 @@ def find_header(rows: Sequence[Row], lines: Array) -> tuple[int | None, int]:
     plain = [at for at in wide if not NOTE.match(rows[at][0])] or wide
     wordy = [at for at in wide if 2 * sum(_is_word(rows[at][column]) for column in values) > len(values)]
     # Words further down are a bad row, not a header: by then the data has begun.
-    begun = [
-        at for at in plain if at not in wordy and _filled(rows[at]) >= width and not rows[at][0].endswith(":")
-    ]
+    begun = [at for at in plain if at not in wordy and _filled(rows[at]) >= width and not rows[at][0].endswith(":")]
     wordy = [at for at in wordy if len(begun) < 2 or at < begun[1]]
     if wordy:
         header = _likeliest([at for at in wordy if at in plain] or wordy[-1:], rows, lines)
@@ -86,9 +82,7 @@ def data_start(rows: Sequence[Row], header: int, values: list[int]) -> int:
         is_rule = all(re.fullmatch(r":?[-=]{3,}:?|", cell) for cell in rows[at])
         words = sum(_is_word(rows[at][column]) for column in values)
         others = sum(bool(cell) for column, cell in enumerate(rows[at]) if column not in values)
-        is_units = (
-            words > 0 and (not others or 2 * words > len(values) > 1) and not any(map(_is_value, rows[at]))
-        )
+        is_units = words > 0 and (not others or 2 * words > len(values) > 1) and not any(map(_is_value, rows[at]))
         if not is_rule and not is_units:
             return at
         header = at
@@ -163,8 +157,6 @@ def _sums_up(cell: str, above: pa.Array, is_mean: bool) -> bool:
         column = column[np.isfinite(column)]
         if len(column) and column.any() and not np.isnan(stated):
             last_digit = 10.0 ** -len(re.sub(r"\D", "", cell.partition(mark)[2]))
-            if abs((column.mean() if is_mean else column.sum()) - stated) <= last_digit / 2 + 1e-3 * abs(
-                stated
-            ):
+            if abs((column.mean() if is_mean else column.sum()) - stated) <= last_digit / 2 + 1e-3 * abs(stated):
                 return True
     return False

@@ -19,9 +19,7 @@ _GAP = (
 )
 _SPACES = " \u00a0\u202f\u2009"
 _UNIT = r"(?:US|[ACR])?[$€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
-_LOOKS_NUMERIC = re.compile(
-    rf"[-+−–(\s]*({_UNIT})?[-+−–(\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*({_UNIT})?[)-]?"
-)
+_LOOKS_NUMERIC = re.compile(rf"[-+−–(\s]*({_UNIT})?[-+−–(\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*({_UNIT})?[)-]?")
 _SAMPLE_CELLS = 20_000
 
 
@@ -61,9 +59,7 @@ def _bare(cells: pa.Array) -> pa.Array:
     if matches(cells, r"^[-+]?[\d.,]*$").all():
         return cells
     space = f"[{_SPACES}]*"
-    cells = pc.utf8_normalize(
-        pc.replace_substring_regex(cells, r"\p{No}", "?"), "NFKC"
-    )  # １２ is 12, but 2² is not 22
+    cells = pc.utf8_normalize(pc.replace_substring_regex(cells, r"\p{No}", "?"), "NFKC")  # １２ is 12, but 2² is not 22
     for pattern, replacement in (
         ("^[−–]", "-"),
         (r"^\((.*)\)$", r"-\1"),
@@ -105,10 +101,7 @@ def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list
         votes = dict.fromkeys(OTHER_MARK, 0)
         for column in filter(_has_marks, cells):
             point, comma = (read_numbers(column, mark) for mark in ".,")
-            if (
-                2 * (~np.isnan(point) | ~np.isnan(comma)).sum()
-                < (~gaps(pc.utf8_trim_whitespace(column))).sum()
-            ):
+            if 2 * (~np.isnan(point) | ~np.isnan(comma)).sum() < (~gaps(pc.utf8_trim_whitespace(column))).sum():
                 continue  # a number in a column of words says nothing
             votes["."] += (~np.isnan(point) & np.isnan(comma)).sum()
             votes[","] += (np.isnan(point) & ~np.isnan(comma)).sum()

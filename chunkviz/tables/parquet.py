@@ -46,10 +46,7 @@ def _plain(column: pa.ChunkedArray) -> pa.Array:
     cells, kind = column.combine_chunks(), column.type
     if pa.types.is_float64(kind):
         return cells
-    if (
-        pa.types.is_integer(kind)
-        and not (np.abs(np.asarray(cells.cast(pa.float64(), safe=False))) >= 1e15).any()
-    ):
+    if pa.types.is_integer(kind) and not (np.abs(np.asarray(cells.cast(pa.float64(), safe=False))) >= 1e15).any():
         return cells.cast(pa.float64())
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         return cells.cast(pa.string()).cast(pa.float64())  # through text, so that 0.1 stays 0.1

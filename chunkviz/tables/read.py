@@ -45,9 +45,12 @@ def read_table(
     if header is not None and header < 0:
         raise TableError("The header must be a line number from 1, or 0 for none.")
     name = name or (Path(source).name if isinstance(source, str | os.PathLike) else "table")
-    return tidy(
-        _grid(_bytes(source), name, Layout(separator, encoding, decimal, header, sheet, day_first)), name
-    )
+    grid = _grid(_bytes(source), name, Layout(separator, encoding, decimal, header, sheet, day_first))
+    try:
+        return tidy(grid, name)
+    except TableError as error:
+        error.sheets = grid.sheets
+        raise
 
 
 def _bytes(source: str | os.PathLike[str] | bytes | IO[bytes]) -> bytes:
@@ -78,9 +81,7 @@ def _grid(data: bytes, name: str, layout: Layout) -> Grid:
     if not text or text.isspace():
         raise TableError("The file is empty.")
     if "\0" in text:
-        raise TableError(
-            "The file holds NUL bytes: it is not a table, or its encoding must be set (UTF-16-LE?)."
-        )
+        raise TableError("The file holds NUL bytes: it is not a table, or its encoding must be set (UTF-16-LE?).")
     if text.lstrip().startswith("```"):  # copied with its Markdown fence
         text = re.sub(r"(?m)^```\w*", "", text)
     if text.startswith("%PDF") or re.match(r"(?i)\s*<(\?xml|!doctype|html|table)", text):
@@ -100,9 +101,7 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         except UnicodeError:
             raise TableError(f"The file is not in the encoding {quoted(encoding)}.") from None
     # Left to choose among all code pages, the detector garbles many small Windows files.
-    found = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
+    found = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if found is None:
         raise TableError("This is not a table in a format that chunkviz reads, or its encoding must be set.")
     return str(found), found.encoding.replace("_", "-")

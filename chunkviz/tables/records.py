@@ -18,9 +18,7 @@ def read_json(text: str, layout: Layout) -> Grid:
     try:
         return _grid(_records(text), layout)
     except json.JSONDecodeError as error:
-        raise TableError(
-            f"The JSON is broken on line {error.lineno}, column {error.colno}: {error.msg}."
-        ) from None
+        raise TableError(f"The JSON is broken on line {error.lineno}, column {error.colno}: {error.msg}.") from None
     except RecursionError:
         raise TableError("The JSON is nested too deeply to be a table.") from None
 
@@ -67,9 +65,7 @@ def _unwrapped(value: Any) -> list[Any]:
     lists = {key: inner for key, inner in value.items() if isinstance(inner, list) and inner}
     tables = [key for key, inner in lists.items() if isinstance(inner[0], dict)]
     if len(tables) > 1 and "data" not in tables:
-        raise TableError(
-            f"The JSON holds several lists of records ({', '.join(map(quoted, tables))}); keep one."
-        )
+        raise TableError(f"The JSON holds several lists of records ({', '.join(map(quoted, tables))}); keep one.")
     if tables:
         return lists["data" if "data" in tables else tables[0]]
     if lists and len(lists) == len(value) and len({len(inner) for inner in lists.values()}) == 1:
@@ -104,9 +100,7 @@ def _grid(records: list[Any], layout: Layout) -> Grid:
     columns: dict[str, list[Any]] = {}
     for at, record in enumerate(records):
         if not isinstance(record, dict):
-            raise TableError(
-                f"Record {at + 1} of the JSON is {quoted(record)}, not an object with named values."
-            )
+            raise TableError(f"Record {at + 1} of the JSON is {quoted(record)}, not an object with named values.")
         for name, value in _flat(record):
             if name not in columns:
                 check_size(len(records), len(columns) + 1)

@@ -10,20 +10,18 @@ from chunkviz.tables.errors import quoted
 ROLES = ("decision", "minimize", "maximize", "label", "ignore")
 GOAL_ROLES = ("minimize", "maximize")
 
-_IONS = frozenset(
-    "H+ Li+ Na+ K+ Ag+ Cu+ NH4+ H3O+ NAD+ NADP+ Ca2+ Mg2+ Ba2+ Sr2+ Fe2+ Fe3+ Zn2+ Cu2+ Mn2+ Ni2+ Pb2+ Cd2+ Al3+ "
-    "Cl- Br- OH- NO2- NO3- HCO3- H2PO4- SO42- CO32- PO43-".split()
+_ION = re.compile(
+    r"(H|Li|Na|K|Ag|Cu|NH4|H3O|NADP?|(Ca|Mg|Ba|Sr|Fe|Zn|Cu|Mn|Ni|Pb|Cd)2|(Fe|Al)3)\+"
+    r"|(Cl|Br|OH|NO2|NO3|HCO3|H2PO4|SO42|CO32|PO43)-"
 )
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|zip|zipcode|postcode|isbn|sku|phone)$|^id[\W_])|[a-z](Id|ID)$")
 _DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|datetime|timestamp)$")
-_COUNTER_NAME = re.compile(
-    r"(?i)#|no\.?|nr\.?|num(ber)?|row|index|idx|key|column 1|unnamed: 0|__index_level_\d__"
-)
+_COUNTER_NAME = re.compile(r"(?i)#|no\.?|nr\.?|num(ber)?|row|index|idx|key|column 1|unnamed: 0|__index_level_\d__")
 
 
 def marked_goal(header: str) -> str | None:
     """The role that a final + or - gives to a numeric column."""
-    if header in _IONS or not re.search(r"[^\W_][+-]$", header):
+    if _ION.fullmatch(header) or not re.search(r"[^\W_][+-]$", header):
         return None
     return "maximize" if header.endswith("+") else "minimize"
 
@@ -37,9 +35,7 @@ def guess_roles(frame: pd.DataFrame, kinds: dict[str, str], notes: list[str]) ->
             roles[name] = goals[name]
         elif kind == "empty" or (has_marks and re.search("[a-z]X$", name) and name[:-1] + "Y" not in kinds):
             roles[name] = "ignore"
-            notes.append(
-                f"Ignoring {quoted(name)}: {'it is empty' if kind == 'empty' else 'its name ends in X'}."
-            )
+            notes.append(f"Ignoring {quoted(name)}: {'it is empty' if kind == 'empty' else 'its name ends in X'}.")
         elif name.endswith("!") or kind in ("text", "date") or _identifies(name, frame[name]):
             roles[name] = "label"
         else:

@@ -48,17 +48,15 @@ def _labelled(values: Array, names: list[str], label: str, classes: list[str]) -
 def _digits(_: Recipe) -> Table:
     digits = load_digits()
     names = [f"pixel {row},{column}" for row in range(8) for column in range(8)]
-    return replace(
-        _labelled(digits.data.astype(int), names, "digit", list(map(str, digits.target))), picture_side=8
-    )
+    return replace(_labelled(digits.data.astype(int), names, "digit", list(map(str, digits.target))), picture_side=8)
 
 
 def _blobs(recipe: Recipe) -> Table:
     rng, blob = np.random.default_rng(recipe.seed), np.arange(recipe.rows) % 4
-    places = np.array([[0, 1], [8, 0], [2, 9], [10, 7]])[blob] + rng.normal(0, 0.8, (recipe.rows, 2))
+    places = np.array([[0, 1], [5, 1], [7, 8], [12, 10]])[blob] + rng.normal(0, 0.75, (recipe.rows, 2))
     names = ["x", "y", *(f"noise {at + 1}" for at in range(recipe.noise))]
-    values = np.column_stack([places, 10 * rng.random((recipe.noise, recipe.rows)).T])
-    return _labelled(values, names, "blob", [f"blob {'ABCD'[at]}" for at in blob])
+    values = np.column_stack([places, rng.normal(size=(recipe.noise, recipe.rows)).T])
+    return _labelled(values, names, "blob", ["ABCD"[at] for at in blob])
 
 
 def _rings(recipe: Recipe) -> Table:
@@ -85,21 +83,11 @@ SAMPLES = {
         _file("diamonds.parquet", {"carat": "maximize", "price": "minimize"}),
     ),
     "digits": Sample("Digits", "Handwritten digits, each a row of 8 × 8 pixels.", _digits),
-    "demo": Sample(
-        "Classic demo model", "Five decisions and four goals that partly agree.", _model(models.DEMO), True
-    ),
-    "guns": Sample(
-        "Guns and butter", "Many different plans, all equally good.", _model(models.GUNS_AND_BUTTER), True
-    ),
-    "zdt1": Sample(
-        "ZDT1 model", "Five decisions and two goals, with a curved front.", _model(models.ZDT1), True
-    ),
-    "dtlz2": Sample(
-        "DTLZ2 model", "Twelve decisions and three goals: hard to prune.", _model(models.DTLZ2), True
-    ),
-    "blobs": Sample(
-        "Blobs", "Four clear groups, until noise columns hide them.", _blobs, True, takes_noise=True
-    ),
+    "demo": Sample("Classic demo model", "Five decisions and four goals that partly agree.", _model(models.DEMO), True),
+    "guns": Sample("Guns and butter", "Many different plans, all equally good.", _model(models.GUNS_AND_BUTTER), True),
+    "zdt1": Sample("ZDT1 model", "Five decisions and two goals, with a curved front.", _model(models.ZDT1), True),
+    "dtlz2": Sample("DTLZ2 model", "Twelve decisions and three goals: hard to prune.", _model(models.DTLZ2), True),
+    "blobs": Sample("Blobs", "Four clear groups, until noise columns hide them.", _blobs, True, takes_noise=True),
     "rings": Sample("Rings", "Two groups that no straight cut can part.", _rings, True),
 }
 

@@ -15,7 +15,6 @@ from chunkviz.tables.grid import Layout
 from chunkviz.tables.roles import GOAL_ROLES, ROLES
 
 MISSING, OTHER = "(missing)", "(all others)"
-_ONE_HOT = 0.5**0.5  # puts two categories as far apart as the ends of a numeric column
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,14 @@ class Feature:
     @property
     def name(self) -> str:
         return self.column if self.category is None else f"{self.column} = {self.category}"
+
+    @property
+    def level(self) -> float:
+        """A category's indicator, which puts two categories as far apart as the ends of a numeric column."""
+        return 0.5**0.5 if self.other_category is None else 1.0
+
+    def scaled(self, value: Any) -> Any:
+        return (value / 2 - self.low / 2) / (self.high / 2 - self.low / 2 or 1)  # a full range can overflow
 
     def unscaled(self, scaled: Any) -> Any:
         return self.low * (1 - scaled) + self.high * scaled
@@ -99,9 +106,7 @@ class Table:
             if role in GOAL_ROLES and self.kinds[name] != "number":
                 raise TableError(f"{quoted(name)} cannot be a goal, because it does not hold numbers.")
         if not self.decisions and not self.goals:
-            raise TableError(
-                "There is no usable column: clustering needs numbers, or categories that repeat."
-            )
+            raise TableError("There is no usable column: clustering needs numbers, or categories that repeat.")
         counts = [1 if self.is_quantity(name) else len(self.categories(name)[1]) for name in self.decisions]
         if (cells := len(self) * sum(count if count > 2 else 1 for count in counts)) > MAX_CELLS:
             raise TableError(
@@ -125,15 +130,11 @@ class Table:
             codes, values = pd.factorize(self.frame[name], use_na_sentinel=False)
             commonest = np.argsort(-np.bincount(codes), kind="stable")
             names = [
-                MISSING if pd.isna(value) else show(value)
-                for value in values.take(commonest[:MAX_CATEGORIES])
+                MISSING if pd.isna(value) else _category(value) for value in values.take(commonest[:MAX_CATEGORIES])
             ]
             if len(values) > MAX_CATEGORIES:
                 names[-1] = OTHER
-            self._encoded[name] = (
-                np.minimum(np.argsort(commonest), MAX_CATEGORIES - 1).astype(np.uint8)[codes],
-                names,
-            )
+            self._encoded[name] = (np.minimum(np.argsort(commonest), MAX_CATEGORIES - 1).astype(np.uint8)[codes], names)
         return self._encoded[name]
 
     @cached_property
@@ -154,23 +155,22 @@ class Table:
                 features += [Feature(name, category) for category in names]
         return features
 
+    def values_of(self, feature: Feature, rows: Array | slice = slice(None)) -> Array:
+        """A feature in its own units: the numbers, or 1 where a row has the category."""
+        if feature.category is None:
+            return self.numbers(feature.column)[rows]
+        codes, names = self.categories(feature.column)
+        return (codes[rows] == names.index(feature.category)).astype(float)
+
     def matrix(self, columns: list[str]) -> Array:
         """These columns scaled to 0..1 and encoded, with medians for missing numbers."""
         features = self.features(columns)
         matrix = np.empty((len(features), len(self)), np.float32)
         for out, feature in zip(matrix, features, strict=True):
-            if feature.category is None:
-                half_range = feature.high / 2 - feature.low / 2  # halved, because a full range can overflow
-                scaled = (self.numbers(feature.column) / 2 - feature.low / 2) / (half_range or 1)
-                known = np.isfinite(scaled)
-                out[:] = (
-                    scaled
-                    if known.all()
-                    else np.where(known, scaled, np.median(scaled[known]) if known.any() else 0)
-                )
-            else:
-                codes, names = self.categories(feature.column)
-                out[:] = codes if len(names) <= 2 else (codes == names.index(feature.category)) * _ONE_HOT
+            values = self.values_of(feature)
+            out[:] = feature.scaled(values) if feature.category is None else values * feature.level
+            if not (known := np.isfinite(out)).all():
+                out[~known] = np.median(out[known]) if known.any() else 0
         return np.ascontiguousarray(matrix.T)
 
     def decision_matrix(self) -> Array:
@@ -206,16 +206,43 @@ class Table:
         if self.name_column is None:
             return [f"row {row}" for row in rows]
         names = self.frame[self.name_column].take(rows).tolist()
-        return [f"{show(name)[:60]} (row {row})" for name, row in zip(names, rows, strict=True)]
+        kind = "" if self.kinds[self.name_column] == "text" else f"{self.name_column[:20]} "
+        return [f"{kind}{show(name)[:60]} (row {row})" for name, row in zip(names, rows, strict=True)]
 
     def row_name(self, row: int) -> str:
         return self.row_names([row])[0]
+
+    def find_row(self, text: str) -> int | None:
+        """The row with this name, or else this number, or else the first whose name holds the text."""
+        text = text.strip().casefold()
+        names = (
+            self.frame[self.name_column].astype("str").str.casefold()
+            if self.name_column
+            else pd.Series([], dtype="str")
+        )
+        number = text.removeprefix("row ")
+        numbered = [int(number)] if number.isdecimal() and len(number) < 9 and int(number) < len(self) else []
+        found = [
+            *np.flatnonzero(names == text)[:1],
+            *numbered,
+            *np.flatnonzero(names.str.contains(text, regex=False))[:1],
+        ]
+        return int(found[0]) if found else None
+
+    def has_classes(self, name: str) -> bool:
+        """Whether a column sorts the rows into a few groups."""
+        return self.kinds[name] == "category" or 1 < self.frame[name].head(2000).nunique() <= min(30, len(self) // 2)
 
     def show_quantity(self, name: str, value: float) -> str:
         """A number from `numbers`, as the column's reader would expect to see it."""
         if self.kinds[name] == "date" and np.isfinite(value):
             return show(pd.Timestamp(round(value), unit="s").normalize())
         return show(value)
+
+
+def _category(value: Any) -> str:
+    """In full, so that no two codes share a name."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def show(value: Any) -> str:

@@ -47,9 +47,7 @@ def tidy(grid: Grid, name: str) -> Table:
     lines = grid.line_numbers()[rows]
     reader = ColumnReader(mark, layout.decimal is not None, layout.day_first, lines, grid.line_word, notes)
     headers = _distinct([names[at].strip() for at in used], notes)
-    columns = {
-        h: reader.read(h, cells[at], at in grid.categories) for h, at in zip(headers, used, strict=True)
-    }
+    columns = {h: reader.read(h, cells[at], at in grid.categories) for h, at in zip(headers, used, strict=True)}
 
     frame = pd.DataFrame({header: column.values for header, column in columns.items()}, copy=False)
     kinds = {header: column.kind for header, column in columns.items()}
@@ -86,9 +84,7 @@ def _non_empty_rows(columns: Sequence[pa.Array]) -> Array:
 
 
 def _rows(grid: Grid, rows: Array) -> list[margins.Row]:
-    return list(
-        zip(*(pc.utf8_trim_whitespace(column.take(rows)).to_pylist() for column in grid.columns), strict=True)
-    )
+    return list(zip(*(pc.utf8_trim_whitespace(column.take(rows)).to_pylist() for column in grid.columns), strict=True))
 
 
 def _body(grid: Grid, rows: Array, notes: list[str]) -> tuple[list[str], int, Array]:
@@ -113,9 +109,7 @@ def _body(grid: Grid, rows: Array, notes: list[str]) -> tuple[list[str], int, Ar
     if header is None:
         notes.append("Found no header, so the first row is data and the columns are numbered.")
     elif start > header + 1:
-        notes.append(
-            f"Skipped {grid.line_word} {lines[rows[above + header + 1]]}, below the header: it is not data."
-        )
+        notes.append(f"Skipped {grid.line_word} {lines[rows[above + header + 1]]}, below the header: it is not data.")
     names = [""] * len(grid.columns) if header is None else list(top[header])
     values = margins.value_columns(top[start:])
     body = _without_interruptions(grid, rows[above + start :], names, values, notes)
@@ -123,19 +117,12 @@ def _body(grid: Grid, rows: Array, notes: list[str]) -> tuple[list[str], int, Ar
     header_row = None if header is None else int(rows[above + header])
     if grid.fields is not None and len(body):
         _check_fields(grid, grid.fields, body, header_row, names, notes)
-    if (
-        names[0].startswith("# ")
-        and header is not None
-        and grid.layout.separator
-        and len(values) == len(names)
-    ):
+    if names[0].startswith("# ") and header is not None and grid.layout.separator and len(values) == len(names):
         names[0] = names[0].removeprefix("# ") if not names[0].startswith("# of") else names[0]
     return names, 0 if header_row is None else int(lines[header_row]), body
 
 
-def _without_interruptions(
-    grid: Grid, rows: Array, names: list[str], values: list[int], notes: list[str]
-) -> Array:
+def _without_interruptions(grid: Grid, rows: Array, names: list[str], values: list[int], notes: list[str]) -> Array:
     """Drop comment lines, and the header where it is repeated."""
     first = _take(grid.columns[next((at for at, name in enumerate(names) if name), 0)], rows)
     is_note = pc.match_substring_regex(first, "^(?:" + margins.NOTE.pattern + ")")
@@ -164,15 +151,11 @@ def _without_footer(grid: Grid, rows: Array, values: list[int], notes: list[str]
         row, where = bottom[at - start], f"{grid.line_word} {lines[at]}"
         if margins.is_footnote(row, values, at >= set_off_from):
             notes.append(f"Skipped {where}, a footnote: {quoted(next(filter(None, row)))}.")
-        elif margins.is_summary(
-            row, [_take(column, rows[: min(at, data_end)]) for column in grid.columns], values
-        ):
+        elif margins.is_summary(row, [_take(column, rows[: min(at, data_end)]) for column in grid.columns], values):
             notes.append(f"Skipped {where}, a totals row.")
         else:
             if margins.mentions_total(row):
-                notes.append(
-                    f"Kept {where} as data: it is named like a total, but does not sum the rows above."
-                )
+                notes.append(f"Kept {where} as data: it is named like a total, but does not sum the rows above.")
             break
         end = at
     return rows[:end]
@@ -191,9 +174,7 @@ def _check_fields(
             raise too_many_fields(grid.line_numbers()[spilt[0]], fields[spilt[0]], named)
     if len(short := rows[counts < named]):
         first = grid.line_numbers()[short[0]]
-        notes.append(
-            f"Took the last cells as missing in {counted(len(short), 'short line')}, from line {first}."
-        )
+        notes.append(f"Took the last cells as missing in {counted(len(short), 'short line')}, from line {first}.")
 
 
 def _distinct(names: list[str], notes: list[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Questions about results. Each module gathers a record of facts; charts/ draws them."""

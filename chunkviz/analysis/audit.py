@@ -1,0 +1,166 @@
+"""What pruning saves and loses, at every wriggle at once, and whether it beats chance."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chunkviz.analysis.cache import cached
+from chunkviz.analysis.study import ChunkTree, Settings, Study
+from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.tree import Status
+
+SEEDS = 30
+_RANDOM_DRAWS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Each field has one entry for each tolerance asked about."""
+
+    rows: Array
+    evaluations: Array
+    front: Array
+    best_kept: Array
+    best_found: Array
+    """Among evaluated rows only. NaN if none has a score."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """A tree's pruning at every tolerance. A node survives when the tolerance reaches what it `needs`."""
+
+    leads: Array
+    """For each split, how far its west pole is ahead; 0 where pruning does not look."""
+    needs: Array
+    """For each node, the largest lead that a rival pole holds over it or any ancestor."""
+    leaf_needs: Array
+    kept: Array
+    """Rows, front rows and the best score, accumulated over leaves in order of need."""
+    pole_needs: Array
+    best_pole: Array
+
+    def at(self, tolerances: Array | float) -> Outcome:
+        rows, front, best = self.kept[:, np.searchsorted(self.leaf_needs, tolerances, side="right") - 1]
+        evaluations = np.searchsorted(self.pole_needs, tolerances, side="right")
+        return Outcome(rows.astype(int), evaluations, front.astype(int), best, self.best_pole[evaluations])
+
+
+def sweep(study: Study, settings: Settings) -> Sweep:
+    return _sweep(study, _any_wriggle(settings))
+
+
+def _any_wriggle(settings: Settings) -> Settings:
+    return replace(settings.unpruned(), depth_min=settings.depth_min, rule=settings.rule)
+
+
+@cached
+def _sweep(study: Study, settings: Settings) -> Sweep:
+    return _sweep_of(study, settings, study.clustering(settings).whole)
+
+
+def _sweep_of(study: Study, settings: Settings, tree: ChunkTree) -> Sweep:
+    goals, rule = study.goals(), study.rule(settings)
+    judged = np.flatnonzero((tree.status == Status.SPLIT) & (tree.depth >= rule.from_depth))
+    west, east = tree.splits.west[judged], tree.splits.east[judged]
+    leads, needs = np.zeros((2, len(tree)))
+    leads[judged] = rule.lead(goals.values[west], goals.values[east])
+    for nodes in tree.levels[1:]:
+        parents = tree.parent[nodes]
+        needs[nodes] = np.maximum(needs[parents], np.where(tree.left[parents] == nodes, -1, 1) * leads[parents])
+
+    starts, on_front = tree.start[tree.leaves], np.zeros(len(study), bool)
+    on_front[goals.front] = True
+    by_need = np.argsort(needs[tree.leaves])
+    kept = [
+        tree.size[tree.leaves][by_need].cumsum(),
+        np.add.reduceat(on_front[tree.order], starts)[by_need].cumsum(),
+        np.fmax.accumulate(np.fmax.reduceat(goals.scores[tree.order], starts)[by_need]),
+    ]
+    poles, pole_needs = np.append(west, east), np.tile(needs[judged], 2)
+    soonest = np.argsort(pole_needs)
+    soonest = soonest[np.sort(np.unique(poles[soonest], return_index=True)[1])]  # a pole is paid for once
+    best_pole = np.append(np.nan, np.fmax.accumulate(goals.scores[poles[soonest]]))
+    return Sweep(leads, needs, needs[tree.leaves][by_need], np.array(kept), pole_needs[soonest], best_pole)
+
+
+def cut_above(tree: ChunkTree, swept: Sweep, node: int, tolerance: float) -> int | None:
+    """The top of the dropped branch that holds this node of the whole tree, if any does."""
+    return next((step for step in tree.lineage(node) if swept.needs[step] > tolerance), None)
+
+
+def four_numbers(study: Study, outcome: Outcome) -> list[tuple[str, str, str]]:
+    """The headline of one tolerance: for each number its name, its value and what to set it against."""
+    goals, rows = study.goals(), len(study)
+    best = f"{outcome.best_kept:.2f}" if np.isfinite(outcome.best_kept) else "none"
+    return [
+        ("Rows kept", f"{outcome.rows:,}", f"of {rows:,}"),
+        ("Evaluations", f"{outcome.evaluations:,}", f"N = {rows:,} · 2·log₂N = {2 * np.log2(rows):.0f}"),
+        ("Front rows kept", f"{outcome.front:,}", f"of {len(goals.front):,}"),
+        ("Best score kept", best, f"the table's best is {goals.best_score:.2f}"),
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """One measure over many seeds: pruning's, and for each seed several random choices at the same cost."""
+
+    pruning: Array
+    chance: Array
+    negligible: float
+
+    @property
+    def verdict(self) -> int:
+        """1 if pruning leads by two standard errors and enough to matter, -1 if as far behind, otherwise 0."""
+        gains = self.pruning - self.chance.mean(axis=1)
+        error = gains.std(ddof=1) / len(gains) ** 0.5
+        return int(np.sign(gains.mean())) if abs(gains.mean()) > max(2 * error, self.negligible) else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Luck:
+    found: Contest
+    """The best score among evaluated rows, against as many rows evaluated at random."""
+    front: Contest
+    """The share of the front kept, against as many rows kept at random."""
+    evaluations: Array
+
+    @property
+    def sentence(self) -> str:
+        if not self.evaluations.any():
+            return "Nothing was evaluated at these settings, so there is nothing to compare: lower depthMin."
+        found = ("about as good a row as", "a better row than", "a worse row than")[self.found.verdict]
+        front = ("about as much of the front as", "more of the front than", "less of the front than")[
+            self.front.verdict
+        ]
+        verdicts = {self.found.verdict, self.front.verdict}
+        if 1 in verdicts:
+            opening = "A mixed result" if -1 in verdicts else "Not luck" if verdicts == {1} else "Partly luck"
+        else:
+            opening = "Worse than chance" if -1 in verdicts else "No better than chance"
+        return (
+            f"{opening}: over {len(self.evaluations)} seeds, pruning finds {found} random evaluation does "
+            f"(score {self.found.pruning.mean():.2f} against {self.found.chance.mean():.2f}), and keeps {front} "
+            f"random choice does ({self.front.pruning.mean():.0%} against {self.front.chance.mean():.0%})."
+        )
+
+
+@cached
+def _seed_sweep(study: Study, settings: Settings) -> Sweep:
+    return _sweep_of(study, settings, settings.estimator().fit(study.matrix(settings.space)).tree_)
+
+
+def luck(study: Study, settings: Settings, progress: Progress = no_progress) -> Luck:
+    goals, tolerance, rng = study.goals(), study.rule(settings).tolerance, np.random.default_rng(0)
+    rows, front = len(study), len(goals.front)
+    found, kept, evaluations = np.zeros((3, SEEDS))
+    found_by_chance, kept_by_chance = np.zeros((2, SEEDS, _RANDOM_DRAWS))
+    for seed in range(SEEDS):
+        outcome = _seed_sweep(study, replace(_any_wriggle(settings), seed=seed)).at(tolerance)
+        found[seed], kept[seed], evaluations[seed] = outcome.best_found, outcome.front, outcome.evaluations
+        for draw in range(_RANDOM_DRAWS):
+            chosen = rng.choice(rows, int(outcome.evaluations), replace=False)
+            found_by_chance[seed, draw] = np.fmax.reduce(goals.scores[chosen], initial=0)
+        kept_by_chance[seed] = rng.hypergeometric(front, rows - front, outcome.rows, _RANDOM_DRAWS)
+        progress((seed + 1) / SEEDS)
+    best = Contest(np.nan_to_num(found), found_by_chance, negligible=0.01)
+    return Luck(best, Contest(kept / front, kept_by_chance / front, negligible=0.03), evaluations)

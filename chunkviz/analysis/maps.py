@@ -1,0 +1,150 @@
+"""Places for rows on a page: overview maps, and one node's projection onto its line."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.decomposition import PCA
+
+from chunkviz.analysis.cache import cached
+from chunkviz.analysis.study import DRAWN_ROWS, Clustering, Settings, Study, sample_of
+from chunkviz.common import Array
+from chunkviz.engine.fastmap import project, squared_distances, two_axes
+from chunkviz.engine.space import Space
+from chunkviz.engine.tree import Status
+
+_BARS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """Every row's place along one direction of a chart; NaN where it has none."""
+
+    title: str
+    values: Array
+    ticks: tuple[tuple[float, str], ...] = ()
+    is_abstract: bool = False
+    """Its numbers mean nothing to a reader; only distances do."""
+
+
+Plane = tuple[Axis, Axis]
+
+
+def fastmap_plane(study: Study, settings: Settings) -> Plane:
+    """Its first axis is the root's line, before any refining."""
+    tree = study.grown(settings.untrimmed()).tree
+    return _fastmap_plane(study, settings.space, int(tree.splits.first[0]))
+
+
+@cached
+def _fastmap_plane(study: Study, space: str, first: int) -> Plane:
+    matrix = study.matrix(space)
+    return _abstract("FastMap axis", two_axes(Space.of(matrix, scale=False).place(matrix), first))
+
+
+@cached
+def pca_plane(study: Study, space: str) -> Plane:
+    return _abstract("principal component", principal_components(study.matrix(space)))
+
+
+def principal_components(matrix: Array) -> Array:
+    """The rows on the first two; zero on any that does not exist."""
+    places = np.zeros((len(matrix), 2))
+    if np.ptp(matrix, axis=0).any():
+        count = min(2, *matrix.shape)
+        places[:, :count] = PCA(count, random_state=0).fit_transform(matrix)
+    return places
+
+
+def _abstract(title: str, places: Array) -> Plane:
+    x, y = (Axis(f"{title} {at + 1}", places[:, at].astype(np.float32), is_abstract=True) for at in range(2))
+    return x, y
+
+
+def jitter(count: int, salt: int = 0) -> Array:
+    """Fixed small offsets that keep rows of one category from hiding each other."""
+    return np.random.default_rng(salt).uniform(-0.3, 0.3, count)
+
+
+@cached
+def column_axis(study: Study, name: str) -> Axis:
+    table = study.table
+    if not table.is_quantity(name):
+        codes, names = table.categories(name)
+        return Axis(name, codes + jitter(len(table), list(table.frame).index(name)), tuple(enumerate(names)))
+    values = table.numbers(name)
+    values = np.where(np.isfinite(values), values, np.nan)
+    if table.kinds[name] == "date" and np.isfinite(values).any():
+        marks = np.linspace(np.nanmin(values), np.nanmax(values), 4)
+        return Axis(name, values, tuple((mark, table.show_quantity(name, mark)) for mark in marks))
+    return Axis(name, values)
+
+
+@cached
+def goal_plane(study: Study, pair: tuple[str, ...]) -> Plane:
+    """Two goals in their own units, or a strip of scores if there is only one."""
+    if len(study.table.goals) == 1:
+        strip = Axis("", jitter(len(study)), is_abstract=True)
+        return Axis(f"score, from {study.table.goals[0]}", study.goals().scores), strip
+    better = {"maximize": "higher", "minimize": "lower"}
+    x, y = (Axis(f"{n} · {better[study.table.roles[n]]} is better", column_axis(study, n).values) for n in pair)
+    return x, y
+
+
+def rows_inside(plane: Plane, xs: list[float], ys: list[float]) -> Array:
+    """Every row within a polygon, drawn or not."""
+    x, y = plane[0].values, plane[1].values
+    rows = np.flatnonzero((x >= min(xs)) & (x <= max(xs)) & (y >= min(ys)) & (y <= max(ys)))
+    x, y, inside = x[rows], y[rows], np.zeros(len(rows), bool)
+    for x0, y0, x1, y1 in zip(xs, ys, np.roll(xs, 1), np.roll(ys, 1), strict=True):
+        if y0 != y1:
+            inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
+    return rows[inside]
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """A split's rows against its line, in CHUNK's distance from the west pole."""
+
+    west: int
+    east: int
+    cut: float
+    size: int
+    rows: Array
+    """Those drawn: the two poles first, then all the others or a sample."""
+    along: Array
+    off: Array
+    bar_edges: Array
+    bar_counts: Array
+    """Of all the node's rows."""
+
+
+def split_to_show(clustering: Clustering, node: int) -> int | None:
+    """The node's own split or, for a leaf, the one that made it."""
+    if clustering.tree.status[node] == Status.SPLIT:
+        return node
+    return int(clustering.tree.parent[node]) if node else None
+
+
+@cached
+def projection(study: Study, settings: Settings, path: str) -> Projection:
+    """`settings` are untrimmed: a split is the same under any trimming."""
+    grown = study.grown(settings)
+    tree, splits, node = grown.tree, grown.tree.splits, grown.tree.find(path)
+    rows = np.sort(tree.rows(node))
+    points = grown.space.place(study.matrix(settings.space).take(rows, axis=0))
+    x = np.empty(len(rows), np.float32)
+    project(points, splits.lines[splits.line[node]], x)
+    west, east = np.searchsorted(rows, [splits.west[node], splits.east[node]])
+    drawn = np.append([west, east], np.setdiff1d(sample_of(np.arange(len(rows)), DRAWN_ROWS // 2), [west, east]))
+    from_origin = squared_distances(points[drawn], splits.lines[splits.line[node], 0])
+    off = np.sqrt(np.maximum(0, from_origin - x[drawn] ** 2)) * grown.space.unit
+    along, cut = (x - x[west]).astype(float) * grown.space.unit, float(splits.cut[node])
+    edges = bar_edges(along, cut)
+    counts = np.bincount(np.searchsorted(edges[1:-1], along, side="right"), minlength=len(edges) - 1)
+    return Projection(rows[west], rows[east], cut, len(rows), rows[drawn], along[drawn], off, edges, counts)
+
+
+def bar_edges(positions: Array, cut: float) -> Array:
+    """Even bars with one edge on the cut, so that each lies wholly on one side."""
+    width = np.ptp(positions) / _BARS or 1.0
+    return cut + width * np.arange(np.floor((positions.min() - cut) / width), (positions.max() - cut) // width + 2)

@@ -1,0 +1,139 @@
+"""How nodes differ: their means in original units, and how far those lie from the table's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from chunkviz.analysis.cache import cached
+from chunkviz.analysis.outline import reasons
+from chunkviz.analysis.study import ChunkTree, Clustering, Settings, Study
+from chunkviz.common import Array
+from chunkviz.tables.table import Feature, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """Running sums along a tree's order, from which any node's means follow at once. Missing values are left out."""
+
+    features: list[Feature]
+    mean: Array
+    deviation: Array
+    places: Array
+    sums: Array
+    """Of standard scores, up to each place."""
+    counts: Array
+
+    def effects(self, tree: ChunkTree, nodes: Array) -> Array:
+        """For each node and feature, how many standard deviations its mean lies from the table's."""
+        start, stop = (np.searchsorted(self.places, ends[nodes]) for ends in (tree.start, tree.stop))
+        counts = self.counts[stop] - self.counts[start]
+        return (self.sums[stop] - self.sums[start]) / np.where(counts > 0, counts, np.nan)
+
+    def means(self, effects: Array) -> Array:
+        return self.mean + effects * self.deviation
+
+
+@cached
+def profiles(study: Study, settings: Settings) -> Profiles:
+    """`settings` are untrimmed, and the result serves every trimming."""
+    table, tree = study.table, study.grown(settings).tree
+    features, starts = table.features(table.goals + table.decisions), tree.start[tree.leaves]
+    leaf_of = tree.labels().astype(np.intp)
+    mean, deviation = np.zeros((2, len(features)))
+    sums, counts = (np.zeros((len(starts) + 1, len(features))), np.zeros((len(starts) + 1, len(features)), np.int32))
+    for at, feature in enumerate(features):
+        values = table.values_of(feature)
+        known = np.isfinite(values)
+        leaves, values = (leaf_of, values) if known.all() else (leaf_of[known], values[known])
+        if len(values):
+            largest = np.abs(values).max() or 1.0  # divided out, so that no square overflows
+            values = values / largest
+            centre, spread = values.mean(), values.std() if np.ptp(values) else 0.0
+            mean[at], deviation[at] = centre * largest, spread * largest
+            sums[1:, at] = np.bincount(leaves, (values - centre) / (spread or np.inf), len(starts)).cumsum()
+            counts[1:, at] = np.bincount(leaves, minlength=len(starts)).cumsum()
+    return Profiles(features, mean, deviation, np.append(starts, len(table)), sums, counts)
+
+
+def show_mean(table: Table, feature: Feature, mean: float) -> str:
+    return table.show_quantity(feature.column, mean) if feature.category is None else f"{mean:.0%}"
+
+
+def _trait(feature: Feature, effect: float) -> str:
+    if not abs(effect) >= 0.2:
+        return "nothing much"
+    if feature.category is None:
+        return f"{'high' if effect > 0 else 'low'} {feature.column}"
+    if effect < 0 and feature.other_category is not None:
+        return f"{feature.column} = {feature.other_category}"
+    return f"{feature.column} {'=' if effect > 0 else '≠'} {feature.category}"
+
+
+@dataclass(frozen=True)
+class Difference:
+    name: str
+    here: str
+    overall: str
+    effect: float
+
+
+def differences(study: Study, clustering: Clustering, node: int, most: int = 6) -> list[Difference]:
+    """The columns that most set a node apart from the whole table."""
+    facts, table = profiles(study, clustering.settings.untrimmed()), study.table
+    effects = facts.effects(clustering.tree, np.array([node]))[0]
+    means, strength = facts.means(effects), np.nan_to_num(np.abs(effects))
+    return [
+        Difference(f.name, show_mean(table, f, means[at]), show_mean(table, f, facts.mean[at]), float(effects[at]))
+        for at in np.argsort(-strength, kind="stable")[:most]
+        if strength[at] > 1e-9 and (f := facts.features[at])
+    ]
+
+
+def leaf_table(study: Study, clustering: Clustering) -> pd.DataFrame:
+    """One row for each of the tree's leaves, in order."""
+    tree, facts = clustering.tree, profiles(study, clustering.settings.untrimmed())
+    effects = facts.effects(tree, tree.leaves)
+    strongest = np.nan_to_num(np.abs(effects)).argmax(axis=1)
+    traits = zip(strongest.tolist(), effects[np.arange(len(effects)), strongest].tolist(), strict=True)
+    return pd.DataFrame(
+        {
+            "leaf": [str(number) if number >= 0 else "✕" for number in tree.leaf_number[tree.leaves].tolist()],
+            "rows": tree.size[tree.leaves],
+            "stands out for": [_trait(facts.features[at], effect) for at, effect in traits],
+            "why it stopped": reasons(tree, tree.leaves),
+        }
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """The largest leaves against the features on which they differ most."""
+
+    leaves: Array
+    names: list[str]
+    effects: Array
+    means: list[list[str]]
+    feature_count: int
+
+
+def heat(study: Study, clustering: Clustering, most_leaves: int = 64, most_features: int = 12) -> Heat:
+    tree, facts = clustering.tree, profiles(study, clustering.settings.untrimmed())
+    leaves = np.sort(tree.leaves[np.argsort(-tree.size[tree.leaves], kind="stable")[:most_leaves]])
+    effects = facts.effects(tree, leaves)
+    shown = np.sort(np.argsort(-(tree.size[leaves] @ np.nan_to_num(effects) ** 2), kind="stable")[:most_features])
+    means = facts.means(effects)
+    texts = [[show_mean(study.table, facts.features[at], mean) for mean in means[:, at].tolist()] for at in shown]
+    return Heat(leaves, [facts.features[at].name for at in shown], effects[:, shown].T, texts, len(facts.features))
+
+
+@cached
+def column_summary(study: Study, name: str) -> tuple[list[int], int]:
+    """A small histogram of a column, and its missing count."""
+    table = study.table
+    if not table.is_quantity(name):
+        return np.bincount(table.categories(name)[0])[:16].tolist(), int(table.frame[name].isna().sum())
+    values = table.numbers(name)
+    known = values[np.isfinite(values)] / 2
+    shares = (known - known.min()) / (np.ptp(known) or 1) if len(known) else known
+    return np.histogram(shares, 16, (0, 1))[0].tolist(), len(values) - len(known)

@@ -1,0 +1,58 @@
+"""How much of a result is the data, and how much the seed."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.cluster import contingency_matrix
+
+from chunkviz.analysis.cache import cached
+from chunkviz.analysis.options import Option, Pool, niches
+from chunkviz.analysis.study import Settings, Study
+from chunkviz.common import Array, Progress, no_progress
+
+LEAF_SEEDS, NICHE_SEEDS = 10, 30
+SAME_NICHE = 0.75
+"""A niche has come back if one of another seed's shares this much of the rows in either."""
+_ALIKE = 0.03
+
+
+@cached
+def leaf_agreement(study: Study, settings: Settings, *, progress: Progress = no_progress) -> Array:
+    """The adjusted Rand index between these leaves and those of each of the next seeds. 0 is chance; 1 is the same."""
+    ours, agreements = study.clustering(settings).whole.labels(), []
+    for step in range(1, LEAF_SEEDS + 1):
+        other = replace(settings, seed=settings.seed + step).estimator().fit(study.matrix(settings.space))
+        agreements.append(adjusted_rand_score(ours, other.labels_))
+        progress(step / LEAF_SEEDS)
+    return np.array(agreements)
+
+
+@dataclass(frozen=True, eq=False)
+class Trust:
+    comebacks: Array
+    """For each option, in how many of the other seeds its niche came back."""
+    twins: list[tuple[int, int]]
+    """Options that are really one: nearly the same row, or in one niche under most other seeds."""
+
+
+def trust(pool: Pool, options: list[Option], k: int, seed: int, progress: Progress = no_progress) -> Trust:
+    ours, centres = (niches(pool, k, seed).labels(), np.searchsorted(pool.rows, [option.row for option in options]))
+    comebacks, together = np.zeros(len(options), int), np.zeros((len(options), len(options)))
+    for step in range(1, NICHE_SEEDS + 1):
+        theirs = niches(pool, k, seed + step).labels()
+        shared = contingency_matrix(ours, theirs)
+        overlap = shared / (shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)
+        comebacks += overlap.max(axis=1) >= SAME_NICHE
+        together += theirs[centres, None] == theirs[centres]
+        progress(step / NICHE_SEEDS)
+    points = pool.points[centres]
+    return Trust(
+        comebacks,
+        [
+            (one, other)
+            for one, other in combinations(range(len(options)), 2)
+            if together[one, other] > NICHE_SEEDS / 2 or np.abs(points[one] - points[other]).max() < _ALIKE
+        ],
+    )

@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chunkviz import Chunk
+from chunkviz.analysis import audit, scenes
+from chunkviz.analysis.study import Settings, Study
+from chunkviz.engine.tree import Status
+from chunkviz.tables.samples import load_sample
+from tests import oracle
+
+STUDIES = {key: Study(load_sample(key)) for key in ("cars", "demo", "guns", "zdt1", "dtlz2")}
+settings = st.builds(
+    Settings,
+    min_size=st.none() | st.integers(2, 60),
+    depth=st.integers(0, 13),
+    seed=st.integers(0, 3),
+    space=st.sampled_from(["decisions", "goals"]),
+    refine=st.integers(0, 2),
+    leaves=st.none() | st.integers(1, 30),
+    prune=st.just(True),
+    wriggle=st.integers(0, 40).map(lambda n: n / 100),
+    wriggle_unit=st.sampled_from(["score", "sd"]),
+    depth_min=st.integers(0, 3),
+    rule=st.sampled_from(["score", "pareto"]),
+)
+
+
+def outcome_of(study, chosen):
+    return audit.sweep(study, chosen).at(study.rule(chosen).tolerance)
+
+
+@given(st.sampled_from(["cars", "demo"]), settings)
+def test_the_apps_cached_tree_and_sweep_agree_with_a_fresh_estimator(key, s):
+    study, table = STUDIES[key], STUDIES[key].table
+    model = Chunk(s.min_size, s.depth, s.leaves, s.refine, False, True, s.depth_min, s.wriggle, s.rule)
+    model.set_params(random_state=s.seed, wriggle_unit=s.wriggle_unit)
+    model.fit(table.matrix(getattr(table, s.space)), goals=table.goal_matrix(), goal_bounds=table.goal_bounds())
+    clustering, outcome = study.clustering(s), outcome_of(study, s)
+    assert (clustering.tree.labels() == model.labels_).all()
+    numbers = outcome.rows, outcome.evaluations, outcome.front, outcome.best_kept
+    assert numbers == pytest.approx(oracle.four_numbers(table, model))
+    found = oracle.scores(table.goal_matrix(), table.goal_bounds())[model.evaluated_]
+    assert outcome.best_found == pytest.approx(np.fmax.reduce(found, initial=np.nan), nan_ok=True)
+    for leaf in clustering.whole.leaves:
+        cut = audit.cut_above(clustering.whole, audit.sweep(study, s), leaf, study.rule(s).tolerance)
+        holder = clustering.tree.find(clustering.whole.path(leaf))
+        expected = clustering.tree.path(holder) if clustering.tree.status[holder] == Status.PRUNED else None
+        assert (cut and clustering.whole.path(cut)) == expected
+
+
+def test_the_scene_where_pruning_pays():
+    study, chosen = STUDIES[scenes.PAYS.sample], scenes.PAYS.settings
+    outcome = outcome_of(study, chosen)
+    assert outcome.evaluations < 0.05 * len(study)
+    assert outcome.rows < 0.2 * len(study)
+    assert outcome.front > 0.7 * len(study.goals().front)
+    assert audit.luck(study, chosen).sentence.startswith("Not luck")
+
+
+def test_the_scene_where_a_trade_off_is_lost():
+    study, chosen = STUDIES[scenes.LOST_TRADE_OFF.sample], scenes.LOST_TRADE_OFF.settings
+    by_pareto = outcome_of(study, replace(chosen, rule="pareto"))
+    assert outcome_of(study, chosen).front < 0.2 * len(study.goals().front)
+    assert by_pareto.front > 0.95 * len(study.goals().front)
+    assert by_pareto.rows < 0.3 * len(study)
+
+
+def test_the_scene_where_pruning_is_no_better_than_chance():
+    study, chosen = STUDIES[scenes.CHANCE.sample], scenes.CHANCE.settings
+    outcome = outcome_of(study, chosen)
+    assert outcome.front / len(study.goals().front) == pytest.approx(outcome.rows / len(study), abs=0.05)
+    assert audit.luck(study, chosen).sentence.startswith("No better than chance")
+
+
+def test_the_verdict_says_so_when_pruning_loses():
+    losing = audit.Contest(np.linspace(0.3, 0.4, 30), np.full((30, 5), 0.6), negligible=0.01)
+    assert audit.Luck(losing, losing, np.ones(30)).sentence.startswith("Worse than chance")
