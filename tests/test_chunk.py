@@ -30,9 +30,7 @@ def nodes_of(tree):
 
 
 def within(data, labels):
-    return sum(
-        ((data[labels == leaf] - data[labels == leaf].mean(axis=0)) ** 2).sum() for leaf in set(labels)
-    )
+    return sum(((data[labels == leaf] - data[labels == leaf].mean(axis=0)) ** 2).sum() for leaf in set(labels))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -132,9 +130,7 @@ def test_tighter_limits_only_trim(min_size, depth, seed):
 
 @given(st.floats(0, 0.5), st.floats(0, 0.5), st.integers(0, 50))
 def test_smaller_wriggle_only_trims(a, b, seed):
-    tight, loose = (
-        Chunk(prune=True, wriggle=w, random_state=seed).fit(X, goals=GOALS) for w in sorted([a, b])
-    )
+    tight, loose = (Chunk(prune=True, wriggle=w, random_state=seed).fit(X, goals=GOALS) for w in sorted([a, b]))
     assert nodes_of(tight.tree_).items() <= nodes_of(loose.tree_).items()
     assert set(tight.evaluated_) <= set(loose.evaluated_)
 
@@ -146,11 +142,7 @@ def test_a_goal_function_is_asked_once_and_only_about_live_poles(rule):
     model.fit(X, goals=lambda row: asked.append(row) or GOALS[row], goal_bounds=(GOALS.min(0), GOALS.max(0)))
     tree = model.tree_
     live = (tree.status == Status.SPLIT) & (tree.depth >= 2)
-    assert (
-        sorted(asked)
-        == model.evaluated_.tolist()
-        == sorted({*tree.splits.west[live], *tree.splits.east[live]})
-    )
+    assert sorted(asked) == model.evaluated_.tolist() == sorted({*tree.splits.west[live], *tree.splits.east[live]})
     assert (model.labels_ == -1).any()
     assert (model.labels_ == Chunk(prune=True, rule=rule, wriggle=0.1).fit(X, goals=GOALS).labels_).all()
 
@@ -180,9 +172,7 @@ def test_wriggle_in_standard_deviations():
 def test_max_leaves_splits_the_widest_leaf_first():
     for leaves in range(2, 9):
         before, after = (Chunk(max_leaves=n, scale=False).fit(X).tree_ for n in (leaves, leaves + 1))
-        widest = max(
-            before.leaves, key=lambda leaf: X[before.rows(leaf)].var(axis=0).sum() * before.size[leaf]
-        )
+        widest = max(before.leaves, key=lambda leaf: X[before.rows(leaf)].var(axis=0).sum() * before.size[leaf])
         assert set(nodes_of(after)) - set(nodes_of(before)) == {before.path(widest) + turn for turn in "WE"}
 
 

@@ -49,9 +49,7 @@ def padded_zip(path):
 
 
 def repeated_ods(path):
-    cell = (
-        '<table:table-cell table:number-columns-repeated="1000" office:value-type="float" office:value="1"/>'
-    )
+    cell = '<table:table-cell table:number-columns-repeated="1000" office:value-type="float" office:value="1"/>'
     with zipfile.ZipFile(path, "w") as archive:
         row = f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row>'
         archive.writestr("content.xml", f"<table:table>{row}</table:table>")
@@ -96,8 +94,6 @@ def test_refused_by_name(tmp_path, write, limit):
     path = tmp_path / "table"
     write(path)
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    done = subprocess.run(
-        [sys.executable, "-c", CAPPED, path], capture_output=True, text=True, env=environment
-    )
+    done = subprocess.run([sys.executable, "-c", CAPPED, path], capture_output=True, text=True, env=environment)
     path.unlink()
     assert limit in done.stdout, done.stderr

@@ -44,9 +44,7 @@ def spelled(sales, **options):
 def workbook(engine):
     def write(out):
         with pd.ExcelWriter(out, engine=engine) as book:
-            pd.DataFrame({"Read me": ["Figures are in euros."]}).to_excel(
-                book, sheet_name="Notes", index=False
-            )
+            pd.DataFrame({"Read me": ["Figures are in euros."]}).to_excel(book, sheet_name="Notes", index=False)
             CLEAN.to_excel(book, sheet_name="Shops", index=False, startrow=2, startcol=1)
 
     return saved(write)
@@ -113,12 +111,7 @@ def test_everyday_forms_read_alike(form):
 
 def test_the_notes_say_what_was_done():
     notes = " ".join(read("Report\n" + CSV.replace("33.25", "tbc") + "Total,,1572,\n").notes)
-    for words in (
-        "“Report”",
-        "line 9, a totals row",
-        "“tbc” on line 4",
-        "median of “sales” for 1 missing value",
-    ):
+    for words in ("“Report”", "line 9, a totals row", "“tbc” on line 4", "median of “sales” for 1 missing value"):
         assert words in notes
 
 
@@ -150,17 +143,7 @@ def test_headers_and_rows_are_told_apart(text, columns, rows):
 
 
 @pytest.mark.parametrize(
-    "form",
-    [
-        "%Y-%m-%d",
-        "%d/%m/%Y",
-        "%m/%d/%y",
-        "%d.%m.%Y",
-        "%d %b %Y",
-        "%B %d, %Y",
-        "%d-%b-%y",
-        "%m/%d/%Y %I:%M %p",
-    ],
+    "form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%d-%b-%y", "%m/%d/%Y %I:%M %p"]
 )
 def test_dates_in_any_one_spelling(form):
     days = pd.to_datetime(["2024-01-02", "2024-03-25", "2023-12-01"])
@@ -266,33 +249,10 @@ def test_refusals_name_the_cause(data, options, words):
         read(data, **options)
 
 
-PIECES = [
-    ",",
-    ";",
-    "\t",
-    "\n",
-    "\n",
-    '"',
-    " ",
-    "1",
-    "2.5",
-    "3,000",
-    "a",
-    "Total",
-    "#",
-    "?",
-    "é",
-    "[",
-    "{",
-    "1/2/2024",
-]
+PIECES = [",", ";", "\t", "\n", "\n", '"', " ", "1", "2.5", "3,000", "a", "Total", "#", "?", "é", "[", "{", "1/2/2024"]
 
 
-@given(
-    st.lists(
-        st.lists(st.sampled_from(PIECES), max_size=30).map("".join) | st.binary(), min_size=20, max_size=20
-    )
-)
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=30).map("".join) | st.binary(), min_size=20, max_size=20))
 def test_anything_is_read_or_refused(inputs):
     for data in inputs:
         try:
@@ -303,9 +263,7 @@ def test_anything_is_read_or_refused(inputs):
 
 
 def test_the_matrix_scales_fills_and_encodes():
-    table = read(
-        "n,kind,cost-,gain+\n1700000000,a,1,5\n1700000004,b,2,\n,c,3,7\n1700000001,,4,8\ninf,a,5,9\n"
-    )
+    table = read("n,kind,cost-,gain+\n1700000000,a,1,5\n1700000004,b,2,\n,c,3,7\n1700000001,,4,8\ninf,a,5,9\n")
     matrix = table.decision_matrix()
     assert matrix[:, 0].tolist() == [0, 1, 0.25, 0.25, 0.25]
     assert np.linalg.norm(matrix[0, 1:] - matrix[1:, 1:], axis=1) == pytest.approx([1, 1, 1, 0])

@@ -1,0 +1,166 @@
+"""The one template, and the pieces that every chart is made of.
+
+Traces and layouts are plain dicts. Plotly's own checks would cost more than all else in a rerun, so the tests
+run them instead.
+"""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from chunkviz.analysis.maps import Axis, Plane
+from chunkviz.charts.palette import DARK, GRID, INK, LIGHT
+from chunkviz.common import Array
+
+Spec = dict[str, Any]
+
+SVG_POINTS = 1_200
+_ENTITIES = str.maketrans({"$": "&#36;", "%": "&#37;", "{": "&#123;"})
+_AXIS = {"gridcolor": GRID, "zeroline": False, "automargin": True, "title": {"standoff": 6}}
+
+
+def literal(text: str, most: int | None = None) -> str:
+    """A user's text, made safe from Plotly's tags, maths and templates."""
+    if most is not None and len(text) > most:
+        text = text[: most - 1] + "…"
+    return html.escape(text, quote=False).translate(_ENTITIES)
+
+
+def figure(traces: Sequence[Spec], height: int, frames: Sequence[Spec] = (), **layout: Any) -> go.Figure:
+    usual = {
+        "template": {"layout": {"xaxis": _AXIS, "yaxis": _AXIS}},
+        "height": height,
+        "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "showlegend": any(trace.get("showlegend") for trace in traces),
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
+        "font": {"color": INK},
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left"},
+    }
+    data = [{"showlegend": False} | trace for trace in traces]
+    return go.Figure(data, usual | layout, list(frames) or None, _validate=False)
+
+
+def axis(title: str = "", **more: Any) -> Spec:
+    """`title` is ours, or already literal."""
+    return {"title": {"text": title}} | more
+
+
+def hidden(**more: Any) -> Spec:
+    return {"visible": False, "fixedrange": True} | more
+
+
+def padded(values: Array, share: float = 0.05) -> list[float]:
+    known = values[np.isfinite(values)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+    margin = share * high - share * low or max(0.5, abs(low) * 1e-6)
+    return [low - margin, high + margin]
+
+
+def _axis_for(source: Axis, rows: Array) -> Spec:
+    spec = axis(literal(source.title, 60), range=padded(source.values[rows]))
+    if source.ticks:
+        spec |= {"tickvals": [at for at, _ in source.ticks], "ticktext": [literal(t, 18) for _, t in source.ticks]}
+    return spec | ({"showticklabels": False, "showgrid": False} if source.is_abstract else {})
+
+
+def plane_axes(plane: Plane, rows: Array) -> Spec:
+    """With fixed ranges, so that hiding or marking rows moves nothing."""
+    return {"xaxis": _axis_for(plane[0], rows), "yaxis": _axis_for(plane[1], rows)}
+
+
+def dot_size(count: int) -> int:
+    return 11 if count <= 60 else 7 if count <= 600 else 6 if count <= SVG_POINTS else 4
+
+
+def dots(
+    x: Any, y: Any, colour: Any, size: Any = 7, *, among: int = 0, marker: Spec | None = None, **more: Any
+) -> Spec:
+    """Points. `among` is how many the whole chart has: past a thousand or so, only WebGL is quick."""
+    spec = {"type": "scattergl" if among > SVG_POINTS else "scatter", "mode": "markers", "x": x, "y": y}
+    spec["marker"] = {"color": colour, "size": size, "line": {"width": 0}} | (marker or {})
+    spec["hoverinfo"] = "text" if "hovertext" in more else "skip"
+    if "name" in more:
+        spec["showlegend"] = True
+    return spec | more
+
+
+def landmarks(
+    places: Iterable[Any], labels: Sequence[str] = (), size: int = 13, symbol: Any = "circle", **more: Any
+) -> Spec:
+    """A few points, given as (x, y), that stand out on any background: white with a dark rim."""
+    x, y = places
+    if labels:
+        text = {"mode": "markers+text", "text": list(labels), "textfont": {"color": INK, "weight": 700}}
+        more = text | {"textposition": "top center", "cliponaxis": False} | more
+    return dots(x, y, LIGHT, size, marker={"symbol": symbol, "line": {"color": DARK, "width": 2}}, **more)
+
+
+def line(
+    x: Any, y: Any, colour: str = INK, width: float = 2, dash: str = "solid", shape: str = "linear", **more: Any
+) -> Spec:
+    style: Spec = {"color": colour, "width": width, "dash": dash, "shape": shape}
+    spec = {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, "hoverinfo": "skip"}
+    return spec | {"showlegend": "name" in more} | more
+
+
+def segments(starts: Array, ends: Array, **style: Any) -> Spec:
+    """Many separate lines as one trace."""
+    x, y = np.stack([starts, ends, np.full(np.shape(starts), np.nan)], axis=1).reshape(-1, 2).T
+    return line(x.copy(), y.copy(), **style)
+
+
+def band(x: Any, low: Array, high: Array, colour: str) -> Spec:
+    outline = line(np.append(x, x[::-1]), np.append(low, high[::-1]), colour, 0)
+    return outline | {"fill": "toself", "fillcolor": colour, "opacity": 0.16}
+
+
+def bars(x: Any, y: Any, colour: Any, **more: Any) -> Spec:
+    marker = {"color": colour, "line": {"width": 0}} | more.pop("marker", {})
+    hover = "text" if "hovertext" in more else "skip"
+    return {"type": "bar", "x": x, "y": y, "marker": marker, "hoverinfo": hover, "showlegend": "name" in more} | more
+
+
+def note(text: str, x: float, y: float, **more: Any) -> Spec:
+    return {"text": text, "x": x, "y": y, "showarrow": False} | more
+
+
+def page_note(text: str, x: float, y: float, **more: Any) -> Spec:
+    """Placed by shares of the plot's width and height."""
+    return note(text, x, y, xref="paper", yref="paper", **more)
+
+
+def tag(text: str, x: float, y: float, **more: Any) -> Spec:
+    """A label that stays readable over points."""
+    style: Spec = {"bgcolor": "rgba(255,255,255,0.86)", "font": {"color": DARK}, "borderpad": 1}
+    return note(text, float(x), float(y), **(style | more))
+
+
+def sample_note(drawn: int, total: int) -> list[Spec]:
+    if drawn >= total:
+        return []
+    text = f"a sample: {drawn:,} of {total:,} rows"
+    return [page_note(text, 1, 0, xanchor="right", yanchor="bottom", font={"size": 12})]
+
+
+def player(labels: Sequence[str], prefix: str, active: int = 0, milliseconds: int = 180, below: int = 45) -> Spec:
+    """Play, pause and a slider over frames named 0, 1, 2… They run in the browser, with no rerun."""
+    at_once = {"mode": "immediate", "frame": {"duration": 0, "redraw": True}, "transition": {"duration": 0}}
+    playing = at_once | {"frame": {"duration": milliseconds, "redraw": True}, "fromcurrent": True}
+    steps = [{"label": label, "method": "animate", "args": [[str(at)], at_once]} for at, label in enumerate(labels)]
+    buttons = [
+        {"label": "▶ Play", "method": "animate", "args": [None, playing]},
+        {"label": "Pause", "method": "animate", "args": [[None], at_once]},
+    ]
+    menu = {"type": "buttons", "direction": "right", "showactive": False, "buttons": buttons, "bordercolor": INK}
+    slider = {"steps": steps, "active": active, "currentvalue": {"prefix": prefix}, "ticklen": 0, "minorticklen": 0}
+    place = {"x": 0, "y": 0, "xanchor": "left", "yanchor": "top"}
+    return {
+        "updatemenus": [menu | place | {"pad": {"t": below + 22}, "font": {"size": 14}}],
+        "sliders": [slider | place | {"pad": {"t": below + 8, "l": 160, "r": 20}, "bgcolor": INK, "bordercolor": INK}],
+    }

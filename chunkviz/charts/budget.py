@@ -1,0 +1,66 @@
+"""A search on a budget: the order of its evaluations, and its regret beside the baselines."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from chunkviz.analysis.budget import POOL_ROWS, Run
+from chunkviz.analysis.maps import Plane
+from chunkviz.analysis.study import Study
+from chunkviz.charts import base
+from chunkviz.charts.base import Spec
+from chunkviz.charts.palette import ACCENT, GREY, SECOND
+from chunkviz.charts.scatter import Cloud, row_hovers
+from chunkviz.common import Array
+
+METHOD_NAMES = {"guided": "search", "sway": "SWAY", "random": "random"}
+_LOOKS = {"guided": (ACCENT, "solid"), "sway": (SECOND, "dash"), "random": (GREY, "dot")}
+
+
+def order_figure(study: Study, run: Run, plane: Plane, height: int) -> go.Figure:
+    rows = study.sample(POOL_ROWS)
+    x, y = (side.values[run.rows].tolist() for side in plane)
+    hovers = [f"evaluation {at + 1}<br>{name}" for at, name in enumerate(row_hovers(study, run.rows))]
+
+    def after(count: int) -> list[base.Spec]:
+        best = [[float(side.values[run.best[count - 1]])] for side in plane]
+        numbers: Spec = {
+            "mode": "markers+text",
+            "text": [str(at + 1) for at in range(count)],
+            "hovertext": hovers[:count],
+        }
+        return [
+            base.landmarks(best, size=30, symbol="star", name="best so far"),
+            base.dots(
+                x[:count],
+                y[:count],
+                ACCENT,
+                16,
+                textfont={"size": 10, "color": "white"},
+                name="evaluated, in order",
+                **numbers,
+            ),
+        ]
+
+    counts = range(1, len(x) + 1)
+    return base.figure(
+        [Cloud.on(study, plane, rows).background(np.ones(len(rows), bool), among=0), *after(len(x))],
+        height,
+        [{"name": str(count - 1), "data": after(count), "traces": [1, 2]} for count in counts],
+        annotations=base.sample_note(len(rows), len(study)),
+        **base.plane_axes(plane, rows),
+        **base.player(list(map(str, counts)), "evaluations: ", active=len(x) - 1, milliseconds=300),
+    )
+
+
+def regret_figure(curves: dict[str, Array], height: int) -> go.Figure:
+    """The mean over the seeds, in a band that holds the middle half of them."""
+    traces = []
+    for method, regrets in curves.items():
+        counts, (colour, dash) = np.arange(1, regrets.shape[1] + 1), _LOOKS[method]
+        low, high = np.quantile(regrets, [0.25, 0.75], axis=0)
+        traces.append(base.band(counts, low, high, colour))
+        traces.append(
+            base.line(counts, regrets.mean(axis=0), colour, 3, dash, name=METHOD_NAMES[method], hoverinfo="x+y")
+        )
+    regret = base.axis("regret: 0 is the best row, 1 the median", range=[-0.02, 1.05])
+    return base.figure(traces, height, xaxis=base.axis("evaluations"), yaxis=regret)

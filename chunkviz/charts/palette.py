@@ -1,0 +1,65 @@
+"""Colours that read on a light and on a dark page, and the rule that gives a niche its own."""
+
+from typing import Any
+
+import numpy as np
+
+from chunkviz.common import Array
+from chunkviz.engine.tree import Tree
+
+INK = "#7b8494"
+"""Text in this colour takes the page's own text colour, through the app's style sheet."""
+GREY = "#9aa0aa"
+GRID = "rgba(128,136,150,0.16)"
+ACCENT = "#3b82d6"
+SECOND = "#d98a1f"
+LOST = "#e5383b"
+"""The niches' hues leave out red, which is kept for what is lost or missed."""
+DARK, LIGHT = "#14181f", "#ffffff"
+SEQUENTIAL = [[0, "#5b4bc4"], [0.5, "#22a7a0"], [1, "#e8c031"]]
+DIVERGING = [[0, "rgba(59,130,214,1)"], [0.5, "rgba(150,150,150,0.06)"], [1, "rgba(217,138,31,1)"]]
+
+_HUE_TURNS = 4
+_SHADES = ((0.68, "circle"), (0.57, "diamond"), (0.79, "square"))
+
+
+def _from_oklch(lightness: float, chroma: float, degrees: float) -> str:
+    lab = np.array([lightness, chroma * np.cos(np.radians(degrees)), chroma * np.sin(np.radians(degrees))])
+    cones = (np.array([[1, 0.39634, 0.21580], [1, -0.10556, -0.06385], [1, -0.08948, -1.29149]]) @ lab) ** 3
+    to_rgb = np.array([[4.07674, -3.30771, 0.23097], [-1.26844, 2.60976, -0.34132], [-0.0042, -0.70342, 1.70761]])
+    linear = np.clip(to_rgb @ cones, 0, 1)
+    channels = np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+
+
+_HUES = np.linspace(345, 55, 2**_HUE_TURNS)
+COLOURS = np.array([_from_oklch(lightness, 0.145, hue) for hue in _HUES for lightness, _ in _SHADES])
+SYMBOLS = np.array([symbol for _ in _HUES for _, symbol in _SHADES])
+
+
+def _style(turns: Any, depth: Any) -> Any:
+    """`turns` is a path as binary digits. Its first turns pick the hue, so kin look alike; all pick the shade."""
+    hue = ((2 * turns + 1) << _HUE_TURNS) >> (depth + 1)
+    return hue * len(_SHADES) + turns % len(_SHADES)
+
+
+def node_styles(tree: Tree[Any]) -> Array:
+    """For each node, an index into COLOURS and SYMBOLS. It depends on the path alone, so no setting changes it."""
+    turns = np.zeros(len(tree), np.int64)
+    for nodes in tree.levels[1:]:
+        parents = tree.parent[nodes]
+        turns[nodes] = 2 * turns[parents] + (tree.right[parents] == nodes)
+    return np.asarray(_style(turns, tree.depth.astype(np.int64)))
+
+
+def path_style(path: str) -> int:
+    return int(_style(int("0" + path.replace("W", "0").replace("E", "1"), 2), len(path)))
+
+
+def path_colour(path: str) -> str:
+    return str(COLOURS[path_style(path)])
+
+
+def category_style(code: int) -> int:
+    """Far-apart hues for the first categories, and a new shape for each neighbour."""
+    return (4 + 11 * code) % len(_HUES) * len(_SHADES) + code % len(_SHADES)

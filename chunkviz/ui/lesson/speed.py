@@ -1,0 +1,73 @@
+"""Chapter 5: why CHUNK is fast, and what that costs."""
+
+from collections.abc import Callable
+
+from chunkviz.analysis import race
+from chunkviz.charts.lesson.measures import duration, quality_figure, race_figure
+from chunkviz.ui import widgets
+from chunkviz.ui.lesson import Lesson, Question, Screen
+
+_FAIR = "Timed on this server: all compiled code, on one thread."
+
+
+def _run(lesson: Lesson, contest: Callable[..., race.Race]) -> race.Race:
+    with widgets.progress("Racing") as progress:
+        return contest(lesson.table("blobs", race.SIZES[-1], noise=3), progress=progress)
+
+
+def distances(lesson: Lesson) -> Screen:
+    result = _run(lesson, race.to_single_rows)
+    ours, theirs = result["CHUNK"][-1], result["GAC"][-1]
+    return Screen(
+        "Count the distances",
+        "The obvious way to cluster is to merge each row with its nearest neighbour, again and again. "
+        "That is **GAC**, and it must measure every pair of rows. "
+        "CHUNK needs three distances a row for each level of its tree.",
+        race_figure(result, "distances"),
+        readout=f"At {ours.rows:,} rows:  \nCHUNK **{ours.distances:,}**  \nGAC **{theirs.distances:,}**",
+        footnote="GAC is greedy agglomerative clustering. Each grid line is ten times the one below.",
+    )
+
+
+def times(lesson: Lesson) -> Screen:
+    result = _run(lesson, race.to_single_rows)
+    ours, theirs = result["CHUNK"][-1], result["GAC"][-1]
+    return Screen(
+        "Now race them",
+        "Both build their whole tree, down to single rows. On a small table it hardly matters which you use. "
+        "But the steeper line pulls away: twice the rows make four times the pairs.",
+        race_figure(result, "seconds"),
+        readout=f"At {ours.rows:,} rows:  \nCHUNK **{duration(ours.seconds)}**  \nGAC **{duration(theirs.seconds)}**",
+        footnote=_FAIR,
+    )
+
+
+def rivals(lesson: Lesson) -> Screen:
+    return Screen(
+        "Others avoid all pairs too",
+        "**k-means** moves a few centres to the middle of their nearest rows, over and over. "
+        "**Mini-batch** does so with a few rows at a time, and **Elkan** skips distances that cannot matter. "
+        "**Canopy** first makes rough groups, and compares only within them.",
+        race_figure(_run(lesson, race.to_clusters), "seconds"),
+        footnote=f"Each makes about √N clusters. {_FAIR} The two k-means pay a fixed cost to start.",
+    )
+
+
+def quality_question(lesson: Lesson) -> Screen:
+    result = _run(lesson, race.to_clusters)
+    loose, last = race.looseness(result), result["CHUNK"][-1]
+    fastest, tightest = (min(result, key=lambda name: result[name][-1].seconds), min(loose, key=loose.__getitem__))
+    because = f"The fastest is {fastest}, at {loose[fastest]:.2f}× the tightest. The tightest is {tightest}."
+    return Screen(
+        "Speed has a price",
+        "A cluster is **loose** when its rows lie far from its centre. "
+        "Each bar compares a method's clusters with the tightest; refined CHUNK comes in the next chapter.",
+        quality_figure(result),
+        question=Question(
+            "Does the fastest make the tightest clusters?", ["Yes", "No"], int(loose[fastest] > 1), because
+        ),
+        footnote=f"{last.rows:,} rows. Looseness is the sum of squared distances to the centres.",
+    )
+
+
+SPEED = [distances, times, rivals, quality_question]

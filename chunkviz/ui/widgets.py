@@ -1,0 +1,193 @@
+"""Controls bound to the link, charts that answer clicks, and text that stays text."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from chunkviz.analysis.study import Study
+from chunkviz.common import Array, Progress
+from chunkviz.ui import params, sources
+
+_UNSET: Any = object()
+_PROGRESS_AFTER_SECONDS = 0.25
+
+
+def controlled(
+    widget: Callable[..., Any], label: Any, key: str, value: Any, on_change: Callable[[Any], None], /, **options: Any
+) -> Any:
+    """A widget that always shows `value`, and reports changes. Its key must change when its choices do."""
+    if st.session_state.get(key, _UNSET) != value:
+        st.session_state[key] = value
+    return widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
+
+
+def _bound(widget: Callable[..., Any], name: str, label: str, value: Any, options: dict[str, Any]) -> Any:
+    setter = options.pop("setter", lambda new: params.put(**{name: new}))
+    choices = options.get("options"), options.get("max_value"), options.pop("place", "")
+    return controlled(widget, label, f"{name} {hash(repr(choices))}", value, setter, **options)
+
+
+def slider(name: str, label: str, usual: Any = None, most: Any = None, **options: Any) -> Any:
+    """`usual` stands in for a parameter that is unset; `most` shortens the range, but never below the value."""
+    param, value = params.PARAMS[name], usual if params.get(name) is None else params.get(name)
+    least, top = type(value)(param.least), max(value, param.most if most is None else most, param.least + 1)
+    return _bound(st.slider, name, label, value, options | {"min_value": least, "max_value": type(value)(top)})
+
+
+def number(name: str, label: str, **options: Any) -> Any:
+    ends = {"min_value": params.PARAMS[name].least, "max_value": params.PARAMS[name].most}
+    return _bound(
+        st.number_input, name, label, params.get(name), options | ends | {"value": params.PARAMS[name].default}
+    )
+
+
+def toggle(name: str, label: str, **options: Any) -> bool:
+    return bool(_bound(st.toggle, name, label, params.get(name) and not options.get("disabled"), options))
+
+
+def _pick(widget: Callable[..., Any], name: str, label: str, titles: Mapping[Any, str], options: dict[str, Any]) -> Any:
+    wanted = options.pop("value", params.get(name))
+    value = wanted if wanted in titles else options.pop("usual", next(iter(titles)))
+    options.pop("usual", None)
+    listed = {"options": list(titles), "format_func": titles.get, "place": (options.pop("place", ""), *titles.values())}
+    _bound(widget, name, label, value, options | listed)
+    return value
+
+
+def select(name: str, label: str, titles: Mapping[Any, str], **options: Any) -> Any:
+    """The titles are shown literally, so they may be the user's."""
+    return _pick(st.selectbox, name, label, titles, options)
+
+
+def segments(name: str, label: str, titles: Mapping[Any, str], **options: Any) -> Any:
+    return _pick(st.segmented_control, name, label, titles, options | {"required": True})
+
+
+def tabs(name: str, titles: Mapping[str, str]) -> tuple[str, Any]:
+    """The open tab's key and container. The others stay empty, and so cost nothing."""
+    keys = list(titles)
+    chosen = params.get(name) if params.get(name) in titles else keys[0]
+    labels = list(titles.values())
+
+    def opened(label: str) -> None:
+        params.put(**{name: keys[labels.index(label)]})
+
+    containers = controlled(st.tabs, labels, f"{name} {len(labels)}", titles[chosen], opened)
+    return chosen, containers[keys.index(chosen)]
+
+
+def chart(
+    figure: go.Figure,
+    key: str,
+    on_click: Callable[[int], None] | None = None,
+    on_area: Callable[[list[float], list[float]], None] | None = None,
+) -> None:
+    """`on_click` gets the clicked point's custom datum, and `on_area` the corners of a lasso or a box."""
+
+    def selected() -> None:
+        selection = st.session_state[key].selection
+        if on_area and selection.lasso:
+            on_area(selection.lasso[-1]["x"], selection.lasso[-1]["y"])
+        elif on_area and selection.box:
+            (left, right), (low, high) = selection.box[-1]["x"], selection.box[-1]["y"]
+            on_area([left, right, right, left], [low, low, high, high])
+        elif on_click and (data := [point["customdata"] for point in selection.points if "customdata" in point]):
+            on_click(int(np.ravel(data[-1])[0]))
+
+    tools = ["lasso2d", "select2d", "zoom2d", "pan2d", "resetScale2d"]
+    config = {"displaylogo": False, "modeBarButtons": [tools]} if on_area else {"displayModeBar": False}
+    modes: Any = ("points", "box", "lasso") if on_area else "points"
+    st.plotly_chart(
+        figure,
+        key=key,
+        config=config,
+        on_select=selected if on_click else "ignore",
+        selection_mode=modes,
+        alt=key.replace("_", " "),
+    )
+
+
+def heading(title: str, aside: str = "") -> None:
+    st.html(f'<div class="heading">{escape(title)}<span>{escape(aside)}</span></div>')
+
+
+def words(text: str, quiet: bool = False) -> None:
+    """Plain text, which may be the user's."""
+    st.html(f'<div class="words{" quiet" if quiet else ""}">{escape(text)}</div>')
+
+
+def bullets(items: Iterable[str]) -> None:
+    st.html(f'<div class="words"><ul>{"".join(f"<li>{escape(item)}</li>" for item in items)}</ul></div>')
+
+
+def grid(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
+    """A small table of plain text. A cell that starts with ✕ is red."""
+
+    def cell(text: str) -> str:
+        return f'<td class="lost">{escape(text)}</td>' if text.startswith("✕") else f"<td>{escape(text)}</td>"
+
+    head = "".join(f"<th>{escape(title)}</th>" for title in header)
+    body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
+    st.html(f'<table class="grid"><tr>{head}</tr>{body}</table>')
+
+
+def safe_markdown(message: str) -> str:
+    """A message of ours for an alert, with the user's text, which stands in “ ”, as code spans."""
+
+    def span(found: re.Match[str]) -> str:
+        fence = "`" * (1 + max(map(len, re.findall("`+", found[1])), default=0))
+        return f"{fence} {found[1]} {fence}"
+
+    return re.sub("“([^”]*)”", span, message)
+
+
+def show_messages() -> None:
+    """Always takes one place on the page, so that what follows is not rebuilt when a message comes or goes."""
+    with st.empty().container() if (messages := st.session_state.pop("complaints", [])) else st.empty():
+        for message in dict.fromkeys(messages):
+            st.error(safe_markdown(message))
+
+
+def page_link(page: str, label: str, **options: Any) -> None:
+    st.page_link(st.session_state["pages"][page], label=label, **options)
+
+
+@contextmanager
+def progress(text: str) -> Iterator[Progress]:
+    """A progress bar that appears only if the work turns out to be slow."""
+    place, started = st.empty(), time.monotonic()
+
+    def report(done: float) -> None:
+        if time.monotonic() - started > _PROGRESS_AFTER_SECONDS:
+            place.progress(done, text)
+
+    yield report
+    place.empty()
+
+
+def rows_table(
+    study: Study, rows: Array, first: Mapping[str, Any] | None = None, most: int = 1000, **options: Any
+) -> None:
+    """Some of the table's rows under their numbers, with any `first` columns in front."""
+    frame = study.table.frame.take(rows[:most]).rename_axis("row")
+    if first:
+        frame.index = pd.MultiIndex.from_arrays([frame.index, *first.values()], names=["row", *first])
+    st.dataframe(frame, placeholder="", **options)
+    if len(rows) > most:
+        st.caption(f"The first {most:,} of {len(rows):,} rows.")
+
+
+def needs_goals(why: str) -> None:
+    """What a page that needs goals says of a table with none."""
+    st.info(f"{why} A goal is a column that you want as high, or as low, as possible.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        page_link("data", "Choose goals on the Data page", icon=":material/table:")
+        st.button("Open the Cars sample", on_click=sources.switch_to, args=("cars",))

@@ -1,0 +1,3 @@
+from chunkviz.ui import data
+
+data.show()

@@ -1,0 +1,3 @@
+from chunkviz.ui import learn
+
+learn.show()

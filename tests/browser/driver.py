@@ -1,0 +1,135 @@
+"""Start the app and drive it in Chromium, as a user would."""
+
+import contextlib
+import shutil
+import socket
+import subprocess
+import time
+import urllib.request
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
+SCREEN = {"width": 1280, "height": 720}
+
+_SETTLED = """() => {
+    const app = document.querySelector('[data-testid=stApp]');
+    const charts = [...document.querySelectorAll('[data-testid=stPlotlyChart]')];
+    const idle = app?.dataset.testScriptState === 'notRunning'
+        && document.querySelector('[data-testid=stSidebar] [data-testid=stSlider]')
+        && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+        && charts.every(chart => chart.querySelector('.js-plotly-plot')?._fullData);
+    window.idleSince = idle ? window.idleSince || performance.now() : 0;
+    return idle && performance.now() - window.idleSince > 400;
+}"""
+_PLACE = """([key, datum]) => {
+    const plot = document.querySelector(`.st-key-${key} .js-plotly-plot`);
+    plot.scrollIntoView({block: 'nearest'});
+    const trace = plot._fullData.findLast(trace => Array.from(trace.customdata ?? []).includes(datum));
+    const at = Array.from(trace.customdata).indexOf(datum), box = plot.getBoundingClientRect();
+    const [x, y] = [trace.xaxis, trace.yaxis].map(name => plot._fullLayout[name.replace(/^./, '$&axis')]);
+    const across = trace.type === 'bar' ? trace.base[at] + trace.x[at] / 2 : trace.x[at];
+    return [box.left + x._offset + x.l2p(across), box.top + y._offset + y.l2p(trace.y[at])];
+}"""
+_TRACES = """key => document.querySelector(`.st-key-${key} .js-plotly-plot`)._fullData.map(trace => ({
+    name: trace.name, type: trace.type, colour: trace.marker?.color, rows: Array.from(trace.customdata ?? []),
+    x: Array.from(trace.x ?? []), y: Array.from(trace.y ?? []),
+    opacity: typeof trace.marker?.opacity === 'object' ? Array.from(trace.marker.opacity) : trace.marker?.opacity,
+}))"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def running(command, port, **options):
+    """Run a server on loopback, and yield its process once it answers."""
+    process = subprocess.Popen(command, **options)
+    try:
+        for _ in range(600):
+            assert process.poll() is None, "the server stopped"
+            with contextlib.suppress(OSError):
+                urllib.request.urlopen(f"http://127.0.0.1:{port}/_stcore/health", timeout=1).close()
+                break
+            time.sleep(0.1)
+        yield process
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+class Visitor:
+    def __init__(self, browser, address, **context):
+        self.address, self.requests = address, []
+        self.page = browser.new_context(**{"viewport": SCREEN} | context).new_page()
+        self.page.set_default_timeout(60_000)
+        self.page.on("request", lambda request: self.requests.append(request.url))
+
+    def settle(self):
+        self.page.evaluate("window.idleSince = 0")
+        self.page.wait_for_function(_SETTLED, timeout=180_000)
+        assert not self.page.locator("[data-testid=stException]").count(), "the page raised an exception"
+        return self
+
+    def open(self, link=""):
+        self.page.goto(f"{self.address}/{link}")
+        return self.settle()
+
+    def go_to(self, title):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).last.click()
+        return self.settle()
+
+    def press(self, name, role="button"):
+        self.page.get_by_role(role, name=name).first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def nudge(self, label, steps):
+        slider = self.page.get_by_role("slider", name=label, exact=True).first
+        slider.focus()
+        for _ in range(abs(steps)):
+            self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
+            self.settle()
+        return self
+
+    def upload(self, name, data):
+        self.page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+        self.page.wait_for_timeout(700)
+        return self.settle()
+
+    def place(self, chart, datum):
+        return self.page.evaluate(_PLACE, [chart, int(datum)])
+
+    def click(self, chart, datum):
+        """Click the bar or the point that stands for a node or a row."""
+        x, y = self.place(chart, datum)
+        self.page.mouse.move(x, y, steps=3)
+        self.page.wait_for_timeout(150)
+        self.page.mouse.click(x, y)
+        return self.settle()
+
+    def traces(self, chart):
+        return self.page.evaluate(_TRACES, chart)
+
+    def download(self, label):
+        if not self.page.get_by_role("button", name=label).is_visible():
+            self.press("Download")
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=label).click()
+        return download.value.path().read_bytes()
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    def overflow(self):
+        """How many pixels of the page lie below the screen."""
+        return self.page.get_by_test_id("stMain").evaluate("main => main.scrollHeight - main.clientHeight")
