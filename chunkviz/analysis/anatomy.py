@@ -19,6 +19,8 @@ def flat_points(study: Study) -> Array:
     """A few rows in two columns, ten units wide, so that distances on the screen are the ones the engine uses."""
     matrix = study.matrix("decisions")[study.sample(FLAT_ROWS)].astype(float)
     points = principal_components(matrix)
+    if points[np.linalg.norm(points - points[0], axis=1).argmax(), 0] > 0:
+        points[:, 0] *= -1  # mirrored so that the first west pole is on the left
     return np.ascontiguousarray(10 * (points - points.min(axis=0)) / (np.ptp(points, axis=0).max() or 1))
 
 
@@ -66,9 +68,9 @@ class Anatomy:
 
 
 def anatomy(points: Array, start: int | None) -> Anatomy:
-    """With no start given, from the most central row."""
+    """With no start given, from the first row, as the lesson's trees do."""
     if start is None or start >= len(points):
-        start = int(np.linalg.norm(points - points.mean(axis=0), axis=1).argmin())
+        start = 0
     space = Space.of(points, scale=False)
     placed, unit = space.place(points), space.unit * points.shape[1] ** 0.5
     west, east, cut, _, x = split_once(placed, start)

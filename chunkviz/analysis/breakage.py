@@ -72,25 +72,25 @@ def _plane(matrix: Array) -> Array:
 
 @cached
 def noise(study: Study, seed: int = 0, refine: int = 0) -> Contrast:
-    """Leaves with noise columns added, judged by their purity in the four groups found without."""
+    """Four leaves with noise columns added, judged by their purity in the four groups found without."""
     matrix = _matrix(study)
     noisy = np.column_stack([matrix, minmax_scale(np.random.default_rng(0).normal(size=(len(matrix), NOISE_COLUMNS)))])
-    before, after = (
-        _on_plane(_plane(matrix), m, _model(depth, seed, refine)) for m, depth in ((matrix, 2), (noisy, 4))
-    )
+    before, after = (_on_plane(_plane(matrix), m, _model(2, seed, refine)) for m in (matrix, noisy))
     return Contrast(before, after, purity(before.tree.labels(), after.tree.labels()))
 
 
 @cached
 def outlier(study: Study, seed: int = 0, refine: int = 0) -> Contrast:
-    """The first cut with one far row added beside the line, judged by the share of rows that keep their half."""
+    """The first cut with one far row in the worst of eight places, judged by the share of rows that keep their half."""
     points = flat_points(study)
     before = chunk_partition(points, _model(1, seed, refine))
-    along = before.tree.splits.lines[0, 1]
-    spoilt = np.vstack([points, points.mean(axis=0) + 16 * np.array([along[1], -along[0]])])
-    after = chunk_partition(spoilt, _model(1, seed, refine))
-    same = float((before.tree.labels() == after.tree.labels()[:-1]).mean())
-    return Contrast(before, after, max(same, 1 - same))
+    contrasts = []
+    for angle in np.linspace(0, 2 * np.pi, 8, endpoint=False):
+        spoilt = np.vstack([points, points.mean(axis=0) + 12 * np.array([np.cos(angle), np.sin(angle)])])
+        after = chunk_partition(spoilt, _model(1, seed, refine))
+        same = float((before.tree.labels() == after.tree.labels()[:-1]).mean())
+        contrasts.append(Contrast(before, after, max(same, 1 - same)))
+    return min(contrasts, key=lambda contrast: contrast.measure)
 
 
 @cached

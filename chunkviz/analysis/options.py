@@ -46,7 +46,7 @@ class Pool:
 def shortlist(
     table: Table, k: int = 5, space: str = "goals", random_state: int = 0, limits: Limits | None = None
 ) -> list[Option]:
-    """Up to k options: one row from each niche of the front of the rows within the limits."""
+    """Up to k options: one row from each niche of the front within the limits, in order of the first goal."""
     study = Study(table)
     return options_of(study, pool_of(study, k, space, limits or {}), k, random_state)
 
@@ -99,7 +99,7 @@ def options_of(study: Study, pool: Pool, k: int, seed: int) -> list[Option]:
         members = pool.rows[places]
         rule = describe(study.table, features, members, pool.rows)
         options.append(Option(int(pool.rows[centre]), members, rule, not on_front[centre], tree.path(leaf)))
-    return options
+    return sorted(options, key=lambda option: study.goals().values[option.row].tolist())
 
 
 def best_scores(study: Study, pool: Pool, k: int) -> Array:

@@ -23,7 +23,8 @@ LOST_TRADE_OFF = Scene(
     "A trade-off is lost",
     "guns",
     Settings(prune=True, wriggle=0.0, depth_min=0),
-    "One score keeps a single corner of the front. Switch the rule to Pareto to get it back.",
+    "One score keeps a single corner of the front. Under More, choose the Pareto rule: "
+    "it drops a half only if its pole is beaten outright.",
 )
 CHANCE = Scene(
     "No better than chance",

@@ -38,7 +38,9 @@ class Trust:
 
 
 def trust(pool: Pool, options: list[Option], k: int, seed: int, progress: Progress = no_progress) -> Trust:
-    ours, centres = (niches(pool, k, seed).labels(), np.searchsorted(pool.rows, [option.row for option in options]))
+    ours, centres = np.zeros(len(pool.rows), int), np.searchsorted(pool.rows, [option.row for option in options])
+    for at, option in enumerate(options):
+        ours[np.searchsorted(pool.rows, option.members)] = at
     comebacks, together = np.zeros(len(options), int), np.zeros((len(options), len(options)))
     for step in range(1, NICHE_SEEDS + 1):
         theirs = niches(pool, k, seed + step).labels()

@@ -20,13 +20,19 @@ _NICHE_ROWS, _NICHE_LINES = 400, 40
 
 
 def niches_figure(
-    study: Study, shortlist: Shortlist, plane: Plane, chosen: str, height: int, top_scores: bool = False
+    study: Study,
+    shortlist: Shortlist,
+    plane: Plane,
+    chosen: str,
+    height: int,
+    top_scores: bool = False,
+    rest: str = ACCENT,
 ) -> go.Figure:
     """Rows outside the limits are grey crosses. `chosen` is the letter of the niche to stand out, or ''."""
     members = [sample_of(card.option.members, _NICHE_ROWS) for card in shortlist.cards]
     rows = study.drawn(None, shortlist.rows, shortlist.top_scores, *members)
     cloud, qualifies = Cloud.on(study, plane, rows), shortlist.pool.qualifies[rows]
-    traces = [cloud.trace(qualifies & ~np.isin(rows, shortlist.pool.rows), ACCENT, -1, marker={"opacity": 0.3})]
+    traces = [cloud.trace(qualifies & ~np.isin(rows, shortlist.pool.rows), rest, -1, marker={"opacity": 0.3})]
     if not qualifies.all():
         outside: Spec = {"marker": {"symbol": "x", "opacity": FAINT * 1.5}, "name": "outside the limits"}
         traces = [cloud.trace(~qualifies, INK, -1, **outside), traces[0] | {"name": "qualifies", "showlegend": True}]
@@ -44,8 +50,7 @@ def niches_figure(
         head["marker"] |= {"size": 22, "opacity": max(0.45, opacity), "line": {"color": DARK, "width": 1.5}}
         heads.append(head)
     if top_scores:
-        best = (side.values[shortlist.top_scores] for side in plane)
-        heads.append(base.landmarks(best, size=14, symbol="star", name="best single scores"))
+        heads.append(cloud.rings(shortlist.top_scores, grow=13, name="best single scores"))
     notes = base.sample_note(len(rows), len(study))
     return base.figure(traces + heads, height, annotations=notes, **base.plane_axes(plane, rows))
 

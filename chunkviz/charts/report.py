@@ -17,7 +17,7 @@ CARD_STYLE = """
   text-align: center; margin-right: .35em; }
 .option table { width: 100%; border-collapse: collapse; }
 .option td { padding: 1px 0; } .option td + td { text-align: right; padding-left: .5em; white-space: nowrap; }
-.option p { margin: .4rem 0 0; } .option small { opacity: .75; font-size: .85rem; }
+.option p { margin: .4rem 0 0; } .option small { opacity: .8; font-size: .9rem; }
 .option .caveat { border-left: 3px solid #d98a1f; padding-left: .5em; }
 """
 _PAGE_STYLE = """
@@ -31,8 +31,8 @@ _OFFLINE = (
 
 
 def _goal_row(goal: GoalLine) -> str:
-    standing = {"best": "▲ wins", "worst": f"▼ gives up {goal.shortfall}"}.get(goal.standing)
-    standing = standing or (f"{goal.shortfall} behind" if goal.shortfall else "level")
+    standing = f"gives up {goal.shortfall}" if goal.shortfall else "▲ wins" if goal.standing else "level"
+    standing = f"▼ {standing}" if goal.standing == "worst" else standing
     return f"<tr><td>{escape(goal.name)}</td><td><b>{goal.value}</b></td><td><small>{standing}</small></td></tr>"
 
 
@@ -44,9 +44,9 @@ def card_html(card: Card, among: str) -> str:
         f'<div class="option" style="border-color: {colour}">'
         f'<h4><span class="letter" style="background: {colour}">{card.letter}</span>{escape(card.name)}</h4>'
         f"<table>{''.join(map(_goal_row, card.goals))}</table>"
-        f"<p>{rule}<small>{rule_record(option.rule, among)}</small></p>"
+        f"<p><small>How to spot this niche</small><br>{rule}<small>{rule_record(option.rule, among)}</small></p>"
         f"<p><small>Stands for {counted(len(option.members), 'row')}. "
-        f"Came back with {card.comebacks} of {NICHE_SEEDS} seeds.</small></p>"
+        f"Found again from {card.comebacks} of {NICHE_SEEDS} other random starts.</small></p>"
         + "".join(f'<p class="caveat">{caveat}</p>' for caveat in card.caveats)
         + "</div>"
     )

@@ -48,7 +48,7 @@ def _label(tree: Tree[Any], node: int) -> str:
     elif tree.status[node] == Status.PRUNED:
         text = "✕ pruned" if share > 0.14 else "✕"
     else:
-        text = str(tree.leaf_number[node])
+        text = f"leaf {tree.leaf_number[node]}" if share > 0.11 else str(tree.leaf_number[node])
     return text if share > 0.015 * len(text) else ""
 
 
@@ -75,6 +75,9 @@ def icicle(
         "insidetextanchor": "middle",
         "textangle": 0,
         "constraintext": "none",
+        # Without these, Plotly throws on a click when opacity is given bar by bar.
+        "selected": {"marker": {"opacity": 1}},
+        "unselected": {"marker": {"opacity": _BRANCH}},
         "textfont": {"size": 11, "color": np.where(opacity == 1, DARK, INK).tolist()},
     }
 

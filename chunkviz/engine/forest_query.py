@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from chunkviz.common import Array
 from chunkviz.engine.runtime import kernel
-from chunkviz.engine.simd import exact_absolute, exact_squared, prefetch, take_at_least
+from chunkviz.engine.simd import exact_absolute, exact_squared, lowest_bit, prefetch, take_at_least
 
 _ROWS_AHEAD = 8
 
@@ -48,7 +47,7 @@ def _elect(index: Index, nodes: Array, needed: int, votes: Array, elected: Array
     for start in range(0, len(votes), 64):
         enough = take_at_least(votes, start, needed)
         while enough:
-            elected[found] = start + trailing_zeros(enough)
+            elected[found] = start + lowest_bit(enough)
             enough, found = enough & (enough - 1), found + 1
     return found
 

@@ -184,6 +184,12 @@ def take_at_least(_: Any, counts: Any, start: Any, least: Any) -> Any:
 
 
 @intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set."""
+    return types.int64(types.int64), lambda _, builder, __, values: builder.cttz(values[0], cgutils.true_bit)
+
+
+@intrinsic
 def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     """Ask for matrix[row, column] to be brought into the cache. Any dtype; never faults."""
 

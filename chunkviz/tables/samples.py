@@ -53,7 +53,7 @@ def _digits(_: Recipe) -> Table:
 
 def _blobs(recipe: Recipe) -> Table:
     rng, blob = np.random.default_rng(recipe.seed), np.arange(recipe.rows) % 4
-    places = np.array([[0, 1], [5, 1], [7, 8], [12, 10]])[blob] + rng.normal(0, 0.75, (recipe.rows, 2))
+    places = np.array([[0, 0], [7, 0], [6, 10], [13, 10]])[blob] + rng.normal(0, 0.75, (recipe.rows, 2))
     names = ["x", "y", *(f"noise {at + 1}" for at in range(recipe.noise))]
     values = np.column_stack([places, rng.normal(size=(recipe.noise, recipe.rows)).T])
     return _labelled(values, names, "blob", ["ABCD"[at] for at in blob])

@@ -99,7 +99,7 @@ def _tree(clustering: Clustering, node: int) -> None:
     if len(tree.leaves) > trees.MOST_LINKED_LEAVES:
         del views["links"]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        widgets.heading("Split tree", "each level halves the rows")
+        widgets.heading("Split tree", "its ends are numbered leaves")
         view = widgets.segments("tree", "Draw the tree as", views, label_visibility="collapsed", size="small")
     if view == "text":
         more = [f"… and {len(tree) - _TRACE_LINES:,} more nodes"] if len(tree) > _TRACE_LINES else []

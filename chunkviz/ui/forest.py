@@ -13,6 +13,10 @@ from chunkviz.ui import forest_tabs, params, sources, widgets
 
 _LISTED_ROWS = 2_000
 _TYPED = "a row that you typed"
+_WHAT = (
+    "A forest is many random trees, each cutting one column at a time. "
+    "Rows that often share your row's leaf are probably its neighbours."
+)
 _TABS = {
     "neighbours": "Neighbours",
     "path": "Down one tree",
@@ -31,6 +35,7 @@ def show() -> None:
         query, row = _query(study)
         with st.popover("Forest settings", icon=":material/tune:"):
             settings, votes, k = _settings(study)
+    widgets.words(_WHAT, quiet=True)
     name, container = widgets.tabs("show", _TABS)
     with container:
         if name == "recall":

@@ -29,7 +29,7 @@ def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pi
     left, right = st.columns([2, 3], gap="medium")
     with left:
         plane = maps.pca_plane(study, "decisions")
-        widgets.chart(charts.query_figure(study, plane, row, near, 280 if pictures else 450), "neighbour_map", pick)
+        widgets.chart(charts.query_figure(study, plane, row, near, 255 if pictures else 425), "neighbour_map", pick)
         st.caption("Click any point to ask about that row.")
     with right, st.container(key="neighbours"):
         names = study.table.row_names
@@ -97,7 +97,7 @@ def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
             f"The node drew {counted(len(weighed), 'column')} at random and took the one with {best}, "
             f"judged on {counted_on}.{last}"
         )
-        widgets.chart(charts.weighing_figure(shown, 400), "candidate_columns")
+        widgets.chart(charts.weighing_figure(shown, 380), "candidate_columns")
         st.caption("Dashed: the cut nearest the median. Spread: the mean distance from it, with columns scaled 0..1.")
 
 
@@ -106,7 +106,7 @@ def votes(study: Study, near: Neighbours, needed: int) -> None:
         "Near rows gather votes",
         f"each tree votes for the rows in your row's leaf; those with {counted(needed, 'vote')} are measured",
     )
-    widgets.chart(charts.votes_figure(study, near, needed, 500), "votes")
+    widgets.chart(charts.votes_figure(study, near, needed, 475), "votes")
 
 
 def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
@@ -115,9 +115,13 @@ def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
     left, right = st.columns([3, 1], gap="medium")
     with left:
         widgets.heading(
-            "More trees examine more rows, and miss fewer", f"{counted(tried.queries, 'held-out row')} as queries"
+            "More trees examine more rows, and miss fewer",
+            f"asking about {counted(tried.queries, 'row')} kept out of the forest",
         )
-        widgets.chart(charts.recall_figure(tried, 470), "recall")
+        widgets.chart(charts.recall_figure(tried, 420), "recall")
+        st.caption(
+            "The spread rule cuts the column whose values lie farthest apart; balance, the one that halves most evenly."
+        )
     with right:
         st.metric(f"Recall with {counted(settings.trees, 'tree')}", f"{tried.recall[settings.rule][-1]:.1%}")
         st.metric("Rows examined", f"{tried.examined[settings.rule][-1]:.1%}")
@@ -151,4 +155,4 @@ def cuts(study: Study, settings: ForestSettings) -> None:
     for at, (column, partition) in enumerate(zip(st.columns(2, gap="medium"), partitions, strict=True)):
         with column:
             widgets.heading(*titles[at])
-            widgets.chart(charts.partition_figure(partition, (names[x], names[y]), len(study), 420), f"cuts_{at}")
+            widgets.chart(charts.partition_figure(partition, (names[x], names[y]), len(study), 400), f"cuts_{at}")

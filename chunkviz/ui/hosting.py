@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 import psutil
 import streamlit as st
 from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit.runtime import Runtime
 from streamlit.web import cli as streamlit_cli
 
 from chunkviz.common import APP_FOLDER
@@ -103,6 +104,8 @@ class SameOriginOnly:
 
 
 def _give_memory_back() -> None:
+    # Streamlit drops the sessions of visitors who have left only when it next looks at them, so make it look.
+    Runtime.instance()._session_mgr.list_sessions()
     gc.collect()
     if "pyarrow" in sys.modules:
         sys.modules["pyarrow"].default_memory_pool().release_unused()

@@ -59,11 +59,12 @@ def _bar(place: tuple[int, int]) -> Study | None:
         if chapter >= _FIRST_OWN_CHAPTER:
             usable = len(study) >= _LEAST_OWN_ROWS and bool(flat_points(study).any())
             help_ = (
-                "The table chosen in the sidebar."
+                "The table chosen in the sidebar, which » opens. Upload your own on the Data page."
                 if usable
                 else f"It needs {_LEAST_OWN_ROWS} rows that are not all alike."
             )
             own = widgets.toggle("own", "Use my table", disabled=not usable, help=help_)
+            widgets.words(study.table.name[:24], quiet=True)
         st.space("stretch")
         st.button("Back", on_click=_go, args=places[at - 1], disabled=not at, width=90)
         if at + 1 < len(places):

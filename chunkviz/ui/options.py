@@ -108,6 +108,7 @@ def _planes(study: Study, shortlist: Shortlist, chosen: str) -> tuple[maps.Plane
 
 def _cards(study: Study, shortlist: Shortlist, chosen: str) -> None:
     st.html(f"<style>{CARD_STYLE}</style>")
+    st.caption("Each option wins a goal, or gives something up to the option that does.")
     cards = sorted(shortlist.cards, key=lambda card: card.letter != chosen)
     for start in range(0, len(cards), _CARDS_ACROSS):
         row = cards[start : start + _CARDS_ACROSS]

@@ -73,7 +73,7 @@ def _view(study: Study, settings: Settings, title: str, aside: str = "") -> char
 
 def _count_note(study: Study, settings: Settings) -> str:
     look = study.uncounted_look(settings)
-    return f"Evaluations leave out one look at every row's goals, for {look}." if look else ""
+    return f"The count is of poles only. All the goals were also read once, for {look}." if look else ""
 
 
 def _live(study: Study, settings: Settings) -> None:
@@ -100,7 +100,7 @@ def _live(study: Study, settings: Settings) -> None:
         if note := _count_note(study, settings):
             widgets.words(note, quiet=True)
     with left:
-        widgets.heading("The whole tree")
+        widgets.heading("The whole tree", "this page always prunes, whatever the sidebar's switch")
         widgets.chart(icicle_figure(tree, 95, labelled=False), "whole_tree", click_node)
         rule = "the Pareto rule" if settings.rule == "pareto" else f"wriggle {settings.wriggle:g}"
         widgets.heading("The pruned tree", f"with {rule}, from depth {settings.depth_min}")
@@ -218,6 +218,6 @@ def _search(study: Study, settings: Settings) -> None:
         f"{budget_charts.METHOD_NAMES[method]} **{regrets[:, -1].mean():.2f}**" for method, regrets in curves.items()
     )
     verdict.markdown(
-        f"Mean regret after {allowed} evaluations: {finals}. Lower is better. "
-        "SWAY keeps the better pole's half at every split."
+        f"Mean regret after {allowed} evaluations: {finals}. Lower is better. SWAY follows the better pole "
+        "down the tree; search starts so, then tries the rows that look most promising."
     )

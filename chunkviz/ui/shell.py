@@ -9,26 +9,12 @@ from chunkviz.common import APP_FOLDER
 from chunkviz.ui import warmup
 
 _HERE = Path(__file__).parent
-_PAGES = {
-    "explore": "account_tree",
-    "data": "table",
-    "prune": "content_cut",
-    "options": "style",
-    "forest": "forest",
-    "learn": "school",
-}
+_PAGES = ("explore", "data", "prune", "options", "forest", "learn")
 
 
 def run() -> None:
-    pages = [
-        st.Page(
-            APP_FOLDER / "pages" / f"{name}.py",
-            title=name.title(),
-            icon=f":material/{icon}:",
-            default=name == "explore",
-        )
-        for name, icon in _PAGES.items()
-    ]
+    # No icons: the browser would fetch a page's Material icon from the internet.
+    pages = [st.Page(APP_FOLDER / "pages" / f"{n}.py", title=n.title(), default=n == "explore") for n in _PAGES]
     page = st.navigation(pages, position="top")
     sidebar_state: Any = "collapsed" if page.title == "Learn" else 265
     st.set_page_config(f"{page.title} · chunkviz", (_HERE / "icon.svg").read_text(), "wide", sidebar_state)

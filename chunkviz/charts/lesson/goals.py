@@ -59,9 +59,9 @@ class Plans:
         return [*members, self.named({card.letter: card.option.row for card in shortlist.cards})]
 
     def figure(self, *traces: Spec, hell: bool = True) -> go.Figure:
-        ends = {"range": [-0.04, 1.1], "tickvals": [0, 0.5, 1], "constrain": "domain"}
+        ends = {"range": [-0.07, 1.1], "tickvals": [0, 0.5, 1], "constrain": "domain"}
         corner = landmarks(([0], [0]), size=20, symbol="x")
-        notes = [base.tag("<b>hell</b>", 0, 0, xanchor="left", yanchor="bottom", xshift=12, yshift=8)] * hell
+        notes = [base.tag("<b>hell</b>", 0, 0, xanchor="left", yanchor="top", xshift=12, yshift=4)] * hell
         axes: Spec = {"xaxis": axis("guns", **ends), "yaxis": axis("butter", scaleanchor="x", **ends)}
         return slide([*traces, *[corner] * hell], annotations=notes, **axes)
 

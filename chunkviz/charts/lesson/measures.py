@@ -48,13 +48,14 @@ def _across(names: list[str], traces: list[Spec], title: str, **more: Any) -> go
     return slide(traces, xaxis=axis(title, **more), yaxis=rows)
 
 
-def quality_figure(race: Race) -> go.Figure:
+def quality_figure(race: Race, revealed: bool) -> go.Figure:
     loose, names = list(looseness(race).values()), []
     for name, laps in race.items():
         distances = f" · {laps[-1].distances:,} distances" if laps[-1].distances else ""
         names.append(f"<b>{name}</b><br>{duration(laps[-1].seconds)}{distances}")
     text: Spec = {"text": [f"{ratio:.2f}×" for ratio in loose], "textposition": "outside", "cliponaxis": False}
     trace = bars(loose, list(range(len(loose))), [_LOOKS[name][0] for name in race], orientation="h", width=0.6, **text)
+    trace |= {} if revealed else {"x": [0] * len(loose), "text": ["?"] * len(loose)}
     return _across(names, [trace], "looseness of the clusters (shorter is better)", range=[0, 1.2 * max(loose)])
 
 
@@ -67,7 +68,7 @@ def cosines_figure(cosines: Mapping[str, Array]) -> go.Figure:
     return _across(names, traces, "cosine: 1 is the same direction, 0 a right angle", range=[-0.03, 1.03])
 
 
-def mending_figure(results: Mapping[str, tuple[float, float]], refine: int) -> go.Figure:
+def mending_figure(results: Mapping[str, tuple[float, float]], refine: int, revealed: bool) -> go.Figure:
     (plain, refined), rows = np.array(list(results.values())).T, np.arange(len(results))
     text: Spec = {"orientation": "h", "width": 0.36, "textposition": "outside", "cliponaxis": False}
     traces = [
@@ -85,4 +86,4 @@ def mending_figure(results: Mapping[str, tuple[float, float]], refine: int) -> g
             (refined, 0.19, ACCENT, f"refined {refine} times"),
         )
     ]
-    return _across(list(results), traces, "each test's own measure: 1 is perfect", range=[0, 1.12])
+    return _across(list(results), traces[: 1 + revealed], "each test's own measure: 1 is perfect", range=[0, 1.12])

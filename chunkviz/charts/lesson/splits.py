@@ -1,11 +1,12 @@
 """Chapters 3, 4 and 6: splits on a plane."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from scipy.optimize import linear_sum_assignment
 
 from chunkviz.analysis.anatomy import Anatomy
 from chunkviz.analysis.cuts import Partition
@@ -21,7 +22,7 @@ from chunkviz.charts.scatter import histogram
 from chunkviz.common import Array
 from chunkviz.engine.tree import Status
 
-_MOST_TRACE_LINES = 27
+_MOST_TRACE_LINES, _MOST_BADGES = 22, 24
 
 
 def true_to_scale(points: Array, at: str = "", domain: Sequence[float] = (0, 1), up: Sequence[float] = (0, 1)) -> Spec:
@@ -90,7 +91,8 @@ class SplitSlides:
             traces += [self._between(apex, foot, INK, 2, "dot"), self._between(west, foot, SECOND, 8)]
             lengths["x"] = sides.x, west, foot
         notes = [tag(f"{name} = {length:.2f}", *(one + other) / 2) for name, (length, one, other) in lengths.items()]
-        notes.append(tag(f"west to east: c = {sides.c:.2f}", *(foot + east) / 2))
+        away = -34 if apex[1] > foot[1] else 34  # on the side of the line that the triangle leaves free
+        notes.append(tag(f"west to east: c = {sides.c:.2f}", *(west + 2 * east) / 3, yshift=away))
         return self._slide(traces, {f"row {row}": row} | self._poles, notes)
 
     def drop(self) -> go.Figure:
@@ -161,7 +163,7 @@ def growth_figure(partition: Partition) -> go.Figure:
         cuts |= {side: [None if np.isnan(value) else value for value in cuts[side].tolist()] or [None] for side in "xy"}
         shown = [lines[node] for node in nodes[exists]]
         text = "<br>".join(shown[:_MOST_TRACE_LINES] + ["…"] * (len(shown) > _MOST_TRACE_LINES))
-        look: Spec = {"xanchor": "left", "yanchor": "top", "align": "left", "font": {"family": "monospace", "size": 15}}
+        look: Spec = {"xanchor": "left", "yanchor": "top", "align": "left", "font": {"family": "monospace", "size": 17}}
         return [_coloured(partition, holders), cuts, bars], [base.page_note(text, 0.72, 1, **look)]
 
     stages = [after(count) for count in range(len(splits) + 1)]
@@ -196,25 +198,38 @@ def stopping_figure(partition: Partition) -> go.Figure:
                 "text": list(map(str, tree.size[stopped])),
                 "textfont": {"color": "white", "size": 15},
             }
-            traces.append(dots(x, y, colour, 26, marker={"symbol": symbol}, name=REASONS[status], **text))
+            size, text = (26, text) if len(tree.leaves) <= _MOST_BADGES else (9, {})
+            traces.append(dots(x, y, colour, size, marker={"symbol": symbol}, name=REASONS[status], **text))
     return slide(traces, **true_to_scale(partition.points))
 
 
-def pair_figure(panels: Sequence[tuple[str, Partition | None]]) -> go.Figure:
+def _matched(partition: Partition, first: Partition) -> Array:
+    """For each point a leaf of `first`: the one most like its own. Then only a real change is a change of colour."""
+    ours, theirs = partition.tree.labels(), first.tree.labels()
+    if ours.max() != theirs.max():
+        return partition.tree.leaves[ours]
+    shared = np.zeros((ours.max() + 1,) * 2)
+    np.add.at(shared, (ours[: len(theirs)], theirs), 1)
+    return np.asarray(first.tree.leaves[linear_sum_assignment(shared, maximize=True)[1][ours]])
+
+
+def pair_figure(titles: tuple[str, str], first: Partition, second: Partition | None) -> go.Figure:
     """Two clusterings side by side at one scale. None is a panel still to be revealed."""
-    everything = np.vstack([partition.points for _, partition in panels if partition is not None])
     traces, notes = [], []
     layout: Spec = {}
-    for at, (title, partition) in enumerate(panels):
+    for at, (title, partition) in enumerate(zip(titles, (first, second), strict=True)):
         suffix, middle = "2" * at, 0.24 + 0.52 * at
         refs: Spec = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
-        layout |= true_to_scale(everything, suffix, (middle - 0.24, middle + 0.24), (0, 0.92))
-        notes.append(base.page_note(f"<b>{title}</b>", middle, 1, xanchor="center", yanchor="top"))
+        layout |= true_to_scale((second or first).points, suffix, (middle - 0.24, middle + 0.24), (0.05, 0.85))
+        notes.append(base.page_note(f"<b>{title}</b>", middle, 0.86, xanchor="center", yanchor="bottom"))
         if partition is None:
-            notes.append(
-                base.page_note("?", middle, 0.46, xanchor="center", yanchor="middle", font={"size": 110}, opacity=0.3)
-            )
-        else:
-            leaves = partition.tree.leaf_at(partition.tree.places())
-            traces += [_coloured(partition, leaves, 8, **refs), cut_lines(partition, list(partition.cuts)) | refs]
+            notes.append(base.page_note("?", middle, 0.46, xanchor="center", font={"size": 110}, opacity=0.3))
+            continue
+        is_alike = len(partition.tree.leaves) == len(first.tree.leaves)
+        points = _coloured(
+            replace(partition, tree=first.tree) if is_alike else partition, _matched(partition, first), 8, **refs
+        )
+        traces += [points, cut_lines(partition, list(partition.cuts)) | refs]
+        if len(partition.points) > len(first.points):
+            traces.append(landmarks(partition.points[-1:].T, ["outlier"], 16, **refs))
     return slide(traces, annotations=notes, **layout)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from chunkviz.analysis import breakage
+from chunkviz.analysis.anatomy import FLAT_ROWS
 from chunkviz.analysis.breakage import Contrast
 from chunkviz.charts.lesson.measures import cosines_figure, mending_figure
 from chunkviz.charts.lesson.splits import pair_figure
@@ -27,7 +28,7 @@ def _reveal(
     question: Question,
     footnote: str,
 ) -> Screen:
-    figure = pair_figure([(panels[0], contrast.before), (panels[1], contrast.after if lesson.answered else None)])
+    figure = pair_figure(panels, contrast.before, contrast.after if lesson.answered else None)
     return Screen(title, text, figure, question=question, footnote=footnote)
 
 
@@ -38,7 +39,8 @@ def direction(lesson: Lesson) -> Screen:
     means, drawn = [values.mean() for values in cosines.values()], slides(lesson)
     close = sum(mean >= 0.9 for mean in means)
     because = (
-        f"It is close, with a cosine of 0.9 or more, on {close} of these {len(means)}. The worst is {min(means):.2f}."
+        f"On average it is close, at 0.9 or more, on {close} of these {len(means)} tables. "
+        f"The worst averages {min(means):.2f}."
     )
     return Screen(
         "Is the line the best one?",
@@ -51,7 +53,9 @@ def direction(lesson: Lesson) -> Screen:
             band(close, (1, len(means))),
             because,
         ),
-        footnote="Each dot is another random start." if lesson.answered else flattened(lesson),
+        footnote="Each line is a well-known table, each dot a random start, and each number their average."
+        if lesson.answered
+        else flattened(lesson),
     )
 
 
@@ -62,11 +66,11 @@ def noise(lesson: Lesson) -> Screen:
         lesson,
         "Columns that mean nothing",
         f"On the left, CHUNK has found four groups. Now we add {breakage.NOISE_COLUMNS} columns of random numbers, "
-        "and let it make up to sixteen leaves. Each colour is a leaf.",
+        "and ask for four again. Each colour is a leaf.",
         contrast,
         ("as it was", "with noise columns"),
         Question(
-            "Predict: how many rows land in a leaf led by their own group?",
+            "Predict: what share of the rows stay with their old group?",
             ["Under 75%", "75 to 95%", "Over 95%"],
             band(contrast.measure, (0.75, 0.95)),
             because,
@@ -76,10 +80,10 @@ def noise(lesson: Lesson) -> Screen:
 
 
 def outlier(lesson: Lesson) -> Screen:
-    contrast = breakage.outlier(lesson.table("blobs", _ROWS))
+    contrast = breakage.outlier(lesson.table("blobs", FLAT_ROWS))
     moved, splits = 1 - contrast.measure, contrast.after.tree.splits
     is_pole = len(contrast.before.points) in (splits.west[0], splits.east[0])
-    because = f"{moved:.0%} do." + " The stray row became a pole, and swung the line towards itself." * is_pole
+    because = f"{moved:.0%} do." + " The stray row became a pole, so the cut turned to face it." * is_pole
     return _reveal(
         lesson,
         "One stray row",
@@ -93,7 +97,7 @@ def outlier(lesson: Lesson) -> Screen:
             band(moved, (0.05, 0.2)),
             because,
         ),
-        flattened(lesson) or f"A sample of {len(contrast.before.points)} rows.",
+        f"It is put in the worst of eight directions. {flattened(lesson)}",
     )
 
 
@@ -109,7 +113,7 @@ def rings(lesson: Lesson) -> Screen:
         Question(
             "Predict: do its leaves follow the rings?", _AGREEMENTS[0], band(contrast.measure, _AGREEMENTS[1]), because
         ),
-        "",
+        "This step always uses the rings." * (lesson.own is not None),
     )
 
 
@@ -119,11 +123,11 @@ def seed(lesson: Lesson) -> Screen:
         f"Agreement is {contrast.measure:.2f}, where 0 is chance and 1 is perfect. "
         "CHUNK always makes leaves, even where there are no groups."
     )
-    rows = "your rows" if lesson.own else "rows spread evenly over five columns"
+    rows = "your rows" if lesson.own else "random rows, which have no real groups"
     return _reveal(
         lesson,
         "Another random start",
-        f"On the left are the leaves of {rows}, seen from the side. "
+        f"On the left are the leaves of {rows}. "
         "Now we change only the **seed**, the number that decides each random start.",
         contrast,
         ("seed 0", "seed 1"),
@@ -139,16 +143,15 @@ def mending(lesson: Lesson) -> Screen:
         lesson.table("digits"), lesson.table("blobs", _ROWS), stock("rings", _ROWS), lesson.table("demo", _ROWS)
     )
     names, gains = list(results), [refined - plain for plain, refined in results.values()]
-    most, worst = int(np.argmax(gains)), int(np.argmin([refined for _, refined in results.values()]))
-    because = (
-        f"It is still at {results[names[worst]][1]:.2f}. Refining helps most with {names[most]}, by {gains[most]:.2f}."
-    )
+    most, worst = int(np.argmax(gains)), min(results, key=lambda name: results[name][1])
+    (plain, refined), left_at = results[names[most]], results[worst][1]
+    because = f"It goes from {plain:.2f} to {refined:.2f}. The worst after refining is {worst}, at {left_at:.2f}."
     return Screen(
         "What refining mends",
         "To **refine** a split, redraw its line through the centres of the two halves, and cut again. "
         "Then all the rows steer the line, not just two.",
-        mending_figure(results, breakage.REFINE),
-        question=Question("Which test stays worst after refining?", names, worst, because),
+        mending_figure(results, breakage.REFINE, lesson.answered),
+        question=Question("Predict: which does it help most?", names, most, because),
         footnote=f"Means over {breakage.SEEDS} seeds. {_sampled(lesson)}",
     )
 

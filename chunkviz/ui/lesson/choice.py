@@ -4,10 +4,11 @@ import numpy as np
 
 from chunkviz.analysis import maps
 from chunkviz.analysis.cards import shortlist_cards
+from chunkviz.analysis.study import Study
 from chunkviz.charts.lesson import HEIGHT, enlarged
 from chunkviz.charts.lesson.goals import Plans, two_ways_figure
 from chunkviz.charts.options import niches_figure
-from chunkviz.charts.palette import ACCENT, SECOND
+from chunkviz.charts.palette import ACCENT, INK, SECOND
 from chunkviz.common import counted
 from chunkviz.engine.goals import dominates
 from chunkviz.ui import params
@@ -18,6 +19,12 @@ _NICHES = 4
 
 def _plans() -> Plans:
     return Plans(stock("guns", 500))
+
+
+def _cars() -> Study:
+    """With two goals only, so that its front looks like one on a flat chart."""
+    cars = stock("cars")
+    return Study(cars.table.with_roles({"weight (lb)": "ignore"}), cars.cache, (cars.key, "two goals"))
 
 
 def _nearest(plans: Plans, guns: float, butter: float) -> int:
@@ -69,8 +76,8 @@ def same_score(_: Lesson) -> Screen:
         _picked(plans, "b", int(buttery[np.abs(scores[buttery] - scores[first]).argmin()])),
     )
     return Screen(
-        "The same score, opposite plans",
-        "Plans on one arc tie, yet one arms the country and another feeds it. "
+        "One score hides the choice",
+        "Plans on one arc have the same score, yet one arms the country and another feeds it. "
         "The score has hidden the very choice that matters. Click two plans to compare them.",
         plans.figure(plans.rest(), *plans.arc(a), *plans.arc(b, ACCENT), plans.named({"A": a, "B": b})),
         on_click=lambda clicked: params.put(a=b, b=clicked),
@@ -132,43 +139,38 @@ def niches(_: Lesson) -> Screen:
     return Screen(
         "Group them, and show one of each",
         "Split the front into groups of similar plans, called **niches**, and show one plan from each. "
-        "The word came to genetic algorithms from biology: a niche is a role in the environment, "
-        "and a species is the similar creatures that fill it.",
+        "The word comes from biology, where a niche is one way of making a living, filled by one species.",
         plans.figure(plans.rest(), *plans.niches(shortlist)),
         readout=f"{len(shortlist.pool.front)} plans become **{len(shortlist.cards)} real choices**.",
-        footnote="Deb and Goldberg, 1989.",
+        footnote="It reached computing through genetic algorithms: Deb and Goldberg, 1989.",
     )
 
 
 def two_ways(_: Lesson) -> Screen:
-    cars = stock("cars")
+    cars = _cars()
     lists = {f"alike in {space}": shortlist_cards(cars, _NICHES, space, 0, {}) for space in ("goals", "decisions")}
     return Screen(
         "Alike in what?",
-        "These are real cars, with the front in colour. Niches in **goals** group cars that perform alike; "
-        "niches in **decisions** group cars that are built alike, and show different ways to the same result. "
-        "Designs for London's ambulance service have been shortlisted by grouping a front.",
-        two_ways_figure(cars, maps.goal_plane(cars, tuple(cars.table.goals[:2])), lists),
-        footnote="Weight is a third goal, not shown. The ambulance study: Veerappa and Letier, 2011.",
+        "These are real cars, with the front in colour: frugal and quick is bottom right. "
+        "Niches in **goals** group cars that perform alike. "
+        "Niches in **decisions** (engine, year and origin) group cars that are built alike.",
+        two_ways_figure(cars, maps.goal_plane(cars, tuple(cars.table.goals)), lists),
+        readout="In real use: designs for London's ambulance service have been shortlisted by grouping a front.",
+        footnote="Veerappa and Letier, 2011.",
     )
 
 
 def niche_question(lesson: Lesson) -> Screen:
-    cars = stock("cars")
+    cars = _cars()
     shortlist = shortlist_cards(cars, _NICHES, "goals", 0, {})
-    plane, count = maps.goal_plane(cars, tuple(cars.table.goals[:2])), shortlist.niches_in_top_scores
-    because = (
-        f"The stars come from {counted(count, 'niche')}, "
-        f"so a top {_NICHES} by score never shows the other {_NICHES - count}."
-    )
+    plane, count = maps.goal_plane(cars, tuple(cars.table.goals)), shortlist.niches_in_top_scores
+    because = f"The ringed cars reach {counted(count, 'niche')}, so one score never shows the other {_NICHES - count}."
     return Screen(
         "Your turn",
-        f"The cars' front has {_NICHES} niches here, each with a letter. "
-        f"Suppose that you skip niching, and just take the {_NICHES} cars with the best scores.",
-        enlarged(niches_figure(cars, shortlist, plane, "", HEIGHT, top_scores=lesson.answered)),
-        question=Question(
-            "How many niches do they come from?", [str(n + 1) for n in range(_NICHES)], count - 1, because
-        ),
+        f"The cars' front has {_NICHES} niches, each with a letter. Hell, thirsty and slow, is top left. "
+        f"Suppose that you skip the grouping, and take the {_NICHES} cars that are farthest from hell.",
+        enlarged(niches_figure(cars, shortlist, plane, "", HEIGHT, top_scores=lesson.answered, rest=INK)),
+        question=Question("How many niches do they reach?", [str(n + 1) for n in range(_NICHES)], count - 1, because),
     )
 
 

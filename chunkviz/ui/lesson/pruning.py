@@ -14,6 +14,7 @@ from chunkviz.engine.tree import Status
 from chunkviz.ui import params, widgets
 from chunkviz.ui.lesson import Lesson, Question, Screen, band, stock
 
+_LAST_WRIGGLE = 0.05
 _ONE_SPLIT, _WHOLE_TREE = Settings(min_size=2, depth=1, depth_min=0), Settings(depth_min=0)
 
 
@@ -30,15 +31,15 @@ class _Case:
         return enlarged(self.view.goal_figure(wriggle, None, HEIGHT))
 
 
-def _case(lesson: Lesson, settings: Settings) -> _Case:
+def _case(lesson: Lesson, settings: Settings, sample: str = "guns") -> _Case:
     """On the user's table only if both poles of its first split have a score."""
     own, footnote = lesson.own, ""
     if own is not None:
         tree = own.clustering(_ONE_SPLIT).whole
         poles = [tree.splits.west[0], tree.splits.east[0]]
         if not own.has_scores() or tree.status[0] != Status.SPLIT or np.isnan(own.goals().scores[poles]).any():
-            own, footnote = None, "Your table's first poles have no goals, so this is guns and butter."
-    study = own or stock("guns", 500)
+            own, footnote = None, "Your table's first poles have no goals, so this is a sample."
+    study = own or stock(sample, 500)
     pair, pruned = tuple(study.table.goals[:2]), replace(settings, prune=True)
     view = PruningView(
         study, study.clustering(settings.unpruned()), audit.sweep(study, pruned), maps.goal_plane(study, pair), pair
@@ -62,7 +63,7 @@ def poles(lesson: Lesson) -> Screen:
         "Test only the poles",
         "In real work, finding out one row's goals can take hours: call that an **evaluation**. "
         "So split the rows by their decisions, which is free, and evaluate only the two poles. "
-        "We can see every row's goals here, but CHUNK sees just those two.",
+        "This chart shows goals, so the straight cut looks bent.",
         halves_figure(case.view, 1),
         readout=f"West scores **{west:.2f}**, and east **{east:.2f}**.",
         footnote=case.footnote,
@@ -96,36 +97,41 @@ def every_split(lesson: Lesson) -> Screen:
     return Screen(
         "Make that bet at every split",
         "The smaller wriggle is, the more halves go, and the fewer evaluations we pay for. "
-        "Rings mark the unbeaten rows of the front. Lower wriggle, and watch for red crosses.",
+        "Colours are leaves, rings mark the front, and a red cross is a front row that some later split dropped.",
         case.whole(wriggle),
         controls=lambda: _slider(0.2),
         readout=f"**{outcome.evaluations:,}** evaluations for {len(study):,} rows.  \n"
         f"**{outcome.front:,}** of {len(study.goals().front):,} front rows kept.",
-        footnote=f"With no half dropped it takes {case.view.sweep.at(1.0).evaluations:,}. The often-quoted "
-        f"2·log₂N, here {2 * np.log2(len(study)):.0f}, is a promise only if every split drops one. "
+        footnote=(
+            f"With no half dropped it takes {case.view.sweep.at(1.0).evaluations:,}. Two for each level, "
+            f"2·log₂N = {2 * np.log2(len(study)):.0f}, is a sure limit only if every split drops one. "
+        )
         + (f"The count leaves out a look at all goals for {look}. " if look else "")
         + case.footnote,
     )
 
 
 def pruning_question(lesson: Lesson) -> Screen:
-    case = _case(lesson, _WHOLE_TREE)
-    outcome, front = case.view.sweep.at(0.0), len(case.study.goals().front)
+    case = _case(lesson, _WHOLE_TREE, "dtlz2")
+    outcome, front = case.view.sweep.at(_LAST_WRIGGLE), len(case.study.goals().front)
+    kept = int(outcome.front) / front
     because = (
-        f"{outcome.front} of {front} survive, after only {outcome.evaluations} evaluations. "
-        "One score cannot tell that the rest were worth keeping."
+        f"{outcome.front} of {front} survive, which is {kept:.0%}; of all the rows, "
+        f"{outcome.rows / len(case.study):.0%} do."
     )
+    table = "This is your table" if case.study is lesson.own else "Here is a harder problem, with twelve decisions"
     return Screen(
         "Your turn",
-        "Rings mark the front. Now we set wriggle to 0, so that every split drops a half.",
-        case.whole(0.0 if lesson.answered else 1.0),
+        f"{table}. Two poles may say little about their halves. "
+        f"Rings mark the front; now we prune with wriggle {_LAST_WRIGGLE}.",
+        case.whole(_LAST_WRIGGLE if lesson.answered else 1.0),
         question=Question(
             "How much of the front survives?",
             ["Under a third", "About half", "Over two thirds"],
-            band(int(outcome.front) / front, (1 / 3, 2 / 3)),
+            band(kept, (1 / 3, 2 / 3)),
             because,
         ),
-        footnote=case.footnote,
+        footnote=case.footnote + " Only two of the goals are drawn." * (len(case.study.table.goals) > 2),
     )
 
 

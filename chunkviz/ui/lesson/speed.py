@@ -21,7 +21,7 @@ def distances(lesson: Lesson) -> Screen:
     return Screen(
         "Count the distances",
         "The obvious way to cluster is to merge each row with its nearest neighbour, again and again. "
-        "That is **GAC**, and it must measure every pair of rows. "
+        "That is **GAC**: it measures every pair of rows, and then every pair of the merged groups. "
         "CHUNK needs three distances a row for each level of its tree.",
         race_figure(result, "distances"),
         readout=f"At {ours.rows:,} rows:  \nCHUNK **{ours.distances:,}**  \nGAC **{theirs.distances:,}**",
@@ -49,7 +49,8 @@ def rivals(lesson: Lesson) -> Screen:
         "**Mini-batch** does so with a few rows at a time, and **Elkan** skips distances that cannot matter. "
         "**Canopy** first makes rough groups, and compares only within them.",
         race_figure(_run(lesson, race.to_clusters), "seconds"),
-        footnote=f"Each makes about √N clusters. {_FAIR} The two k-means pay a fixed cost to start.",
+        readout="This time everyone stops early, at about √N clusters.",
+        footnote=f"{_FAIR} The two k-means pay a fixed cost to start. Refined CHUNK comes in the next chapter.",
     )
 
 
@@ -59,10 +60,10 @@ def quality_question(lesson: Lesson) -> Screen:
     fastest, tightest = (min(result, key=lambda name: result[name][-1].seconds), min(loose, key=loose.__getitem__))
     because = f"The fastest is {fastest}, at {loose[fastest]:.2f}× the tightest. The tightest is {tightest}."
     return Screen(
-        "Speed has a price",
+        "And how good are the clusters?",
         "A cluster is **loose** when its rows lie far from its centre. "
-        "Each bar compares a method's clusters with the tightest; refined CHUNK comes in the next chapter.",
-        quality_figure(result),
+        "Here is what each method spent; the bars will compare its clusters with the tightest.",
+        quality_figure(result, lesson.answered),
         question=Question(
             "Does the fastest make the tightest clusters?", ["Yes", "No"], int(loose[fastest] > 1), because
         ),

@@ -1,7 +1,5 @@
 """Chapters 3 and 4: one split, and then recursion."""
 
-import numpy as np
-
 from chunkviz.analysis.anatomy import FLAT_ROWS, anatomy, flat_points
 from chunkviz.analysis.cuts import Partition, chunk_partition
 from chunkviz.charts.lesson.splits import SplitSlides, growth_figure, stopping_figure
@@ -40,9 +38,9 @@ def start(lesson: Lesson) -> Screen:
     drawn = slides(lesson)
     return Screen(
         "Start anywhere",
-        "To find niches we must group similar rows; here each dot is a row, and near means similar. "
-        "The method called **CHUNK** cuts them in two without measuring every pair. "
-        "It starts from any row: click one.",
+        "Each plan or car is a **row** of a table, and grouping similar rows is **clustering**. "
+        "Here each dot is a row, and near means similar. "
+        "**CHUNK** cuts them in two, starting from any row: click one.",
         drawn.start(),
         _start_from,
         readout=_counter(drawn, 0),
@@ -82,7 +80,7 @@ def triangle(lesson: Lesson) -> Screen:
     sides = drawn.split.triangle(row)
     return Screen(
         "Where is a row along the line?",
-        "A row and the two poles make a triangle with sides a, b and c. "
+        "A row is **a** from west and **b** from east, and the poles are **c** apart. "
         "The cosine rule turns those into **x**, how far along the line the row lies. Click any row.",
         drawn.triangle(row),
         lambda clicked: params.put(a=clicked),
@@ -100,9 +98,7 @@ def drop(lesson: Lesson) -> Screen:
         "However many columns a row has, it is now one number: this trick is called **FastMap**. Press Play.",
         drawn.drop(),
         readout=_counter(drawn, 3),
-        footnote=(
-            f"A split is often said to cost two distances a row, but that only finds the poles. {flattened(lesson)}"
-        ),
+        footnote=(f"Two distances a row find the poles; the whole split takes three. {flattened(lesson)}"),
     )
 
 
@@ -111,7 +107,7 @@ def cut(lesson: Lesson) -> Screen:
     return Screen(
         "Cut at the mean",
         "The bars count the rows at each position along the line. "
-        "Rows below the mean position go to the west half, and the others to the east half. That is one whole split.",
+        "Rows whose x is less than the mean join west, and the others join east. That is one whole split.",
         drawn.cut(),
         _start_from,
         readout=_counter(drawn, 3),
@@ -122,7 +118,9 @@ def cut(lesson: Lesson) -> Screen:
 def split_question(lesson: Lesson) -> Screen:
     drawn = slides(lesson)
     split = drawn.split
-    row = int(np.argmax((split.from_west**2 - split.x**2) / (1 + (split.x - 0.75 * split.cut) ** 2)))
+    close_call = (split.from_west**2 - split.x**2) / (1 + (split.x - split.cut) ** 2)
+    close_call[split.clearest_row()] = -1  # that one was worked out three steps ago
+    row = int(close_call.argmax())
     sides = split.triangle(row)
     because = (
         f"Its x is {sides.x:.2f}, "
@@ -131,22 +129,23 @@ def split_question(lesson: Lesson) -> Screen:
     return Screen(
         "Your turn",
         f"This row has a = {sides.a:.2f} and b = {sides.b:.2f}, and the poles are c = {sides.c:.2f} apart. "
-        f"Remember that x = (a² + c² − b²) / 2c, and that the cut is at the mean, {split.cut:.2f}.",
+        f"The cut is at the mean, {split.cut:.2f}.",
         drawn.triangle(row, solved=lesson.answered),
+        readout="x = (a² + c² − b²) / 2c",
         question=Question("Which half does it join?", ["West", "East"], int(not split.is_west[row]), because),
         footnote=flattened(lesson),
     )
 
 
 def _partition(lesson: Lesson, min_size: int, depth: int) -> Partition:
-    return chunk_partition(_points(lesson), Chunk(min_size, depth, scale=False))
+    return chunk_partition(_points(lesson), Chunk(min_size, depth, scale=False, start="first"))
 
 
 def growth(lesson: Lesson) -> Screen:
     return Screen(
         "Split each half, again and again",
         "Each half gets its own poles and its own cut. The bars show the same splits as a **tree**, "
-        "and so does the text: each line is a group's size, and a full stop marks a **leaf**, "
+        "and so does the text: each number is a group's size, and a full stop after it marks a **leaf**, "
         "which is split no further. "
         "Press Play, or drag the slider.",
         growth_figure(_partition(lesson, max(2, len(_points(lesson)) // 6), 6)),
@@ -156,7 +155,7 @@ def growth(lesson: Lesson) -> Screen:
 
 def _stopping_controls() -> None:
     widgets.slider("size", "minSize: rows needed to split")
-    widgets.slider("levels", "depth: most splits in a row")
+    widgets.slider("levels", "depth: most levels of splitting")
 
 
 def stopping(lesson: Lesson) -> Screen:
@@ -167,7 +166,9 @@ def stopping(lesson: Lesson) -> Screen:
         "Each badge gives a leaf's size, and its shape says why it stopped.",
         stopping_figure(partition),
         controls=_stopping_controls,
-        readout=f"**{counted(len(partition.tree.leaves), 'leaf', 'leaves')}**. The leaves are our niches.",
+        readout=(
+            f"**{counted(len(partition.tree.leaves), 'leaf', 'leaves')}**. Run on a front, the leaves are its niches."
+        ),
         footnote=flattened(lesson),
     )
 
@@ -186,7 +187,7 @@ def stopping_question(lesson: Lesson) -> Screen:
         f"This tree stopped at depth 3. Now we allow depth 4, with minSize {min_size}.",
         stopping_figure(_partition(lesson, min_size, 4) if lesson.answered else before),
         question=Question(
-            "How many of these leaves are split?", list(map(str, choices)), choices.index(count), because
+            "How many of these leaves will now be split?", list(map(str, choices)), choices.index(count), because
         ),
         footnote=flattened(lesson),
     )
