@@ -33,7 +33,7 @@ def show() -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         query, row = _query(study)
-        with st.popover("Forest settings", icon=":material/tune:"):
+        with widgets.popover("Forest settings", icon=":material/tune:"):
             settings, votes, k = _settings(study)
     widgets.words(_WHAT, quiet=True)
     name, container = widgets.tabs("show", _TABS)

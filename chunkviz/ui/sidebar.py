@@ -68,7 +68,7 @@ def show(study: Study) -> None:
         )
         widgets.number("seed", "seed", help="Decides the random row from which each search for poles starts.")
         with st.container(horizontal=True):
-            with st.popover("More", width="stretch"):
+            with widgets.popover("More", width="stretch"):
                 _more(study, no_goals)
             st.button(
                 "Reset",
@@ -88,7 +88,7 @@ def _table() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         widgets.page_link("data", "Upload", icon=":material/upload:")
         if sample and sample.generated:
-            with st.popover("Size, noise" if sample.takes_noise else "Size", type="tertiary"):
+            with widgets.popover("Size, noise" if sample.takes_noise else "Size", type="tertiary"):
                 widgets.number("rows", "population", step=100, help="How many rows to generate.")
                 widgets.number("dataSeed", "population seed", help="Another seed generates other rows.")
                 if sample.takes_noise:

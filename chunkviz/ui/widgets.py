@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from html import escape
 from typing import Any
 
@@ -18,13 +19,25 @@ from chunkviz.ui import params, sources
 
 _UNSET: Any = object()
 _PROGRESS_AFTER_SECONDS = 0.25
+_in_popover = ContextVar("in_popover", default=False)
+
+
+@contextmanager
+def popover(label: str, **options: Any) -> Iterator[None]:
+    """For controls. The browser builds them only when it opens, so every rerun must tell them their values."""
+    token = _in_popover.set(True)
+    try:
+        with st.popover(label, **options):
+            yield
+    finally:
+        _in_popover.reset(token)
 
 
 def controlled(
     widget: Callable[..., Any], label: Any, key: str, value: Any, on_change: Callable[[Any], None], /, **options: Any
 ) -> Any:
     """A widget that always shows `value`, and reports changes. Its key must change when its choices do."""
-    if st.session_state.get(key, _UNSET) != value:
+    if _in_popover.get() or st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value
     return widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
 

@@ -1,6 +1,8 @@
 """Start the app and drive it in Chromium, as a user would."""
 
 import contextlib
+import math
+import re
 import shutil
 import socket
 import subprocess
@@ -61,15 +63,17 @@ def running(command, port, **options):
 
 class Visitor:
     def __init__(self, browser, address, **context):
-        self.address, self.requests = address, []
+        self.address, self.requests, self.errors = address, [], []
         self.page = browser.new_context(**{"viewport": SCREEN} | context).new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(30_000)
         self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
     def settle(self):
         self.page.evaluate("window.idleSince = 0")
         self.page.wait_for_function(_SETTLED, timeout=180_000)
         assert not self.page.locator("[data-testid=stException]").count(), "the page raised an exception"
+        assert not self.errors, self.errors
         return self
 
     def open(self, link=""):
@@ -92,9 +96,11 @@ class Visitor:
         self.page.keyboard.press("Escape")
         return self.settle()
 
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=re.compile(rf"^{label}\b")).first
+
     def nudge(self, label, steps):
-        slider = self.page.get_by_role("slider", name=label, exact=True).first
-        slider.focus()
+        self.slider(label).focus()
         for _ in range(abs(steps)):
             self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
             self.settle()
@@ -115,6 +121,17 @@ class Visitor:
         self.page.wait_for_timeout(150)
         self.page.mouse.click(x, y)
         return self.settle()
+
+    def loner(self, chart):
+        """The row whose point is farthest from any other, and so surely takes a click."""
+        points = {
+            row: at
+            for trace in self.traces(chart)
+            for row, *at in zip(trace["rows"], trace["x"], trace["y"], strict=False)
+        }
+        return max(
+            points, key=lambda row: min(math.dist(points[row], at) for other, at in points.items() if other != row)
+        )
 
     def traces(self, chart):
         return self.page.evaluate(_TRACES, chart)

@@ -1,0 +1,38 @@
+"""How well a shortlist covers the front, and how finding the front scales."""
+
+from functools import partial
+
+import numpy as np
+from sklearn.cluster import KMeans
+
+from benchmarks.common import Folders, race, report
+from chunkviz import read_table, shortlist
+from chunkviz.analysis.options import best_scores, coverage_gap, pool_of
+from chunkviz.analysis.study import Study
+from chunkviz.engine.goals import pareto_front
+
+K, SEEDS, LEAST_FRONT = 5, 5, 15
+
+
+def run(folders: Folders) -> None:
+    assert folders.moot is not None
+    ratios = []
+    for path in sorted(folders.moot.glob("*.csv")):
+        study = Study(read_table(path))
+        goals = study.goals()
+        if len(study.table.goals) < 2 or len(np.unique(goals.values[goals.front], axis=0)) < LEAST_FRONT:
+            continue
+        pool, gap = pool_of(study, K, "goals", {}), partial(coverage_gap, study, goals.front)
+        for seed in range(SEEDS):
+            ours = gap([option.row for option in shortlist(study.table, K, random_state=seed)])
+            central = KMeans(K, n_init=10, random_state=seed).fit_transform(pool.points).argmin(axis=0)
+            ratios.append([ours / gap(best_scores(study, pool, K)), ours / gap(pool.rows[central])])
+    to_scores, to_means = np.mean(ratios, axis=0)
+    report("coverage gap ÷ the five best scores'", to_scores, most=0.3, detail=f"{len(ratios) // SEEDS} tables")
+    report("coverage gap ÷ k-means'", to_means, most=1.05)
+
+    spread = np.random.default_rng(0).random((1_000_000, 3))
+    for name, points in (("random goals", spread), ("every row on it", spread / spread.sum(axis=1, keepdims=True))):
+        times, _ = race({"all": partial(pareto_front, points), "tenth": partial(pareto_front, points[:100_000])}, 3)
+        detail = f"{times['all']:.2f} s for 1M; quadratic would be 100"
+        report(f"the front, {name}: time for ten times the rows", times["all"] / times["tenth"], most=30, detail=detail)

@@ -1,0 +1,43 @@
+"""read_table beside a bare pandas.read_csv."""
+
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.common import Folders, blobs_csv, race, report
+from chunkviz import read_table
+
+_PEAK = """
+import re, sys
+from chunkviz import read_table
+def peak():
+    return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+read_table(b"a,b\\n1.5,2\\n")
+before = peak()
+read_table(sys.argv[1])
+print(peak() - before)
+"""
+
+
+def peak_kilobytes(path: Path) -> int:
+    """How far reading raises a fresh process's peak memory."""
+    return int(subprocess.run([sys.executable, "-c", _PEAK, path], capture_output=True, check=True).stdout)
+
+
+def run(folders: Folders) -> None:
+    large, small = (blobs_csv(folders.scratch, rows) for rows in (1_000_000, 100_000))
+    jobs = {
+        "ours": partial(read_table, large),
+        "pandas": partial(pd.read_csv, large),
+        "tenth": partial(read_table, small),
+    }
+    times, _ = race(jobs, 5)
+    report(
+        "1M × 20: time ÷ pandas.read_csv's", times["ours"] / times["pandas"], most=2, detail=f"{times['ours']:.2f} s"
+    )
+    report("time for ten times the rows", times["ours"] / times["tenth"], most=12)
+    peak = peak_kilobytes(large)
+    report("peak memory for ten times the rows", peak / peak_kilobytes(small), most=12, detail=f"{peak / 1024:.0f} MB")

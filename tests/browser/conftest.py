@@ -1,0 +1,66 @@
+"""Browser tests run against the wheel, installed elsewhere and started from an empty folder."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import CHROMIUM, FLAGS, Visitor, free_port, running
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.xdist_group("browser"))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if CHROMIUM is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need chromium on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="session")
+def serve(wheel, tmp_path_factory):
+    """Starts the installed command. The first server has nothing compiled."""
+    target = tmp_path_factory.mktemp("installed")
+    install = ["install", "--quiet", "--no-deps", "--no-index", "--target", target, wheel]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+
+    def serve_(port, *arguments):
+        command = [target / "bin" / "chunkviz", "serve", *arguments, "--no-browser", "--port", str(port)]
+        environment = os.environ | {"PYTHONPATH": str(target)}
+        return running(command, port, cwd=tmp_path_factory.mktemp("elsewhere"), env=environment)
+
+    serve_.compiled = lambda: {path: path.stat().st_mtime for path in target.rglob("*.nb[ic]")}
+    return serve_
+
+
+@pytest.fixture(scope="session")
+def address(browser, serve):
+    with serve(port := free_port()):
+        yield f"http://127.0.0.1:{port}"
+
+
+@pytest.fixture
+def visitor(browser, address):
+    """After every test, no request may have left for another host."""
+    visitor = Visitor(browser, address)
+    yield visitor
+    visitor.page.context.close()
+    assert [url for url in visitor.requests if not url.startswith((address, "data:", "blob:", "file:"))] == []

@@ -1,0 +1,147 @@
+import io
+import json
+import sys
+import zipfile
+
+import numpy as np
+import pandas as pd
+
+from chunkviz import Chunk, read_table
+from chunkviz.analysis.outline import node_name
+from chunkviz.analysis.study import Settings, Study
+from chunkviz.charts.palette import GREY, path_colour
+from chunkviz.tables.samples import load_sample
+from tests.browser.conftest import ROOT
+from tests.browser.driver import Visitor, free_port, running
+
+RNG = np.random.default_rng(0)
+PLANS = pd.DataFrame(RNG.random((150, 3)).round(3), columns=["x", "y", "z"])
+PLANS = PLANS.assign(**{"cost-": (PLANS.x + PLANS.y).round(3), "plan": [f"plan {at}" for at in range(150)]})
+CSV = PLANS.to_csv(index=False).encode()
+CARS = Study(load_sample("cars")).clustering(Settings()).tree
+
+
+def lit_rows(visitor, chart):
+    """The rows drawn in colour, not as background."""
+    traces = [trace for trace in visitor.traces(chart) if not (trace["colour"] == GREY and trace["opacity"] < 0.5)]
+    return {row for trace in traces if trace["colour"] != "#ffffff" for row in trace["rows"]}
+
+
+def test_from_a_deep_link_on_a_cold_server_to_a_download(browser, serve):
+    with serve(port := free_port()):
+        visitor = Visitor(browser, f"http://127.0.0.1:{port}")
+        visitor.page.goto(f"{visitor.address}/data?sample=penguins&depth=5")
+        visitor.page.get_by_text("Preparing chunkviz").wait_for()
+        assert "344 rows and 8 columns" in visitor.settle().text
+
+        visitor.upload("plans.csv", CSV).go_to("Explore")
+        visitor.page.get_by_text("pruning", exact=True).click()
+        visitor.settle()
+        for label, steps in (("minSize", 2), ("depth", -1), ("wriggle", -3), ("depthMin", -1)):
+            visitor.nudge(label, steps)
+        table = read_table(CSV)
+        model = Chunk(15, 4, scale=False, prune=True, wriggle=0.17, prune_depth=1)
+        tree = model.fit(table.decision_matrix(), goals=table.goal_matrix()).tree_
+        assert visitor.traces("split_tree")[0]["rows"] == list(range(len(tree)))
+        assert (model.labels_ < 0).any()
+
+        node = tree.find("E")
+        visitor.click("split_tree", node)
+        for _ in range(2):
+            assert lit_rows(visitor, "map") == lit_rows(visitor, "projection") == set(tree.rows(node))
+            assert f"What sets {node_name(tree, node)} apart" in visitor.text
+            visitor.go_to("Prune").go_to("Explore")
+        assert all(part in visitor.page.url for part in ("minSize=15", "depth=4", "wriggle=0.17", "node=E"))
+
+        saved = pd.read_csv(io.BytesIO(visitor.download("Rows with their leaf, as CSV")))
+        pd.testing.assert_frame_equal(saved.drop(columns="leaf"), PLANS)
+        assert saved.leaf.tolist() == [str(leaf) if leaf >= 0 else "pruned" for leaf in model.labels_]
+        assert json.loads(visitor.download("The tree, as JSON"))["root"]["size"] == 150
+
+        other = Visitor(browser, visitor.address).open("?" + visitor.page.url.split("?")[1])
+        assert "only its owner" in other.text
+        assert "plans.csv" not in other.page.content()
+
+
+def test_the_landing_page_shows_the_tree_and_the_map_without_scrolling(visitor):
+    visitor.open()
+    for chart in ("split_tree", "map", "projection"):
+        box = visitor.page.locator(f".st-key-{chart}").bounding_box()
+        assert box["y"] + box["height"] <= 720
+
+
+def test_points_breadcrumbs_leaf_rows_and_lassos_select(visitor):
+    row = visitor.open().loner("map")
+    leaf = CARS.leaf_at(CARS.places()[row])
+    visitor.click("map", row)
+    assert lit_rows(visitor, "map") == set(CARS.rows(leaf))
+    assert path_colour(CARS.path(leaf)) in [trace["colour"] for trace in visitor.traces("map")]
+    visitor.page.get_by_text("Similar rows").click()
+    assert f"Most like {load_sample('cars').row_name(row)}" in visitor.settle().text
+
+    assert len(lit_rows(visitor.press("all rows"), "map")) == 406
+    visitor.page.locator(".st-key-leaf_table canvas").first.click(position={"x": 200, "y": 28 * 3 + 20}, force=True)
+    assert lit_rows(visitor.settle(), "map") == set(CARS.rows(CARS.leaves[2]))
+
+    visitor.open()
+    places = {row: visitor.place("map", row) for row in range(0, 406, 9)}
+    left, top, right, bottom = 900, 330, 1080, 560
+    visitor.page.mouse.move(left, top)
+    visitor.page.locator(".st-key-map [data-title='Lasso Select']").click()
+    visitor.page.mouse.move(left, top)
+    visitor.page.mouse.down()
+    for corner in ((right, top), (right, bottom), (left, bottom), (left, top + 2)):
+        visitor.page.mouse.move(*corner, steps=8)
+    visitor.page.mouse.up()
+    assert "rows in the lasso" in visitor.settle().text
+    inside = {row for row, (x, y) in places.items() if left < x < right and top < y < bottom}
+    assert inside
+    assert lit_rows(visitor, "map") & set(places) == inside
+
+
+def test_a_copied_link_and_the_back_button_show_the_same_picture(visitor, browser):
+    visitor.open("?sample=guns&refine=3&leaves=6").nudge("minSize", 1).click("split_tree", 1)
+    picture, link = visitor.traces("map"), visitor.page.url
+    assert Visitor(browser, visitor.address).open("?" + link.split("?")[1]).traces("map") == picture
+    assert visitor.press("More").slider("refine").input_value() == "3"
+    visitor.page.keyboard.press("Escape")
+    assert visitor.press("Reset").traces("map") != picture
+    visitor.page.go_back()
+    assert visitor.settle().traces("map") == picture
+
+
+def test_a_lecturers_file_is_offered_and_a_later_start_compiles_nothing(browser, serve, visitor, tmp_path):
+    visitor.open()
+    compiled = serve.compiled()
+    (path := tmp_path / "plans.csv").write_bytes(CSV)
+    with serve(port := free_port(), path):
+        student = Visitor(browser, f"http://127.0.0.1:{port}").open()
+        assert "plans.csv" in student.text
+        for link in (
+            "prune?view=search",
+            "options",
+            "forest?show=path",
+            "forest?show=cuts",
+            "learn?chapter=5&step=3",
+            "learn?chapter=6&step=6",
+        ):
+            student.open(link)
+    assert compiled
+    assert serve.compiled() == compiled
+
+
+def test_streamlit_run_works_in_a_clone(browser):
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
+    with running([*command, f"--server.port={(port := free_port())}"], port, cwd=ROOT):
+        assert "Rows kept" in Visitor(browser, f"http://127.0.0.1:{port}").open("prune").text
+
+
+def test_the_wheel_holds_the_app_and_nothing_stray(wheel):
+    names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
+    beside = [
+        "app.py",
+        ".streamlit/config.toml",
+        *(path.relative_to(ROOT).as_posix() for pattern in ("pages/*.py", "data/*") for path in ROOT.glob(pattern)),
+    ]
+    assert {name for name in names if "/_app/" in name} == {f"chunkviz/_app/{name}" for name in beside}
+    assert all(name.endswith((".py", ".css", ".svg")) for name in names if "/_app/" not in name)
