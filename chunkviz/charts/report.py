@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from html import escape
 
 import plotly.graph_objects as go
+import plotly.io as pio
 
 from chunkviz.analysis.cards import Card, GoalLine, Shortlist, rule_record
 from chunkviz.analysis.stability import NICHE_SEEDS
@@ -58,7 +59,8 @@ def report_html(
     """One file, with Plotly inside it."""
     config = {"displayModeBar": False}
     charts = [
-        f"<h2>{heading}</h2>" + chart.to_html(config, include_plotlyjs=not at, full_html=False, validate=False)
+        f"<h2>{heading}</h2>"
+        + pio.to_html(chart.to_dict(), config, include_plotlyjs=not at, full_html=False, validate=False)
         for at, (heading, chart) in enumerate(figures.items())
     ]
     return (

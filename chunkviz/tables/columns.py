@@ -1,7 +1,8 @@
 """From a column of cells to numbers, dates, categories or plain text."""
 
 import re
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,16 @@ class ColumnReader:
     notes: list[str]
     questions: list[Question] = field(default_factory=list)
 
-    def read(self, name: str, cells: pa.Array, is_category: bool = False) -> Column:
+    def read_all(self, names: list[str], cells: list[pa.Array], are_categories: list[bool]) -> dict[str, Column]:
+        """On threads, each column with notes of its own so that they come out in order."""
+        readers = [replace(self, notes=[], questions=[]) for _ in names]
+        with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
+            columns = list(pool.map(ColumnReader._read, readers, names, cells, are_categories))
+        self.notes += [note for reader in readers for note in reader.notes]
+        self.questions += [question for reader in readers for question in reader.questions]
+        return dict(zip(names, columns, strict=True))
+
+    def _read(self, name: str, cells: pa.Array, is_category: bool) -> Column:
         if pa.types.is_timestamp(cells.type):
             return Column("date", cells.to_pandas())
         if not pa.types.is_string(cells.type):

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 import clevercsv
@@ -26,7 +27,9 @@ _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 csv.field_size_limit(2**30)
 
 
-def read_delimited(text: str, layout: Layout) -> Grid:
+def read_delimited(text: str, layout: Layout, data: bytes) -> Grid:
+    """`data` is the file that `text` came from; a plain one need not be encoded again."""
+    as_saved = text if text.isascii() and len(text) == len(data) else None
     if "\r" in text:
         text = re.sub(r"\r\r?\n?", "\n", text) if "\r\r\n" in text else text.replace("\r\n", "\n").replace("\r", "\n")
     declared = re.match(r'"?sep=(.)"?\n', text)  # Excel's hint; its line stays, empty, to keep the count
@@ -39,9 +42,10 @@ def read_delimited(text: str, layout: Layout) -> Grid:
     if not widths:
         raise TableError("The file is empty.")
     usual = max(Counter(widths).items(), key=lambda item: item[::-1])[0]
-    line_count = text.count("\n") + (not text.endswith("\n"))
+    data = data if text is as_saved else text.encode()
+    line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) + (not text.endswith("\n"))
     _refuse_early(text, parsed_with, line_count, usual, max(widths))
-    columns, fields = _parse(text, parsed_with, usual, max(widths))
+    columns, fields = _parse(text, data, parsed_with, usual, max(widths))
     lines = None
     if '"' in text and (len(fields) != line_count or any("\n" in column[-1].as_py() for column in columns)):
         lines = _starting_lines(text, parsed_with)
@@ -101,7 +105,7 @@ def _without_padding(text: str, separator: str) -> str:
     return text
 
 
-def _parse(text: str, separator: str, usual: int, widest: int) -> tuple[list[pa.Array], Array]:
+def _parse(text: str, data: bytes, separator: str, usual: int, widest: int) -> tuple[list[pa.Array], Array]:
     """Every cell as text, and each row's field count. Arrow reads the usual rows and hands back the others."""
     odd: dict[int, str] = {}
 
@@ -109,25 +113,31 @@ def _parse(text: str, separator: str, usual: int, widest: int) -> tuple[list[pa.
         odd[row.number - 1] = row.text
         return "skip" if len(odd) <= MAX_ROWS + SPARE_ROWS else "error"
 
-    names, data = [str(at) for at in range(usual)], text.encode()
-    try:
-        table = arrow_csv.read_csv(
+    def read(handler: Callable[[arrow_csv.InvalidRow], str] | None) -> pa.Table:
+        names, has_quotes = [str(at) for at in range(usual)], '"' in text
+        return arrow_csv.read_csv(
             pa.BufferReader(data),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
+            arrow_csv.ReadOptions(column_names=names, use_threads=handler is None, block_size=1 << 22),
             arrow_csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values='"' in text,
+                newlines_in_values=has_quotes,
                 ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
+                invalid_row_handler=handler,
             ),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
+
+    try:
+        try:
+            table = read(None)
+        except pa.ArrowInvalid:  # only on one thread does Arrow know which row is odd
+            table = read(set_aside)
     except pa.ArrowInvalid as error:
         check_size(len(odd), 1)
         _starting_lines(text, separator)
         raise TableError("A line of the file is longer than the limit of 4 MB.") from error
     columns = table.columns
-    del table, data
+    del table
     for at in range(usual):  # one at a time, so that the cells are never held twice
         columns[at] = columns[at].combine_chunks()
     fields = np.full(len(columns[0]) + len(odd), usual, np.int32)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -82,14 +83,13 @@ def read_numbers(cells: pa.Array, mark: str) -> Array:
 
 def plain_numbers(cells: pa.Array) -> Array | None:
     """The quick way, for a column that holds nothing but machine-written numbers and empty cells."""
-    try:
-        for part in (cells[:100], cells):  # most text columns fail at once
-            if pc.min(pc.binary_length(part)).as_py() == 0:
-                part = pc.if_else(pc.equal(part, ""), None, part)
-            values = part.cast(pa.float64())
-    except pa.ArrowInvalid:
+    if not matches(cells[:100], r"^[-+\d.eE]*$").all():  # a cast is slow to fail
         return None
-    return np.asarray(values)
+    with suppress(pa.ArrowInvalid):
+        return np.asarray(cells.cast(pa.float64()))
+    with suppress(pa.ArrowInvalid):
+        return np.asarray(pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.float64()))
+    return None
 
 
 def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list[str]) -> str:

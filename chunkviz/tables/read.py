@@ -77,7 +77,6 @@ def _grid(data: bytes, name: str, layout: Layout) -> Grid:
     if data.startswith(b"PAR1\x15"):
         return read_parquet(data, layout)
     text, encoding = _decode(data, layout.encoding)
-    del data
     if not text or text.isspace():
         raise TableError("The file is empty.")
     if "\0" in text:
@@ -89,7 +88,7 @@ def _grid(data: bytes, name: str, layout: Layout) -> Grid:
     layout = replace(layout, encoding=encoding)
     if _JSON_START.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
         return read_json(text, layout)
-    return read_arff(text, layout) if _ARFF_START.match(text) else read_delimited(text, layout)
+    return read_arff(text, layout) if _ARFF_START.match(text) else read_delimited(text, layout, data)
 
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:

@@ -47,7 +47,7 @@ def tidy(grid: Grid, name: str) -> Table:
     lines = grid.line_numbers()[rows]
     reader = ColumnReader(mark, layout.decimal is not None, layout.day_first, lines, grid.line_word, notes)
     headers = _distinct([names[at].strip() for at in used], notes)
-    columns = {h: reader.read(h, cells[at], at in grid.categories) for h, at in zip(headers, used, strict=True)}
+    columns = reader.read_all(headers, [cells[at] for at in used], [at in grid.categories for at in used])
 
     frame = pd.DataFrame({header: column.values for header, column in columns.items()}, copy=False)
     kinds = {header: column.kind for header, column in columns.items()}
@@ -77,6 +77,8 @@ def _blank(cells: pa.Array) -> Array:
 
 def _non_empty_rows(columns: Sequence[pa.Array]) -> Array:
     everything = empty = np.arange(len(columns[0]))
+    if pa.types.is_string(columns[0].type):  # a quick first sieve: a blank cell sorts before any sign, digit or letter
+        empty = empty[np.asarray(pc.or_(pc.less(columns[0], "!"), pc.starts_with(columns[0], "\u00a0")))]
     for column in columns:
         if len(empty):
             empty = empty[_blank(_take(column, empty))]
@@ -125,9 +127,12 @@ def _body(grid: Grid, rows: Array, notes: list[str]) -> tuple[list[str], int, Ar
 def _without_interruptions(grid: Grid, rows: Array, names: list[str], values: list[int], notes: list[str]) -> Array:
     """Drop comment lines, and the header where it is repeated."""
     first = _take(grid.columns[next((at for at, name in enumerate(names) if name), 0)], rows)
-    is_note = pc.match_substring_regex(first, "^(?:" + margins.NOTE.pattern + ")")
-    is_header = pc.equal(pc.utf8_trim_whitespace(first), next(filter(None, names), None) or "\0")
-    suspects = np.flatnonzero(np.asarray(pc.or_(is_note, is_header)))[:10_000]
+    # Most cells start with a sign or a digit, and comparing is far quicker than matching.
+    is_number = pc.and_(pc.greater(first, "+"), pc.less(first, ":"))
+    suspects = np.flatnonzero(np.asarray(pc.or_(pc.invert(is_number), pc.starts_with(first, "/"))))
+    cells = pc.utf8_trim_whitespace(first.take(suspects))
+    is_note = pc.match_substring_regex(cells, f"^(?:{margins.NOTE.pattern})")
+    suspects = suspects[np.asarray(pc.or_(is_note, pc.equal(cells, next(filter(None, names), "\0"))))][:10_000]
     dropped = [
         at
         for at, row in zip(suspects, _rows(grid, rows[suspects]), strict=True)

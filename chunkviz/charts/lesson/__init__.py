@@ -16,13 +16,13 @@ def enlarged(chart: go.Figure, markers: float = 1.4) -> go.Figure:
     spec = chart.to_dict()
     for trace in spec["data"]:
         if "size" in trace.get("marker", {}):
-            trace["marker"]["size"] *= markers
+            trace["marker"] = trace["marker"] | {"size": trace["marker"]["size"] * markers}
     layout = spec["layout"]
     for name in [name for name in layout if name[1:5] == "axis"]:
         title = layout[name].get("title", {}) | {"font": _TYPE | {"size": 20}}
-        layout[name] |= {"tickfont": _TYPE, "title": title, "fixedrange": True}
+        layout[name] = layout[name] | {"tickfont": _TYPE, "title": title, "fixedrange": True}
     layout["legend"]["font"] = layout["font"] = _TYPE
-    return go.Figure(spec["data"], layout, spec.get("frames"), _validate=False)
+    return chart
 
 
 def slide(traces: Sequence[Spec], frames: Sequence[Spec] = (), **layout: Any) -> go.Figure:
