@@ -24,6 +24,7 @@ from chunkviz.engine.runtime import thread_map
 from tests.browser.driver import CHROMIUM
 
 K, RECALL = 10, 0.95
+VOTES = (1, 2, 3, 4, 5, 6, 8, 11, 14, 18)
 
 
 @dataclass
@@ -44,7 +45,7 @@ def built(build: Callable[[], Any]) -> tuple[float, Any]:
 def ours(data: Array, queries: Array) -> Iterator[Setting]:
     for trees, leaf in ((16, 128), (32, 256), (64, 128), (64, 384), (96, 256)):
         seconds, forest = built(partial(RandomBinaryForest(trees, leaf, n_jobs=1).fit, data))
-        for votes in (1, 2, 3, 4, 5, 6, 8, 11):
+        for votes in VOTES:
             ask = partial(lambda model, votes: model.query(queries, K, min_votes=votes)[1], forest, votes)
             yield Setting(f"{trees} trees, leaf {leaf}, {votes} votes", seconds, ask)
 
@@ -66,7 +67,7 @@ def by_mrpt(data: Array, queries: Array) -> Iterator[Setting]:
     for trees, depth in ((50, 8), (100, 8), (100, 9), (200, 9), (200, 10), (400, 10)):
         index = mrpt.MRPTIndex(data)
         seconds, _ = built(partial(index.build, depth, trees))
-        for votes in (1, 2, 3, 4, 5, 6, 8, 11):
+        for votes in VOTES:
             yield Setting(
                 f"{trees} trees, depth {depth}, {votes} votes", seconds, partial(index.ann, queries, K, votes)
             )

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -36,6 +37,8 @@ VIEWS = {
 }
 UPLOADS = {
     "three rows": "item,mass,cost-,gain+\nA,1.3,21,5\nB,7.7,43,9\nC,4.8,76,1\n",
+    "our own names": "row,distance,score,leaf,niche+,option-\n"
+    + "".join(f"{n % 5},{n},{n % 3},{n}.5,{n % 7},{n % 4}\n" for n in range(30)),
     "one row": "mass,cost-\n1,2\n",
     "only categories": "size,colour\n" + "big,red\nsmall,red\nbig,blue\nsmall,green\nbig,red\n" * 4,
     "only goals": "a+,b-\n" + "".join(f"{at * 7 % 11},{at * 5 % 13}\n" for at in range(30)),
@@ -162,6 +165,14 @@ def test_reset_restores_the_settings_and_keeps_the_table():
 @pytest.mark.parametrize("limits", ["[[99,[1,2]]]", "[[1,5]]", '[[1,["a",2]]]', "[[0,7]]", "[1]", "[[}]"])
 def test_limits_that_do_not_fit_the_table_are_left_out(limits):
     assert "limits" in visit(start(), "options", limits=limits).error[0].value
+
+
+def test_a_lasso_does_not_outlive_the_rows_it_was_drawn_round():
+    app = start(sample="guns", tab="selection")
+    app.session_state["scratch"][1]["lasso"] = np.array([3, 999])
+    assert "2 rows in the lasso" in html(checked(app.run()))
+    next(box for box in app.number_input if box.label == "population").set_value(100)
+    assert "lasso" not in html(checked(app.run()))
 
 
 def test_impossible_limits_say_what_to_do():

@@ -49,11 +49,21 @@ def _packed(trace: Spec) -> Spec:
     return trace
 
 
+def _raised(trace: Spec) -> Spec:
+    """WebGL is always drawn over SVG, so markers that must be on top have to join it."""
+    if trace.get("mode") != "markers":
+        return trace
+    return {key: value for key, value in trace.items() if key != "cliponaxis"} | {"type": "scattergl"}
+
+
 def figure(traces: Sequence[Spec], height: int, frames: Sequence[Spec] = (), **layout: Any) -> go.Figure:
+    is_sample = any(note.get("name") == "sample" for note in layout.get("annotations", ()))
+    if any(trace["type"] == "scattergl" for trace in traces):
+        traces = [_raised(trace) for trace in traces]
     usual = {
         "template": {"layout": {"xaxis": _AXIS, "yaxis": _AXIS}},
         "height": height,
-        "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
+        "margin": {"l": 4, "r": 4, "t": 20 if is_sample else 4, "b": 4},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "showlegend": any(trace.get("showlegend") for trace in traces),
@@ -165,7 +175,7 @@ def sample_note(drawn: int, total: int) -> list[Spec]:
     if drawn >= total:
         return []
     text = f"a sample: {drawn:,} of {total:,} rows"
-    return [page_note(text, 1, 0, xanchor="right", yanchor="bottom", font={"size": 12})]
+    return [page_note(text, 1, 1, name="sample", xanchor="right", yanchor="bottom", font={"size": 12})]
 
 
 def player(labels: Sequence[str], prefix: str, active: int = 0, milliseconds: int = 180, below: int = 45) -> Spec:

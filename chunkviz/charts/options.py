@@ -36,22 +36,18 @@ def niches_figure(
     if not qualifies.all():
         outside: Spec = {"marker": {"symbol": "x", "opacity": FAINT * 1.5}, "name": "outside the limits"}
         traces = [cloud.trace(~qualifies, INK, -1, **outside), traces[0] | {"name": "qualifies", "showlegend": True}]
-    heads = []
+    heads, letters = [], []
     for card in shortlist.cards:
         style, opacity = path_style(card.option.path), 1 if chosen in ("", card.letter) else 0.25
         marker = {"symbol": SYMBOLS[style], "opacity": opacity}
         traces.append(cloud.trace(np.isin(rows, card.option.members), COLOURS[style], 3, marker=marker))
-        text: Spec = {
-            "mode": "markers+text",
-            "text": [f"<b>{card.letter}</b>"],
-            "textfont": {"color": DARK, "size": 13},
-        }
-        head = cloud.trace(rows == card.option.row, COLOURS[style], among=0, cliponaxis=False, **text)
+        head = cloud.trace(rows == card.option.row, COLOURS[style], cliponaxis=False)
+        letters.append(base.note(f"<b>{card.letter}</b>", head["x"][0], head["y"][0], font={"color": DARK, "size": 14}))
         head["marker"] |= {"size": 22, "opacity": max(0.45, opacity), "line": {"color": DARK, "width": 1.5}}
         heads.append(head)
     if top_scores:
         heads.append(cloud.rings(shortlist.top_scores, grow=13, name="best single scores"))
-    notes = base.sample_note(len(rows), len(study))
+    notes = letters + base.sample_note(len(rows), len(study))
     return base.figure(traces + heads, height, annotations=notes, **base.plane_axes(plane, rows))
 
 

@@ -100,7 +100,7 @@ class PruningView:
             cloud.trace(on_front, LOST, 5, marker={"symbol": "x", "opacity": 0}, **right),
             *(trace | {"xaxis": "x2", "yaxis": "y2"} for trace in self._front_line(cloud, on_front)),
         ]
-        sample = base.sample_note(len(cloud.rows), len(self.study))
+        sample = [note | {"yanchor": "top"} for note in base.sample_note(len(cloud.rows), len(self.study))]
         frames = []
         for at, wriggle in enumerate(wriggles):
             kept, front_kept = needs <= wriggle * unit, needs[on_front] <= wriggle * unit

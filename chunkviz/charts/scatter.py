@@ -113,7 +113,7 @@ def _leaf_numbers(cloud: Cloud, tree: ChunkTree, leaves: Array, lit: Array) -> l
     tags: list[Spec] = []
     for leaf in distinct[np.argsort(-counts, kind="stable")] if len(distinct) <= _LABELLED_LEAVES else ():
         x, y = (np.sort(values[known & (leaves == leaf)]) for values in (cloud.x, cloud.y))
-        new = base.tag(str(tree.leaf_number[leaf]), x[len(x) // 2], y[len(y) // 2], yshift=11, borderpad=0)
+        new = base.tag(str(tree.leaf_number[leaf]), x[len(x) // 2], y[len(y) // 2], yshift=14, borderpad=0)
         if all(abs(new["x"] - old["x"]) > room[0] or abs(new["y"] - old["y"]) > room[1] for old in tags):
             tags.append(new)
     return tags
@@ -170,7 +170,7 @@ def projection_figure(
         base.page_note(f"◀ west: {west}", 0, 1, xanchor="left", **top),
         base.page_note(f"east: {east} ▶", 1, 1, xanchor="right", **top),
         base.tag("cut", split.cut, 1, yref="paper", yanchor="top", xanchor="left", xshift=3),
-        *(note | {"y": 0.17} for note in base.sample_note(len(rows), split.size)),
+        *(note | {"y": 0.14, "x": 0, "xanchor": "left"} for note in base.sample_note(len(rows), split.size)),
     ]
     cut = {"type": "line", "x0": split.cut, "x1": split.cut, "yref": "paper", "y0": 0, "y1": 1}
     return figure(

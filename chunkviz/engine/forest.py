@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.bins import Bins, bin_columns
 from chunkviz.engine.forest_grow import Candidate, Recipe, grow_tree, weigh_again
-from chunkviz.engine.forest_query import Index, answer, answer_exactly, descend
+from chunkviz.engine.forest_query import Index, answer, answer_exactly, by_likeness, descend
 from chunkviz.engine.runtime import blocks, next_key, require_choice, require_whole, root_key, thread_count, thread_map
 from chunkviz.engine.simd import MOST_BYTE_COLUMNS
 from chunkviz.engine.tree import AxisSplits, Status, Tree
@@ -134,12 +134,13 @@ class RandomBinaryForest(ClassifierMixin, BaseEstimator):
         index = self.index_._replace(roots=self.index_.roots[:n_trees])
         votes = int(min(min_votes or self.min_votes or self.settings_["min_votes"], len(index.roots)))
         threads, manhattan = thread_count(self.n_jobs), self.metric == "manhattan"
+        order = by_likeness(index, queries)
         parts = thread_map(
-            lambda part: answer(index, self._data, queries[part], k, votes, manhattan),
-            blocks(len(queries), len(queries) if threads == 1 else max(32, len(queries) // (8 * threads))),
+            lambda part: answer(index, self._data, queries[order[part]], k, votes, manhattan),
+            blocks(len(queries), max(32, -(-len(queries) // (4 * threads)))),
             threads,
         )
-        distances, rows, examined = map(np.concatenate, zip(*parts, strict=True))
+        distances, rows, examined = (np.concatenate(part)[np.argsort(order)] for part in zip(*parts, strict=True))
         return distances, rows, examined
 
     def exact_kneighbors(self, X: Any, n_neighbors: int | None = None) -> tuple[Array, Array]:

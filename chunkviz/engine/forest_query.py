@@ -97,7 +97,7 @@ def answer(index: Index, X: Array, queries: Array, k: int, min_votes: int, manha
 
 
 @kernel
-def _by_likeness(index: Index, queries: Array) -> Array:
+def by_likeness(index: Index, queries: Array) -> Array:
     """The queries in the first tree's order, so that each finds its forerunner's candidates still in the cache."""
     places, node = np.empty(len(queries), np.int32), index.roots[:1].copy()
     for at in range(len(queries)):
@@ -114,7 +114,7 @@ def _answer(
     distances, nearest = np.empty((len(queries), k)), np.empty((len(queries), k), np.int64)
     examined, nodes = np.empty(len(queries), np.int64), np.empty_like(index.roots)
     elected = np.empty(len(X), np.int32)
-    for at in _by_likeness(index, queries):
+    for at in range(len(queries)):
         query, needed = queries[at], min_votes
         nodes[:] = index.roots
         descend(index, query, nodes)

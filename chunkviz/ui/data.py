@@ -153,7 +153,11 @@ def _columns(study: Study) -> None:
             format_func=lambda at: f"{at + 1}–{at + len(spans[at])} of {len(names)}: {spans[at][0]} to {spans[at][-1]}",
             label_visibility="collapsed",
         )
-    for cell, title in zip(st.columns(_WIDTHS, wrap=False), ("Name", "Type", "Role", "Values", "Missing"), strict=True):
+    for cell, title in zip(
+        st.container(key="column_titles").columns(_WIDTHS, wrap=False),
+        ("Name", "Type", "Role", "Values", "Missing"),
+        strict=True,
+    ):
         cell.caption(title)
     for at, name in list(enumerate(names))[first : first + _COLUMNS_A_PAGE]:
         _column(study, at, name, plain.kinds[name])
@@ -162,7 +166,9 @@ def _columns(study: Study) -> None:
 def _column(study: Study, at: int, name: str, kind_as_read: str) -> None:
     table, (counts, missing) = study.table, column_summary(study, name)
     kind, role = table.kinds[name], table.roles[name]
-    title, type_, role_, values, gaps = st.columns(_WIDTHS, vertical_alignment="center", wrap=False)
+    title, type_, role_, values, gaps = st.container(key=f"column_{at}").columns(
+        _WIDTHS, vertical_alignment="center", wrap=False
+    )
 
     def change_type(new: str) -> None:
         sources.change_columns({name: "decision"} if role in GOAL_ROLES else {}, {name: new})

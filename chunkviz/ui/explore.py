@@ -30,7 +30,7 @@ def show() -> None:
     clustering = study.clustering(sidebar.settings(study))
     row = params.get("row") if (params.get("row") or 0) < len(study) else None
     node = clustering.tree.find(params.get("node")) if row is None else int(clustering.leaves_of(row))
-    selection = Selection(node, st.session_state.get("lasso", np.array([] if row is None else [row], int)))
+    selection = Selection(node, sources.scratch().get("lasso", np.array([] if row is None else [row], int)))
 
     _summary(study, clustering)
     _breadcrumb(study, clustering, selection)
@@ -44,7 +44,7 @@ def show() -> None:
 
 
 def select_node(clustering: Clustering, node: int) -> None:
-    st.session_state.pop("lasso", None)
+    sources.scratch().pop("lasso", None)
     params.put(node=clustering.tree.path(node), row=None)
 
 
@@ -130,7 +130,7 @@ def _map(study: Study, clustering: Clustering, selection: Selection) -> None:
         {"goals": "goals"} if table.goals else {}
     )
     bare = {"label_visibility": "collapsed"}
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", key="map_controls"):
         widgets.heading("Map")
         kind = widgets.select("map", "Map of", kinds, width=150, **bare)
         colours = {-1: "colour: leaf"} | {at: f"colour: {name}" for at, name in usable.items()}
@@ -165,7 +165,7 @@ def _map(study: Study, clustering: Clustering, selection: Selection) -> None:
             _click_row(clustering, int(rows[0]))
         elif len(rows):
             params.put(node="", row=None, tab="selection")
-            st.session_state["lasso"] = rows
+            sources.scratch()["lasso"] = rows
 
     figure = scatter.map_figure(study, clustering, plane, selection.node, selection.marked, usable.get(colour), height)
     widgets.chart(figure, "map", lambda row: _click_row(clustering, row), lasso)

@@ -56,14 +56,14 @@ def show() -> None:
 
 
 def _pick(row: int) -> None:
-    st.session_state.pop("typed row", None)
+    sources.scratch().pop("typed row", None)
     params.put(query=row)
 
 
 def _query(study: Study) -> tuple[Array, int | None]:
     """The chosen row as the forest sees it, and its number unless it was typed."""
     table, row = study.table, min(params.get("query"), len(study) - 1)
-    typed = st.session_state.get("typed row")
+    typed = sources.scratch().get("typed row")
     rows = np.union1d(np.arange(min(len(study), _LISTED_ROWS)), [row]).tolist()
     listed = dict(zip(table.row_names(rows), rows, strict=True))
 
@@ -115,7 +115,7 @@ def _typing(study: Study, row: int) -> None:
         st.caption("Double-click a cell to change it.")
         edited = st.data_editor(pd.DataFrame(cells), hide_index=True, column_config=kinds, width=680)
         if st.form_submit_button("Find its neighbours", type="primary"):
-            st.session_state["typed row"] = edited.iloc[0]
+            sources.scratch()["typed row"] = edited.iloc[0]
             st.rerun()
 
 

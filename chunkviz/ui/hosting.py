@@ -5,6 +5,7 @@ import contextlib
 import ctypes
 import gc
 import ipaddress
+import os
 import socket
 import sys
 import threading
@@ -28,6 +29,11 @@ if TYPE_CHECKING:
 _LOOPBACK_NAMES = ["localhost", "127.0.0.1", "::1"]
 _USUAL_PORTS = range(8501, 8601)
 _SWEEP_SECONDS = 20
+_GLIBC = ctypes.CDLL(None) if sys.platform == "linux" and hasattr(ctypes.CDLL(None), "malloc_trim") else None
+_M_ARENA_MAX = -8
+
+# Arrow's own allocator keeps what finished threads have freed; the system's can be asked for it back.
+os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 offered: "Table | None" = None
 """The table given to `chunkviz serve`, which every visitor may see."""
@@ -103,14 +109,18 @@ class SameOriginOnly:
         await self.app(scope, receive, send)
 
 
+def _sessions() -> set[str]:
+    """Streamlit drops a closed session only when a later one closes, so drop those whose time is up."""
+    manager: Any = Runtime.instance()._session_mgr
+    manager._session_storage._cache.expire()
+    return {info.session.id for info in manager.list_sessions()}
+
+
 def _give_memory_back() -> None:
-    # Streamlit drops the sessions of visitors who have left only when it next looks at them, so make it look.
-    Runtime.instance()._session_mgr.list_sessions()
-    gc.collect()
-    if "pyarrow" in sys.modules:
-        sys.modules["pyarrow"].default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    for _ in range(2):  # the first collection shuts a session down, and the second frees what that let go
+        gc.collect()
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
 
 
 @contextlib.asynccontextmanager
@@ -118,10 +128,15 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
     """While the server runs, hand the memory of visitors who have left back to the system."""
 
     async def sweep() -> None:
+        known: set[str] = set()
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
-            _give_memory_back()
+            before, known = known, _sessions()
+            if before - known:
+                _give_memory_back()
 
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)  # only the main arena can be trimmed to its end
     task = asyncio.create_task(sweep())
     yield
     task.cancel()

@@ -76,7 +76,7 @@ def _pool(study: Study, shortlist: Shortlist, k: int) -> str:
         text = f"With one goal, the best {len(pool.rows):,} are split by their decisions."
     else:
         text = f"{len(pool.front):,} on the front: no other row beats them outright."
-        text += f" That is too few, so the next best {len(pool.rows) - len(pool.front):,} join them." * (
+        text += f" That is too few, so the next best are added: {len(pool.rows):,} in all." * (
             len(pool.rows) > len(pool.front)
         )
     return text + f" They make only {counted(len(shortlist.cards), 'distinct option')}." * (len(shortlist.cards) < k)
@@ -124,11 +124,11 @@ def _cards(study: Study, shortlist: Shortlist, chosen: str) -> None:
 
 
 def _ask(what: str, row: int) -> None:
-    st.session_state["asked"] = what, row, st.session_state.get("asked", ("", 0, 0))[2] + 1
+    sources.scratch()["asked"] = what, row, sources.scratch().get("asked", ("", 0, 0))[2] + 1
 
 
 def _answer(study: Study, card: Card) -> None:
-    what, row, draws = st.session_state.get("asked", ("", -1, 0))
+    what, row, draws = sources.scratch().get("asked", ("", -1, 0))
     if row == card.option.row and what == "similar":
         offer_similar_rows(study, row, ask=False)
     elif row == card.option.row:

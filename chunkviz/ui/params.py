@@ -183,8 +183,7 @@ def leave_table() -> None:
     """Forget what spoke of the current table, but keep its roles for a return to it."""
     st.session_state.setdefault("roles by table", {})[get("sample")] = get("roles")
     _values().update({name: PARAMS[name].default for name in TABLE_PARAMS})
-    for name in ("lasso", "typed row"):
-        st.session_state.pop(name, None)
+    st.session_state.pop("scratch", None)
 
 
 def write_link() -> None:

@@ -92,7 +92,17 @@ def _table() -> None:
                 widgets.number("rows", "population", step=100, help="How many rows to generate.")
                 widgets.number("dataSeed", "population seed", help="Another seed generates other rows.")
                 if sample.takes_noise:
-                    widgets.slider("noise", "noise columns", help="Columns of random numbers, unrelated to the blobs.")
+                    widgets.slider(
+                        "noise",
+                        "noise columns",
+                        setter=_set_noise,
+                        help="Columns of random numbers, unrelated to the blobs.",
+                    )
+
+
+def _set_noise(count: int) -> None:
+    params.clear("roles", "x", "y", "colour", "limits")  # they name columns by position
+    params.put(noise=count)
 
 
 def _more(study: Study, no_goals: bool) -> None:

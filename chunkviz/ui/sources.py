@@ -38,7 +38,8 @@ def file() -> File | None:
 def load(name: str, data: bytes, **options: Any) -> None:
     """Read a file and switch to it. If it is refused, the table and the settings stay as they were."""
     try:
-        table = read_table(data, name=name, **options)
+        with st.spinner("Reading the file…", show_time=True):
+            table = read_table(data, name=name, **options)
     except TableError as error:
         error.__traceback__ = error.__context__ = error.__cause__ = None  # they hold the half-read table
         st.session_state["file"] = File(name, data, options, error)
@@ -118,6 +119,14 @@ def study() -> Study:
     return Study(table, plain.cache, (plain.key, changes))
 
 
+def scratch() -> dict[str, Any]:
+    """What the session remembers of this very table but a link does not carry: a lasso, a typed row."""
+    key = study().key
+    if st.session_state.get("scratch", [None])[0] != key:
+        st.session_state["scratch"] = key, {}
+    return st.session_state["scratch"][1]
+
+
 def _with_changes(table: Table, changes: str) -> Table:
     """`changes` is such as '3max.4lab.1cat': columns by position, each with a role or as a category."""
     names, full = list(table.frame), {role[:3]: role for role in ROLES}
@@ -142,4 +151,3 @@ def change_columns(roles: dict[str, str], kinds: dict[str, str]) -> None:
     else:
         params.clear("limits", "pair", "node", "cut")
         params.put(roles=".".join(words))
-        st.session_state.pop("typed row", None)

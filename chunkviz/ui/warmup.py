@@ -1,6 +1,5 @@
 """Compile every kernel that the app uses before the first page, with progress. Later starts load them from disk."""
 
-import gc
 import threading
 from collections.abc import Iterator
 
@@ -19,7 +18,6 @@ def ensure_ready() -> None:
         if not _ready.is_set():
             for done, step in enumerate(exercise()):
                 bar.progress(done / _STEPS, f"Preparing chunkviz: {step}. Only the first start is slow.")
-            gc.freeze()  # the libraries are here to stay, so later collections need not look through them
             _ready.set()
     bar.empty()
 
