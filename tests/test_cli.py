@@ -34,7 +34,9 @@ def run(tmp_path, monkeypatch, capsys):
     return run_
 
 
-@pytest.mark.parametrize(("output", "read"), [("out.csv", pd.read_csv), ("out.xlsx", pd.read_excel)])
+@pytest.mark.parametrize(
+    ("output", "read"), [("out.csv", pd.read_csv), ("out.xlsx", lambda path: pd.read_excel(path, engine="openpyxl"))]
+)
 def test_cluster_prints_the_trace_and_saves_the_leaves(run, output, read):
     code, out, _ = run("cluster", "t.csv", "-o", output, "--min-size", "9", "--prune", "--wriggle", ".1", "--seed", "3")
     table = read_table("t.csv")

@@ -33,10 +33,20 @@ def popover(label: str, **options: Any) -> Iterator[None]:
         _in_popover.reset(token)
 
 
+def _renewed(key: str, value: Any) -> str:
+    """A new key after each change from elsewhere: a closed popover would send its old value back as news."""
+    editions = st.session_state.setdefault("editions", {})
+    if st.session_state.get(f"{key} {editions.setdefault(key, 0)}", value) != value:
+        editions[key] += 1
+    return f"{key} {editions[key]}"
+
+
 def controlled(
     widget: Callable[..., Any], label: Any, key: str, value: Any, on_change: Callable[[Any], None], /, **options: Any
 ) -> Any:
     """A widget that always shows `value`, and reports changes. Its key must change when its choices do."""
+    if _in_popover.get():
+        key = _renewed(key, value)
     if _in_popover.get() or st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value
     return widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)

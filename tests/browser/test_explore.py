@@ -108,6 +108,7 @@ def test_a_copied_link_and_the_back_button_show_the_same_picture(visitor, browse
     assert visitor.press("Reset").traces("map") != picture
     visitor.page.go_back()
     assert visitor.settle().traces("map") == picture
+    assert visitor.press("Reset").nudge("depth", -1).page.url.endswith("?sample=guns&depth=9&tab=selection")
 
 
 def test_a_lecturers_file_is_offered_and_a_later_start_compiles_nothing(browser, serve, visitor, tmp_path):
