@@ -52,11 +52,11 @@ def _leaves(study: Study, clustering: Clustering, node: int, select: Callable[[i
         frame = profiles.leaf_table(study, clustering)
         colours = np.where(tree.leaf_number[tree.leaves] < 0, GREY, COLOURS[node_styles(tree)[tree.leaves]])
         frame.insert(0, "colour", list(map(_swatch, colours.tolist())))
-        key = f"leaf table {hash((study.key, clustering.settings))}"
+        key = f"leaf table {hash(study.key)}"  # not by settings: a new grid is slow to build
 
         def clicked() -> None:
             for at, _ in st.session_state[key].selection.cells:
-                select(int(tree.leaves[at]))
+                select(int(tree.leaves[min(at, len(tree.leaves) - 1)]))
 
         swatches = {"colour": st.column_config.ImageColumn("", width=32)}
         with st.container(key="leaf_table"):
