@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import common
 
-SUITES = ("chunk", "forest", "reading", "search", "options", "latency", "classroom")
+SUITES = sorted({path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"common", "bare_page"})
 
 
 def main() -> None:

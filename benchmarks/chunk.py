@@ -10,9 +10,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Folders, blobs, fashion, race, report
 from chunkviz import Chunk
-from chunkviz.analysis.race import within_scatter
 from chunkviz.common import Array
 from chunkviz.engine.runtime import thread_map
+from chunkviz.lesson.race import within_scatter
 from chunkviz.tables.samples import load_sample
 
 LEAVES, REFINE, SEEDS = 256, 5, 3

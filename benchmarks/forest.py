@@ -18,9 +18,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Folders, blobs, fashion, race, report
 from chunkviz import RandomBinaryForest
-from chunkviz.analysis.cache import size_of
 from chunkviz.common import Array
 from chunkviz.engine.runtime import thread_map
+from chunkviz.project.cache import size_of
 from tests.browser.driver import CHROMIUM
 
 K, RECALL = 10, 0.95

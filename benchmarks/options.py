@@ -7,9 +7,9 @@ from sklearn.cluster import KMeans
 
 from benchmarks.common import Folders, race, report
 from chunkviz import read_table, shortlist
-from chunkviz.analysis.options import best_scores, coverage_gap, pool_of
-from chunkviz.analysis.study import Study
 from chunkviz.engine.goals import pareto_front
+from chunkviz.project.shortlist import best_scores, coverage_gap, pool_of
+from chunkviz.project.study import Study
 
 K, SEEDS, LEAST_FRONT = 5, 5, 15
 

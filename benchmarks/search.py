@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Folders, report
 from chunkviz import read_table, search
-from chunkviz.engine.search import regret
+from chunkviz.optimize.search import regret
 
 SEEDS, TIE = 20, 0.02
 TARGETS = {16: 0.65, 32: 0.55, 64: 0.50}

@@ -4,23 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from chunkviz.analysis.options import shortlist
     from chunkviz.engine.chunk import Chunk
-    from chunkviz.engine.forest import RandomBinaryForest
-    from chunkviz.engine.search import search
+    from chunkviz.engine.forest.estimator import RandomBinaryForest
+    from chunkviz.optimize.search import search
+    from chunkviz.project.shortlist import shortlist
     from chunkviz.tables.errors import TableError
-    from chunkviz.tables.read import read_table
+    from chunkviz.tables.read.source import read_table
 
 __all__ = ["Chunk", "RandomBinaryForest", "TableError", "read_table", "search", "shortlist"]
 
 # Loaded on first use, so that `chunkviz --help` and the app's first screen do not wait for numba.
 _HOMES = {
     "Chunk": "engine.chunk",
-    "RandomBinaryForest": "engine.forest",
+    "RandomBinaryForest": "engine.forest.estimator",
     "TableError": "tables.errors",
-    "read_table": "tables.read",
-    "search": "engine.search",
-    "shortlist": "analysis.options",
+    "read_table": "tables.read.source",
+    "search": "optimize.search",
+    "shortlist": "project.shortlist",
 }
 
 

@@ -99,7 +99,8 @@ def cluster(
             )
         steps.update(step, description="Clustering")
         from chunkviz.analysis.outline import trace
-        from chunkviz.analysis.study import Settings, Study
+        from chunkviz.project.settings import Settings
+        from chunkviz.project.study import Study
         from chunkviz.tables import export
 
         model = Settings(min_size, depth, seed).estimator().set_params(prune=prune, wriggle=wriggle)
@@ -120,7 +121,7 @@ def _steps() -> Progress:
 
 
 def _read(file: Path, **options: Any) -> "Table":
-    from chunkviz.tables.read import read_table
+    from chunkviz.tables.read.source import read_table
 
     table = read_table(file, **options)
     for note in table.notes:

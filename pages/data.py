@@ -1,3 +1,3 @@
-from chunkviz.ui import data
+from chunkviz.ui.pages import data
 
 data.show()

@@ -1,3 +1,3 @@
-from chunkviz.ui import explore
+from chunkviz.ui.pages import explore
 
 explore.show()

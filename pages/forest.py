@@ -1,3 +1,3 @@
-from chunkviz.ui import forest
+from chunkviz.ui.pages import forest
 
 forest.show()

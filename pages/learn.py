@@ -1,3 +1,3 @@
-from chunkviz.ui import learn
+from chunkviz.ui.pages import learn
 
 learn.show()

@@ -1,3 +1,3 @@
-from chunkviz.ui import options
+from chunkviz.ui.pages import options
 
 options.show()

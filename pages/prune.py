@@ -1,3 +1,3 @@
-from chunkviz.ui import prune
+from chunkviz.ui.pages import prune
 
 prune.show()

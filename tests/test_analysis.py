@@ -8,16 +8,18 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from chunkviz import Chunk, RandomBinaryForest
-from chunkviz.analysis import maps, neighbours, profiles, race
-from chunkviz.analysis.anatomy import anatomy, flat_points
-from chunkviz.analysis.cache import Cache
+from chunkviz.analysis import maps, neighbours, profiles
 from chunkviz.analysis.cuts import chunk_partition
 from chunkviz.analysis.outline import node_name, trace, tree_json
-from chunkviz.analysis.study import DRAWN_ROWS, Settings, Study
 from chunkviz.charts.base import literal
 from chunkviz.charts.palette import node_styles, path_style
-from chunkviz.engine.rivals import canopy, gac, gac_labels
 from chunkviz.engine.tree import Status
+from chunkviz.lesson import race
+from chunkviz.lesson.anatomy import anatomy, flat_points
+from chunkviz.lesson.rivals import canopy, gac, gac_labels
+from chunkviz.project.cache import Cache
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import DRAWN_ROWS, Study
 from chunkviz.tables.samples import Recipe, load_sample
 
 CARS, BLOBS = Study(load_sample("cars")), Study(load_sample("blobs", Recipe(200)))
@@ -93,7 +95,7 @@ def test_a_sample_keeps_the_poles_and_the_front():
 
 
 def test_a_niches_colour_follows_its_path_and_differs_from_its_siblings():
-    tree = CARS.clustering(Settings(min_size=2, depth=16)).tree
+    tree = CARS.clustering(Settings(min_size=2, max_depth=16)).tree
     styles, splits = node_styles(tree), tree.status == Status.SPLIT
     assert styles.tolist() == [path_style(tree.path(node)) for node in range(len(tree))]
     assert (styles[tree.left[splits]] != styles[tree.right[splits]]).all()

@@ -6,25 +6,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkviz import Chunk
-from chunkviz.analysis import audit, scenes
-from chunkviz.analysis.study import Settings, Study
+from chunkviz.analysis import audit
 from chunkviz.engine.tree import Status
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
+from chunkviz.ui.pages import scenes
 from tests import oracle
 
 STUDIES = {key: Study(load_sample(key)) for key in ("cars", "demo", "guns", "zdt1", "dtlz2")}
 settings = st.builds(
     Settings,
     min_size=st.none() | st.integers(2, 60),
-    depth=st.integers(0, 13),
-    seed=st.integers(0, 3),
+    max_depth=st.integers(0, 13),
+    random_state=st.integers(0, 3),
     space=st.sampled_from(["decisions", "goals"]),
     refine=st.integers(0, 2),
-    leaves=st.none() | st.integers(1, 30),
+    max_leaves=st.none() | st.integers(1, 30),
     prune=st.just(True),
     wriggle=st.integers(0, 40).map(lambda n: n / 100),
     wriggle_unit=st.sampled_from(["score", "sd"]),
-    depth_min=st.integers(0, 3),
+    prune_depth=st.integers(0, 3),
     rule=st.sampled_from(["score", "pareto"]),
 )
 
@@ -36,8 +38,8 @@ def outcome_of(study, chosen):
 @given(st.sampled_from(["cars", "demo"]), settings)
 def test_the_apps_cached_tree_and_sweep_agree_with_a_fresh_estimator(key, s):
     study, table = STUDIES[key], STUDIES[key].table
-    model = Chunk(s.min_size, s.depth, s.leaves, s.refine, False, True, s.depth_min, s.wriggle, s.rule)
-    model.set_params(random_state=s.seed, wriggle_unit=s.wriggle_unit)
+    model = Chunk(s.min_size, s.max_depth, s.max_leaves, s.refine, False, True, s.prune_depth, s.wriggle, s.rule)
+    model.set_params(random_state=s.random_state, wriggle_unit=s.wriggle_unit)
     model.fit(table.matrix(getattr(table, s.space)), goals=table.goal_matrix(), goal_bounds=table.goal_bounds())
     clustering, outcome = study.clustering(s), outcome_of(study, s)
     assert (clustering.tree.labels() == model.labels_).all()

@@ -1,7 +1,7 @@
 import re
 
 from chunkviz.common import APP_FOLDER
-from chunkviz.ui.learn import STEPS
+from chunkviz.ui.pages.learn import STEPS
 
 
 def test_the_references_examples_run(monkeypatch):

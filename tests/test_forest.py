@@ -11,10 +11,10 @@ from sklearn.datasets import load_digits
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from chunkviz import RandomBinaryForest
-from chunkviz.analysis.cache import size_of
 from chunkviz.analysis.neighbours import recall_of
-from chunkviz.engine.bins import bin_columns
+from chunkviz.engine.forest.bins import bin_columns
 from chunkviz.engine.tree import Status
+from chunkviz.project.cache import size_of
 from chunkviz.tables.samples import SAMPLES, Recipe, load_sample
 
 REFERENCE = json.loads((Path(__file__).parent / "reference/forest.json").read_text())

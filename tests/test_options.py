@@ -10,11 +10,12 @@ from hypothesis.extra.numpy import arrays
 
 from chunkviz import TableError, read_table, shortlist
 from chunkviz.analysis.cards import comparison, shortlist_cards
-from chunkviz.analysis.limits import qualifying
-from chunkviz.analysis.rules import describe, describe_node, roundest_between
 from chunkviz.analysis.stability import leaf_agreement
-from chunkviz.analysis.study import Settings, Study
 from chunkviz.engine.goals import pareto_front
+from chunkviz.project.limits import qualifying
+from chunkviz.project.rules import describe, describe_node, roundest_between
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
 from tests import oracle
 
@@ -125,5 +126,5 @@ def test_cards_say_what_wins_what_comes_back_and_which_are_twins():
 
 
 def test_leaves_agree_across_seeds_only_where_there_are_groups():
-    assert leaf_agreement(Study(load_sample("blobs")), Settings(depth=2)).mean() > 0.9
+    assert leaf_agreement(Study(load_sample("blobs")), Settings(max_depth=2)).mean() > 0.9
     assert leaf_agreement(Study(load_sample("dtlz2")), Settings()).mean() < 0.1

@@ -8,7 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from chunkviz.common import APP_FOLDER
-from chunkviz.ui.learn import STEPS
+from chunkviz.ui.pages.learn import STEPS
 
 VIEWS = {
     "explore": [

@@ -175,8 +175,8 @@ def test_what_shows_only_late_in_a_long_file_still_counts():
 
 
 def test_options_override_the_guesses():
-    assert read(FORMS["xlsx"]).layout.sheet == "Shops"
-    assert read(FORMS["xlsx"]).layout.header == 3
+    assert read(FORMS["xlsx"]).reading.layout.sheet == "Shops"
+    assert read(FORMS["xlsx"]).reading.layout.header == 3
     assert read("имя,n\nда,1\nнет,2\n".encode("cp1251"), encoding="cp1251").frame["имя"][1] == "нет"
     assert list(read("1:2\n3:4\n5:7\n", separator=":", header=1).frame) == ["1", "2"]
     assert list(read("a,b\n7,8\n3,4\n5,6\n", header=2).frame) == ["7", "8"]

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkviz import search
-from chunkviz.engine.search import METHODS, regret
+from chunkviz.optimize.search import METHODS, regret
 from chunkviz.tables.samples import Recipe, load_sample
 
 TABLE = load_sample("zdt1", Recipe(rows=500))

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from chunkviz.analysis.cache import cached
-from chunkviz.analysis.study import ChunkTree, Settings, Study
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.tree import Status
+from chunkviz.project.cache import cached
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import ChunkTree, Study
 
 SEEDS = 30
 _RANDOM_DRAWS = 20
@@ -50,7 +51,7 @@ def sweep(study: Study, settings: Settings) -> Sweep:
 
 
 def _any_wriggle(settings: Settings) -> Settings:
-    return replace(settings.unpruned(), depth_min=settings.depth_min, rule=settings.rule)
+    return replace(settings.unpruned(), prune_depth=settings.prune_depth, rule=settings.rule)
 
 
 @cached
@@ -60,7 +61,7 @@ def _sweep(study: Study, settings: Settings) -> Sweep:
 
 def _sweep_of(study: Study, settings: Settings, tree: ChunkTree) -> Sweep:
     goals, rule = study.goals(), study.rule(settings)
-    judged = np.flatnonzero((tree.status == Status.SPLIT) & (tree.depth >= rule.from_depth))
+    judged = np.flatnonzero((tree.status == Status.SPLIT) & (tree.depth >= rule.prune_depth))
     west, east = tree.splits.west[judged], tree.splits.east[judged]
     leads, needs = np.zeros((2, len(tree)))
     leads[judged] = rule.lead(goals.values[west], goals.values[east])
@@ -155,7 +156,7 @@ def luck(study: Study, settings: Settings, progress: Progress = no_progress) -> 
     found, kept, evaluations = np.zeros((3, SEEDS))
     found_by_chance, kept_by_chance = np.zeros((2, SEEDS, _RANDOM_DRAWS))
     for seed in range(SEEDS):
-        outcome = _seed_sweep(study, replace(_any_wriggle(settings), seed=seed)).at(tolerance)
+        outcome = _seed_sweep(study, replace(_any_wriggle(settings), random_state=seed)).at(tolerance)
         found[seed], kept[seed], evaluations[seed] = outcome.best_found, outcome.front, outcome.evaluations
         for draw in range(_RANDOM_DRAWS):
             chosen = rng.choice(rows, int(outcome.evaluations), replace=False)

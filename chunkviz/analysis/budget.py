@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkviz.analysis.cache import cached
-from chunkviz.analysis.study import Study
 from chunkviz.common import Array, Progress, no_progress
-from chunkviz.engine.search import METHODS, regret, search
+from chunkviz.optimize.search import METHODS, regret, search
+from chunkviz.project.cache import cached
+from chunkviz.project.study import Study
 
 POOL_ROWS = 2_000
 """The page repeats the search many times, so it searches a sample of a larger table."""

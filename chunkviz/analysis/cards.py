@@ -7,13 +7,13 @@ from string import ascii_uppercase
 import numpy as np
 import pandas as pd
 
-from chunkviz.analysis.cache import cached
-from chunkviz.analysis.limits import Limits
-from chunkviz.analysis.options import Option, Pool, best_scores, coverage_gap, options_of, pool_of
-from chunkviz.analysis.rules import Description
 from chunkviz.analysis.stability import NICHE_SEEDS, trust
-from chunkviz.analysis.study import Study
 from chunkviz.common import Array, Progress, counted, no_progress
+from chunkviz.project.cache import cached
+from chunkviz.project.limits import Limits
+from chunkviz.project.rules import Description
+from chunkviz.project.shortlist import Option, Pool, best_scores, coverage_gap, options_of, pool_of
+from chunkviz.project.study import Study
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.table import show
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from chunkviz.analysis.cache import cached
-from chunkviz.analysis.study import Study
 from chunkviz.common import Array
 from chunkviz.engine.chunk import Chunk
-from chunkviz.engine.forest import RandomBinaryForest
+from chunkviz.engine.forest.estimator import RandomBinaryForest
 from chunkviz.engine.tree import Status, Tree
+from chunkviz.project.cache import cached
+from chunkviz.project.study import Study
 
 _MOST_ROWS = 2_000
 
@@ -25,11 +25,11 @@ class Partition:
 
 
 def chunk_partition(points: Array, model: Chunk) -> Partition:
-    tree, space = model.fit(points).tree_, model.space_
+    tree, placement = model.fit(points).tree_, model.placement_
 
     def side(node: int, places: Array) -> Array:
         origin, direction = tree.splits.lines[tree.splits.line[node]]
-        return (space.place(places) - origin) @ direction - tree.splits.threshold[node]
+        return (placement.place(places) - origin) @ direction - tree.splits.threshold[node]
 
     return Partition(points, tree, _cuts(tree, points, side))
 

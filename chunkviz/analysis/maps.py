@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.decomposition import PCA
 
-from chunkviz.analysis.cache import cached
-from chunkviz.analysis.study import DRAWN_ROWS, Clustering, Settings, Study, sample_of
 from chunkviz.common import Array
 from chunkviz.engine.fastmap import project, squared_distances, two_axes
-from chunkviz.engine.space import Space
+from chunkviz.engine.placement import Placement
 from chunkviz.engine.tree import Status
+from chunkviz.project.cache import cached
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import DRAWN_ROWS, Clustering, Study, sample_of
 
 _BARS = 30
 
@@ -38,7 +39,7 @@ def fastmap_plane(study: Study, settings: Settings) -> Plane:
 @cached
 def _fastmap_plane(study: Study, space: str, first: int) -> Plane:
     matrix = study.matrix(space)
-    return _abstract("FastMap axis", two_axes(Space.of(matrix, scale=False).place(matrix), first))
+    return _abstract("FastMap axis", two_axes(Placement.of(matrix, scale=False).place(matrix), first))
 
 
 @cached
@@ -131,14 +132,14 @@ def projection(study: Study, settings: Settings, path: str) -> Projection:
     grown = study.grown(settings)
     tree, splits, node = grown.tree, grown.tree.splits, grown.tree.find(path)
     rows = np.sort(tree.rows(node))
-    points = grown.space.place(study.matrix(settings.space).take(rows, axis=0))
+    points = grown.placement.place(study.matrix(settings.space).take(rows, axis=0))
     x = np.empty(len(rows), np.float32)
     project(points, splits.lines[splits.line[node]], x)
     west, east = np.searchsorted(rows, [splits.west[node], splits.east[node]])
     drawn = np.append([west, east], np.setdiff1d(sample_of(np.arange(len(rows)), DRAWN_ROWS // 2), [west, east]))
     from_origin = squared_distances(points[drawn], splits.lines[splits.line[node], 0])
-    off = np.sqrt(np.maximum(0, from_origin - x[drawn] ** 2)) * grown.space.unit
-    along, cut = (x - x[west]).astype(float) * grown.space.unit, float(splits.cut[node])
+    off = np.sqrt(np.maximum(0, from_origin - x[drawn] ** 2)) * grown.placement.unit
+    along, cut = (x - x[west]).astype(float) * grown.placement.unit, float(splits.cut[node])
     edges = bar_edges(along, cut)
     counts = np.bincount(np.searchsorted(edges[1:-1], along, side="right"), minlength=len(edges) - 1)
     return Projection(rows[west], rows[east], cut, len(rows), rows[drawn], along[drawn], off, edges, counts)

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from chunkviz.analysis.cache import cached
-from chunkviz.analysis.study import Study, sample_of
 from chunkviz.common import Array, Progress, no_progress
-from chunkviz.engine.bins import Bins, bin_columns
-from chunkviz.engine.forest import SPLITS, RandomBinaryForest, default_settings, majority
+from chunkviz.engine.forest.bins import Bins, bin_columns
+from chunkviz.engine.forest.estimator import SPLITS, RandomBinaryForest, default_settings, majority
 from chunkviz.engine.tree import AxisSplits, Tree
+from chunkviz.project.cache import cached
+from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.table import Feature, Table
 
 HELD_OUT = 200

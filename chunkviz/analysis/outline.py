@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from chunkviz.analysis.study import ChunkTree, Clustering
 from chunkviz.common import Array
 from chunkviz.engine.tree import Status, Tree
+from chunkviz.project.study import ChunkTree, Clustering
 
 REASONS = {
     Status.SPLIT: "split in two",

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from chunkviz.analysis.cache import cached
 from chunkviz.analysis.outline import reasons
-from chunkviz.analysis.study import ChunkTree, Clustering, Settings, Study
 from chunkviz.common import Array
+from chunkviz.project.cache import cached
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import ChunkTree, Clustering, Study
 from chunkviz.tables.table import Feature, Table
 
 

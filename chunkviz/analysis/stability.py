@@ -7,10 +7,11 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.cluster import contingency_matrix
 
-from chunkviz.analysis.cache import cached
-from chunkviz.analysis.options import Option, Pool, niches
-from chunkviz.analysis.study import Settings, Study
 from chunkviz.common import Array, Progress, no_progress
+from chunkviz.project.cache import cached
+from chunkviz.project.settings import Settings
+from chunkviz.project.shortlist import Option, Pool, niches
+from chunkviz.project.study import Study
 
 LEAF_SEEDS, NICHE_SEEDS = 10, 30
 SAME_NICHE = 0.75
@@ -23,7 +24,9 @@ def leaf_agreement(study: Study, settings: Settings, *, progress: Progress = no_
     """The adjusted Rand index between these leaves and those of each of the next seeds. 0 is chance; 1 is the same."""
     ours, agreements = study.clustering(settings).whole.labels(), []
     for step in range(1, LEAF_SEEDS + 1):
-        other = replace(settings, seed=settings.seed + step).estimator().fit(study.matrix(settings.space))
+        other = (
+            replace(settings, random_state=settings.random_state + step).estimator().fit(study.matrix(settings.space))
+        )
         agreements.append(adjusted_rand_score(ours, other.labels_))
         progress(step / LEAF_SEEDS)
     return np.array(agreements)

@@ -5,12 +5,12 @@ import plotly.graph_objects as go
 
 from chunkviz.analysis.budget import POOL_ROWS, Run
 from chunkviz.analysis.maps import Plane
-from chunkviz.analysis.study import Study
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec
 from chunkviz.charts.palette import ACCENT, GREY, SECOND
 from chunkviz.charts.scatter import Cloud, row_hovers
 from chunkviz.common import Array
+from chunkviz.project.study import Study
 
 METHOD_NAMES = {"guided": "search", "sway": "SWAY", "random": "random"}
 _LOOKS = {"guided": (ACCENT, "solid"), "sway": (SECOND, "dash"), "random": (GREY, "dot")}

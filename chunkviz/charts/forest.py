@@ -6,12 +6,12 @@ import plotly.graph_objects as go
 from chunkviz.analysis.cuts import Partition
 from chunkviz.analysis.maps import Plane
 from chunkviz.analysis.neighbours import Neighbours, Trial, Weighed
-from chunkviz.analysis.study import Study, sample_of
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, dots, figure, line, literal
 from chunkviz.charts.palette import ACCENT, COLOURS, GREY, INK, LOST, SECOND, SYMBOLS, node_styles
 from chunkviz.charts.scatter import Cloud, row_hovers
 from chunkviz.common import Array
+from chunkviz.project.study import Study, sample_of
 
 MOST_HISTOGRAMS = 12
 _VOTE_FRAMES, _VOTE_ROWS = 40, 800

@@ -7,13 +7,13 @@ import plotly.graph_objects as go
 
 from chunkviz.analysis.cards import Shortlist
 from chunkviz.analysis.maps import Plane
-from chunkviz.analysis.study import Study, sample_of
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec
 from chunkviz.charts.palette import ACCENT, COLOURS, DARK, INK, SYMBOLS, path_style
 from chunkviz.charts.scatter import FAINT, Cloud
 from chunkviz.common import Array
 from chunkviz.engine.goals import merit
+from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.table import show
 
 _NICHE_ROWS, _NICHE_LINES = 400, 40

@@ -4,11 +4,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from chunkviz.analysis.profiles import Difference, Heat
-from chunkviz.analysis.study import ChunkTree
 from chunkviz.charts.base import Spec, axis, bars, dots, figure, hidden, literal
 from chunkviz.charts.palette import ACCENT, COLOURS, DIVERGING, GREY, SECOND, SYMBOLS, node_styles
 from chunkviz.charts.tree import outside
 from chunkviz.common import Array
+from chunkviz.project.study import ChunkTree
 
 
 def heat_figure(heat: Heat, tree: ChunkTree, selected: int, height: int) -> go.Figure:

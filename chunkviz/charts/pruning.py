@@ -7,7 +7,6 @@ import plotly.graph_objects as go
 
 from chunkviz.analysis.audit import Contest, Sweep, four_numbers
 from chunkviz.analysis.maps import Plane
-from chunkviz.analysis.study import Clustering, Study
 from chunkviz.charts import base
 from chunkviz.charts import tree as trees
 from chunkviz.charts.base import Spec, axis, dots, figure, line
@@ -15,6 +14,7 @@ from chunkviz.charts.palette import ACCENT, COLOURS, GREY, INK, LOST, SECOND, no
 from chunkviz.charts.scatter import FAINT, Cloud
 from chunkviz.common import Array
 from chunkviz.engine.goals import pareto_front
+from chunkviz.project.study import Clustering, Study
 
 _SWEEP_ROWS, _SWEEP_FRAMES = 1_000, 40
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from chunkviz.analysis.cache import cached
 from chunkviz.analysis.maps import Plane, Projection
 from chunkviz.analysis.outline import node_names
-from chunkviz.analysis.study import DRAWN_ROWS, ChunkTree, Clustering, Study
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, dots, figure, landmarks, literal
 from chunkviz.charts.palette import COLOURS, GREY, INK, SEQUENTIAL, SYMBOLS, category_style, node_styles, path_colour
 from chunkviz.common import Array
 from chunkviz.engine.tree import Status
+from chunkviz.project.cache import cached
+from chunkviz.project.study import DRAWN_ROWS, ChunkTree, Clustering, Study
 
 FAINT = 0.16
 _LABELLED_LEAVES = 40

@@ -11,10 +11,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from chunkviz.common import Array
 from chunkviz.engine.goals import Bounds, goal_range, merit, score
-from chunkviz.engine.grow import NO_LIMIT, Limits, descend, grow
+from chunkviz.engine.kernels.grow import NO_LIMIT, Growth, descend, grow
+from chunkviz.engine.placement import Placement
 from chunkviz.engine.pruning import RULES, Ledger, Rule, prune, score_deviation
 from chunkviz.engine.runtime import require_choice, require_whole, root_key, thread_count
-from chunkviz.engine.space import Space
 
 _FLOATS = (np.float64, np.float32)
 
@@ -82,11 +82,13 @@ class Chunk(ClusterMixin, BaseEstimator):
         A function is called at most once a row. To score its answers, give `goal_bounds`: (lows, highs).
         """
         self._check_settings()
-        X = validate_data(self, X, dtype=_FLOATS, ensure_all_finite=False)  # Space checks it in passing
+        X = validate_data(self, X, dtype=_FLOATS, ensure_all_finite=False)  # Placement checks it in passing
         pruning = self._pruning(len(X), goals, goal_bounds) if self.prune else None
         threads = thread_count(self.n_jobs)
-        self.space_ = space = Space.of(X, self.scale, threads)
-        tree = grow(space.place(X, threads), self._limits(len(X)), root_key(self.random_state), space.unit, threads)
+        self.placement_ = placement = Placement.of(X, self.scale, threads)
+        tree = grow(
+            placement.place(X, threads), self._growth(len(X)), root_key(self.random_state), placement.unit, threads
+        )
         evaluated: Array = np.empty(0, np.int32)
         self.tree_, self.evaluated_ = prune(tree, *pruning) if pruning else (tree, evaluated)
         self.labels_ = self.tree_.labels()
@@ -96,7 +98,7 @@ class Chunk(ClusterMixin, BaseEstimator):
         """The leaf that each row falls into; -1 for a pruned one."""
         check_is_fitted(self)
         X = validate_data(self, X, dtype=_FLOATS, reset=False)
-        return self.tree_.leaf_number[descend(self.tree_, self.space_.place(X))].astype(np.int32)
+        return self.tree_.leaf_number[descend(self.tree_, self.placement_.place(X))].astype(np.int32)
 
     def _check_settings(self) -> None:
         require_whole("min_size", self.min_size, 2, optional=True)
@@ -110,10 +112,10 @@ class Chunk(ClusterMixin, BaseEstimator):
         if not (isinstance(self.wriggle, numbers.Real) and self.wriggle >= 0):
             raise ValueError(f"wriggle must be a number of at least 0, not {self.wriggle!r}.")
 
-    def _limits(self, rows: int) -> Limits:
+    def _growth(self, rows: int) -> Growth:
         given = self.min_size or default_min_size(rows), self.max_depth, self.max_leaves, self.refine
         size, depth, leaves, refine = (NO_LIMIT if n is None else min(int(n), NO_LIMIT) for n in given)
-        return Limits(size, depth, leaves, refine, self.start == "first")
+        return Growth(size, depth, leaves, refine, self.start == "first")
 
     def _pruning(self, rows: int, goals: Any, goal_bounds: Any) -> tuple[Callable[[Array], Array], Rule]:
         if goals is None:

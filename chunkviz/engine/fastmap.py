@@ -3,8 +3,8 @@
 import numpy as np
 
 from chunkviz.common import Array
+from chunkviz.engine.kernels.simd import add_row, along, squared_distance
 from chunkviz.engine.runtime import kernel
-from chunkviz.engine.simd import add_row, along, squared_distance
 
 
 @kernel

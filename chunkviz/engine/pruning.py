@@ -18,7 +18,7 @@ class Rule:
     """When a half goes. `wriggle` is a gap in score; the Pareto rule does not use it."""
 
     name: str
-    from_depth: int
+    prune_depth: int
     wriggle: float
     bounds: Bounds | None
 
@@ -41,7 +41,7 @@ def prune(tree: Tree[PoleSplits], goals_of: Callable[[Array], Array], rule: Rule
     status, evaluated = tree.status.copy(), [np.empty(0, np.int32)]
     nodes = np.array([0])
     while len(nodes := nodes[status[nodes] == Status.SPLIT]):
-        if tree.depth[nodes[0]] >= rule.from_depth:
+        if tree.depth[nodes[0]] >= rule.prune_depth:
             poles = np.append(tree.splits.west[nodes], tree.splits.east[nodes])
             goals = goals_of(poles)
             lead = rule.lead(goals[: len(nodes)], goals[len(nodes) :])

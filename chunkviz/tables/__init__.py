@@ -1,1 +1,1 @@
-"""Bytes, to a grid of cells, to a tidy frame with column roles, to matrices."""
+"""The table, its fitted encoder, exports and samples."""

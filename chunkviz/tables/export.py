@@ -14,9 +14,9 @@ import pyarrow.compute as pc
 import xlsxwriter
 
 from chunkviz.common import Array
-from chunkviz.tables.columns import PRUNED
-from chunkviz.tables.delimited import FORMULA_START
 from chunkviz.tables.errors import TableError
+from chunkviz.tables.read.columns import PRUNED
+from chunkviz.tables.read.delimited import FORMULA_START
 from chunkviz.tables.table import Table
 
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767

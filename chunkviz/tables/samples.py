@@ -8,8 +8,8 @@ import pandas as pd
 from sklearn.datasets import load_digits
 
 from chunkviz.common import APP_FOLDER, Array
-from chunkviz.tables import models
-from chunkviz.tables.read import read_table
+from chunkviz.optimize import models
+from chunkviz.tables.read.source import read_table
 from chunkviz.tables.table import Table
 
 
@@ -36,7 +36,15 @@ def _file(name: str, roles: dict[str, str]) -> Callable[[Recipe], Table]:
 
 
 def _model(model: models.Model) -> Callable[[Recipe], Table]:
-    return lambda recipe: model.population(recipe.rows, recipe.seed)
+    def population(recipe: Recipe) -> Table:
+        decisions = np.random.default_rng(recipe.seed).random((recipe.rows, len(model.decisions)))
+        values = np.column_stack([decisions, *model.function(decisions.T)])
+        frame = pd.DataFrame(values, columns=[*model.decisions, *model.goals])
+        roles = dict.fromkeys(model.decisions, "decision") | dict.fromkeys(model.goals, model.direction)
+        bounds = dict.fromkeys(model.goals if model.bounded else (), (0.0, 1.0))
+        return Table(frame, roles, dict.fromkeys(frame, "number"), declared_bounds=bounds)
+
+    return population
 
 
 def _labelled(values: Array, names: list[str], label: str, classes: list[str]) -> Table:

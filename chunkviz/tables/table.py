@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array, counted
-from chunkviz.tables.columns import MAX_CATEGORIES
 from chunkviz.tables.errors import MAX_CELLS, Question, TableError, quoted
-from chunkviz.tables.grid import Layout
-from chunkviz.tables.roles import GOAL_ROLES, ROLES
+from chunkviz.tables.reading import Reading
 
+ROLES = ("decision", "minimize", "maximize", "label", "ignore")
+GOAL_ROLES = ("minimize", "maximize")
+MAX_CATEGORIES = 64
 MISSING, OTHER = "(missing)", "(all others)"
 
 
@@ -51,11 +52,8 @@ class Table:
     kinds: dict[str, str]
     """Each column's type: number, category, date, text or empty."""
     name: str = "table"
-    reading_notes: tuple[str, ...] = ()
+    reading: Reading = field(default_factory=Reading)
     as_written: Mapping[str, pd.Series] = field(default_factory=dict)
-    layout: Layout = field(default_factory=Layout)
-    sheets: tuple[str, ...] = ()
-    questions: tuple[Question, ...] = ()
     declared_bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     """A model's own range for each goal, used in place of the table's."""
     picture_side: int = 0
@@ -73,9 +71,14 @@ class Table:
         return [name for name in self.frame if self.roles[name] in GOAL_ROLES]
 
     @property
+    def questions(self) -> tuple[Question, ...]:
+        """What the file could not settle."""
+        return self.reading.questions
+
+    @property
     def notes(self) -> list[str]:
         """What was skipped, assumed or filled in."""
-        notes = list(self.reading_notes)
+        notes = list(self.reading.notes)
         for name in self.decisions:
             if self.is_quantity(name):
                 if unknown := int((~np.isfinite(self.numbers(name))).sum()):

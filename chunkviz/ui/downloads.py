@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from chunkviz.analysis.study import ChunkTree, Study
+from chunkviz.project.study import ChunkTree, Study
 from chunkviz.tables import export
 
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from chunkviz.analysis.study import MOST_DEPTH, Settings
+from chunkviz.project.settings import MOST_DEPTH, Settings
 from chunkviz.tables.errors import MAX_ROWS, quoted
 from chunkviz.tables.samples import SAMPLES, Recipe
 
@@ -63,12 +63,12 @@ PARAMS = {
     "noise": _number(int, _RECIPE.noise, 0, 20),
     "roles": _text(r"(\d{1,4}[a-z]{3}\.?)*"),
     "minSize": _number(int, None, 2, MAX_ROWS),
-    "depth": _number(int, _USUAL.depth, 0, MOST_DEPTH),
+    "depth": _number(int, _USUAL.max_depth, 0, MOST_DEPTH),
     "prune": _flag(),
     "wriggle": _number(float, _USUAL.wriggle, 0, 1),
     "wriggleUnit": _choice("score", "sd"),
-    "depthMin": _number(int, _USUAL.depth_min, 0, MOST_DEPTH),
-    "seed": _number(int, _USUAL.seed, 0, _MOST_SEED),
+    "depthMin": _number(int, _USUAL.prune_depth, 0, MOST_DEPTH),
+    "seed": _number(int, _USUAL.random_state, 0, _MOST_SEED),
     "on": _choice("decisions", "goals"),
     "rule": _choice("score", "pareto"),
     "refine": _number(int, _USUAL.refine, 0, 10),

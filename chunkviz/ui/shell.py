@@ -9,7 +9,8 @@ from chunkviz.common import APP_FOLDER
 from chunkviz.ui import warmup
 
 _HERE = Path(__file__).parent
-_PAGES = ("explore", "data", "prune", "options", "forest", "learn")
+_ORDER = ("explore", "data", "groups", "prune", "options", "forest", "evolve", "learn")
+_PAGES = sorted((path.stem for path in (APP_FOLDER / "pages").glob("*.py")), key=_ORDER.index)
 
 
 def run() -> None:

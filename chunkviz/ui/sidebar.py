@@ -4,21 +4,22 @@ from dataclasses import asdict, replace
 
 import streamlit as st
 
-from chunkviz.analysis.study import Settings, Study, default_min_size
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study, default_min_size
 from chunkviz.tables.samples import SAMPLES
 from chunkviz.ui import params, sources, widgets
 
 _PARAM_OF = {
     "min_size": "minSize",
-    "depth": "depth",
-    "seed": "seed",
+    "max_depth": "depth",
+    "random_state": "seed",
     "space": "on",
     "refine": "refine",
-    "leaves": "leaves",
+    "max_leaves": "leaves",
     "prune": "prune",
     "wriggle": "wriggle",
     "wriggle_unit": "wriggleUnit",
-    "depth_min": "depthMin",
+    "prune_depth": "depthMin",
     "rule": "rule",
 }
 _CLASSIC_WRIGGLE = {"score": Settings().wriggle, "sd": 0.3}

@@ -7,13 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from chunkviz.analysis.cache import Cache
-from chunkviz.analysis.study import Study, cache_for
+from chunkviz.project.cache import Cache
+from chunkviz.project.study import Study, cache_for
 from chunkviz.tables.errors import TableError
-from chunkviz.tables.read import read_table
-from chunkviz.tables.roles import ROLES
+from chunkviz.tables.read.source import read_table
 from chunkviz.tables.samples import SAMPLES, Recipe, load_sample
-from chunkviz.tables.table import Table
+from chunkviz.tables.table import ROLES, Table
 from chunkviz.ui import hosting, params
 from chunkviz.ui.params import OFFERED, UPLOAD
 

@@ -27,9 +27,11 @@ def exercise() -> Iterator[str]:
     yield "loading libraries"
     import numpy as np
 
-    from chunkviz.engine import bins, fastmap, rivals
+    from chunkviz.engine import fastmap
     from chunkviz.engine.chunk import Chunk
-    from chunkviz.engine.forest import RandomBinaryForest
+    from chunkviz.engine.forest import bins
+    from chunkviz.engine.forest.estimator import RandomBinaryForest
+    from chunkviz.lesson import rivals
 
     rows = np.random.default_rng(0).random((70_000, 2), np.float32)
     few = rows[:50].copy()

@@ -13,8 +13,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from chunkviz.analysis.study import Study
 from chunkviz.common import Array, Progress
+from chunkviz.project.study import Study
 from chunkviz.ui import params, sources
 
 _UNSET: Any = object()

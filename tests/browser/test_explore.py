@@ -8,8 +8,9 @@ import pandas as pd
 
 from chunkviz import Chunk, read_table
 from chunkviz.analysis.outline import node_name
-from chunkviz.analysis.study import Settings, Study
 from chunkviz.charts.palette import GREY, path_colour
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
 from tests.browser.conftest import ROOT
 from tests.browser.driver import Visitor, free_port, running

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from chunkviz import Chunk, shortlist
-from chunkviz.analysis.anatomy import FLAT_ROWS, flat_points
-from chunkviz.analysis.study import Study
 from chunkviz.charts.palette import LOST
 from chunkviz.engine.tree import Status
+from chunkviz.lesson.anatomy import FLAT_ROWS, flat_points
+from chunkviz.project.study import Study
 from chunkviz.tables.samples import Recipe, load_sample
-from chunkviz.ui.learn import STEPS
+from chunkviz.ui.pages.learn import STEPS
 from tests import oracle
 
 CARS = load_sample("cars")
@@ -133,7 +133,7 @@ def test_the_triangles_numbers_are_the_engines(visitor):
     model = Chunk(max_depth=1, scale=False, start="first").fit(points)
     splits, row = model.tree_.splits, int(points[:, 1].argmax())
     origin, direction = splits.lines[0]
-    x = (model.space_.place(points)[row] - origin) @ direction * model.space_.unit * 2**0.5
+    x = (model.placement_.place(points)[row] - origin) @ direction * model.placement_.unit * 2**0.5
     west, east = points[splits.west[0]], points[splits.east[0]]
     a, c, b = (np.linalg.norm(side) for side in (points[row] - west, east - west, points[row] - east))
     readout = visitor.open("learn?chapter=3&step=4&start=0").click("lesson_chart", row).page.locator(".st-key-readout")

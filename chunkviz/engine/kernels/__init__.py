@@ -1,0 +1,1 @@
+"""The compiled loops. Nothing here is needed to understand the algorithms."""

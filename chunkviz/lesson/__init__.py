@@ -1,0 +1,1 @@
+"""The chapters' experiments, figures and rivals."""

@@ -1,0 +1,102 @@
+"""Chapters 1 and 2: plans in goal space."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from chunkviz.analysis.cards import Shortlist
+from chunkviz.analysis.maps import Plane
+from chunkviz.charts import base
+from chunkviz.charts.base import Spec, axis, landmarks, line
+from chunkviz.charts.palette import COLOURS, INK, SECOND, SYMBOLS, path_style
+from chunkviz.charts.pruning import PruningView
+from chunkviz.charts.scatter import FAINT, Cloud
+from chunkviz.common import Array
+from chunkviz.lesson.figures import slide
+from chunkviz.project.study import Study
+
+
+class Plans:
+    """The guns-and-butter rows, and the things that the lesson draws over them."""
+
+    def __init__(self, study: Study) -> None:
+        self.study, self.places = study, study.table.frame[["guns", "butter"]].to_numpy()
+        hovers = np.array([f"guns {guns:.2f}, butter {butter:.2f}" for guns, butter in self.places], object)
+        self.cloud = Cloud(np.arange(len(study)), self.places[:, 0], self.places[:, 1], hovers)
+
+    def only(self, rows: Array | None, colour: str, grow: int = 3, **more: Any) -> Spec:
+        mask = np.ones(len(self.places), bool) if rows is None else np.isin(self.cloud.rows, rows)
+        return self.cloud.trace(mask, colour, grow, **more)
+
+    def rest(self) -> Spec:
+        return self.only(None, INK, marker={"opacity": 0.35})
+
+    def named(self, rows: Mapping[str, int], position: str = "top right") -> Spec:
+        x, y = self.places[list(rows.values())].T
+        return landmarks((x, y), list(rows), 18, textposition=position)
+
+    def arc(self, row: int, colour: str = SECOND) -> list[Spec]:
+        """From hell to a plan, and the arc of all that lie as far."""
+        radius, angles = np.linalg.norm(self.places[row]), np.linspace(0, np.pi / 2, 60)
+        spoke = line([0, self.places[row, 0]], [0, self.places[row, 1]], colour, 3)
+        return [line(radius * np.cos(angles), radius * np.sin(angles), colour, 3, "dash"), spoke]
+
+    def quadrant(self, row: int) -> Spec:
+        """Everything with more of both than this plan."""
+        x, y = self.places[row]
+        return line(
+            [x, 1.1, 1.1, x, x], [y, y, 1.1, 1.1, y], SECOND, 2, fill="toself", fillcolor="rgba(217,138,31,0.12)"
+        )
+
+    def niches(self, shortlist: Shortlist) -> list[Spec]:
+        styles = [path_style(card.option.path) for card in shortlist.cards]
+        members = [
+            self.only(card.option.members, COLOURS[style], 7, marker={"symbol": SYMBOLS[style]})
+            for card, style in zip(shortlist.cards, styles, strict=True)
+        ]
+        return [*members, self.named({card.letter: card.option.row for card in shortlist.cards})]
+
+    def figure(self, *traces: Spec, hell: bool = True) -> go.Figure:
+        ends = {"range": [-0.07, 1.1], "tickvals": [0, 0.5, 1], "constrain": "domain"}
+        corner = landmarks(([0], [0]), size=20, symbol="x")
+        notes = [base.tag("<b>hell</b>", 0, 0, xanchor="left", yanchor="top", xshift=12, yshift=4)] * hell
+        axes: Spec = {"xaxis": axis("guns", **ends), "yaxis": axis("butter", scaleanchor="x", **ends)}
+        return slide([*traces, *[corner] * hell], annotations=notes, **axes)
+
+
+def two_ways_figure(study: Study, plane: Plane, shortlists: Mapping[str, Shortlist]) -> go.Figure:
+    """The same front niched in two ways, side by side on the same goals."""
+    rows = np.arange(len(study))
+    cloud, axes, traces, layout, notes = (Cloud.on(study, plane, rows), base.plane_axes(plane, rows), [], {}, [])
+    for at, (title, shortlist) in enumerate(shortlists.items(), 1):
+        refs: Spec = {"xaxis": f"x{at}", "yaxis": "y"}
+        traces.append(cloud.background(np.ones(len(rows), bool), 0.25, **refs))
+        for card in shortlist.cards:
+            style = path_style(card.option.path)
+            marker = {"symbol": SYMBOLS[style]}
+            traces.append(cloud.trace(np.isin(rows, card.option.members), COLOURS[style], 8, marker=marker, **refs))
+        layout[f"xaxis{at}"] = axes["xaxis"] | {"domain": [0.52 * at - 0.52, 0.52 * at - 0.04]}
+        notes.append(base.page_note(f"<b>{title}</b>", 0.52 * at - 0.28, 1, xanchor="center", yanchor="bottom"))
+    return slide(traces, annotations=notes, margin={"l": 4, "r": 4, "t": 34, "b": 4}, yaxis=axes["yaxis"], **layout)
+
+
+def halves_figure(view: PruningView, tolerance: float) -> go.Figure:
+    """The first split's two halves in goal space, a dropped one faded, and the poles with their scores."""
+    study, tree = view.study, view.clustering.whole
+    rows = study.drawn(tree)
+    cloud, traces, notes = Cloud.on(study, view.plane, rows), [], base.sample_note(len(rows), len(study))
+    poles = [tree.splits.west[0], tree.splits.east[0]]
+    for name, half, pole in zip(("west", "east"), (tree.left[0], tree.right[0]), poles, strict=True):
+        style = path_style(tree.path(half))
+        marker = {"symbol": SYMBOLS[style], "opacity": FAINT if view.sweep.needs[half] > tolerance else 0.9}
+        traces.append(
+            cloud.trace(view.clustering.within(half, rows), COLOURS[style], 2, marker=marker, name=f"{name} half")
+        )
+        x, y = (side.values[pole] for side in view.plane)
+        anchor = "left" if x < np.nanmean(cloud.x) else "right"
+        text = f"<b>{name}: {study.goals().scores[pole]:.2f}</b>"
+        notes.append(base.tag(text, x, y, xanchor=anchor, xshift=16 if anchor == "left" else -16))
+    traces.append(landmarks((side.values[poles] for side in view.plane), size=22))
+    return slide(traces, annotations=notes, **base.plane_axes(view.plane, rows))

@@ -1,0 +1,89 @@
+"""Chapters 5 and 6: races and measurements."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from chunkviz.charts import base
+from chunkviz.charts.base import Spec, axis, bars, dots, line
+from chunkviz.charts.palette import ACCENT, GREY, SECOND
+from chunkviz.common import Array
+from chunkviz.lesson.figures import slide
+from chunkviz.lesson.race import Race, looseness
+
+_LOOKS = {
+    "CHUNK": (ACCENT, "circle"),
+    "CHUNK, refined": ("#22a7a0", "diamond"),
+    "GAC": (SECOND, "square"),
+    "canopy": ("#9b6bd6", "triangle-up"),
+    "mini-batch k-means": ("#d66ba6", "cross"),
+    "Elkan k-means": (GREY, "x"),
+}
+_TIMES = {
+    "tickvals": [10.0**power for power in range(-6, 2)],
+    "ticktext": ["1 µs", "10 µs", "100 µs", "1 ms", "10 ms", "100 ms", "1 s", "10 s"],
+}
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.2g} s" if seconds >= 1 else f"{seconds * 1e3:.3g} ms"
+
+
+def race_figure(race: Race, measure: str) -> go.Figure:
+    """`measure` is seconds or distances; both axes are logarithmic."""
+    traces, sizes = [], [lap.rows for lap in race["CHUNK"]]
+    for name, laps in race.items():
+        (colour, symbol), values = _LOOKS[name], [getattr(lap, measure) for lap in laps]
+        look: Spec = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 12}, "hoverinfo": "x+y"}
+        traces.append(line(sizes, values, colour, 4, name=name, **look))
+    up = axis("time", **_TIMES) if measure == "seconds" else axis("distances computed", dtick=1)
+    across = axis("rows, N", type="log", tickvals=sizes, ticktext=[f"{size:,}" for size in sizes])
+    return slide(traces, xaxis=across, yaxis=up | {"type": "log"})
+
+
+def _across(names: list[str], traces: list[Spec], title: str, **more: Any) -> go.Figure:
+    rows = axis(tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False)
+    return slide(traces, xaxis=axis(title, **more), yaxis=rows)
+
+
+def quality_figure(race: Race, revealed: bool) -> go.Figure:
+    loose, names = list(looseness(race).values()), []
+    for name, laps in race.items():
+        distances = f" · {laps[-1].distances:,} distances" if laps[-1].distances else ""
+        names.append(f"<b>{name}</b><br>{duration(laps[-1].seconds)}{distances}")
+    text: Spec = {"text": [f"{ratio:.2f}×" for ratio in loose], "textposition": "outside", "cliponaxis": False}
+    trace = bars(loose, list(range(len(loose))), [_LOOKS[name][0] for name in race], orientation="h", width=0.6, **text)
+    trace |= {} if revealed else {"x": [0] * len(loose), "text": ["?"] * len(loose)}
+    return _across(names, [trace], "looseness of the clusters (shorter is better)", range=[0, 1.2 * max(loose)])
+
+
+def cosines_figure(cosines: Mapping[str, Array]) -> go.Figure:
+    traces = [
+        dots(values, at + np.linspace(-0.15, 0.15, len(values)), ACCENT, 14, marker={"opacity": 0.7})
+        for at, values in enumerate(cosines.values())
+    ]
+    names = [f"{base.literal(name, 20)}: <b>{values.mean():.2f}</b>" for name, values in cosines.items()]
+    return _across(names, traces, "cosine: 1 is the same direction, 0 a right angle", range=[-0.03, 1.03])
+
+
+def mending_figure(results: Mapping[str, tuple[float, float]], refine: int, revealed: bool) -> go.Figure:
+    (plain, refined), rows = np.array(list(results.values())).T, np.arange(len(results))
+    text: Spec = {"orientation": "h", "width": 0.36, "textposition": "outside", "cliponaxis": False}
+    traces = [
+        bars(
+            values.tolist(),
+            rows + shift,
+            colour,
+            name=name,
+            text=[f"{value:.2f}" for value in values],
+            offset=-0.18,
+            **text,
+        )
+        for values, shift, colour, name in (
+            (plain, -0.19, GREY, "plain"),
+            (refined, 0.19, ACCENT, f"refined {refine} times"),
+        )
+    ]
+    return _across(list(results), traces[: 1 + revealed], "each test's own measure: 1 is perfect", range=[0, 1.12])

@@ -1,0 +1,1 @@
+"""Finding good rows: models, search and evolution."""

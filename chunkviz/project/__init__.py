@@ -1,0 +1,1 @@
+"""A table with all that the user chose; its file; its cache."""

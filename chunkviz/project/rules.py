@@ -1,0 +1,162 @@
+"""A short rule on decisions that describes a group of rows, with how well it really does."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+
+from chunkviz.common import Array
+from chunkviz.project.cache import cached
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study, sample_of
+from chunkviz.tables.table import Feature, Table
+
+MOST_CONDITIONS = 3
+LEAST_PRECISION = LEAST_COVERAGE = 0.6
+_TRAINING_ROWS = 1_500
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A test of one column. A missing number passes no test."""
+
+    column: str
+    operator: str
+    """One of ≤ > = ≠"""
+    value: float | str | pd.Timestamp
+
+    def __str__(self) -> str:
+        value = f"{self.value:.15g}" if isinstance(self.value, float) else str(self.value).removesuffix(" 00:00:00")
+        return f"{self.column} {self.operator} {value}"
+
+    def holds(self, table: Table, rows: Array) -> Array:
+        if isinstance(self.value, str):
+            return (table.values_of(Feature(self.column, self.value), rows) == 1) == (self.operator == "=")
+        values = table.numbers(self.column)[rows]
+        bound = self.value if isinstance(self.value, float) else self.value.timestamp()
+        return values <= bound if self.operator == "≤" else values > bound
+
+
+@dataclass(frozen=True)
+class Description:
+    """All the conditions hold for `matched` of the rows compared, and `hits` of those are in the group."""
+
+    conditions: tuple[Condition, ...]
+    hits: int
+    matched: int
+    group: int
+
+    @property
+    def precision(self) -> float:
+        return self.hits / max(1, self.matched)
+
+    @property
+    def coverage(self) -> float:
+        return self.hits / self.group
+
+    def __str__(self) -> str:
+        return " and ".join(map(str, self.conditions))
+
+
+def describe(table: Table, features: list[Feature], members: Array, among: Array) -> Description | None:
+    """The best rule that tells `members` from the rest of `among`, or None if no short rule fits."""
+    in_group = np.zeros(len(table), bool)
+    in_group[members] = True
+    others = among[~in_group[among]]
+    if not len(others) or not features:
+        return None
+    parts = [sample_of(rows, _TRAINING_ROWS) for rows in (members, others)]
+    rows = np.concatenate(parts)
+    weights = np.where(in_group[rows], len(members) / len(parts[0]), len(others) / len(parts[1]))
+    values = np.column_stack([table.values_of(feature, rows) for feature in features])
+    # Ranks keep the order of values that the tree's float32 would merge.
+    ranks = pd.DataFrame(values).rank(method="dense").fillna(0).to_numpy()
+
+    def merit(conditions: tuple[Condition, ...]) -> float:
+        fits = _all_hold(conditions, table, rows)
+        f1 = 2 * weights[fits & in_group[rows]].sum() / (weights[fits].sum() + len(members))
+        return float(f1 - 0.02 * len(conditions))  # a condition must earn its place
+
+    found: dict[tuple[Condition, ...], None] = {}
+    for emphasis in (weights, None):  # by true proportions, and with a small group made to count
+        learner = DecisionTreeClassifier(
+            max_depth=MOST_CONDITIONS, class_weight=None if emphasis is weights else "balanced"
+        )
+        learner.set_params(random_state=0).fit(ranks, in_group[rows], emphasis)
+        found |= dict.fromkeys(_branches(learner.tree_, 0, (), ranks, values, features, table))
+    if not found:
+        return None
+    best = max(found, key=merit)
+    fits = _all_hold(best, table, among)
+    rule = Description(best, int((fits & in_group[among]).sum()), int(fits.sum()), len(members))
+    return rule if rule.precision >= LEAST_PRECISION and rule.coverage >= LEAST_COVERAGE else None
+
+
+@cached
+def describe_node(study: Study, settings: Settings, path: str) -> Description | None:
+    """A node against the rest of the table. `settings` are untrimmed."""
+    tree, features = study.grown(settings).tree, study.features("decisions") if study.table.decisions else []
+    return describe(study.table, features, np.sort(tree.rows(tree.find(path))), np.arange(len(study)))
+
+
+def _all_hold(conditions: tuple[Condition, ...], table: Table, rows: Array) -> Array:
+    return np.logical_and.reduce([condition.holds(table, rows) for condition in conditions])
+
+
+def _branches(
+    tree: Any,
+    node: int,
+    above: tuple[Condition, ...],
+    ranks: Array,
+    values: Array,
+    features: list[Feature],
+    table: Table,
+) -> Iterator[tuple[Condition, ...]]:
+    """The conditions on the way to every node below this one."""
+    if tree.children_left[node] < 0:
+        return
+    at = tree.feature[node]
+    left = ranks[:, at] <= tree.threshold[node]
+    tests = _tests(table, features[at], values[left, at], values[~left, at])
+    for child, side, test in zip(
+        (tree.children_left[node], tree.children_right[node]), (left, ~left), tests, strict=False
+    ):
+        path = (*(earlier for earlier in above if not _implies(test, earlier)), test)
+        yield path
+        yield from _branches(tree, child, path, ranks[side], values[side], features, table)
+
+
+def _implies(later: Condition, earlier: Condition) -> bool:
+    if later.column != earlier.column:
+        return False
+    return later.operator == "=" or (later.operator == earlier.operator and later.operator != "≠")
+
+
+def _tests(table: Table, feature: Feature, left: Array, right: Array) -> tuple[Condition, ...]:
+    """The conditions for the two sides of a split; none if it only parts missing values from the rest."""
+    name = feature.column
+    if feature.category is not None:
+        other = feature.other_category
+        without = Condition(name, "≠", feature.category) if other is None else Condition(name, "=", other)
+        return without, Condition(name, "=", feature.category)
+    left, right = left[np.isfinite(left)], right[np.isfinite(right)]
+    if not len(left) or not len(right):
+        return ()
+    bound: float | pd.Timestamp = roundest_between(left.max(), right.min())
+    if table.kinds[name] == "date":
+        bound = pd.Timestamp(math.ceil(left.max()), unit="s")
+    return Condition(name, "≤", bound), Condition(name, ">", bound)
+
+
+def roundest_between(low: float, high: float) -> float:
+    """The number with the fewest digits that is at least `low` and below `high`."""
+    magnitude = math.floor(math.log10(max(abs(low), abs(high))))
+    for digits in range(-magnitude - 1, 15 - magnitude):
+        for near in (low / 2 + high / 2, low):
+            if low <= (number := round(float(near), digits)) < high:
+                return number + 0.0
+    return float(low)

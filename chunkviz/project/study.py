@@ -1,0 +1,154 @@
+"""A table under study: its matrices, goals and trees, each worked out once."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from chunkviz.common import Array
+from chunkviz.engine.chunk import default_min_size as default_min_size
+from chunkviz.engine.goals import Bounds, goal_range, merit, pareto_front, score
+from chunkviz.engine.placement import Placement
+from chunkviz.engine.pruning import Rule, prune, score_deviation
+from chunkviz.engine.tree import PoleSplits, Status, Tree
+from chunkviz.project.cache import Cache, cached, size_of
+from chunkviz.project.settings import Settings
+from chunkviz.tables.table import Feature, Table
+
+DRAWN_ROWS = 5_000
+"""A chart of more rows than this shows a sample."""
+_DRAWN_LANDMARKS = 2_000
+
+ChunkTree = Tree[PoleSplits]
+
+
+@dataclass(frozen=True, eq=False)
+class Goals:
+    values: Array
+    """To minimise, in their own units."""
+    bounds: Bounds
+    scores: Array
+    deviation: float
+    front: Array
+    best_score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Grown:
+    tree: ChunkTree
+    places: Array
+    placement: Placement
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """The answer to one set of settings."""
+
+    settings: Settings
+    whole: ChunkTree
+    tree: ChunkTree
+    """`whole` after pruning, if that is on."""
+    evaluated: Array
+    grown: Grown
+
+    def leaves_of(self, rows: Array | int) -> Array:
+        return self.tree.leaf_at(self.grown.places[rows])
+
+    def within(self, node: int, rows: Array) -> Array:
+        places = self.grown.places[rows]
+        return np.asarray((places >= self.tree.start[node]) & (places < self.tree.stop[node]))
+
+
+def cache_for(table: Table) -> Cache:
+    """Room for a table's matrices and one large forest, in proportion to the table."""
+    return Cache(64 * 2**20 + 1000 * len(table) + 4 * size_of(table.frame))
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    table: Table
+    cache: Cache = field(default_factory=lambda: Cache(2**31))
+    key: Hashable = field(default_factory=object)
+    """Tells this table, with these roles, from others in the same cache."""
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def columns(self, space: str) -> list[str]:
+        """The columns to cluster on. A table that lacks the one kind is clustered on the other."""
+        decisions, goals = self.table.decisions, self.table.goals
+        return (goals or decisions) if space == "goals" else (decisions or goals)
+
+    @cached
+    def matrix(self, space: str) -> Array:
+        return self.table.matrix(self.columns(space))
+
+    @cached
+    def features(self, space: str) -> list[Feature]:
+        return self.table.features(self.columns(space))
+
+    @cached
+    def notes(self) -> list[str]:
+        return self.table.notes
+
+    @cached
+    def goals(self) -> Goals:
+        values = self.table.goal_matrix()
+        bounds = self.table.goal_bounds() or goal_range(values)
+        scores = score(merit(values, bounds))
+        best = float(np.fmax.reduce(scores))
+        return Goals(values, bounds, scores, score_deviation(scores), pareto_front(values), best)
+
+    def has_scores(self) -> bool:
+        return bool(self.table.goals) and len(self.goals().front) > 0
+
+    def rule(self, settings: Settings) -> Rule:
+        unit = self.goals().deviation if settings.wriggle_unit == "sd" else 1.0
+        return Rule(settings.rule, settings.prune_depth, settings.wriggle * unit, self.goals().bounds)
+
+    def uncounted_look(self, settings: Settings) -> str:
+        """What these settings need every row's goals for, besides the evaluations that are counted."""
+        by_score = settings.rule == "score"
+        needs = {
+            "their ranges": by_score and self.table.goal_bounds() is None,
+            "their standard deviation": by_score and settings.wriggle_unit == "sd",
+            "clustering on them": self.columns(settings.space) == self.table.goals,
+        }
+        return " and ".join(what for what, needed in needs.items() if needed)
+
+    @cached
+    def grown(self, settings: Settings) -> Grown:
+        model = settings.estimator().fit(self.matrix(settings.space))
+        return Grown(model.tree_, model.tree_.places(), model.placement_)
+
+    def clustering(self, settings: Settings) -> Clustering:
+        """Trims a cached tree, so it takes time by the nodes and not by the rows."""
+        grown = self.grown(settings.untrimmed())
+        whole = grown.tree.trimmed(settings.min_size or default_min_size(len(self)), settings.max_depth)
+        if not settings.prune:
+            return Clustering(settings, whole, whole, np.empty(0, int), grown)
+        return Clustering(settings, whole, *prune(whole, self.goals().values.__getitem__, self.rule(settings)), grown)
+
+    @cached
+    def sample(self, size: int) -> Array:
+        return sample_of(np.arange(len(self)), size)
+
+    def drawn(self, tree: ChunkTree | None = None, *also: Array | list[int], size: int = DRAWN_ROWS) -> Array:
+        """The rows to draw: all of them, or a sample with the front, the tree's poles and `also`."""
+        if len(self) <= size:
+            return self.sample(size)
+        parts = [self.sample(size), *(np.asarray(rows, int) for rows in also)]
+        if self.table.goals:
+            parts.append(sample_of(self.goals().front, _DRAWN_LANDMARKS))
+        if tree is not None:
+            splits = np.flatnonzero(tree.status == Status.SPLIT)
+            top = splits[np.argsort(tree.depth[splits], kind="stable")[: _DRAWN_LANDMARKS // 2]]
+            parts += [tree.splits.west[top], tree.splits.east[top]]
+        return np.unique(np.concatenate(parts))
+
+
+def sample_of(rows: Array, size: int, seed: int = 0) -> Array:
+    """At most `size` of the rows, in their order, the same ones every time."""
+    if len(rows) <= size:
+        return rows
+    return rows[np.sort(np.random.default_rng(seed).choice(len(rows), size, replace=False))]

@@ -1,0 +1,178 @@
+"""CSV, TSV and pasted cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+import clevercsv
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
+
+from chunkviz.common import Array
+from chunkviz.tables.errors import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, SPARE_ROWS, TableError, check_size
+from chunkviz.tables.read.grid import Grid, text_array
+from chunkviz.tables.read.margins import NOTE
+from chunkviz.tables.reading import Layout
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
+FORMULA_START = r"'*[=+\-@\t\r]"
+"""Exports put an apostrophe before text that starts so, and reading takes it off."""
+_SAMPLE_LINES, _SAMPLE_CHARACTERS, _SNIFF_CHARACTERS = 100, 2_000_000, 20_000
+_QUOTED = r'"[^"]*(?:""[^"]*)*"'
+
+csv.field_size_limit(2**30)
+
+
+def read_delimited(text: str, layout: Layout, data: bytes) -> Grid:
+    """`data` is the file that `text` came from; a plain one need not be encoded again."""
+    as_saved = text if text.isascii() and len(text) == len(data) else None
+    if "\r" in text:
+        text = re.sub(r"\r\r?\n?", "\n", text) if "\r\r\n" in text else text.replace("\r\n", "\n").replace("\r", "\n")
+    declared = re.match(r'"?sep=(.)"?\n', text)  # Excel's hint; its line stays, empty, to keep the count
+    if declared:
+        text = text[declared.end() - 1 :]
+    separator = layout.separator or (declared[1] if declared else _sniff(_first_lines(text)))
+    parsed_with = "\t" if separator == " " else separator
+    text = _without_padding(text, separator)
+    widths = [len(row) for row in csv.reader(_first_lines(text), delimiter=parsed_with) if row]
+    if not widths:
+        raise TableError("The file is empty.")
+    usual = max(Counter(widths).items(), key=lambda item: item[::-1])[0]
+    data = data if text is as_saved else text.encode()
+    line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) + (not text.endswith("\n"))
+    _refuse_early(text, parsed_with, line_count, usual, max(widths))
+    columns, fields = _parse(text, data, parsed_with, usual, max(widths))
+    lines = None
+    if '"' in text and (len(fields) != line_count or any("\n" in column[-1].as_py() for column in columns)):
+        lines = _starting_lines(text, parsed_with)
+    if "'" in text:
+        columns = [pc.replace_substring_regex(column, f"^'({FORMULA_START})", r"\1") for column in columns]
+    return Grid(columns, replace(layout, separator=separator, sheet=None), lines=lines, fields=fields)
+
+
+def _refuse_early(text: str, separator: str, line_count: int, usual: int, widest: int) -> None:
+    """Refuse what is surely past the limits before parsing it. The exact check comes after tidying."""
+    check_size(0, usual - (usual == MAX_COLUMNS + 1))  # one more may be a trailing separator
+    if line_count * widest > 2 * MAX_CELLS:  # even empty cells take memory
+        check_size(line_count, widest)
+    sample = csv.reader(_first_lines(text), delimiter=separator)
+    filled = len({at for row in sample for at, cell in enumerate(row[:usual]) if cell.strip()})
+    if line_count > MAX_ROWS or line_count * filled > MAX_CELLS:
+        raw = np.frombuffer(text.encode(), np.uint8)
+        starts_row = (raw[:-1] == ord("\n")) & (raw[1:] != ord("\n")) & (raw[1:] != ord(separator))
+        if '"' in text:
+            starts_row &= ~np.logical_xor.accumulate(raw[:-1] == ord('"'))
+        check_size(int(np.count_nonzero(starts_row)) + 1, filled, SPARE_ROWS)
+
+
+def _first_lines(text: str) -> list[str]:
+    return text[:_SAMPLE_CHARACTERS].lstrip("\n").split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+
+
+def _sniff(lines: list[str]) -> str:
+    lines = [line for line in lines if line.strip()]
+    lines = [line for line in lines if not NOTE.match(line)] or lines
+    if not lines:
+        return ","
+    if "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
+        return ";"  # one column, perhaps with decimal commas
+    bare = [re.sub(_QUOTED, "x", line) for line in lines]
+    common = [separator for separator in "\t;,|" if 3 * sum(separator in line for line in bare) > len(bare)]
+    if len(common) > 1:
+        enough = max(3, _SNIFF_CHARACTERS // max(map(len, lines)))
+        sample = "\n".join(line[:_SNIFF_CHARACTERS] for line in lines[-enough:])
+        dialect = clevercsv.Sniffer().sniff(sample, delimiters=common)
+        if dialect and dialect.delimiter:
+            return str(dialect.delimiter)
+    if common:
+        return common[0]
+    words = Counter(len(line.split()) for line in bare).most_common(1)[0]
+    return " " if words[0] > 1 and words[1] == len(bare) else ","
+
+
+def _without_padding(text: str, separator: str) -> str:
+    """Turn runs of spaces into tabs if they separate; otherwise drop the spaces that hide an opening quote."""
+    if separator == " ":
+        text = re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text)
+        return re.sub(rf"({_QUOTED})|[ \t]+", lambda found: found[1] or "\t", text)
+    if '"' in text and ' "' in text:
+        mark = re.escape(separator)
+        return re.sub(rf"(?m)(^|{mark}) *({_QUOTED}) *(?={mark}|$)", r"\1\2", text)
+    return text
+
+
+def _parse(text: str, data: bytes, separator: str, usual: int, widest: int) -> tuple[list[pa.Array], Array]:
+    """Every cell as text, and each row's field count. Arrow reads the usual rows and hands back the others."""
+    odd: dict[int, str] = {}
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        odd[row.number - 1] = row.text
+        return "skip" if len(odd) <= MAX_ROWS + SPARE_ROWS else "error"
+
+    def read(handler: Callable[[arrow_csv.InvalidRow], str] | None) -> pa.Table:
+        names, has_quotes = [str(at) for at in range(usual)], '"' in text
+        return arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(column_names=names, use_threads=handler is None, block_size=1 << 22),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
+                invalid_row_handler=handler,
+            ),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+
+    try:
+        try:
+            table = read(None)
+        except pa.ArrowInvalid:  # only on one thread does Arrow know which row is odd
+            table = read(set_aside)
+    except pa.ArrowInvalid as error:
+        check_size(len(odd), 1)
+        _starting_lines(text, separator)
+        raise TableError("A line of the file is longer than the limit of 4 MB.") from error
+    columns = table.columns
+    del table
+    for at in range(usual):  # one at a time, so that the cells are never held twice
+        columns[at] = columns[at].combine_chunks()
+    fields = np.full(len(columns[0]) + len(odd), usual, np.int32)
+    if not odd:
+        return columns, fields
+    rows = [next(csv.reader([line], delimiter=separator), []) for line in odd.values()]
+    for at, row in zip(odd, rows, strict=True):
+        fields[at] = len(row)
+        if any(cell.strip() for cell in row[widest:]) and not NOTE.match(row[0]):
+            raise too_many_fields(int(_starting_lines(text, separator)[at]), len(row), usual)
+    columns += [pa.repeat("", len(columns[0]))] * (widest - usual)
+    is_odd = np.isin(np.arange(len(fields)), list(odd))
+    back_in_place = np.argsort(np.argsort(is_odd, kind="stable"))
+    return [
+        pa.concat_arrays([column, text_array([row[at] if at < len(row) else "" for row in rows])]).take(back_in_place)
+        for at, column in enumerate(columns)
+    ], fields
+
+
+def too_many_fields(line: int, found: int, expected: int) -> TableError:
+    return TableError(
+        f"There are {found} fields on line {line}, where the table has {expected} columns. "
+        "Put quotes around any cell that holds the separator."
+    )
+
+
+def _starting_lines(text: str, separator: str) -> Array:
+    """The line on which each row starts. Strict, because a stray quote would swallow the rows after it."""
+    reader, starts = csv.reader(io.StringIO(text), delimiter=separator, strict=True), [1]
+    while True:
+        try:
+            if next(reader, None) is None:
+                return np.array(starts[:-1])
+        except csv.Error as error:
+            if reader.line_num > starts[-1] or "end of data" in str(error):
+                raise TableError(f"A quote that opens on line {starts[-1]} is never closed.") from None
+        starts.append(reader.line_num + 1)

@@ -1,0 +1,139 @@
+"""Chapter 7: pruning."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import plotly.graph_objects as go
+
+from chunkviz.analysis import audit, maps
+from chunkviz.charts.pruning import PruningView
+from chunkviz.engine.tree import Status
+from chunkviz.lesson.figures import HEIGHT, enlarged
+from chunkviz.lesson.figures.goals import halves_figure
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study
+from chunkviz.ui import params, widgets
+from chunkviz.ui.pages.lesson import Lesson, Quiz, Screen, band, stock
+
+_LAST_WRIGGLE = 0.05
+_ONE_SPLIT, _WHOLE_TREE = Settings(min_size=2, max_depth=1, prune_depth=0), Settings(prune_depth=0)
+
+
+@dataclass(frozen=True)
+class _Case:
+    view: PruningView
+    footnote: str
+
+    @property
+    def study(self) -> Study:
+        return self.view.study
+
+    def whole(self, wriggle: float) -> go.Figure:
+        return enlarged(self.view.goal_figure(wriggle, None, HEIGHT))
+
+
+def _case(lesson: Lesson, settings: Settings, sample: str = "guns") -> _Case:
+    """On the user's table only if both poles of its first split have a score."""
+    own, footnote = lesson.own, ""
+    if own is not None:
+        tree = own.clustering(_ONE_SPLIT).whole
+        poles = [tree.splits.west[0], tree.splits.east[0]]
+        if not own.has_scores() or tree.status[0] != Status.SPLIT or np.isnan(own.goals().scores[poles]).any():
+            own, footnote = None, "Your table's first poles have no goals, so this is a sample."
+    study = own or stock(sample, 500)
+    pair, pruned = tuple(study.table.goals[:2]), replace(settings, prune=True)
+    view = PruningView(
+        study, study.clustering(settings.unpruned()), audit.sweep(study, pruned), maps.goal_plane(study, pair), pair
+    )
+    return _Case(view, footnote)
+
+
+def _wriggle(usual: float) -> float:
+    return usual if params.get("gap") is None else float(params.get("gap"))
+
+
+def _slider(usual: float) -> None:
+    widgets.slider("gap", "wriggle", usual, step=0.01)
+
+
+def poles(lesson: Lesson) -> Screen:
+    case = _case(lesson, _ONE_SPLIT)
+    splits = case.view.clustering.whole.splits
+    west, east = case.study.goals().scores[[splits.west[0], splits.east[0]]]
+    return Screen(
+        "Test only the poles",
+        "In real work, finding out one row's goals can take hours: call that an **evaluation**. "
+        "So split the rows by their decisions, which is free, and evaluate only the two poles. "
+        "This chart shows goals, so the straight cut looks bent.",
+        halves_figure(case.view, 1),
+        readout=f"West scores **{west:.2f}**, and east **{east:.2f}**.",
+        footnote=case.footnote,
+    )
+
+
+def one_cut(lesson: Lesson) -> Screen:
+    case, wriggle = _case(lesson, _ONE_SPLIT), _wriggle(0.2)
+    lead, kept = case.view.sweep.leads[0], case.view.sweep.at(wriggle).rows
+    outcome = f"The gap of {abs(lead):.2f} is within wriggle, so **both halves stay**."
+    if abs(lead) > wriggle:
+        outcome = (
+            f"The gap of {abs(lead):.2f} is more than wriggle, "
+            f"so **the {'east' if lead > 0 else 'west'} half goes**: {len(case.study) - kept:,} rows."
+        )
+    return Screen(
+        "Drop the worse half",
+        "If one pole scores clearly worse, bet that its whole half is worse, and drop it: this is **pruning**. "
+        "**Wriggle** is how large the gap in score must be.",
+        halves_figure(case.view, wriggle),
+        controls=lambda: _slider(0.2),
+        readout=outcome,
+        footnote=case.footnote,
+    )
+
+
+def every_split(lesson: Lesson) -> Screen:
+    case, wriggle = _case(lesson, _WHOLE_TREE), _wriggle(0.2)
+    outcome, study = case.view.sweep.at(wriggle), case.study
+    look = study.uncounted_look(_WHOLE_TREE)
+    return Screen(
+        "Make that bet at every split",
+        "The smaller wriggle is, the more halves go, and the fewer evaluations we pay for. "
+        "Colours are leaves, rings mark the front, and a red cross is a front row that some later split dropped.",
+        case.whole(wriggle),
+        controls=lambda: _slider(0.2),
+        readout=f"**{outcome.evaluations:,}** evaluations for {len(study):,} rows.  \n"
+        f"**{outcome.front:,}** of {len(study.goals().front):,} front rows kept.",
+        footnote=(
+            f"With no half dropped it takes {case.view.sweep.at(1.0).evaluations:,}. Two for each level, "
+            f"2·log₂N = {2 * np.log2(len(study)):.0f}, is a sure limit only if every split drops one. "
+        )
+        + (f"The count leaves out a look at all goals for {look}. " if look else "")
+        + case.footnote,
+    )
+
+
+def pruning_question(lesson: Lesson) -> Screen:
+    case = _case(lesson, _WHOLE_TREE, "dtlz2")
+    outcome, front = case.view.sweep.at(_LAST_WRIGGLE), len(case.study.goals().front)
+    kept = int(outcome.front) / front
+    because = (
+        f"{outcome.front} of {front} survive, which is {kept:.0%}; of all the rows, "
+        f"{outcome.rows / len(case.study):.0%} do."
+    )
+    table = "This is your table" if case.study is lesson.own else "Here is a harder problem, with twelve decisions"
+    return Screen(
+        "Your turn",
+        f"{table}. Two poles may say little about their halves. "
+        f"Rings mark the front; now we prune with wriggle {_LAST_WRIGGLE}.",
+        case.whole(_LAST_WRIGGLE if lesson.answered else 1.0),
+        quiz=Quiz(
+            "How much of the front survives?",
+            ["Under a third", "About half", "Over two thirds"],
+            band(kept, (1 / 3, 2 / 3)),
+            because,
+        ),
+        footnote=case.footnote + " Only two of the goals are drawn." * (len(case.study.table.goals) > 2),
+    )
+
+
+PRUNING = [poles, one_cut, every_split, pruning_question]

@@ -1,0 +1,224 @@
+"""The Prune page: what pruning saves, what it loses, and whether it beats chance."""
+
+from dataclasses import replace
+from itertools import combinations, islice
+
+import numpy as np
+import streamlit as st
+
+from chunkviz.analysis import audit, budget, maps
+from chunkviz.charts import budget as budget_charts
+from chunkviz.charts import pruning as charts
+from chunkviz.charts.tree import icicle_figure
+from chunkviz.common import counted
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study
+from chunkviz.tables.table import show as show_value
+from chunkviz.ui import params, sidebar, sources, widgets
+from chunkviz.ui.pages.scenes import SCENES
+
+_VIEWS = {
+    "live": "Live",
+    "sweep": "Sweep wriggle",
+    "trade-off": "Trade-off",
+    "luck": "Was that luck?",
+    "search": "Search on a budget",
+}
+
+
+def show() -> None:
+    study = sources.study()
+    if not study.has_scores():
+        widgets.needs_goals(
+            "Pruning drops the rows that look worse, so it needs rows with goals, and this table has none."
+        )
+        _scenes(None)
+        return
+    settings = replace(sidebar.settings(study), prune=True)
+    name, container = widgets.tabs("view", _VIEWS)
+    with container:
+        {"live": _live, "sweep": _sweep, "trade-off": _trade_off, "luck": _luck, "search": _search}[name](
+            study, settings
+        )
+    _scenes(settings)
+
+
+def _scenes(settings: Settings | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Scenes:", width="content")
+        for scene in SCENES:
+            widgets.page_link(
+                "prune",
+                scene.title,
+                query_params=sidebar.link_to(scene.sample, scene.settings),
+                icon=":material/play_circle:",
+            )
+
+
+def _pair(study: Study) -> tuple[str, ...]:
+    goals = study.table.goals
+    if len(goals) <= 2:
+        return tuple(goals)
+    pairs = list(islice(combinations(goals, 2), 1000))
+    titles = {at: f"{x} × {y}" for at, (x, y) in enumerate(pairs)}
+    return pairs[widgets.select("pair", "Goals shown", titles, label_visibility="collapsed", width=280)]
+
+
+def _view(study: Study, settings: Settings, title: str, aside: str = "") -> charts.PruningView:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.heading(title, aside)
+        pair = _pair(study)
+    whole = study.clustering(settings.unpruned())
+    return charts.PruningView(study, whole, audit.sweep(study, settings), maps.goal_plane(study, pair), pair)
+
+
+def _count_note(study: Study, settings: Settings) -> str:
+    look = study.uncounted_look(settings)
+    return f"The count is of poles only. All the goals were also read once, for {look}." if look else ""
+
+
+def _live(study: Study, settings: Settings) -> None:
+    tolerance, swept = study.rule(settings).tolerance, audit.sweep(study, settings)
+    with st.container(key="four_numbers"):
+        for column, (name, value, beside) in zip(
+            st.columns(4), audit.four_numbers(study, swept.at(tolerance)), strict=True
+        ):
+            column.metric(name, value, beside, delta_color="off", delta_arrow="off")
+    left, right = st.columns(2, gap="medium")
+    with right:
+        view = _view(study, settings, "Goal space")
+    tree = view.clustering.whole
+    cut = audit.cut_above(tree, swept, tree.find(params.get("cut")), tolerance)
+
+    def click_node(node: int) -> None:
+        params.put(cut=tree.path(node))
+
+    with right:
+        places = view.clustering.grown.places
+        widgets.chart(
+            view.goal_figure(tolerance, cut, 375), "goal_space", lambda row: click_node(int(tree.leaf_at(places[row])))
+        )
+        if note := _count_note(study, settings):
+            widgets.words(note, quiet=True)
+    with left:
+        widgets.heading("The whole tree", "this page always prunes, whatever the sidebar's switch")
+        widgets.chart(icicle_figure(tree, 95, labelled=False), "whole_tree", click_node)
+        rule = "the Pareto rule" if settings.rule == "pareto" else f"wriggle {settings.wriggle:g}"
+        widgets.heading("The pruned tree", f"with {rule}, from depth {settings.prune_depth}")
+        widgets.chart(view.tree_figure(tolerance, cut, 130), "pruned_tree", click_node)
+        if cut is not None:
+            _cut(study, settings, view, cut)
+        else:
+            hints = [
+                scene.look_for for scene in SCENES if (scene.sample, scene.settings) == (sources.current(), settings)
+            ]
+            is_pruned = swept.needs.max() > tolerance
+            widgets.words(
+                " ".join([*hints, "Click a ✕ or a faded row to see the cut behind it."])
+                if is_pruned
+                else "Nothing is pruned. Lower wriggle or depthMin."
+            )
+
+
+def _cut(study: Study, settings: Settings, view: charts.PruningView, cut: int) -> None:
+    table, goals, tree = study.table, study.goals(), view.clustering.whole
+    split = tree.parent[cut]
+    poles = {"west": int(tree.splits.west[split]), "east": int(tree.splits.east[split])}
+    loser = "west" if tree.left[split] == cut else "east"
+    lost = tree.rows(cut)
+    on_front = int(view.clustering.within(cut, goals.front).sum())
+    if settings.rule == "pareto":
+        why = f"The {loser} pole is dominated"
+    else:
+        limit = f"wriggle {settings.wriggle:g}"
+        limit += f" sd = {study.rule(settings).tolerance:.3f}" if settings.wriggle_unit == "sd" else ""
+        why = f"Score gap {abs(view.sweep.leads[split]):.3f} > {limit}"
+    shown = table.goals[:4]
+    lines = [
+        [f"{side}: row {row}", *(show_value(table.frame[name].iloc[row]) for name in shown), f"{goals.scores[row]:.3f}"]
+        for side, row in poles.items()
+    ]
+    with st.container(key="cut"):
+        widgets.heading(f"{why}, so the {loser} half goes.")
+        widgets.grid(["pole", *(name[:16] for name in shown), "score"], lines)
+        with st.popover(f"{counted(len(lost), 'row')} lost, {on_front:,} on the front", type="tertiary"):
+            widgets.heading("The two poles")
+            widgets.rows_table(study, np.array(list(poles.values())), width=700)
+            widgets.heading("The rows lost")
+            widgets.rows_table(study, np.sort(lost), height=250, width=700)
+
+
+def _sweep(study: Study, settings: Settings) -> None:
+    if settings.rule == "pareto":
+        st.info("The Pareto rule has no wriggle to sweep. It is one point on the Trade-off curve.")
+        st.button("Use the score rule", on_click=params.put, kwargs={"rule": "score"})
+        return
+    view = _view(study, settings, "Press Play, or drag the slider below", "the sidebar's wriggle does not apply here")
+    unit = study.rule(replace(settings, wriggle=1)).tolerance or 1
+    widgets.chart(
+        view.sweep_figure(unit, "score gap" if settings.wriggle_unit == "score" else "standard deviations", 490),
+        "sweep",
+    )
+    widgets.words(f"Rings are front rows kept, and red crosses those lost. {_count_note(study, settings)}", quiet=True)
+
+
+def _trade_off(study: Study, settings: Settings) -> None:
+    widgets.heading("What each evaluation buys", "every wriggle from 0, on the left, to no pruning, on the right")
+    by_score, by_pareto = (audit.sweep(study, replace(settings, rule=rule)) for rule in ("score", "pareto"))
+    current = by_score if settings.rule == "score" else by_pareto
+    widgets.chart(
+        charts.trade_off_figure(study, by_score, by_pareto, current, study.rule(settings).tolerance, 470), "trade_off"
+    )
+    widgets.words(_count_note(study, settings), quiet=True)
+
+
+def _luck(study: Study, settings: Settings) -> None:
+    with widgets.progress(f"Pruning with {audit.SEEDS} seeds") as progress:
+        luck = audit.luck(study, settings, progress)
+    if not luck.evaluations.any():
+        st.info(luck.sentence)
+        return
+    st.markdown(f"#### {luck.sentence}", anchors=False)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        widgets.heading("Best row found", f"with {luck.evaluations.mean():,.0f} evaluations on average")
+        widgets.chart(charts.contest_figure(luck.found, "best score among evaluated rows", ".2f", 300), "best_found")
+    with right:
+        widgets.heading("Front kept", "with as many rows kept")
+        widgets.chart(charts.contest_figure(luck.front, "share of the front kept", ".0%", 300), "front_kept")
+    legend = (
+        "Each dot is a seed, each band the middle 80%, each stroke the mean. "
+        "A row kept but never evaluated is not counted as found."
+    )
+    widgets.words(f"{legend} {_count_note(study, settings)}", quiet=True)
+
+
+def _search(study: Study, settings: Settings) -> None:
+    controls, verdict = st.columns([1, 2], gap="medium", vertical_alignment="center")
+    with controls:
+        allowed = widgets.slider(
+            "budget", "budget: evaluations allowed", help="The search may look at the goals of this many rows."
+        )
+    allowed = min(allowed, len(study))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            widgets.heading("One search")
+            plane = maps.goal_plane(study, _pair(study))
+        widgets.chart(
+            budget_charts.order_figure(study, budget.run(study, allowed, settings.random_state, "guided"), plane, 415),
+            "search_order",
+        )
+    with right:
+        pool = f", on a sample of {budget.POOL_ROWS:,} rows" if len(study) > budget.POOL_ROWS else ""
+        widgets.heading(f"{budget.SEEDS} searches", f"the mean and the middle half{pool}")
+        with widgets.progress("Searching") as progress:
+            curves = budget.regret_curves(study, allowed, progress)
+        widgets.chart(budget_charts.regret_figure(curves, 420), "regret")
+    finals = ", ".join(
+        f"{budget_charts.METHOD_NAMES[method]} **{regrets[:, -1].mean():.2f}**" for method, regrets in curves.items()
+    )
+    verdict.markdown(
+        f"Mean regret after {allowed} evaluations: {finals}. Lower is better. SWAY follows the better pole "
+        "down the tree; search starts so, then tries the rows that look most promising."
+    )
