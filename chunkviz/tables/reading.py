@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from chunkviz.tables.errors import Question
 
+KINDS = ("number", "category", "date", "text")
+"""The types that a column can be given."""
+
 
 @dataclass(frozen=True)
 class Layout:

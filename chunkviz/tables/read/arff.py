@@ -28,7 +28,7 @@ def read_arff(text: str, layout: Layout) -> Grid:
         Layout(encoding=layout.encoding, decimal=".", day_first=layout.day_first),
         names=[_unquoted(found[1]) for found in attributes],
         lines=np.array([at for at, _ in body]),
-        categories=frozenset(at for at, found in enumerate(attributes) if found[2].startswith("{")),
+        kinds={at: "category" for at, found in enumerate(attributes) if found[2].startswith("{")},
     )
 
 

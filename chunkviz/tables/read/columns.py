@@ -1,6 +1,7 @@
 """From a column of cells to numbers, dates, categories or plain text."""
 
 import re
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
@@ -43,16 +44,41 @@ class ColumnReader:
     notes: list[str]
     questions: list[Question] = field(default_factory=list)
 
-    def read_all(self, names: list[str], cells: list[pa.Array], are_categories: list[bool]) -> dict[str, Column]:
+    def read_all(
+        self, names: list[str], cells: list[pa.Array], kinds: list[str | None], chosen: Collection[str]
+    ) -> dict[str, Column]:
         """On threads, each column with notes of its own so that they come out in order."""
         readers = [replace(self, notes=[], questions=[]) for _ in names]
         with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
-            columns = list(pool.map(ColumnReader._read, readers, names, cells, are_categories))
+            columns = list(
+                pool.map(ColumnReader._read, readers, names, cells, kinds, [name in chosen for name in names])
+            )
         self.notes += [note for reader in readers for note in reader.notes]
         self.questions += [question for reader in readers for question in reader.questions]
         return dict(zip(names, columns, strict=True))
 
-    def _read(self, name: str, cells: pa.Array, is_category: bool) -> Column:
+    def _read(self, name: str, cells: pa.Array, kind: str | None, is_chosen: bool) -> Column:
+        if kind in (None, "empty"):
+            return self._guess(name, cells, False)
+        if kind == ("date" if pa.types.is_timestamp(cells.type) else "number") and not pa.types.is_string(cells.type):
+            return Column(kind, cells.to_pandas())
+        text = pc.utf8_trim_whitespace(cells.cast(pa.string()).fill_null(""))
+        if kind == "text":
+            return Column(kind, _text(text))
+        if kind == "category":
+            if is_chosen and numerals.matches(text, r"^(-?(0|[1-9]\d{0,14})(\.0)?)?$").all():
+                return Column(kind, _numeric(numerals.read_numbers(text, ".")).values)
+            return Column(kind, self._words(name, text, True).values)
+        guessed = self._guess(name, cells, False)
+        if guessed.kind == kind:
+            return guessed
+        if kind == "number":
+            values = pd.Series(numerals.read_numbers(text, self.mark))
+        else:
+            values = pd.to_datetime(_text(text), errors="coerce", dayfirst=bool(self.day_first)).dt.as_unit("us")
+        return Column(kind, values, _text(text)[values.isna()].dropna())
+
+    def _guess(self, name: str, cells: pa.Array, is_category: bool) -> Column:
         if pa.types.is_timestamp(cells.type):
             return Column("date", cells.to_pandas())
         if not pa.types.is_string(cells.type):

@@ -27,8 +27,9 @@ class Grid:
     fields: Array | None = None
     """How many fields each line of a text file had."""
     line_word: str = "line"
-    categories: frozenset[int] = frozenset()
-    """Columns that the file declares to be categories, even if they look like numbers."""
+    kinds: dict[int, str] = field(default_factory=dict)
+    """The types that the file declares, by column."""
+    roles: dict[int, str] = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
 

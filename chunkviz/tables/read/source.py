@@ -2,21 +2,23 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 import charset_normalizer
+import pandas as pd
 
 from chunkviz.tables.errors import MAX_BYTES, TableError, quoted
 from chunkviz.tables.read.arff import read_arff
 from chunkviz.tables.read.delimited import SEPARATORS, read_delimited
 from chunkviz.tables.read.grid import Grid
-from chunkviz.tables.read.parquet import read_parquet
 from chunkviz.tables.read.records import read_json
 from chunkviz.tables.read.tidy import tidy
+from chunkviz.tables.read.typed import read_frame, read_parquet
 from chunkviz.tables.read.workbook import read_workbook
-from chunkviz.tables.reading import Layout
+from chunkviz.tables.reading import KINDS, Layout
 from chunkviz.tables.table import Table
 
 _JSON_START = re.compile(r'\s*(\[\s*)*(\{\s*["}]|\[\s*\]\s*$)|\s*\[\s*\[')
@@ -24,7 +26,7 @@ _ARFF_START = re.compile(r"(?i)(\s*%.*\n)*\s*@relation\b")
 
 
 def read_table(
-    source: str | os.PathLike[str] | bytes | IO[bytes],
+    source: str | os.PathLike[str] | bytes | IO[bytes] | pd.DataFrame,
     *,
     name: str | None = None,
     separator: str | None = None,
@@ -33,10 +35,14 @@ def read_table(
     header: int | None = None,
     sheet: str | None = None,
     day_first: bool | None = None,
+    types: Mapping[str, str] | None = None,
+    strict: bool = True,
 ) -> Table:
-    """Read a table from a path, bytes or a binary file, or raise a TableError that names the cause.
+    """Read a table from a path, bytes, a binary file or a DataFrame, or raise a TableError that names the cause.
 
     Each option overrides what the reader would work out. `header` is a line counted from 1, or 0 for none.
+    `types` sets columns to number, category, date or text. Without `strict`, a table need have nothing to cluster
+    on, and `types` may name columns that it lacks.
     """
     separator = SEPARATORS.get(separator or "", "\t" if separator == r"\t" else separator)
     if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
@@ -46,9 +52,12 @@ def read_table(
     if header is not None and header < 0:
         raise TableError("The header must be a line number from 1, or 0 for none.")
     name = name or (Path(source).name if isinstance(source, str | os.PathLike) else "table")
-    grid = _grid(_bytes(source), name, Layout(separator, encoding, decimal, header, sheet, day_first))
+    if unknown := [kind for kind in (types or {}).values() if kind not in (*KINDS, "empty")]:
+        raise TableError(f"{quoted(unknown[0])} is not a type; use one of {', '.join(KINDS)}.")
+    layout = Layout(separator, encoding, decimal, header, sheet, day_first)
+    grid = read_frame(source, layout) if isinstance(source, pd.DataFrame) else _grid(_bytes(source), name, layout)
     try:
-        return tidy(grid, name)
+        return tidy(grid, name, types or {}, strict)
     except TableError as error:
         error.sheets = grid.sheets
         raise

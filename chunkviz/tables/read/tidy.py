@@ -1,6 +1,6 @@
 """The one tidy step: from any format's grid to a Table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,10 +23,12 @@ _TOP_ROWS, _BOTTOM_ROWS = 80, 20
 _NO_DATA = "The file has no data rows."
 
 
-def tidy(grid: Grid, name: str) -> Table:
+def tidy(grid: Grid, name: str, types: Mapping[str, str], strict: bool) -> Table:
     if not grid.columns or not len(grid.columns[0]):
         raise TableError(_NO_DATA)
     notes, rows = list(grid.notes), _non_empty_rows(grid.columns)
+    if grid.names is not None and len(rows):  # a record is a row, even if all of it is missing
+        rows = np.arange(len(grid.columns[0]))
     if not len(rows):
         raise TableError("The file is empty." if grid.names is None else _NO_DATA)
     check_size(len(rows), 1, SPARE_ROWS)
@@ -48,20 +50,25 @@ def tidy(grid: Grid, name: str) -> Table:
     lines = grid.line_numbers()[rows]
     reader = ColumnReader(mark, layout.decimal is not None, layout.day_first, lines, grid.line_word, notes)
     headers = _distinct([names[at].strip() for at in used], notes)
-    columns = reader.read_all(headers, [cells[at] for at in used], [at in grid.categories for at in used])
+    if strict and (absent := [header for header in types if header not in headers]):
+        raise TableError(f"There is no column {quoted(absent[0])}.")
+    asked = [types.get(header, grid.kinds.get(at)) for header, at in zip(headers, used, strict=True)]
+    columns = reader.read_all(headers, [cells[at] for at in used], asked, types)
+    declared = {header: grid.roles[at] for header, at in zip(headers, used, strict=True) if at in grid.roles}
 
     frame = pd.DataFrame({header: column.values for header, column in columns.items()}, copy=False)
     kinds = {header: column.kind for header, column in columns.items()}
-    return Table(
+    table = Table(
         frame,
-        guess_roles(frame, kinds, notes),
+        guess_roles(frame, kinds, notes) | declared,
         kinds,
         name=name,
         reading=Reading(
             replace(layout, decimal=mark, header=header_line), tuple(notes), grid.sheets, tuple(reader.questions)
         ),
         as_written={h: column.as_written for h, column in columns.items() if column.as_written is not None},
-    ).checked()
+    )
+    return table.checked() if strict else table
 
 
 def _take(column: pa.Array, rows: Array) -> pa.Array:

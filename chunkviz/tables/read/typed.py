@@ -1,0 +1,112 @@
+"""Parquet files and pandas DataFrames, whose columns declare their types."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from chunkviz.tables.errors import MAX_CELLS, TableError, check_size, check_unpacked
+from chunkviz.tables.read.grid import Grid, grid_of_values
+from chunkviz.tables.reading import Layout
+
+
+def read_parquet(data: bytes, layout: Layout) -> Grid:
+    try:
+        described = pq.read_metadata(pa.BufferReader(data))
+        check_size(described.num_rows, described.num_columns)
+        groups = [described.row_group(at) for at in range(described.num_row_groups)]
+        chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
+        check_unpacked(sum(chunk.total_uncompressed_size for chunk in chunks))
+        if sum(chunk.num_values for chunk in chunks) > MAX_CELLS:
+            raise TableError("The lists in the table's cells take it past the limit of 50 million cells.")
+        # Text stays a dictionary until it has been measured: one long text may fill a million rows.
+        texts = sorted({chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"})
+        table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=texts, coerce_int96_timestamp_unit="us").read()
+        check_unpacked(sum(_decoded_size(chunk) for column in table.columns for chunk in column.chunks))
+        pandas = table.schema.pandas_metadata or {}
+        factors = {each["field_name"] for each in pandas.get("columns", []) if each["pandas_type"] == "categorical"}
+        names, index = table.column_names, pandas.get("index_columns", [])
+        return _grid(
+            ["index" if name.startswith("__index_level_") else name for name in names],
+            [column.combine_chunks() for column in table.columns],
+            [at for at, name in enumerate(names) if name in index],
+            [at for at, name in enumerate(names) if name in factors],
+            layout,
+        )
+    except TableError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, KeyError) as error:
+        raise TableError("The Parquet file cannot be opened: it is damaged, or encrypted.") from error
+
+
+def read_frame(frame: pd.DataFrame, layout: Layout) -> Grid:
+    """An index is kept unless it is unnamed and only numbers the rows from 0."""
+    check_size(*frame.shape)
+    is_default = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
+    levels = [] if is_default else [frame.index.get_level_values(at) for at in range(frame.index.nlevels)]
+    columns = [*levels, *(column for _, column in frame.items())]
+    names = ["index" if level.name is None else level.name for level in levels] + list(frame.columns)
+    return _grid(
+        [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in names],
+        [_arrow(column) for column in columns],
+        list(range(len(levels))),
+        [at for at, column in enumerate(columns) if isinstance(column.dtype, pd.CategoricalDtype)],
+        layout,
+    )
+
+
+def _arrow(column: pd.Series | pd.Index) -> pa.Array:
+    try:
+        cells = pa.array(column, from_pandas=True)
+    except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # mixed types, or one that Arrow lacks
+        return _spelled([None if pd.isna(cell) is True else cell for cell in column.tolist()])
+    if isinstance(cells.type, pa.ExtensionType) or isinstance(
+        getattr(cells.type, "value_type", None), pa.ExtensionType
+    ):  # periods and intervals
+        return _spelled([None if pd.isna(cell) else str(cell) for cell in column])
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+
+
+def _grid(names: list[str], columns: list[pa.Array], index: list[int], factors: list[int], layout: Layout) -> Grid:
+    return Grid(
+        [_plain(column) for column in columns],
+        Layout(decimal=layout.decimal, day_first=layout.day_first),
+        names=names,
+        line_word="record",
+        kinds=dict.fromkeys(factors, "category"),
+        roles=dict.fromkeys(index, "label"),
+    )
+
+
+def _decoded_size(cells: pa.Array) -> int:
+    if pa.types.is_dictionary(cells.type) and not pa.types.is_primitive(cells.dictionary.type):
+        return pc.sum(pc.binary_length(cells.dictionary).take(cells.indices)).as_py() or 0
+    if pa.types.is_struct(cells.type):
+        return sum(map(_decoded_size, cells.flatten()))
+    return _decoded_size(cells.values) if pa.types.is_nested(cells.type) else int(cells.nbytes)
+
+
+def _plain(cells: pa.Array) -> pa.Array:
+    """As floats, dates or text."""
+    if pa.types.is_dictionary(cells.type):
+        cells = cells.dictionary_decode()
+    kind = cells.type
+    if pa.types.is_float64(kind):
+        return pa.concat_arrays([cells])  # a copy, in case the caller changes the frame
+    if pa.types.is_duration(kind):
+        return pa.array(cells.to_pandas().dt.total_seconds())
+    if pa.types.is_integer(kind) or pa.types.is_decimal(kind) or pa.types.is_floating(kind):
+        exact = cells if pa.types.is_integer(kind) else cells.cast(pa.string())  # through text, so that 0.1 stays 0.1
+        floats = exact.cast(pa.float64(), safe=False)
+        is_long = not pa.types.is_floating(kind) and (np.abs(np.asarray(floats)) >= 1e15).any()
+        return cells.cast(pa.string()).fill_null("") if is_long else floats
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        return cells.cast(pa.timestamp("us", getattr(kind, "tz", None)), safe=False)
+    if pa.types.is_string(kind) or pa.types.is_large_string(kind):
+        return cells.cast(pa.string()).fill_null("")
+    return _spelled(cells.to_pylist())
+
+
+def _spelled(cells: list[object]) -> pa.Array:
+    return grid_of_values([cells], Layout(decimal=".")).columns[0]
