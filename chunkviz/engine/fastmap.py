@@ -8,16 +8,18 @@ from chunkviz.engine.runtime import kernel
 
 
 @kernel
-def split(points: Array, first: int, refine: int, line: Array, x: Array) -> tuple[int, int, float]:
-    """The poles and the cut. Fills `line` and each point's position `x`; below the cut is west."""
+def split(points: Array, first: int, refine: int, line: Array, x: Array) -> tuple[int, int, float, int]:
+    """The poles, the cut and the passes made over the points. Fills `line` and positions `x`; below the cut is west."""
     west = farthest(points, points[first])
     east = farthest(points, points[west])
     draw_line(points[west], points[east], line)
     cut = project(points, line, x)
+    passes = 3
     if refine > 0:
-        cut = _refine(points, refine, line, x, cut)
+        cut, more = _refine(points, refine, line, x, cut)
         west, east = _ends(x)
-    return west, east, cut
+        passes += more
+    return west, east, cut, passes
 
 
 @kernel
@@ -67,20 +69,22 @@ def project(points: Array, line: Array, x: Array) -> float:
 
 
 @kernel
-def _refine(points: Array, rounds: int, line: Array, x: Array, cut: float) -> float:
-    """Swing the line through the centroids of the two halves and cut again, `rounds` times."""
+def _refine(points: Array, rounds: int, line: Array, x: Array, cut: float) -> tuple[float, int]:
+    """Swing the line through the halves' centroids and cut again, up to `rounds` times. The cut, and how often."""
     is_east = np.zeros(len(points), np.bool_)
     sums, east_count = np.zeros((4, points.shape[1])), 0  # west, east, gone west, gone east
     for row in range(len(points)):
         is_east[row] = x[row] >= cut
         east_count += is_east[row]
         add_row(sums, is_east[row], points, row)
+    passes = 0
     for turn in range(rounds):
         if east_count == 0 or east_count == len(points):
             break
         drift = sums[3] - sums[2]
         draw_line((sums[0] - drift) / (len(points) - east_count), (sums[1] + drift) / east_count, line)
         cut = project(points, line, x)
+        passes += 1
         if turn == rounds - 1:
             break
         moved = 0  # only rows that change sides move the centroids
@@ -92,7 +96,7 @@ def _refine(points: Array, rounds: int, line: Array, x: Array, cut: float) -> fl
                 moved += 1
         if moved == 0:
             break
-    return cut
+    return cut, passes
 
 
 @kernel
@@ -121,7 +125,7 @@ def sum_of_squares(points: Array) -> float:
 def split_once(points: Array, first: int, refine: int = 0) -> tuple[int, int, float, Array, Array]:
     """`split` for callers outside a tree: west, east, the cut, the line and the positions."""
     line, x = np.empty((2, points.shape[1]), np.float32), np.empty(len(points), np.float32)
-    west, east, cut = split(points, first, refine, line, x)
+    west, east, cut, _ = split(points, first, refine, line, x)
     return west, east, cut, line, x.astype(float)
 
 

@@ -34,6 +34,8 @@ class PoleSplits:
     """Measured from the west pole, in CHUNK's distance."""
     threshold: Array
     """The same cut, measured as the kernels do: from the line's origin, between points."""
+    distances: Array
+    """How many the kernel measured at this node while it grew the tree, a projection counting as one."""
     line: Array
     """Index into `lines`."""
     lines: Array

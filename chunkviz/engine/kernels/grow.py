@@ -19,6 +19,7 @@ _NODE = np.dtype(
         ("key", np.uint64),
         ("threshold", np.float64),
         ("cut", np.float64),
+        ("distances", np.int64),
     ],
     align=True,
 )
@@ -47,7 +48,7 @@ def grow(points: Array, growth: Growth, key: np.uint64, unit: float = 1.0, threa
     """The tree over `points`, which are left rearranged in the tree's order."""
     order, nodes, lines = grow_nodes(points, growth, key, threads)
     poles = nodes["first"], nodes["west"], nodes["east"]
-    splits = PoleSplits(*poles, nodes["cut"] * unit, nodes["threshold"], nodes["line"], lines)
+    splits = PoleSplits(*poles, nodes["cut"] * unit, nodes["threshold"], nodes["distances"], nodes["line"], lines)
     return Tree.linked(order, nodes["start"], nodes["stop"], nodes["depth"], nodes["status"], splits)
 
 
@@ -106,7 +107,7 @@ def _grow(work: _Work, root: Array, growth: Growth) -> tuple[Array, Array]:
             child = nodes[at]
             child.start = middle if side else node.start
             child.stop = node.stop if side else middle
-            child.depth, child.key = node.depth + 1, next_key(node.key, side)
+            child.depth, child.key, child.distances = node.depth + 1, next_key(node.key, side), 0
             urgency = float(at)  # the newest leaf is still in the cache
             if growth.max_leaves < NO_LIMIT:
                 urgency = sum_of_squares(work.points[child.start : child.stop])
@@ -130,7 +131,8 @@ def _divide(work: _Work, node: Any, growth: Growth, line: Array) -> int:
     span = slice(node.start, node.stop)
     points, rows, x = work.points[span], work.order[span], work.x[span]
     first = int(np.argmin(rows)) if growth.from_first_row else draw(node.key, len(rows))
-    west, east, cut = split(points, first, growth.refine, line, x)
+    west, east, cut, passes = split(points, first, growth.refine, line, x)
+    node.distances = passes * len(rows)
     node.first, node.west, node.east = rows[first], rows[west], rows[east]
     node.threshold, node.cut = cut, cut - x[west]
     west_count = _partition(points, rows, x, cut, work.strays[span])
