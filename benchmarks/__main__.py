@@ -15,13 +15,14 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
     parser.add_argument("--moot", type=Path, help="a folder of MOOT tables, for search and options")
+    parser.add_argument("--groups", type=Path, help="a folder of tables with known classes, for groups")
     parser.add_argument("--fashion", type=Path, default=Path("/usr/share/datasets/fashion-mnist"))
     parser.add_argument("--plots", type=Path, help="a folder for the forest's curves")
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(SUITES):
         parser.error(f"no such suite: {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
-        folders = common.Folders(arguments.moot, arguments.fashion, Path(scratch), arguments.plots)
+        folders = common.Folders(arguments.moot, arguments.groups, arguments.fashion, Path(scratch), arguments.plots)
         for suite in arguments.suites or SUITES:
             print(f"\n== {suite}", flush=True)
             if suite in ("search", "options") and folders.moot is None:

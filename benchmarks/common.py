@@ -19,6 +19,7 @@ missed: list[str] = []
 @dataclass(frozen=True)
 class Folders:
     moot: Path | None
+    groups: Path | None
     fashion: Path
     scratch: Path
     plots: Path | None

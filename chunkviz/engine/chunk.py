@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from chunkviz.common import Array
-from chunkviz.engine.goals import Bounds, goal_range, merit, score
+from chunkviz.engine.goals import Bounds, goal_scale, merit, score
 from chunkviz.engine.kernels.grow import NO_LIMIT, Growth, descend, grow
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.pruning import RULES, Ledger, Rule, prune, score_deviation
@@ -132,7 +132,7 @@ class Chunk(ClusterMixin, BaseEstimator):
         known = known[:, None] if known.ndim == 1 else known
         if known.ndim != 2 or len(known) != rows or known.shape[1] == 0:
             raise ValueError(f"goals must have {rows} rows and at least one column, not shape {known.shape}.")
-        bounds = bounds or goal_range(known)
+        bounds = bounds or goal_scale(known)
         if len(bounds[0]) != known.shape[1]:
             raise ValueError(f"goal_bounds covers {len(bounds[0])} goals, but there are {known.shape[1]}.")
         unit = score_deviation(score(merit(known, bounds))) if self.wriggle_unit == "sd" else 1.0

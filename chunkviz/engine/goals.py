@@ -4,6 +4,7 @@ import moocore
 import numpy as np
 
 from chunkviz.common import Array
+from chunkviz.engine.bulk import bulk_range
 
 Bounds = tuple[Array, Array]
 
@@ -18,6 +19,12 @@ def goal_range(goals: Array) -> Bounds:
     known = np.isfinite(goals)
     low, high = (goals.min(axis=0, where=known, initial=np.inf), goals.max(axis=0, where=known, initial=-np.inf))
     return np.where(low <= high, low, 0), np.where(low <= high, high, 0)
+
+
+def goal_scale(goals: Array) -> Bounds:
+    """The range by which a whole table's goals are scored: each goal's, less any stray values."""
+    low, high = np.array([bulk_range(column) for column in goals.T]).reshape(-1, 2).T
+    return low, high
 
 
 def merit(goals: Array, bounds: Bounds | None = None) -> Array:

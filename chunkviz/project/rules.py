@@ -34,10 +34,13 @@ class Condition:
         return f"{self.column} {self.operator} {value}"
 
     def holds(self, table: Table, rows: Array) -> Array:
-        if isinstance(self.value, str):
+        if isinstance(self.value, str) and self.operator in "=≠":
             return (table.values_of(Feature(self.column, self.value), rows) == 1) == (self.operator == "=")
         values = table.numbers(self.column)[rows]
-        bound = self.value if isinstance(self.value, float) else self.value.timestamp()
+        if isinstance(self.value, str):
+            bound: float = table.preparation(self.column).order.index(self.value)
+        else:
+            bound = self.value if isinstance(self.value, float) else self.value.timestamp()
         return values <= bound if self.operator == "≤" else values > bound
 
 
@@ -146,6 +149,9 @@ def _tests(table: Table, feature: Feature, left: Array, right: Array) -> tuple[C
     left, right = left[np.isfinite(left)], right[np.isfinite(right)]
     if not len(left) or not len(right):
         return ()
+    if table.is_ordered(name):
+        last = table.show_quantity(name, left.max())
+        return Condition(name, "≤", last), Condition(name, ">", last)
     bound: float | pd.Timestamp = roundest_between(left.max(), right.min())
     if table.kinds[name] == "date":
         bound = pd.Timestamp(math.ceil(left.max()), unit="s")

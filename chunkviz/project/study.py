@@ -7,7 +7,7 @@ import numpy as np
 
 from chunkviz.common import Array
 from chunkviz.engine.chunk import default_min_size as default_min_size
-from chunkviz.engine.goals import Bounds, goal_range, merit, pareto_front, score
+from chunkviz.engine.goals import Bounds, goal_scale, merit, pareto_front, score
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.pruning import Rule, prune, score_deviation
 from chunkviz.engine.tree import PoleSplits, Status, Tree
@@ -94,7 +94,7 @@ class Study:
     @cached
     def goals(self) -> Goals:
         values = self.table.goal_matrix()
-        bounds = self.table.goal_bounds() or goal_range(values)
+        bounds = self.table.goal_bounds() or goal_scale(values)
         scores = score(merit(values, bounds))
         best = float(np.fmax.reduce(scores))
         return Goals(values, bounds, scores, score_deviation(scores), pareto_front(values), best)

@@ -3,6 +3,7 @@
 import io
 import math
 import re
+import tempfile
 from collections.abc import Mapping
 from itertools import count
 from typing import Any
@@ -12,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from chunkviz.common import Array
 from chunkviz.tables.errors import TableError
@@ -19,6 +21,7 @@ from chunkviz.tables.read.columns import PRUNED
 from chunkviz.tables.read.delimited import FORMULA_START
 from chunkviz.tables.table import Table
 
+LEFT_OUT = "left out"
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
 
 
@@ -29,21 +32,33 @@ def unused_name(name: str, taken: Any) -> str:
 
 
 def with_columns(table: Table, added: Mapping[str, Any], rows: Array | None = None) -> pd.DataFrame:
-    """The table's own cells, those that tidying replaced put back, and then the added columns."""
-    frame = table.frame.copy(deep=False)
-    for name, cells in table.as_written.items():
-        restored = frame[name].astype(object)
-        restored[cells.index] = cells
-        frame[name] = restored
-    frame = frame if rows is None else frame.take(rows)
+    """The table's own cells, those that tidying replaced put back, and then the added columns.
+
+    Unless `rows` picks some, rows that a filter left out are there too, and the added columns say so.
+    """
+    whole = table.subset.whole if table.subset else table
+    columns = dict(whole.frame.items())
+    for name, cells in whole.as_written.items():
+        columns[name] = columns[name].astype(object)
+        columns[name][cells.index] = cells
+    frame = pd.DataFrame(columns, copy=False)
+    frame = frame if rows is None else frame.take(table.row_numbers(rows))
+    more: dict[str, Any] = {}
     for name, values in added.items():
-        frame[unused_name(name, frame.columns)] = values
-    return frame
+        if table.subset and rows is None:
+            values = pd.Series(np.asarray(values, object), table.subset.rows).reindex(frame.index, fill_value=LEFT_OUT)
+        more[unused_name(name, [*frame.columns, *more])] = values
+    return pd.concat([frame, pd.DataFrame(more, frame.index)], axis=1)
+
+
+def leaf_cells(labels: Array) -> Array:
+    """Each row's leaf as an export writes it."""
+    names = np.array([*range(labels.max(initial=0) + 1), PRUNED], dtype=object)
+    return names[labels] if (labels < 0).any() else labels
 
 
 def with_leaves(table: Table, labels: Array) -> pd.DataFrame:
-    names = np.array([*range(labels.max() + 1), PRUNED], dtype=object)
-    return with_columns(table, {"leaf": names[labels] if labels.min() < 0 else labels})
+    return with_columns(table, {"leaf": leaf_cells(labels)})
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
@@ -90,7 +105,17 @@ def to_excel(frame: pd.DataFrame) -> bytes:
     if obstacle := excel_obstacle(frame):
         raise TableError(obstacle)
     out = io.BytesIO()
-    with xlsxwriter.Workbook(out, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
+    try:
+        with tempfile.TemporaryDirectory() as folder:  # the library drafts each sheet on disk
+            _write_workbook(frame, out, folder)
+    except FileCreateError as error:
+        raise error.args[0] from None  # the OSError that it wraps
+    return out.getvalue()
+
+
+def _write_workbook(frame: pd.DataFrame, out: io.BytesIO, folder: str) -> None:
+    options = {"constant_memory": True, "tmpdir": folder, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+    with xlsxwriter.Workbook(out, options) as book:
         sheet = book.add_worksheet("rows")
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, frame.shape[1] - 1, 18)
@@ -99,7 +124,6 @@ def to_excel(frame: pd.DataFrame) -> bytes:
         for row, cells in enumerate(frame.itertuples(index=False, name=None), 1):
             for column, cell in enumerate(cells):
                 _write(sheet, row, column, cell)
-    return out.getvalue()
 
 
 def _write(sheet: Any, row: int, column: int, cell: Any) -> None:

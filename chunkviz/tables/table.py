@@ -1,6 +1,7 @@
 """A tidy table with column roles, and the matrices made from it."""
 
-from collections.abc import Collection, Mapping
+import difflib
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -9,40 +10,27 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array, counted
+from chunkviz.engine.bulk import bulk_range
+from chunkviz.tables.cells import OTHER, category_name, seconds
+from chunkviz.tables.cells import show as show
+from chunkviz.tables.encoder import Encoder
 from chunkviz.tables.errors import MAX_CELLS, Question, TableError, quoted
+from chunkviz.tables.features import Feature as Feature
+from chunkviz.tables.features import can_take_logs
+from chunkviz.tables.preparation import PLAIN, Preparation
 from chunkviz.tables.reading import Reading
 
 ROLES = ("decision", "minimize", "maximize", "label", "ignore")
 GOAL_ROLES = ("minimize", "maximize")
 MAX_CATEGORIES = 64
-MISSING, OTHER = "(missing)", "(all others)"
 
 
-@dataclass(frozen=True)
-class Feature:
-    """A matrix column: a scaled number or date, or the indicator of one category."""
+@dataclass(frozen=True, eq=False)
+class Subset:
+    """Where the rows of a filtered table came from."""
 
-    column: str
-    category: str | None = None
-    low: float = 0.0
-    high: float = 1.0
-    other_category: str | None = None
-    """What 0 means in a column of two categories."""
-
-    @property
-    def name(self) -> str:
-        return self.column if self.category is None else f"{self.column} = {self.category}"
-
-    @property
-    def level(self) -> float:
-        """A category's indicator, which puts two categories as far apart as the ends of a numeric column."""
-        return 0.5**0.5 if self.other_category is None else 1.0
-
-    def scaled(self, value: Any) -> Any:
-        return (value / 2 - self.low / 2) / (self.high / 2 - self.low / 2 or 1)  # a full range can overflow
-
-    def unscaled(self, scaled: Any) -> Any:
-        return self.low * (1 - scaled) + self.high * scaled
+    whole: "Table"
+    rows: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +46,10 @@ class Table:
     """A model's own range for each goal, used in place of the table's."""
     picture_side: int = 0
     """If each row's decisions are the pixels of a square picture, its side."""
+    preparations: Mapping[str, Preparation] = field(default_factory=dict)
+    renamed_from: Mapping[str, str] = field(default_factory=dict)
+    """For each column that the user renamed, its name as read."""
+    subset: Subset | None = None
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -79,27 +71,98 @@ class Table:
     def notes(self) -> list[str]:
         """What was skipped, assumed or filled in."""
         notes = list(self.reading.notes)
+        if self.subset:
+            notes.append(f"Your filter leaves out {counted(len(self.subset.whole) - len(self), 'row')}.")
         for name in self.decisions:
-            if self.is_quantity(name):
+            if self.is_quantity(name) or self.is_ordered(name):
                 if unknown := int((~np.isfinite(self.numbers(name))).sum()):
                     notes.append(
                         f"Clustering uses the median of {quoted(name)} for {counted(unknown, 'missing value')}."
                     )
+                notes += self._stray_note(name, (scale := self.features([name])[0]).low, scale.high)
             elif self.categories(name)[1][-1] == OTHER:
                 notes.append(
                     f"{quoted(name)} has many values; all but the {MAX_CATEGORIES - 1} commonest count as one."
                 )
+        for name in self.goals:
+            notes += self._stray_note(name, *bulk_range(self.numbers(name)))
         if self.goals and (lacking := int(np.isnan(self.goal_matrix()).any(axis=1).sum())):
             notes.append(f"A goal is missing in {counted(lacking, 'row')}: clustered, but with no score.")
         return notes
 
+    def _stray_note(self, name: str, low: float, high: float) -> list[str]:
+        values = self.numbers(name)
+        if not len(rows := np.flatnonzero(np.isfinite(values) & ((values < low) | (values > high)))):
+            return []
+        first = f"{category_name(self.frame[name].iloc[rows[0]])} in row {self.row_numbers(rows[:1])[0]}"
+        strays = f"{first} lies" if len(rows) == 1 else f"{first} and {counted(len(rows) - 1, 'other value')} lie"
+        ends = " to ".join(self.show_quantity(name, end) for end in (low, high))
+        return [
+            f"In {quoted(name)}, {strays} very far out. The scale runs from {ends}; strays count as its nearer end."
+        ]
+
     def with_roles(self, roles: Mapping[str, str], categories: Collection[str] = ()) -> "Table":
         """A copy with some roles changed, and the numeric columns in `categories` taken as codes."""
-        for name in (*roles, *categories):
-            if name not in self.kinds:
-                raise TableError(f"There is no column {quoted(name)}.")
+        self.require_columns([*roles, *categories])
         kinds = self.kinds | {name: "category" for name in categories if self.kinds[name] == "number"}
         return replace(self, roles=self.roles | dict(roles), kinds=kinds).checked()
+
+    def prepared(self, preparations: Mapping[str, Preparation]) -> "Table":
+        """A copy in which some columns have another weight, scale or order."""
+        self.require_columns(preparations)
+        for name, preparation in preparations.items():
+            if obstacle := self.obstacle_to(name, preparation):
+                raise TableError(obstacle)
+        return replace(self, preparations={**self.preparations, **preparations}).checked()
+
+    def obstacle_to(self, name: str, preparation: Preparation) -> str | None:
+        """Why a column cannot be prepared so, if it cannot."""
+        if preparation.scale != "linear" and not self.is_quantity(name):
+            return f"{quoted(name)} does not hold numbers, so it has no scale. It can be given an order."
+        if preparation.scale == "log" and (self.kinds[name] == "date" or not can_take_logs(self.numbers(name))):
+            return f"A log scale needs numbers that are not negative. Use ranks for {quoted(name)}."
+        if preparation.order and self.is_quantity(name):
+            return f"{quoted(name)} is in order already. Only categories can be given one."
+        if preparation.order and not set(preparation.order) & set(self.categories(name)[1]):
+            return f"None of the values in that order is in {quoted(name)}."
+        return None
+
+    def renamed(self, names: Mapping[str, str]) -> "Table":
+        def moved(by_name: Mapping[str, Any]) -> dict[str, Any]:
+            return {names.get(name, name): value for name, value in by_name.items()}
+
+        if len({names.get(name, name) for name in self.kinds}) < len(self.kinds):
+            raise TableError("Two columns cannot have the same name.")
+        origins = {**self.renamed_from, **{name: self.name_as_read(name) for name in names}}
+        by_name = ("roles", "kinds", "as_written", "declared_bounds", "preparations")
+        parts: dict[str, Any] = {part: moved(getattr(self, part)) for part in by_name}
+        subset = self.subset and Subset(self.subset.whole.renamed(names), self.subset.rows)
+        return replace(
+            self, frame=self.frame.rename(columns=names), renamed_from=moved(origins), subset=subset, **parts
+        )
+
+    def name_as_read(self, name: str) -> str:
+        return self.renamed_from.get(name, name)
+
+    def only(self, rows: Array) -> "Table":
+        """A copy with just these rows, in order. They keep their numbers in names, and exports have the others too."""
+        subset = Subset(self.subset.whole if self.subset else self, self.row_numbers(rows))
+        return replace(self, frame=self.frame.take(rows).reset_index(drop=True), as_written={}, subset=subset)
+
+    def row_numbers(self, rows: Any) -> Array:
+        """What the user calls the rows at these positions. It differs only under a filter."""
+        return self.subset.rows[np.asarray(rows, int)] if self.subset else np.asarray(rows, int)
+
+    def position_of(self, number: int) -> int | None:
+        """The position of the row with this number, if the table has it."""
+        at = int(np.searchsorted(self.subset.rows, number)) if self.subset else number
+        return at if 0 <= at < len(self) and self.row_numbers([at])[0] == number else None
+
+    def require_columns(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name not in self.kinds:
+                alike = difflib.get_close_matches(str(name), self.kinds, 1)
+                raise TableError(f"There is no column {quoted(name)}." + "".join(f" Is it {quoted(n)}?" for n in alike))
 
     def checked(self) -> "Table":
         """This table, if its roles leave something to cluster and its matrix is within the limit."""
@@ -110,7 +173,8 @@ class Table:
                 raise TableError(f"{quoted(name)} cannot be a goal, because it does not hold numbers.")
         if not self.decisions and not self.goals:
             raise TableError("There is no usable column: clustering needs numbers, or categories that repeat.")
-        counts = [1 if self.is_quantity(name) else len(self.categories(name)[1]) for name in self.decisions]
+        unordered = [name for name in self.decisions if not self.is_quantity(name) and not self.is_ordered(name)]
+        counts = [len(self.categories(name)[1]) for name in unordered] + [1] * (len(self.decisions) - len(unordered))
         if (cells := len(self) * sum(count if count > 2 else 1 for count in counts)) > MAX_CELLS:
             raise TableError(
                 f"With its categories encoded the table has {cells:,} cells; the limit is 50 million cells."
@@ -120,24 +184,40 @@ class Table:
     def is_quantity(self, name: str) -> bool:
         return self.kinds[name] in ("number", "date")
 
+    def preparation(self, name: str) -> Preparation:
+        return self.preparations.get(name, PLAIN)
+
+    def is_ordered(self, name: str) -> bool:
+        """Whether these categories were given an order, and so are clustered as one number."""
+        return bool(self.preparation(name).order) and not self.is_quantity(name)
+
     def numbers(self, name: str) -> Array:
-        """A column as floats; dates as seconds since 1970."""
-        values = self.frame[name]
-        if self.kinds[name] == "date":
-            values = (values.dt.tz_localize(None) - pd.Timestamp(0)).dt.total_seconds()
-        return np.asarray(values, dtype=float)
+        """A column as floats: dates as seconds since 1970, and ordered categories as their places in the order."""
+        if self.is_ordered(name):
+            return self.ranks_of(name, self.categories(name)[0])
+        return seconds(self.frame[name]) if self.kinds[name] == "date" else np.asarray(self.frame[name], dtype=float)
+
+    def ranks_of(self, name: str, codes: Array) -> Array:
+        """The places of these category numbers in their column's order; NaN for -1 and for any not in it."""
+        places = {category: at for at, category in enumerate(self.preparation(name).order)}
+        return np.array([*(places.get(category, np.nan) for category in self.categories(name)[1]), np.nan])[codes]
 
     def categories(self, name: str) -> tuple[Array, list[str]]:
-        """Each row's category number, and the categories from the commonest down. Missing is one of them."""
+        """Each row's category number, and the categories: in their order, or else from the commonest down.
+
+        Missing is one of them.
+        """
         if name not in self._encoded:
             codes, values = pd.factorize(self.frame[name], use_na_sentinel=False)
-            commonest = np.argsort(-np.bincount(codes), kind="stable")
-            names = [
-                MISSING if pd.isna(value) else _category(value) for value in values.take(commonest[:MAX_CATEGORIES])
-            ]
+            listed = np.argsort(-np.bincount(codes), kind="stable")
+            if order := self.preparation(name).order:
+                places = {category: at for at, category in enumerate(order)}
+                ranks = [places.get(category_name(value), len(order)) for value in values.take(listed)]
+                listed = listed[np.argsort(ranks, kind="stable")]
+            names = [category_name(value) for value in values.take(listed[:MAX_CATEGORIES])]
             if len(values) > MAX_CATEGORIES:
                 names[-1] = OTHER
-            self._encoded[name] = (np.minimum(np.argsort(commonest), MAX_CATEGORIES - 1).astype(np.uint8)[codes], names)
+            self._encoded[name] = (np.minimum(np.argsort(listed), MAX_CATEGORIES - 1).astype(np.uint8)[codes], names)
         return self._encoded[name]
 
     @cached_property
@@ -146,16 +226,17 @@ class Table:
 
     def features(self, columns: list[str]) -> list[Feature]:
         """The matrix columns that these columns become."""
+        heaviest = max((self.preparation(name).weight for name in columns), default=1)
         features = []
         for name in columns:
-            if self.is_quantity(name):
-                values = self.numbers(name)
-                known = values[np.isfinite(values)]
-                features.append(Feature(name, None, *((known.min(), known.max()) if len(known) else (0, 0))))
+            preparation = self.preparation(name)
+            weight = preparation.weight / heaviest  # so that the matrix stays within 0..1
+            if self.is_quantity(name) or self.is_ordered(name):
+                features.append(Feature.fitted(name, self.numbers(name), preparation.scale, weight))
             elif len(names := self.categories(name)[1]) <= 2:
-                features.append(Feature(name, names[-1], other_category=names[0]))
+                features.append(Feature(name, names[-1], other_category=names[0], weight=weight))
             else:
-                features += [Feature(name, category) for category in names]
+                features += [Feature(name, category, weight=weight) for category in names]
         return features
 
     def values_of(self, feature: Feature, rows: Array | slice = slice(None)) -> Array:
@@ -165,30 +246,37 @@ class Table:
         codes, names = self.categories(feature.column)
         return (codes[rows] == names.index(feature.category)).astype(float)
 
+    def encoder(self, columns: list[str]) -> Encoder:
+        return Encoder(self, columns)
+
     def matrix(self, columns: list[str]) -> Array:
         """These columns scaled to 0..1 and encoded, with medians for missing numbers."""
-        features = self.features(columns)
-        matrix = np.empty((len(features), len(self)), np.float32)
-        for out, feature in zip(matrix, features, strict=True):
-            values = self.values_of(feature)
-            out[:] = feature.scaled(values) if feature.category is None else values * feature.level
-            if not (known := np.isfinite(out)).all():
-                out[~known] = np.median(out[known]) if known.any() else 0
-        return np.ascontiguousarray(matrix.T)
+        return self.encoder(columns).own_rows()
 
-    def decision_matrix(self) -> Array:
+    def decision_matrix(self, new_rows: "pd.DataFrame | Table | None" = None) -> Array:
+        """The table's own rows or, scaled and encoded just as those are, others."""
         if not self.decisions:
             raise TableError("The table has no decision column to cluster on.")
-        return self.matrix(self.decisions)
+        if new_rows is None:
+            return self.matrix(self.decisions)
+        return self.encoder(self.decisions).transform(new_rows.frame if isinstance(new_rows, Table) else new_rows)
 
     def goal_signs(self) -> Array:
         """For each goal, what turns it into one to minimise and back again."""
         return np.array([-1.0 if self.roles[name] == "maximize" else 1.0 for name in self.goals])
 
     def goal_matrix(self) -> Array:
-        """The goals in their own units, negated where they are to be maximised; NaN where missing."""
-        goals = self.frame[self.goals].to_numpy(float) * self.goal_signs()
-        return np.ascontiguousarray(np.where(np.isfinite(goals), goals, np.nan))
+        """The goals in their own units, negated where they are to be maximised; NaN where missing.
+
+        An infinite value stands just past the column's finite ones: it is the best or the worst, and sets no scale.
+        """
+        goals = np.ascontiguousarray(self.frame[self.goals].to_numpy(float) * self.goal_signs())
+        for column in goals.T:
+            if np.isinf(column).any():
+                known = column[np.isfinite(column)] if np.isfinite(column).any() else np.zeros(1)
+                step = max(1e-9 * np.abs(known).max(), 1e-300)
+                column.clip(known.min() - step, known.max() + step, out=column)
+        return goals
 
     def goal_bounds(self) -> tuple[Array, Array] | None:
         """The model's bounds on the goal matrix, if it declares them for every goal."""
@@ -206,11 +294,12 @@ class Table:
 
     def row_names(self, rows: Any) -> list[str]:
         """'datsun 1200 (row 61)', or just 'row 61'."""
+        numbers = self.row_numbers(rows).tolist()
         if self.name_column is None:
-            return [f"row {row}" for row in rows]
+            return [f"row {number}" for number in numbers]
         names = self.frame[self.name_column].take(rows).tolist()
         kind = "" if self.kinds[self.name_column] == "text" else f"{self.name_column[:20]} "
-        return [f"{kind}{show(name)[:60]} (row {row})" for name, row in zip(names, rows, strict=True)]
+        return [f"{kind}{show(name)[:60]} (row {row})" for name, row in zip(names, numbers, strict=True)]
 
     def row_name(self, row: int) -> str:
         return self.row_names([row])[0]
@@ -224,10 +313,10 @@ class Table:
             else pd.Series([], dtype="str")
         )
         number = text.removeprefix("row ")
-        numbered = [int(number)] if number.isdecimal() and len(number) < 9 and int(number) < len(self) else []
+        numbered = self.position_of(int(number)) if number.isdecimal() and len(number) < 9 else None
         found = [
             *np.flatnonzero(names == text)[:1],
-            *numbered,
+            *([] if numbered is None else [numbered]),
             *np.flatnonzero(names.str.contains(text, regex=False))[:1],
         ]
         return int(found[0]) if found else None
@@ -238,22 +327,9 @@ class Table:
 
     def show_quantity(self, name: str, value: float) -> str:
         """A number from `numbers`, as the column's reader would expect to see it."""
+        if self.is_ordered(name) and np.isfinite(value):
+            order = self.preparation(name).order
+            return order[int(np.clip(round(value), 0, len(order) - 1))]
         if self.kinds[name] == "date" and np.isfinite(value):
             return show(pd.Timestamp(round(value), unit="s").normalize())
         return show(value)
-
-
-def _category(value: Any) -> str:
-    """In full, so that no two codes share a name."""
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-
-
-def show(value: Any) -> str:
-    """A cell or a mean, to about four figures, with whole numbers in full."""
-    if isinstance(value, str):
-        return value
-    if pd.isna(value):
-        return "missing"
-    if isinstance(value, pd.Timestamp):
-        return str(value).removesuffix(" 00:00:00")
-    return f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"

@@ -1,0 +1,129 @@
+"""A table's fitted way from cells to a matrix, so that other rows are scaled and encoded exactly as its own."""
+
+import re
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from chunkviz.common import Array, counted
+from chunkviz.tables.cells import MISSING, OTHER, category_name, seconds
+from chunkviz.tables.errors import MAX_CELLS, TableError, quoted
+from chunkviz.tables.features import Feature
+
+if TYPE_CHECKING:
+    from chunkviz.tables.table import Table
+
+_LISTED = 5
+_TRUTHS = {"true": 1.0, "false": 0.0}
+
+
+class NewRowsWarning(UserWarning):
+    """Some cells of the new rows hold what the table's own never did."""
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    table: "Table"
+    columns: list[str]
+
+    @cached_property
+    def features(self) -> list[Feature]:
+        return self.table.features(self.columns)
+
+    def own_rows(self) -> Array:
+        """The table's own rows. A missing number takes its column's median."""
+        matrix = np.empty((len(self.features), len(self.table)), np.float32)
+        for out, feature in zip(matrix, self.features, strict=True):
+            if not (known := self._fill(out, feature, self.table.values_of(feature))).all():
+                out[~known] = self._median(feature)
+        return np.ascontiguousarray(matrix.T)
+
+    def transform(self, rows: pd.DataFrame) -> Array:
+        """Other rows, with a warning for each thing that had to be assumed."""
+        matrix, notes = self.encode(rows)
+        for note in notes:
+            warnings.warn(note, NewRowsWarning, stacklevel=3)
+        return matrix
+
+    def encode(self, rows: pd.DataFrame) -> tuple[Array, list[str]]:
+        """Other rows, and what had to be assumed. Columns are found by name, and any others are passed over."""
+        if (cells := len(rows) * len(self.features)) > MAX_CELLS:
+            raise TableError(f"Encoded, the new rows have {cells:,} cells; the limit is 50 million cells.")
+        notes: list[str] = []
+        read = {name: self._read(name, cells, notes) for name, cells in self._found(rows).items()}
+        matrix = np.empty((len(self.features), len(rows)), np.float32)
+        for out, feature in zip(matrix, self.features, strict=True):
+            values = read[feature.column]
+            if feature.category is not None:
+                # Of two categories an unseen one lies halfway; of more, it is none of them.
+                unseen = 0.0 if feature.other_category is None else 0.5
+                code = self.table.categories(feature.column)[1].index(feature.category)
+                values = np.where(values < 0, unseen, values == code)
+            if not (known := self._fill(out, feature, values)).all():
+                out[~known] = self._median(feature)
+                gaps = counted(int((~known).sum()), "new row")
+                notes.append(f"{quoted(feature.column)} has no usable value in {gaps}: the table's median stands in.")
+        return np.ascontiguousarray(matrix.T), notes
+
+    @staticmethod
+    def _fill(out: Array, feature: Feature, values: Array) -> Array:
+        """Returns which values were known."""
+        with np.errstate(invalid="ignore"):
+            out[:] = feature.scaled(values) if feature.category is None else values * feature.level
+        return np.asarray(np.isfinite(values))
+
+    def _median(self, feature: Feature) -> float:
+        values = self.table.values_of(feature)
+        known = values[np.isfinite(values)]
+        return float(np.median(feature.scaled(known).astype(np.float32))) if len(known) else 0.0
+
+    def _found(self, rows: pd.DataFrame) -> dict[str, pd.Series]:
+        names, found = [str(name) for name in rows.columns], {}
+        for name in self.columns:
+            for spelling in (str, _plain):
+                wanted = {spelling(name), spelling(self.table.name_as_read(name))}
+                if len(places := [at for at, other in enumerate(names) if spelling(other) in wanted]) == 1:
+                    found[name] = rows.iloc[:, places[0]]
+                    break
+        if missing := [name for name in self.columns if name not in found]:
+            raise TableError(f"The new rows need one column each for {_listed(missing)}, as the table has.")
+        return found
+
+    def _read(self, name: str, cells: pd.Series, notes: list[str]) -> Array:
+        """A new column as `Table.numbers` or `Table.categories` would give it; -1 for an unseen category."""
+        if self.table.kinds[name] == "date":
+            return seconds(pd.to_datetime(cells, errors="coerce", format="ISO8601"), self.table.frame[name].dt.tz)
+        if self.table.kinds[name] == "number":
+            return _numbers(cells)
+        codes, spellings = pd.factorize(cells, use_na_sentinel=False)
+        categories, texts = self.table.categories(name)[1], [category_name(cell) for cell in spellings]
+        exact = {category: at for at, category in enumerate(categories)}
+        loose = {_plain(category): at for category, at in reversed(exact.items())}
+        found = np.array([exact.get(text, loose.get(_plain(text) or MISSING, -1)) for text in texts], int)
+        if OTHER in exact:
+            found[found < 0] = exact[OTHER]
+        if unseen := [text for text, code in zip(texts, found, strict=True) if code < 0]:
+            rows = counted(int((found[codes] < 0).sum()), "new row")
+            notes.append(f"In {quoted(name)}, the table never has {_listed(unseen)}, found in {rows}.")
+        return self.table.ranks_of(name, found[codes]) if self.table.is_ordered(name) else found[codes]
+
+
+def _numbers(cells: pd.Series) -> Array:
+    if cells.dtype.kind == "m":
+        cells = cells.dt.total_seconds()
+    elif not pd.api.types.is_numeric_dtype(cells):
+        cells = pd.to_numeric(cells.astype(object).map(lambda cell: _TRUTHS.get(str(cell).lower(), cell)), "coerce")
+    return np.asarray(cells.to_numpy(float, na_value=np.nan))
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"\s+", " ", text).strip().casefold()
+
+
+def _listed(texts: list[Any]) -> str:
+    more = f" and {len(texts) - _LISTED:,} more" if len(texts) > _LISTED else ""
+    return ", ".join(map(quoted, texts[:_LISTED])) + more

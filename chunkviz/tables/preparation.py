@@ -1,0 +1,30 @@
+"""How a column counts in the distance between rows."""
+
+import math
+from dataclasses import dataclass
+
+from chunkviz.tables.errors import TableError
+
+SCALES = ("linear", "log", "rank")
+LEAST_WEIGHT, MOST_WEIGHT = 0.01, 100.0
+
+
+@dataclass(frozen=True)
+class Preparation:
+    weight: float = 1.0
+    """Differences in this column count this many times."""
+    scale: str = "linear"
+    """For numbers and dates."""
+    order: tuple[str, ...] = ()
+    """For categories: from the least to the greatest, evenly spaced. Any that is not listed counts as missing."""
+
+    def __post_init__(self) -> None:
+        if not (math.isfinite(self.weight) and LEAST_WEIGHT <= self.weight <= MOST_WEIGHT):
+            raise TableError(f"A weight must be a number from {LEAST_WEIGHT:g} to {MOST_WEIGHT:g}.")
+        if self.scale not in SCALES:
+            raise TableError(f"A scale must be {', '.join(SCALES[:-1])} or {SCALES[-1]}.")
+        if len(set(self.order)) != len(self.order) or len(self.order) == 1:
+            raise TableError("An order must list two or more categories, each once.")
+
+
+PLAIN = Preparation()
