@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from chunkviz import Chunk
 from chunkviz.analysis import audit
+from chunkviz.charts.wording import luck_sentence
 from chunkviz.engine.tree import Status
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
@@ -60,7 +61,7 @@ def test_the_scene_where_pruning_pays():
     assert outcome.evaluations < 0.05 * len(study)
     assert outcome.rows < 0.2 * len(study)
     assert outcome.front > 0.7 * len(study.goals().front)
-    assert audit.luck(study, chosen).sentence.startswith("Not luck")
+    assert luck_sentence(audit.luck(study, chosen)).startswith("Not luck")
 
 
 def test_the_scene_where_a_trade_off_is_lost():
@@ -75,9 +76,9 @@ def test_the_scene_where_pruning_is_no_better_than_chance():
     study, chosen = STUDIES[scenes.CHANCE.sample], scenes.CHANCE.settings
     outcome = outcome_of(study, chosen)
     assert outcome.front / len(study.goals().front) == pytest.approx(outcome.rows / len(study), abs=0.05)
-    assert audit.luck(study, chosen).sentence.startswith("No better than chance")
+    assert luck_sentence(audit.luck(study, chosen)).startswith("No better than chance")
 
 
 def test_the_verdict_says_so_when_pruning_loses():
     losing = audit.Contest(np.linspace(0.3, 0.4, 30), np.full((30, 5), 0.6), negligible=0.01)
-    assert audit.Luck(losing, losing, np.ones(30)).sentence.startswith("Worse than chance")
+    assert luck_sentence(audit.Luck(losing, losing, np.ones(30))).startswith("Worse than chance")

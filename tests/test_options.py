@@ -11,6 +11,7 @@ from hypothesis.extra.numpy import arrays
 from chunkviz import TableError, read_table, shortlist
 from chunkviz.analysis.cards import comparison, shortlist_cards
 from chunkviz.analysis.stability import leaf_agreement
+from chunkviz.charts.wording import caveats
 from chunkviz.engine.goals import pareto_front
 from chunkviz.project.limits import qualifying
 from chunkviz.project.rules import describe, describe_node, roundest_between
@@ -103,7 +104,7 @@ def test_a_small_front_takes_the_next_layers_and_marks_them():
         (4,): True,
     }
     assert len(shortlist(table, k=12)) == 6
-    assert sum("Dominated" in " ".join(c.caveats) for c in shortlist_cards(Study(table), 4, "goals", 0, {}).cards) == 2
+    assert sum("Dominated" in " ".join(caveats(c)) for c in shortlist_cards(Study(table), 4, "goals", 0, {}).cards) == 2
 
 
 def test_one_goal_niches_the_best_tenth_by_decisions():
@@ -121,7 +122,7 @@ def test_cards_say_what_wins_what_comes_back_and_which_are_twins():
     cards = sorted(shortlist_cards(study, 3, "goals", 0, {}).cards, key=lambda card: card.option.row)
     assert [(goal.standing, goal.shortfall) for goal in cards[0].goals] == [("best", ""), ("worst", "100")]
     assert [card.comebacks for card in cards] == [30] * 3
-    assert [bool(card.caveats) for card in cards] == [True, True, False]
+    assert [bool(caveats(card)) for card in cards] == [True, True, False]
     assert comparison(study, cards[0], cards[2]).difference[0].endswith(f"100 higher: {cards[0].letter} wins")
 
 

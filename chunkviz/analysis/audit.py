@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from chunkviz.analysis.maps import Drawn, drawn, goal_plane
 from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.goals import pareto_front
 from chunkviz.engine.tree import Status
 from chunkviz.project.cache import cached
 from chunkviz.project.settings import Settings
@@ -89,16 +91,78 @@ def cut_above(tree: ChunkTree, swept: Sweep, node: int, tolerance: float) -> int
     return next((step for step in tree.lineage(node) if swept.needs[step] > tolerance), None)
 
 
-def four_numbers(study: Study, outcome: Outcome) -> list[tuple[str, str, str]]:
-    """The headline of one tolerance: for each number its name, its value and what to set it against."""
-    goals, rows = study.goals(), len(study)
-    best = f"{outcome.best_kept:.2f}" if np.isfinite(outcome.best_kept) else "none"
-    return [
-        ("Rows kept", f"{outcome.rows:,}", f"of {rows:,}"),
-        ("Evaluations", f"{outcome.evaluations:,}", f"N = {rows:,} · 2·log₂N = {2 * np.log2(rows):.0f}"),
-        ("Front rows kept", f"{outcome.front:,}", f"of {len(goals.front):,}"),
-        ("Best score kept", best, f"the table's best is {goals.best_score:.2f}"),
-    ]
+@dataclass(frozen=True)
+class Totals:
+    """What an outcome is set against: the table with nothing pruned."""
+
+    rows: int
+    front: int
+    best_score: float
+
+
+def totals(study: Study) -> Totals:
+    return Totals(len(study), len(study.goals().front), study.goals().best_score)
+
+
+@dataclass(frozen=True, eq=False)
+class GoalSpace:
+    """A whole tree, its sweep, and the drawn rows on two goals: enough to show pruning at any tolerance."""
+
+    tree: ChunkTree
+    sweep: Sweep
+    totals: Totals
+    drawn: Drawn
+    leaves: Array
+    """This and the next two have an entry for each drawn row."""
+    scores: Array
+    on_front: Array
+    edge: Array
+    """The drawn front rows that are unbeaten on the two goals shown."""
+
+
+def goal_space(study: Study, settings: Settings, pair: tuple[str, ...]) -> GoalSpace:
+    whole, goals = study.clustering(settings.unpruned()), study.goals()
+    rows = study.drawn(whole.whole)
+    on_front = np.isin(rows, goals.front)
+    return GoalSpace(
+        whole.whole,
+        sweep(study, settings),
+        totals(study),
+        drawn(study, goal_plane(study, pair), rows),
+        whole.leaves_of(rows),
+        goals.scores[rows],
+        on_front,
+        front_edge(study, rows[on_front], pair),
+    )
+
+
+def front_edge(study: Study, front: Array, pair: tuple[str, ...]) -> Array:
+    """Of these front rows, those unbeaten on two goals, in order along the first."""
+    if len(pair) < 2:
+        return front[:0]
+    values = study.goals().values[front][:, [study.table.goals.index(name) for name in pair]]
+    edge = pareto_front(values)
+    return np.asarray(front[edge[np.argsort(values[edge, 0])]])
+
+
+@dataclass(frozen=True, eq=False)
+class TradeOff:
+    """Pruning by score at every wriggle that changes anything, by the Pareto rule, and as it is set now."""
+
+    wriggles: Array
+    by_score: Outcome
+    by_pareto: Outcome
+    now: Outcome
+    totals: Totals
+
+
+def trade_off(study: Study, settings: Settings) -> TradeOff:
+    by_score, by_pareto = (sweep(study, replace(settings, rule=rule)) for rule in ("score", "pareto"))
+    wriggles, now = (
+        np.unique(by_score.leaf_needs),
+        sweep(study, settings).at(np.array([study.rule(settings).tolerance])),
+    )
+    return TradeOff(wriggles, by_score.at(wriggles), by_pareto.at(np.zeros(1)), now, totals(study))
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,25 +188,6 @@ class Luck:
     front: Contest
     """The share of the front kept, against as many rows kept at random."""
     evaluations: Array
-
-    @property
-    def sentence(self) -> str:
-        if not self.evaluations.any():
-            return "Nothing was evaluated at these settings, so there is nothing to compare: lower depthMin."
-        found = ("about as good a row as", "a better row than", "a worse row than")[self.found.verdict]
-        front = ("about as much of the front as", "more of the front than", "less of the front than")[
-            self.front.verdict
-        ]
-        verdicts = {self.found.verdict, self.front.verdict}
-        if 1 in verdicts:
-            opening = "A mixed result" if -1 in verdicts else "Not luck" if verdicts == {1} else "Partly luck"
-        else:
-            opening = "Worse than chance" if -1 in verdicts else "No better than chance"
-        return (
-            f"{opening}: over {len(self.evaluations)} seeds, pruning finds {found} random evaluation does "
-            f"(score {self.found.pruning.mean():.2f} against {self.found.chance.mean():.2f}), and keeps {front} "
-            f"random choice does ({self.front.pruning.mean():.0%} against {self.front.chance.mean():.0%})."
-        )
 
 
 @cached

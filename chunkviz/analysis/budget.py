@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chunkviz.analysis.maps import Drawn, Plane, drawn
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.optimize.search import METHODS, regret, search
 from chunkviz.project.cache import cached
@@ -50,3 +51,8 @@ def regret_curves(study: Study, budget: int, progress: Progress = no_progress) -
             curves[method].append(run(study, budget, seed, method).regrets)
         progress((seed + 1) / SEEDS)
     return {method: np.array(rows) for method, rows in curves.items()}
+
+
+def searched_rows(study: Study, plane: Plane) -> Drawn:
+    """The rows among which a search looks."""
+    return drawn(study, plane, study.sample(POOL_ROWS))

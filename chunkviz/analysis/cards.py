@@ -7,15 +7,18 @@ from string import ascii_uppercase
 import numpy as np
 import pandas as pd
 
+from chunkviz.analysis.maps import Drawn, Plane, drawn
 from chunkviz.analysis.stability import NICHE_SEEDS, trust
-from chunkviz.common import Array, Progress, counted, no_progress
+from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.goals import merit
 from chunkviz.project.cache import cached
 from chunkviz.project.limits import Limits
-from chunkviz.project.rules import Description
 from chunkviz.project.shortlist import Option, Pool, best_scores, coverage_gap, options_of, pool_of
-from chunkviz.project.study import Study
+from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.table import show
+
+_NICHE_ROWS, _NICHE_LINES = 400, 40
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,9 @@ class Card:
     name: str
     goals: list[GoalLine]
     comebacks: int
-    caveats: list[str]
+    twins: list[str]
+    """The letters of options that are really this one."""
+    dominated: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +75,19 @@ def _cards(study: Study, k: int, space: str, seed: int, limits: str, *, progress
     cards = []
     for at, option in enumerate(options):
         twins = [ascii_uppercase[sum(pair) - at] for pair in trusted.twins if at in pair]
-        caveats = [f"Really one option with {' and '.join(twins)}: ask for fewer."] if twins else []
-        if option.dominated and not one_goal:
-            caveats.append("Dominated: another row beats it outright. It is here because the front is small.")
         lines = [_goal_line(study, goals, at, goal) for goal in range(goals.shape[1])]
         name = study.table.row_name(option.row)
-        cards.append(Card(ascii_uppercase[at], option, name, lines, int(trusted.comebacks[at]), caveats))
+        cards.append(
+            Card(
+                ascii_uppercase[at],
+                option,
+                name,
+                lines,
+                int(trusted.comebacks[at]),
+                twins,
+                option.dominated and not one_goal,
+            )
+        )
     top = best_scores(study, pool, len(options))
     pool_name = "best rows" if one_goal or len(pool.rows) > len(pool.front) else "front rows"
     gaps = (coverage_gap(study, pool.front, rows) for rows in ([option.row for option in options], top))
@@ -89,17 +101,33 @@ def _goal_line(study: Study, goals: Array, option: int, goal: int) -> GoalLine:
     return GoalLine(study.table.goals[goal], value, standing, show(own - column.min()) if own > column.min() else "")
 
 
-def rule_record(rule: Description | None, among: str) -> str:
-    """How well a rule does, in one sentence."""
-    if rule is None:
-        return "No rule of three conditions fits well."
-    return (
-        f"Precision {rule.precision:.0%}: {rule.hits:,} of the {rule.matched:,} {among} that fit are in this niche. "
-        f"Coverage {rule.coverage:.0%}: it fits {rule.hits:,} of its {counted(rule.group, 'row')}."
-    )
+def niche_rows(study: Study, shortlist: Shortlist, plane: Plane) -> Drawn:
+    """The table's usual sample, with enough of every niche."""
+    members = [sample_of(card.option.members, _NICHE_ROWS) for card in shortlist.cards]
+    return drawn(study, plane, study.drawn(None, shortlist.rows, shortlist.top_scores, *members))
 
 
-def shortlist_frame(study: Study, shortlist: Shortlist) -> pd.DataFrame:
+@dataclass(frozen=True, eq=False)
+class GoalProfiles:
+    """Rows along every goal, scaled from the worst in the niches, 0, to the best, 1."""
+
+    goals: list[str]
+    best: list[str]
+    worst: list[str]
+    options: Array
+    members: list[Array]
+    """For each option, its niche's rows or a sample of them."""
+
+
+def goal_profiles(study: Study, shortlist: Shortlist) -> GoalProfiles:
+    goals = study.goals().values
+    bounds = goals[shortlist.pool.rows].min(axis=0), goals[shortlist.pool.rows].max(axis=0)
+    best, worst = (list(map(show, ends * study.table.goal_signs())) for ends in bounds)
+    members = [merit(goals[sample_of(card.option.members, _NICHE_LINES)], bounds) for card in shortlist.cards]
+    return GoalProfiles(study.table.goals, best, worst, merit(goals[shortlist.rows], bounds), members)
+
+
+def shortlist_frame(study: Study, shortlist: Shortlist, caveats: list[str]) -> pd.DataFrame:
     cards = shortlist.cards
     rules = [card.option.rule for card in cards]
     added = {
@@ -110,7 +138,7 @@ def shortlist_frame(study: Study, shortlist: Shortlist) -> pd.DataFrame:
         "rule precision": [rule.precision if rule else np.nan for rule in rules],
         "rule coverage": [rule.coverage if rule else np.nan for rule in rules],
         f"came back in {NICHE_SEEDS} seeds": [card.comebacks for card in cards],
-        "caveats": [" ".join(card.caveats) for card in cards],
+        "caveats": caveats,
     }
     return with_columns(study.table, added, np.array(shortlist.rows))
 

@@ -30,6 +30,57 @@ class Axis:
 Plane = tuple[Axis, Axis]
 
 
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    """The rows that a chart shows, of `total`, with their names and the plane that places them."""
+
+    rows: Array
+    names: Array
+    plane: Plane
+    total: int
+
+
+@cached
+def _sample_names(study: Study) -> Array:
+    return np.array(study.table.row_names(study.sample(DRAWN_ROWS)), object)
+
+
+def row_names(study: Study, rows: Array) -> Array:
+    """Those of the usual sample are made only once."""
+    sample = study.sample(DRAWN_ROWS)
+    at = np.minimum(np.searchsorted(sample, rows), len(sample) - 1)
+    names, others = _sample_names(study)[at], sample[at] != rows
+    names[others] = study.table.row_names(rows[others])
+    return names
+
+
+def drawn(study: Study, plane: Plane, rows: Array | None = None) -> Drawn:
+    """These rows, or else the table's usual sample."""
+    rows = study.drawn() if rows is None else rows
+    return Drawn(rows, row_names(study, rows), plane, len(study))
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """What to colour every row by: a quantity with its key's ticks, or a code with each category's name."""
+
+    title: str
+    values: Array
+    ticks: tuple[tuple[float, str], ...] = ()
+    categories: tuple[str, ...] = ()
+
+
+def column_colouring(study: Study, name: str) -> Colouring:
+    table = study.table
+    if not table.is_quantity(name):
+        codes, names = table.categories(name)
+        return Colouring(name, codes, categories=tuple(names))
+    values = column_axis(study, name).values
+    ends = (np.nanmin(values), np.nanmax(values)) if np.isfinite(values).any() else (0.0, 1.0)
+    marks = [float(ends[0] * (1 - share) + ends[1] * share) for share in np.linspace(0, 1, 4)]
+    return Colouring(name, values, tuple((mark, table.show_quantity(name, mark)) for mark in marks))
+
+
 def fastmap_plane(study: Study, settings: Settings) -> Plane:
     """Its first axis is the root's line, before any refining."""
     tree = study.grown(settings.untrimmed()).tree
@@ -112,6 +163,7 @@ class Projection:
     size: int
     rows: Array
     """Those drawn: the two poles first, then all the others or a sample."""
+    names: Array
     along: Array
     off: Array
     bar_edges: Array
@@ -136,13 +188,14 @@ def projection(study: Study, settings: Settings, path: str) -> Projection:
     x = np.empty(len(rows), np.float32)
     project(points, splits.lines[splits.line[node]], x)
     west, east = np.searchsorted(rows, [splits.west[node], splits.east[node]])
-    drawn = np.append([west, east], np.setdiff1d(sample_of(np.arange(len(rows)), DRAWN_ROWS // 2), [west, east]))
-    from_origin = squared_distances(points[drawn], splits.lines[splits.line[node], 0])
-    off = np.sqrt(np.maximum(0, from_origin - x[drawn] ** 2)) * grown.placement.unit
+    shown = np.append([west, east], np.setdiff1d(sample_of(np.arange(len(rows)), DRAWN_ROWS // 2), [west, east]))
+    from_origin = squared_distances(points[shown], splits.lines[splits.line[node], 0])
+    off = np.sqrt(np.maximum(0, from_origin - x[shown] ** 2)) * grown.placement.unit
     along, cut = (x - x[west]).astype(float) * grown.placement.unit, float(splits.cut[node])
     edges = bar_edges(along, cut)
     counts = np.bincount(np.searchsorted(edges[1:-1], along, side="right"), minlength=len(edges) - 1)
-    return Projection(rows[west], rows[east], cut, len(rows), rows[drawn], along[drawn], off, edges, counts)
+    names = row_names(study, rows[shown])
+    return Projection(rows[west], rows[east], cut, len(rows), rows[shown], names, along[shown], off, edges, counts)
 
 
 def bar_edges(positions: Array, cut: float) -> Array:

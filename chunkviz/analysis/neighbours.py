@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from chunkviz.analysis.maps import Drawn, drawn, pca_plane, row_names
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.forest.bins import Bins, bin_columns
 from chunkviz.engine.forest.estimator import SPLITS, RandomBinaryForest, default_settings, majority
@@ -16,6 +17,7 @@ from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.table import Feature, Table
 
 HELD_OUT = 200
+_VOTE_ROWS = 800
 _SAME_DISTANCE = 1e-9
 
 
@@ -98,6 +100,31 @@ def neighbours(
     return Neighbours(found, found_distances, exact, exact_distances, missed, int(examined[0]), candidates, gaps, tally)
 
 
+def neighbourhood(study: Study, near: Neighbours, row: int | None) -> Drawn:
+    """The table's map, sure to hold the query's row and its neighbours."""
+    rows = study.drawn(None, near.found, near.exact, [] if row is None else [row])
+    return drawn(study, pca_plane(study, "decisions"), rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Ballot:
+    """The true neighbours, and all the other rows with a vote or a sample of them."""
+
+    names: Array
+    is_true: Array
+    distances: Array
+    votes: Array
+    """For each number of trees, each row's votes so far."""
+    total: int
+
+
+def ballot(study: Study, near: Neighbours) -> Ballot:
+    is_true = np.isin(near.candidates, near.exact)
+    shown = np.append(np.flatnonzero(is_true), sample_of(np.flatnonzero(~is_true), _VOTE_ROWS))
+    names = row_names(study, near.candidates[shown])
+    return Ballot(names, is_true[shown], near.candidate_distances[shown], near.votes[:, shown], len(is_true))
+
+
 def encode(study: Study, values: pd.Series) -> Array:
     """A typed row as the forest sees it. What is left empty takes the column's median."""
     matrix, features = study.matrix("decisions"), study.features("decisions")
@@ -157,9 +184,9 @@ def _bins(study: Study) -> Bins:
 def weighed_columns(study: Study, model: RandomBinaryForest, number: int, path: str) -> list[Weighed]:
     """The engine's own weighing at one node, run again."""
     bins, features = _bins(study), study.features("decisions")
-    drawn, rows, chosen = model.replay(number, path, bins)
+    candidates, rows, chosen = model.replay(number, path, bins)
     weighed = []
-    for candidate in drawn:
+    for candidate in candidates:
         feature, scaled = (features[candidate.column], study.matrix("decisions")[rows, candidate.column].astype(float))
         edge = bins.edges[candidate.column, candidate.last_left]
         threshold = feature.unscaled(edge) if candidate.last_left >= 0 else None

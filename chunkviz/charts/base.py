@@ -1,10 +1,5 @@
-"""The one template, and the pieces that every chart is made of.
+"""The one template, and the pieces that every chart is made of. The pieces are dicts; `figure` joins them."""
 
-Traces and layouts are plain dicts. Plotly's own checks would cost more than all else in a rerun, so the tests
-run them instead.
-"""
-
-import base64
 import html
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -30,25 +25,6 @@ def literal(text: str, most: int | None = None) -> str:
     return html.escape(text, quote=False).translate(_ENTITIES)
 
 
-class ReadyFigure(go.Figure):
-    """A figure that hands its dicts over as they are, without Plotly's copying them twice."""
-
-    def __init__(self, spec: Spec) -> None:
-        super().__init__(layout={"template": {}}, _validate=False)
-        self._spec = spec
-
-    def to_dict(self) -> Spec:
-        return self._spec
-
-
-def _packed(trace: Spec) -> Spec:
-    """With its coordinates in Plotly's binary form, which is quicker to write and to read than decimals."""
-    for side in "xy":
-        if isinstance(values := trace.get(side), np.ndarray) and values.dtype.kind == "f":
-            trace[side] = {"dtype": f"f{values.itemsize}", "bdata": base64.b64encode(values.tobytes()).decode()}
-    return trace
-
-
 def _raised(trace: Spec) -> Spec:
     """WebGL is always drawn over SVG, so markers that must be on top have to join it."""
     if trace.get("mode") != "markers":
@@ -72,8 +48,7 @@ def figure(traces: Sequence[Spec], height: int, frames: Sequence[Spec] = (), **l
         "hovermode": "closest",
         "hoverlabel": {"align": "left"},
     }
-    data = [_packed({"showlegend": False} | trace) for trace in traces]
-    return ReadyFigure({"data": data, "layout": usual | layout} | ({"frames": list(frames)} if frames else {}))
+    return go.Figure([{"showlegend": False} | trace for trace in traces], usual | layout, list(frames))
 
 
 def axis(title: str = "", **more: Any) -> Spec:

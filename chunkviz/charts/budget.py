@@ -3,23 +3,22 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from chunkviz.analysis.budget import POOL_ROWS, Run
-from chunkviz.analysis.maps import Plane
+from chunkviz.analysis.budget import Run
+from chunkviz.analysis.maps import Drawn
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec
 from chunkviz.charts.palette import ACCENT, GREY, SECOND
-from chunkviz.charts.scatter import Cloud, row_hovers
+from chunkviz.charts.scatter import Cloud
 from chunkviz.common import Array
-from chunkviz.project.study import Study
 
 METHOD_NAMES = {"guided": "search", "sway": "SWAY", "random": "random"}
 _LOOKS = {"guided": (ACCENT, "solid"), "sway": (SECOND, "dash"), "random": (GREY, "dot")}
 
 
-def order_figure(study: Study, run: Run, plane: Plane, height: int) -> go.Figure:
-    rows = study.sample(POOL_ROWS)
+def order_figure(pool: Drawn, run: Run, *, height: int) -> go.Figure:
+    rows, plane, cloud = pool.rows, pool.plane, Cloud.of(pool)
     x, y = (side.values[run.rows].tolist() for side in plane)
-    hovers = [f"evaluation {at + 1}<br>{name}" for at, name in enumerate(row_hovers(study, run.rows))]
+    hovers = [f"evaluation {at + 1}<br>{name}" for at, name in enumerate(cloud.hovers[np.searchsorted(rows, run.rows)])]
 
     def after(count: int) -> list[base.Spec]:
         best = [[float(side.values[run.best[count - 1]])] for side in plane]
@@ -43,16 +42,16 @@ def order_figure(study: Study, run: Run, plane: Plane, height: int) -> go.Figure
 
     counts = range(1, len(x) + 1)
     return base.figure(
-        [Cloud.on(study, plane, rows).background(np.ones(len(rows), bool), among=0), *after(len(x))],
+        [cloud.background(np.ones(len(rows), bool), among=0), *after(len(x))],
         height,
         [{"name": str(count - 1), "data": after(count), "traces": [1, 2]} for count in counts],
-        annotations=base.sample_note(len(rows), len(study)),
+        annotations=base.sample_note(len(rows), pool.total),
         **base.plane_axes(plane, rows),
         **base.player(list(map(str, counts)), "evaluations: ", active=len(x) - 1, milliseconds=300),
     )
 
 
-def regret_figure(curves: dict[str, Array], height: int) -> go.Figure:
+def regret_figure(curves: dict[str, Array], *, height: int) -> go.Figure:
     """The mean over the seeds, in a band that holds the middle half of them."""
     traces = []
     for method, regrets in curves.items():

@@ -4,22 +4,21 @@ import numpy as np
 import plotly.graph_objects as go
 
 from chunkviz.analysis.cuts import Partition
-from chunkviz.analysis.maps import Plane
-from chunkviz.analysis.neighbours import Neighbours, Trial, Weighed
+from chunkviz.analysis.maps import Drawn
+from chunkviz.analysis.neighbours import Ballot, Neighbours, Trial, Weighed
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, dots, figure, line, literal
 from chunkviz.charts.palette import ACCENT, COLOURS, GREY, INK, LOST, SECOND, SYMBOLS, node_styles
-from chunkviz.charts.scatter import Cloud, row_hovers
+from chunkviz.charts.scatter import Cloud, literals
 from chunkviz.common import Array
-from chunkviz.project.study import Study, sample_of
 
 MOST_HISTOGRAMS = 12
-_VOTE_FRAMES, _VOTE_ROWS = 40, 800
+_VOTE_FRAMES = 40
 
 
-def query_figure(study: Study, plane: Plane, row: int | None, near: Neighbours, height: int) -> go.Figure:
-    rows = study.drawn(None, near.found, near.exact, [] if row is None else [row])
-    cloud, missed = Cloud.on(study, plane, rows), near.exact[near.missed]
+def query_figure(drawn: Drawn, near: Neighbours, *, row: int | None, height: int) -> go.Figure:
+    rows, plane = drawn.rows, drawn.plane
+    cloud, missed = Cloud.of(drawn), near.exact[near.missed]
     traces = [
         cloud.background(np.ones(len(rows), bool), 0.45),
         *(
@@ -30,22 +29,21 @@ def query_figure(study: Study, plane: Plane, row: int | None, near: Neighbours, 
         cloud.trace(np.isin(rows, near.found), ACCENT, 2, among=0, name="found"),
         cloud.trace(np.isin(rows, missed), LOST, 5, marker={"symbol": "x"}, among=0, name="missed"),
     ]
-    return figure(traces, height, annotations=base.sample_note(len(rows), len(study)), **base.plane_axes(plane, rows))
+    return figure(traces, height, annotations=base.sample_note(len(rows), drawn.total), **base.plane_axes(plane, rows))
 
 
-def votes_figure(study: Study, near: Neighbours, needed: int, height: int) -> go.Figure:
+def votes_figure(ballot: Ballot, *, needed: int, height: int) -> go.Figure:
     """Each candidate's votes against its true distance, as trees are added."""
-    is_true = np.isin(near.candidates, near.exact)
-    true, others = np.flatnonzero(is_true), sample_of(np.flatnonzero(~is_true), _VOTE_ROWS)
-    counts = np.unique(np.geomspace(1, len(near.votes), _VOTE_FRAMES).round().astype(int))
+    true, others = np.flatnonzero(ballot.is_true), np.flatnonzero(~ballot.is_true)
+    counts = np.unique(np.geomspace(1, len(ballot.votes), _VOTE_FRAMES).round().astype(int))
 
-    def votes(count: int, shown: Array) -> list[int]:
-        return near.votes[count - 1, shown].tolist()
+    def votes(count: int, shown: Array) -> Array:
+        return ballot.votes[count - 1, shown]
 
     def group(shown: Array, colour: str, size: int, name: str, marker: Spec) -> Spec:
-        hovers = row_hovers(study, near.candidates[shown]).tolist()
+        hovers = literals(ballot.names[shown])
         return dots(
-            near.candidate_distances[shown],
+            ballot.distances[shown],
             votes(counts[-1], shown),
             colour,
             size,
@@ -54,7 +52,7 @@ def votes_figure(study: Study, near: Neighbours, needed: int, height: int) -> go
             hovertext=hovers,
         )
 
-    reach = base.padded(np.append(near.candidate_distances, 0))
+    reach = base.padded(np.append(ballot.distances, 0))
     traces = [
         group(others, GREY, 7, "other rows with a vote", {"opacity": 0.6}),
         group(true, ACCENT, 12, "true neighbours", {"symbol": "diamond"}),
@@ -73,13 +71,13 @@ def votes_figure(study: Study, near: Neighbours, needed: int, height: int) -> go
         height,
         frames,
         xaxis=axis("true distance from your row", range=reach),
-        yaxis=axis("votes", range=[-1, 1.05 * max(needed, int(near.votes.max())) + 1]),
-        annotations=[note | {"y": 0.9} for note in base.sample_note(len(true) + len(others), len(is_true))],
+        yaxis=axis("votes", range=[-1, 1.05 * max(needed, int(ballot.votes.max())) + 1]),
+        annotations=[note | {"y": 0.9} for note in base.sample_note(len(true) + len(others), ballot.total)],
         **base.player(list(map(str, counts)), "trees asked: ", active=len(counts) - 1, milliseconds=250),
     )
 
 
-def weighing_figure(weighed: list[Weighed], height: int) -> go.Figure:
+def weighing_figure(weighed: list[Weighed], *, height: int) -> go.Figure:
     """A histogram for each column drawn, over the column's whole range so that spreads can be compared."""
     across = min(len(weighed), 2 if len(weighed) <= 4 else 3 if len(weighed) <= 9 else 4)
     down = -(-len(weighed) // across)
@@ -114,7 +112,7 @@ def weighing_figure(weighed: list[Weighed], height: int) -> go.Figure:
     return figure(traces, height, annotations=notes, bargap=0.08, **layout)
 
 
-def recall_figure(tried: Trial, height: int) -> go.Figure:
+def recall_figure(tried: Trial, *, height: int) -> go.Figure:
     traces = []
     for rule, colour, dash in (("spread", ACCENT, "solid"), ("balance", SECOND, "dash")):
         hovers = [
@@ -135,7 +133,7 @@ def cut_lines(partition: Partition, nodes: list[int]) -> Spec:
     return base.segments(ends[:, 0], ends[:, 1], width=2)
 
 
-def partition_figure(partition: Partition, titles: tuple[str, str], total: int, height: int) -> go.Figure:
+def partition_figure(partition: Partition, *, titles: tuple[str, str], total: int, height: int) -> go.Figure:
     tree, (x, y) = partition.tree, partition.points.T.astype(float)
     styles = node_styles(tree)[tree.leaf_at(tree.places())]
     points = dots(x, y, COLOURS[styles].tolist(), base.dot_size(len(x)), marker={"symbol": SYMBOLS[styles].tolist()})

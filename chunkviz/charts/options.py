@@ -5,33 +5,21 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from chunkviz.analysis.cards import Shortlist
-from chunkviz.analysis.maps import Plane
+from chunkviz.analysis.cards import GoalProfiles, Shortlist
+from chunkviz.analysis.maps import Drawn
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec
 from chunkviz.charts.palette import ACCENT, COLOURS, DARK, INK, SYMBOLS, path_style
 from chunkviz.charts.scatter import FAINT, Cloud
 from chunkviz.common import Array
-from chunkviz.engine.goals import merit
-from chunkviz.project.study import Study, sample_of
-from chunkviz.tables.table import show
-
-_NICHE_ROWS, _NICHE_LINES = 400, 40
 
 
 def niches_figure(
-    study: Study,
-    shortlist: Shortlist,
-    plane: Plane,
-    chosen: str,
-    height: int,
-    top_scores: bool = False,
-    rest: str = ACCENT,
+    drawn: Drawn, shortlist: Shortlist, *, height: int, chosen: str = "", top_scores: bool = False, rest: str = ACCENT
 ) -> go.Figure:
     """Rows outside the limits are grey crosses. `chosen` is the letter of the niche to stand out, or ''."""
-    members = [sample_of(card.option.members, _NICHE_ROWS) for card in shortlist.cards]
-    rows = study.drawn(None, shortlist.rows, shortlist.top_scores, *members)
-    cloud, qualifies = Cloud.on(study, plane, rows), shortlist.pool.qualifies[rows]
+    rows = drawn.rows
+    cloud, qualifies = Cloud.of(drawn), shortlist.pool.qualifies[rows]
     traces = [cloud.trace(qualifies & ~np.isin(rows, shortlist.pool.rows), rest, -1, marker={"opacity": 0.3})]
     if not qualifies.all():
         outside: Spec = {"marker": {"symbol": "x", "opacity": FAINT * 1.5}, "name": "outside the limits"}
@@ -47,33 +35,28 @@ def niches_figure(
         heads.append(head)
     if top_scores:
         heads.append(cloud.rings(shortlist.top_scores, grow=13, name="best single scores"))
-    notes = letters + base.sample_note(len(rows), len(study))
-    return base.figure(traces + heads, height, annotations=notes, **base.plane_axes(plane, rows))
+    notes = letters + base.sample_note(len(rows), drawn.total)
+    return base.figure(traces + heads, height, annotations=notes, **base.plane_axes(drawn.plane, rows))
 
 
-def parallel_figure(study: Study, shortlist: Shortlist, chosen: str, height: int) -> go.Figure:
+def parallel_figure(profiles: GoalProfiles, shortlist: Shortlist, *, height: int, chosen: str = "") -> go.Figure:
     """Each row as a line across the goals, with the best of every goal at the top."""
-    table, goals = study.table, study.goals().values
-    low, high = goals[shortlist.pool.rows].min(axis=0), goals[shortlist.pool.rows].max(axis=0)
-    columns = list(range(len(table.goals)))
+    columns = list(range(len(profiles.goals)))
 
-    def lines(rows: Array, colour: str, width: float, **more: Any) -> base.Spec:
-        heights = np.column_stack([merit(goals[rows], (low, high)), np.full(len(rows), np.nan)])
-        return base.line(np.tile([*columns, np.nan], len(rows)), heights.ravel(), colour, width) | more
+    def lines(merits: Array, colour: str, width: float, **more: Any) -> base.Spec:
+        heights = np.column_stack([merits, np.full(len(merits), np.nan)])
+        return base.line(np.tile([*columns, np.nan], len(merits)), heights.ravel(), colour, width) | more
 
     traces: list[Spec] = []
-    drawn = 0
-    for card in shortlist.cards:
+    for card, own, members in zip(shortlist.cards, profiles.options, profiles.members, strict=True):
         colour, opacity = COLOURS[path_style(card.option.path)], 1 if chosen in ("", card.letter) else 0.2
-        members = sample_of(card.option.members, _NICHE_LINES)
-        drawn += len(members)
         letters = {"mode": "lines+text", "text": [f"<b>{card.letter}</b> "], "textposition": "middle left"}
         traces.insert(0, lines(members, colour, 1, opacity=0.4 * opacity))
-        traces.append(lines(np.array([card.option.row]), colour, 4, opacity=opacity, **letters))
-    notes = base.sample_note(drawn, len(shortlist.pool.rows))
-    for at, sign in enumerate(table.goal_signs()):
-        notes += [base.note(show(sign * low[at]), at, 1.07), base.note(show(sign * high[at]), at, -0.07)]
-    names = [base.literal(name, 22) for name in table.goals]
+        traces.append(lines(own[None], colour, 4, opacity=opacity, **letters))
+    notes = base.sample_note(sum(map(len, profiles.members)), len(shortlist.pool.rows))
+    for at, (best, worst) in enumerate(zip(profiles.best, profiles.worst, strict=True)):
+        notes += [base.note(best, at, 1.07), base.note(worst, at, -0.07)]
+    names = [base.literal(name, 22) for name in profiles.goals]
     return base.figure(
         traces,
         height,

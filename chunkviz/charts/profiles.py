@@ -8,10 +8,10 @@ from chunkviz.charts.base import Spec, axis, bars, dots, figure, hidden, literal
 from chunkviz.charts.palette import ACCENT, COLOURS, DIVERGING, GREY, SECOND, SYMBOLS, node_styles
 from chunkviz.charts.tree import outside
 from chunkviz.common import Array
-from chunkviz.project.study import ChunkTree
+from chunkviz.engine.tree import PoleSplits, Tree
 
 
-def heat_figure(heat: Heat, tree: ChunkTree, selected: int, height: int) -> go.Figure:
+def heat_figure(heat: Heat, tree: Tree[PoleSplits], *, selected: int, height: int) -> go.Figure:
     """A column for each leaf, under a marker that can be clicked."""
     columns, rows = list(range(len(heat.leaves))), list(range(len(heat.names)))
     numbers = [str(number) if number >= 0 else "✕" for number in tree.leaf_number[heat.leaves].tolist()]
@@ -38,7 +38,7 @@ def heat_figure(heat: Heat, tree: ChunkTree, selected: int, height: int) -> go.F
     )
 
 
-def differences_figure(differences: list[Difference], height: int) -> go.Figure:
+def differences_figure(differences: list[Difference], *, height: int) -> go.Figure:
     effects, rows = np.array([d.effect for d in differences]), list(range(len(differences)))
     names = [f"{literal(d.name, 30)}<br><b>{d.here}</b> here, {d.overall} overall" for d in differences]
     trace = bars(effects, rows, np.where(effects > 0, SECOND, ACCENT).tolist(), orientation="h", width=0.6)
@@ -50,7 +50,7 @@ def differences_figure(differences: list[Difference], height: int) -> go.Figure:
     )
 
 
-def agreement_figure(agreements: Array, first_seed: int, height: int) -> go.Figure:
+def agreement_figure(agreements: Array, *, first_seed: int, height: int) -> go.Figure:
     seeds = [f"seed {first_seed + at}" for at in range(len(agreements))]
     marks = {"tickvals": [0, 0.5, 1], "ticktext": ["0: chance", "0.5", "1: same leaves"]}
     trace = dots(agreements, np.arange(len(seeds)), ACCENT, 12, hovertext=seeds)

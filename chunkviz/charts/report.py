@@ -6,9 +6,10 @@ from html import escape
 import plotly.graph_objects as go
 import plotly.io as pio
 
-from chunkviz.analysis.cards import Card, GoalLine, Shortlist, rule_record
+from chunkviz.analysis.cards import Card, GoalLine, Shortlist
 from chunkviz.analysis.stability import NICHE_SEEDS
 from chunkviz.charts.palette import path_colour
+from chunkviz.charts.wording import caveats, rule_record
 from chunkviz.common import counted
 
 CARD_STYLE = """
@@ -48,7 +49,7 @@ def card_html(card: Card, among: str) -> str:
         f"<p><small>How to spot this niche</small><br>{rule}<small>{rule_record(option.rule, among)}</small></p>"
         f"<p><small>Stands for {counted(len(option.members), 'row')}. "
         f"Found again from {card.comebacks} of {NICHE_SEEDS} other random starts.</small></p>"
-        + "".join(f'<p class="caveat">{caveat}</p>' for caveat in card.caveats)
+        + "".join(f'<p class="caveat">{caveat}</p>' for caveat in caveats(card))
         + "</div>"
     )
 

@@ -7,33 +7,21 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from chunkviz.analysis.maps import Plane, Projection
+from chunkviz.analysis.maps import Colouring, Drawn, Projection
 from chunkviz.analysis.outline import node_names
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, dots, figure, landmarks, literal
 from chunkviz.charts.palette import COLOURS, GREY, INK, SEQUENTIAL, SYMBOLS, category_style, node_styles, path_colour
 from chunkviz.common import Array
-from chunkviz.engine.tree import Status
-from chunkviz.project.cache import cached
-from chunkviz.project.study import DRAWN_ROWS, ChunkTree, Clustering, Study
+from chunkviz.engine.tree import Status, Tree
 
 FAINT = 0.16
 _LABELLED_LEAVES = 40
 _LEGEND_ENTRIES = 12
 
 
-@cached
-def _sample_hovers(study: Study) -> Array:
-    return np.array([literal(name) for name in study.table.row_names(study.sample(DRAWN_ROWS))], object)
-
-
-def row_hovers(study: Study, rows: Array) -> Array:
-    """Each row's name. Those of the usual sample are made only once."""
-    sample = study.sample(DRAWN_ROWS)
-    at = np.minimum(np.searchsorted(sample, rows), len(sample) - 1)
-    hovers, others = _sample_hovers(study)[at], sample[at] != rows
-    hovers[others] = [literal(name) for name in study.table.row_names(rows[others])]
-    return hovers
+def literals(names: Array) -> Array:
+    return np.array([literal(name) for name in names], object)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +34,15 @@ class Cloud:
     hovers: Array
 
     @classmethod
-    def on(cls, study: Study, plane: Plane, rows: Array) -> "Cloud":
-        return cls(rows, plane[0].values[rows], plane[1].values[rows], row_hovers(study, rows))
+    def of(cls, drawn: Drawn) -> "Cloud":
+        x, y = (side.values[drawn.rows] for side in drawn.plane)
+        return cls(drawn.rows, x, y, literals(drawn.names))
 
     def saying(self, more: Array) -> "Cloud":
         return replace(self, hovers=self.hovers + "<br>" + more)
 
     def trace(self, mask: Array, colour: Any, grow: int = 0, **more: Any) -> Spec:
-        facts: Spec = {"customdata": self.rows[mask].tolist(), "hovertext": self.hovers[mask].tolist()}
+        facts: Spec = {"customdata": self.rows[mask], "hovertext": self.hovers[mask]}
         size = base.dot_size(len(self.rows)) + grow
         more.setdefault("among", len(self.rows))
         return dots(self.x[mask], self.y[mask], colour, size, **(facts | more))
@@ -75,27 +64,25 @@ class Cloud:
         return self.trace(np.isin(self.rows, rows), colour, grow, marker=marker, among=0, **more)
 
 
-def leaf_hovers(tree: ChunkTree, leaves: Array) -> Array:
+def leaf_hovers(tree: Tree[Any], leaves: Array) -> Array:
     distinct, which = np.unique(leaves, return_inverse=True)
     return np.array(node_names(tree, distinct), object)[which]
 
 
-def _by_leaf(cloud: Cloud, tree: ChunkTree, leaves: Array, lit: Array) -> list[Spec]:
+def _by_leaf(cloud: Cloud, tree: Tree[Any], leaves: Array, lit: Array) -> list[Spec]:
     pruned = tree.status[leaves] == Status.PRUNED
     crosses = cloud.trace(lit & pruned, GREY, marker={"symbol": "x", "opacity": 0.55})
     return [*([crosses] if (lit & pruned).any() else []), *cloud.styled(node_styles(tree)[leaves], lit & ~pruned)]
 
 
-def _by_column(study: Study, cloud: Cloud, name: str, lit: Array) -> list[Spec]:
-    table = study.table
-    if table.is_quantity(name):
-        values = table.numbers(name)[cloud.rows]
-        known, (low, high) = np.isfinite(values), base.padded(values, 0)
-        marks = np.linspace(low, high, 4).tolist()
-        key = {"thickness": 10, "tickvals": marks, "ticktext": [table.show_quantity(name, mark) for mark in marks]}
-        scale = {"colorscale": SEQUENTIAL, "cmin": low, "cmax": high, "colorbar": key | {"outlinewidth": 0}}
+def _by_column(cloud: Cloud, colouring: Colouring, lit: Array) -> list[Spec]:
+    if not colouring.categories:
+        values, (marks, texts) = colouring.values[cloud.rows], zip(*colouring.ticks, strict=True)
+        known = np.isfinite(values)
+        key = {"thickness": 10, "tickvals": marks, "ticktext": texts, "outlinewidth": 0}
+        scale = {"colorscale": SEQUENTIAL, "cmin": marks[0], "cmax": marks[-1], "colorbar": key}
         return [cloud.background(lit & ~known, 0.7), cloud.trace(lit & known, values[lit & known], marker=scale)]
-    codes, names = table.categories(name)
+    codes, names = colouring.values, colouring.categories
     codes, traces = codes[cloud.rows], []
     for code, category in enumerate(names[:_LEGEND_ENTRIES]):
         style = category_style(code)
@@ -105,7 +92,7 @@ def _by_column(study: Study, cloud: Cloud, name: str, lit: Array) -> list[Spec]:
     return [*traces, *([cloud.background(rarer, 0.7, name="others")] if rarer.any() else [])]
 
 
-def _leaf_numbers(cloud: Cloud, tree: ChunkTree, leaves: Array, lit: Array) -> list[Spec]:
+def _leaf_numbers(cloud: Cloud, tree: Tree[Any], leaves: Array, lit: Array) -> list[Spec]:
     """Each leaf's number on its middle, largest first, leaving out any that would cover another."""
     known = lit & np.isfinite(cloud.x) & np.isfinite(cloud.y) & (tree.leaf_number[leaves] >= 0)
     distinct, counts = np.unique(leaves[known], return_counts=True)
@@ -119,27 +106,29 @@ def _leaf_numbers(cloud: Cloud, tree: ChunkTree, leaves: Array, lit: Array) -> l
     return tags
 
 
+def _within(tree: Tree[Any], node: int, leaves: Array) -> Array:
+    return np.asarray((tree.start[leaves] >= tree.start[node]) & (tree.stop[leaves] <= tree.stop[node]))
+
+
 def map_figure(
-    study: Study, clustering: Clustering, plane: Plane, node: int, marked: Array, colour_by: str | None, height: int
+    drawn: Drawn, tree: Tree[Any], leaves: Array, *, node: int, marked: Array, colour_by: Colouring | None, height: int
 ) -> go.Figure:
     """The selected node's rows in colour on a faint background of the rest. `marked` rows get rings."""
-    tree = clustering.tree
-    rows = study.drawn(tree, marked[:1], tree.rows(node)[: 200 if node else 0])
-    leaves, lit = clustering.leaves_of(rows), clustering.within(node, rows)
-    cloud = Cloud.on(study, plane, rows).saying(leaf_hovers(tree, leaves))
+    rows, lit = drawn.rows, _within(tree, node, leaves)
+    cloud = Cloud.of(drawn).saying(leaf_hovers(tree, leaves))
     if len(marked) > 1:
         lit = np.isin(rows, marked)
-    coloured = _by_leaf(cloud, tree, leaves, lit) if colour_by is None else _by_column(study, cloud, colour_by, lit)
+    coloured = _by_leaf(cloud, tree, leaves, lit) if colour_by is None else _by_column(cloud, colour_by, lit)
     traces = [*([] if lit.all() else [cloud.background(~lit)]), *coloured]
     if len(marked) == 1:
         traces.append(cloud.rings(marked))
-    notes = base.sample_note(len(rows), len(study))
+    notes = base.sample_note(len(rows), drawn.total)
     if unplaced := int((~np.isfinite(cloud.x) | ~np.isfinite(cloud.y)).sum()):
         notes.append(
             base.page_note(f"{unplaced:,} not drawn: a value is missing", 0, 0, yanchor="bottom", xanchor="left")
         )
     notes += _leaf_numbers(cloud, tree, leaves, lit) if colour_by is None else []
-    return figure(traces, height, annotations=notes, **base.plane_axes(plane, rows))
+    return figure(traces, height, annotations=notes, **base.plane_axes(drawn.plane, rows))
 
 
 def histogram(edges: Array, counts: Array, cut: float, path: str, **more: Any) -> Spec:
@@ -150,12 +139,11 @@ def histogram(edges: Array, counts: Array, cut: float, path: str, **more: Any) -
 
 
 def projection_figure(
-    study: Study, clustering: Clustering, split: Projection, path: str, node: int, marked: Array, height: int
+    split: Projection, tree: Tree[Any], leaves: Array, *, path: str, node: int, marked: Array, height: int
 ) -> go.Figure:
     """`path` is the split's; `node` is the selection, which may be one of its halves."""
-    tree, rows = clustering.tree, split.rows
-    leaves, lit = clustering.leaves_of(rows), clustering.within(node, rows)
-    cloud = Cloud(rows, split.along, split.off, row_hovers(study, rows)).saying(leaf_hovers(tree, leaves))
+    rows, lit = split.rows, _within(tree, node, leaves)
+    cloud = Cloud(rows, split.along, split.off, literals(split.names)).saying(leaf_hovers(tree, leaves))
     poles: Spec = {"customdata": rows[:2].tolist(), "hovertext": cloud.hovers[:2].tolist(), "cliponaxis": False}
     traces = [
         *([] if lit.all() else [cloud.background(~lit)]),
@@ -164,7 +152,7 @@ def projection_figure(
         landmarks((split.along[:2], split.off[:2]), symbol=["triangle-left", "triangle-right"], **poles),
         histogram(split.bar_edges, split.bar_counts, split.cut, path, yaxis="y2"),
     ]
-    west, east = (literal(name, 27) for name in study.table.row_names([split.west, split.east]))
+    west, east = (literal(name, 27) for name in split.names[:2])
     top = {"yanchor": "bottom", "font": {"size": 12}}
     notes = [
         base.page_note(f"◀ west: {west}", 0, 1, xanchor="left", **top),

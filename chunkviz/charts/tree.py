@@ -100,6 +100,7 @@ def outside(tree: Tree[Any], nodes: Array, selected: int) -> Array:
 
 def icicle_figure(
     tree: Tree[Any],
+    *,
     height: int,
     faded: Array | None = None,
     outlined: int | None = None,
@@ -118,11 +119,13 @@ def icicle_figure(
     return figure(traces, height, xaxis=x, yaxis=y, annotations=notes, barmode="overlay")
 
 
-def tree_figure(tree: Tree[Any], selected: int, height: int) -> go.Figure:
-    return icicle_figure(tree, height, outside(tree, np.arange(len(tree)), selected), selected or None)
+def tree_figure(tree: Tree[Any], *, selected: int, height: int) -> go.Figure:
+    return icicle_figure(
+        tree, height=height, faded=outside(tree, np.arange(len(tree)), selected), outlined=selected or None
+    )
 
 
-def linked_figure(tree: Tree[Any], selected: int, height: int) -> go.Figure:
+def linked_figure(tree: Tree[Any], *, selected: int, height: int) -> go.Figure:
     """Leaves evenly spaced, each parent over its children, and areas by rows."""
     nodes, x = np.arange(len(tree)), np.zeros(len(tree))
     x[tree.leaves] = np.arange(len(tree.leaves))

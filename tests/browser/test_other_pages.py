@@ -54,18 +54,6 @@ def test_the_live_view_and_a_click_on_a_cut(visitor):
         assert visitor.overflow() == 0
 
 
-def test_the_sweep_plays_in_the_browser_with_its_own_numbers(visitor):
-    sent = []
-    visitor.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    numbers = visitor.open("prune?view=sweep").page.locator(".st-key-sweep .annotation-text")
-    assert numbers.all_text_contents()[1::3] == headline(pruned(1))
-    sent.clear()
-    visitor.page.get_by_text("▶ Play").click(force=True)
-    visitor.page.get_by_text("(score gap): 0.00").wait_for()
-    assert visitor.settle() and numbers.all_text_contents()[1::3] == headline(pruned(0))
-    assert sent == []
-
-
 def test_a_scene_is_one_click(visitor):
     visitor.open("prune?sample=penguins")
     assert "Choose goals" in visitor.text

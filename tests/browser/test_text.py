@@ -18,7 +18,7 @@ FRAME = pd.DataFrame(
 SEEN = {
     "Data": {"": [IMAGE, TAG, MATHS, f"{STARS}.csv"]},
     "Explore": {"Leaves": [IMAGE, f"{TAG} = {STARS}", TEMPLATE, NAME], "Would another": [f"{STARS}.csv"]},
-    "Prune": {tab: [f"{MATHS} a+", f"{TEMPLATE} b-"] for tab in ("Live", "Sweep", "Search")},
+    "Prune": {tab: [f"{MATHS} a+", f"{TEMPLATE} b-"] for tab in ("Live", "Search")},
     "Options": {"The options": [NAME, f"{MATHS} a+"], "Compare": [], "Why not": [f"{TEMPLATE} b-"]},
     "Forest": {"Neighbours": [NAME], "Down one tree": [f"{TAG} ="], "Votes": [], "Cuts": [IMAGE]},
 }

@@ -13,15 +13,11 @@ _TYPE = {"size": 18, "color": INK}
 
 
 def enlarged(chart: go.Figure, markers: float = 1.4) -> go.Figure:
-    spec = chart.to_dict()
-    for trace in spec["data"]:
-        if "size" in trace.get("marker", {}):
-            trace["marker"] = trace["marker"] | {"size": trace["marker"]["size"] * markers}
-    layout = spec["layout"]
-    for name in [name for name in layout if name[1:5] == "axis"]:
-        title = layout[name].get("title", {}) | {"font": _TYPE | {"size": 20}}
-        layout[name] = layout[name] | {"tickfont": _TYPE, "title": title, "fixedrange": True}
-    layout["legend"]["font"] = layout["font"] = _TYPE
+    for trace in chart.data:
+        if (size := getattr(trace.marker, "size", None)) is not None:
+            trace.marker.size = size * markers
+    axes = {"tickfont": _TYPE, "title_font": _TYPE | {"size": 20}, "fixedrange": True}
+    chart.update_xaxes(**axes).update_yaxes(**axes).update_layout(font=_TYPE, legend_font=_TYPE)
     return chart
 
 

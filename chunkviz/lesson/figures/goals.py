@@ -6,25 +6,24 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from chunkviz.analysis.audit import GoalSpace
 from chunkviz.analysis.cards import Shortlist
-from chunkviz.analysis.maps import Plane
+from chunkviz.analysis.maps import Drawn
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, landmarks, line
 from chunkviz.charts.palette import COLOURS, INK, SECOND, SYMBOLS, path_style
-from chunkviz.charts.pruning import PruningView
 from chunkviz.charts.scatter import FAINT, Cloud
 from chunkviz.common import Array
 from chunkviz.lesson.figures import slide
-from chunkviz.project.study import Study
 
 
 class Plans:
     """The guns-and-butter rows, and the things that the lesson draws over them."""
 
-    def __init__(self, study: Study) -> None:
-        self.study, self.places = study, study.table.frame[["guns", "butter"]].to_numpy()
+    def __init__(self, places: Array) -> None:
+        self.places = places
         hovers = np.array([f"guns {guns:.2f}, butter {butter:.2f}" for guns, butter in self.places], object)
-        self.cloud = Cloud(np.arange(len(study)), self.places[:, 0], self.places[:, 1], hovers)
+        self.cloud = Cloud(np.arange(len(places)), self.places[:, 0], self.places[:, 1], hovers)
 
     def only(self, rows: Array | None, colour: str, grow: int = 3, **more: Any) -> Spec:
         mask = np.ones(len(self.places), bool) if rows is None else np.isin(self.cloud.rows, rows)
@@ -66,10 +65,10 @@ class Plans:
         return slide([*traces, *[corner] * hell], annotations=notes, **axes)
 
 
-def two_ways_figure(study: Study, plane: Plane, shortlists: Mapping[str, Shortlist]) -> go.Figure:
+def two_ways_figure(drawn: Drawn, shortlists: Mapping[str, Shortlist]) -> go.Figure:
     """The same front niched in two ways, side by side on the same goals."""
-    rows = np.arange(len(study))
-    cloud, axes, traces, layout, notes = (Cloud.on(study, plane, rows), base.plane_axes(plane, rows), [], {}, [])
+    rows, plane = drawn.rows, drawn.plane
+    cloud, axes, traces, layout, notes = (Cloud.of(drawn), base.plane_axes(plane, rows), [], {}, [])
     for at, (title, shortlist) in enumerate(shortlists.items(), 1):
         refs: Spec = {"xaxis": f"x{at}", "yaxis": "y"}
         traces.append(cloud.background(np.ones(len(rows), bool), 0.25, **refs))
@@ -82,21 +81,26 @@ def two_ways_figure(study: Study, plane: Plane, shortlists: Mapping[str, Shortli
     return slide(traces, annotations=notes, margin={"l": 4, "r": 4, "t": 34, "b": 4}, yaxis=axes["yaxis"], **layout)
 
 
-def halves_figure(view: PruningView, tolerance: float) -> go.Figure:
+def halves_figure(space: GoalSpace, *, tolerance: float) -> go.Figure:
     """The first split's two halves in goal space, a dropped one faded, and the poles with their scores."""
-    study, tree = view.study, view.clustering.whole
-    rows = study.drawn(tree)
-    cloud, traces, notes = Cloud.on(study, view.plane, rows), [], base.sample_note(len(rows), len(study))
+    tree, rows, plane = space.tree, space.drawn.rows, space.drawn.plane
+    cloud, traces, notes = Cloud.of(space.drawn), [], base.sample_note(len(rows), space.drawn.total)
     poles = [tree.splits.west[0], tree.splits.east[0]]
     for name, half, pole in zip(("west", "east"), (tree.left[0], tree.right[0]), poles, strict=True):
         style = path_style(tree.path(half))
-        marker = {"symbol": SYMBOLS[style], "opacity": FAINT if view.sweep.needs[half] > tolerance else 0.9}
+        marker = {"symbol": SYMBOLS[style], "opacity": FAINT if space.sweep.needs[half] > tolerance else 0.9}
         traces.append(
-            cloud.trace(view.clustering.within(half, rows), COLOURS[style], 2, marker=marker, name=f"{name} half")
+            cloud.trace(
+                (space.leaves >= tree.right[0]) == (name == "east"),
+                COLOURS[style],
+                2,
+                marker=marker,
+                name=f"{name} half",
+            )
         )
-        x, y = (side.values[pole] for side in view.plane)
+        x, y = (side.values[pole] for side in plane)
         anchor = "left" if x < np.nanmean(cloud.x) else "right"
-        text = f"<b>{name}: {study.goals().scores[pole]:.2f}</b>"
+        text = f"<b>{name}: {space.scores[np.searchsorted(rows, pole)]:.2f}</b>"
         notes.append(base.tag(text, x, y, xanchor=anchor, xshift=16 if anchor == "left" else -16))
-    traces.append(landmarks((side.values[poles] for side in view.plane), size=22))
-    return slide(traces, annotations=notes, **base.plane_axes(view.plane, rows))
+    traces.append(landmarks((side.values[poles] for side in plane), size=22))
+    return slide(traces, annotations=notes, **base.plane_axes(plane, rows))

@@ -12,7 +12,7 @@ from chunkviz.charts import tree as trees
 from chunkviz.common import Array, counted
 from chunkviz.engine.tree import Status
 from chunkviz.project.study import Clustering, Study
-from chunkviz.ui import downloads, params, sidebar, sources, widgets
+from chunkviz.ui import chart, downloads, params, sidebar, sources, widgets
 from chunkviz.ui.pages import explore_tabs
 
 _TRACE_LINES = 2_000
@@ -107,7 +107,11 @@ def _tree(clustering: Clustering, node: int) -> None:
         st.code("\n".join(trace(tree, _TRACE_LINES) + more), language=None, height=_TREE_HEIGHT)
     else:
         draw = trees.tree_figure if view == "bars" else trees.linked_figure
-        widgets.chart(draw(tree, node, _TREE_HEIGHT), "split_tree", lambda clicked: _click_node(clustering, clicked))
+        chart.show(
+            draw(tree, selected=node, height=_TREE_HEIGHT),
+            "split_tree",
+            lambda clicked: _click_node(clustering, clicked),
+        )
 
 
 def _split(study: Study, clustering: Clustering, selection: Selection) -> None:
@@ -119,9 +123,15 @@ def _split(study: Study, clustering: Clustering, selection: Selection) -> None:
     widgets.heading(title, "along a line between two far-apart rows")
     split = maps.projection(study, clustering.settings.untrimmed(), tree.path(node))
     figure = scatter.projection_figure(
-        study, clustering, split, tree.path(node), selection.node, selection.marked, _SPLIT_HEIGHT
+        split,
+        tree,
+        clustering.leaves_of(split.rows),
+        path=tree.path(node),
+        node=selection.node,
+        marked=selection.marked,
+        height=_SPLIT_HEIGHT,
     )
-    widgets.chart(figure, "projection", lambda row: _click_row(clustering, row))
+    chart.show(figure, "projection", lambda row: _click_row(clustering, row))
 
 
 def _map(study: Study, clustering: Clustering, selection: Selection) -> None:
@@ -168,5 +178,16 @@ def _map(study: Study, clustering: Clustering, selection: Selection) -> None:
             params.put(node="", row=None, tab="selection")
             sources.scratch()["lasso"] = rows
 
-    figure = scatter.map_figure(study, clustering, plane, selection.node, selection.marked, usable.get(colour), height)
-    widgets.chart(figure, "map", lambda row: _click_row(clustering, row), lasso)
+    tree, node, marked = clustering.tree, selection.node, selection.marked
+    rows = study.drawn(tree, marked[:1], tree.rows(node)[: 200 if node else 0])
+    colour_by = maps.column_colouring(study, usable[colour]) if colour in usable else None
+    figure = scatter.map_figure(
+        maps.drawn(study, plane, rows),
+        tree,
+        clustering.leaves_of(rows),
+        node=node,
+        marked=marked,
+        colour_by=colour_by,
+        height=height,
+    )
+    chart.show(figure, "map", lambda row: _click_row(clustering, row), lasso)

@@ -8,15 +8,15 @@ import numpy as np
 import streamlit as st
 
 from chunkviz.analysis import profiles, stability
-from chunkviz.analysis.cards import rule_record
 from chunkviz.analysis.neighbours import similar_rows
 from chunkviz.analysis.outline import node_name
 from chunkviz.charts import profiles as charts
 from chunkviz.charts.palette import COLOURS, GREY, node_styles
+from chunkviz.charts.wording import rule_record
 from chunkviz.common import Array, counted
 from chunkviz.project import rules
 from chunkviz.project.study import Clustering, Study
-from chunkviz.ui import widgets
+from chunkviz.ui import chart, widgets
 
 _HEIGHT = 330
 
@@ -76,7 +76,7 @@ def _leaves(study: Study, clustering: Clustering, node: int, select: Callable[[i
         parts = [f"the {len(heat.leaves)} largest leaves"] * (len(heat.leaves) < len(tree.leaves))
         parts += [f"the {len(heat.names)} columns that vary most"] * (len(heat.names) < heat.feature_count)
         widgets.heading("How they differ", "; ".join(parts) or "each leaf's mean against the table's")
-        widgets.chart(charts.heat_figure(heat, tree, node, _HEIGHT), "leaf_profiles", select)
+        chart.show(charts.heat_figure(heat, tree, selected=node, height=_HEIGHT), "leaf_profiles", select)
 
 
 def _selection(study: Study, clustering: Clustering, node: int, marked: Array) -> None:
@@ -86,7 +86,9 @@ def _selection(study: Study, clustering: Clustering, node: int, marked: Array) -
     if left:
         with left:
             widgets.heading(f"What sets {name} apart")
-            widgets.chart(charts.differences_figure(profiles.differences(study, clustering, node), 260), "differences")
+            chart.show(
+                charts.differences_figure(profiles.differences(study, clustering, node), height=260), "differences"
+            )
             rule = rules.describe_node(study, clustering.settings.untrimmed(), tree.path(node))
             if rule:
                 widgets.heading(f"Rule: {rule}")
@@ -123,4 +125,6 @@ def _seeds(study: Study, clustering: Clustering) -> None:
         f"Agreement {mean:.2f}", f"the adjusted Rand index against {len(agreements)} other seeds, before pruning"
     )
     st.write(verdict)
-    widgets.chart(charts.agreement_figure(agreements, clustering.settings.random_state + 1, 150), "agreement")
+    chart.show(
+        charts.agreement_figure(agreements, first_seed=clustering.settings.random_state + 1, height=150), "agreement"
+    )

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from chunkviz.analysis import maps
 from chunkviz.analysis import neighbours as analysis
 from chunkviz.analysis.cuts import both_partitions
 from chunkviz.analysis.neighbours import ForestSettings, Neighbours
@@ -14,7 +13,7 @@ from chunkviz.charts.tree import icicle_figure
 from chunkviz.common import Array, counted
 from chunkviz.engine.forest.estimator import RandomBinaryForest
 from chunkviz.project.study import Study
-from chunkviz.ui import widgets
+from chunkviz.ui import chart, widgets
 
 
 def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pick: Callable[[int], None]) -> None:
@@ -28,8 +27,8 @@ def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pi
         _pictures(study, near, query)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        plane = maps.pca_plane(study, "decisions")
-        widgets.chart(charts.query_figure(study, plane, row, near, 255 if pictures else 425), "neighbour_map", pick)
+        drawn = analysis.neighbourhood(study, near, row)
+        chart.show(charts.query_figure(drawn, near, row=row, height=255 if pictures else 425), "neighbour_map", pick)
         st.caption("Click any point to ask about that row.")
     with right, st.container(key="neighbours"):
         names = study.table.row_names
@@ -68,7 +67,9 @@ def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
         )
         tree = model.tree(number)
         nodes, tests = analysis.route(study, tree, query)
-        widgets.chart(icicle_figure(tree, 130, ~np.isin(np.arange(len(tree)), nodes), labelled=False), "forest_tree")
+        chart.show(
+            icicle_figure(tree, height=130, faded=~np.isin(np.arange(len(tree)), nodes), labelled=False), "forest_tree"
+        )
         steps = [
             f"{at + 1}. {test}, leaving {counted(int(tree.size[nodes[at + 1]]), 'row')}"
             for at, test in enumerate(tests)
@@ -97,7 +98,7 @@ def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
             f"The node drew {counted(len(weighed), 'column')} at random and took the one with {best}, "
             f"judged on {counted_on}.{last}"
         )
-        widgets.chart(charts.weighing_figure(shown, 380), "candidate_columns")
+        chart.show(charts.weighing_figure(shown, height=380), "candidate_columns")
         st.caption("Dashed: the cut nearest the median. Spread: the mean distance from it, with columns scaled 0..1.")
 
 
@@ -106,7 +107,7 @@ def votes(study: Study, near: Neighbours, needed: int) -> None:
         "Near rows gather votes",
         f"each tree votes for the rows in your row's leaf; those with {counted(needed, 'vote')} are measured",
     )
-    widgets.chart(charts.votes_figure(study, near, needed, 475), "votes")
+    chart.show(charts.votes_figure(analysis.ballot(study, near), needed=needed, height=475), "votes")
 
 
 def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
@@ -118,7 +119,7 @@ def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
             "More trees examine more rows, and miss fewer",
             f"asking about {counted(tried.queries, 'row')} kept out of the forest",
         )
-        widgets.chart(charts.recall_figure(tried, 420), "recall")
+        chart.show(charts.recall_figure(tried, height=420), "recall")
         st.caption(
             "The spread rule cuts the column whose values lie farthest apart; balance, the one that halves most evenly."
         )
@@ -155,4 +156,7 @@ def cuts(study: Study, settings: ForestSettings) -> None:
     for at, (column, partition) in enumerate(zip(st.columns(2, gap="medium"), partitions, strict=True)):
         with column:
             widgets.heading(*titles[at])
-            widgets.chart(charts.partition_figure(partition, (names[x], names[y]), len(study), 400), f"cuts_{at}")
+            chart.show(
+                charts.partition_figure(partition, titles=(names[x], names[y]), total=len(study), height=400),
+                f"cuts_{at}",
+            )

@@ -6,7 +6,7 @@ import streamlit as st
 
 from chunkviz.lesson.anatomy import flat_points
 from chunkviz.project.study import Study
-from chunkviz.ui import params, sources, widgets
+from chunkviz.ui import chart, params, sources, widgets
 from chunkviz.ui.pages.lesson import Lesson, Quiz, Step, breaking, choice, pruning, speed, splitting
 
 CHAPTERS: dict[str, Sequence[Step]] = {
@@ -34,7 +34,7 @@ def show() -> None:
     with picture:
         with st.container():
             screen = STEPS[place](Lesson(own, params.get("answer") is not None))
-        widgets.chart(screen.figure, "lesson_chart", screen.on_click)
+        chart.show(screen.figure, "lesson_chart", screen.on_click)
     with text, st.container(key="lesson_text"):
         st.subheader(screen.title, anchor=False)
         st.markdown(screen.text)

@@ -5,14 +5,23 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from chunkviz.analysis import maps
-from chunkviz.analysis.cards import Card, Shortlist, comparison, shortlist_cards, shortlist_frame
+from chunkviz.analysis.cards import (
+    Card,
+    Shortlist,
+    comparison,
+    goal_profiles,
+    niche_rows,
+    shortlist_cards,
+    shortlist_frame,
+)
 from chunkviz.charts import options as charts
 from chunkviz.charts.report import CARD_STYLE, card_html, report_html
+from chunkviz.charts.wording import caveats
 from chunkviz.common import counted
 from chunkviz.project.limits import Limits, in_words
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.errors import TableError
-from chunkviz.ui import downloads, params, sources, widgets
+from chunkviz.ui import chart, downloads, params, sources, widgets
 from chunkviz.ui.pages import limits
 from chunkviz.ui.pages.explore_tabs import offer_similar_rows
 
@@ -45,7 +54,12 @@ def show() -> None:
         st.warning(widgets.safe_markdown(str(error)))
         return
     with save, st.popover("Download", icon=":material/download:", type="tertiary"):
-        downloads.table_buttons("The shortlist", lambda: shortlist_frame(study, shortlist), "options", None)
+        downloads.table_buttons(
+            "The shortlist",
+            lambda: shortlist_frame(study, shortlist, [" ".join(caveats(card)) for card in shortlist.cards]),
+            "options",
+            None,
+        )
         downloads.button(
             "A report, as HTML", lambda: _report(study, shortlist, within, seed), "options.html", "text/html"
         )
@@ -64,7 +78,10 @@ def show() -> None:
         elif name == "scores":
             _scores(study, shortlist, planes[0])
         else:
-            widgets.chart(charts.parallel_figure(study, shortlist, chosen, 300), "all_goals")
+            chart.show(
+                charts.parallel_figure(goal_profiles(study, shortlist), shortlist, chosen=chosen, height=300),
+                "all_goals",
+            )
 
 
 def _qualify(study: Study, shortlist: Shortlist) -> str:
@@ -103,7 +120,11 @@ def _planes(study: Study, shortlist: Shortlist, chosen: str) -> tuple[maps.Plane
     ):
         with column:
             widgets.heading(f"In {title}", aside)
-            widgets.chart(charts.niches_figure(study, shortlist, plane, chosen, 245), f"niches_in_{title}", click)
+            chart.show(
+                charts.niches_figure(niche_rows(study, shortlist, plane), shortlist, chosen=chosen, height=245),
+                f"niches_in_{title}",
+                click,
+            )
     return planes
 
 
@@ -169,7 +190,10 @@ def _scores(study: Study, shortlist: Shortlist, plane: maps.Plane) -> None:
     st.write(_scores_verdict(study, shortlist))
     left, right = st.columns(2, gap="medium")
     with left:
-        widgets.chart(charts.niches_figure(study, shortlist, plane, "", 260, top_scores=True), "best_scores")
+        chart.show(
+            charts.niches_figure(niche_rows(study, shortlist, plane), shortlist, height=260, top_scores=True),
+            "best_scores",
+        )
     with right:
         rows = shortlist.top_scores
         letters = [next((c.letter for c in shortlist.cards if row in c.option.members), "none") for row in rows]
@@ -179,11 +203,15 @@ def _scores(study: Study, shortlist: Shortlist, plane: maps.Plane) -> None:
 def _report(study: Study, shortlist: Shortlist, within: Limits, seed: int) -> str:
     table, (in_goals, in_decisions) = study.table, _both_planes(study)
     figures: dict[str, go.Figure] = {
-        "The niches in goals": charts.niches_figure(study, shortlist, in_goals, "", 440, top_scores=True),
-        "The niches in decisions": charts.niches_figure(study, shortlist, in_decisions, "", 440),
+        "The niches in goals": charts.niches_figure(
+            niche_rows(study, shortlist, in_goals), shortlist, height=440, top_scores=True
+        ),
+        "The niches in decisions": charts.niches_figure(
+            niche_rows(study, shortlist, in_decisions), shortlist, height=440
+        ),
     }
     if len(table.goals) > 2:
-        figures["All goals at once"] = charts.parallel_figure(study, shortlist, "", 380)
+        figures["All goals at once"] = charts.parallel_figure(goal_profiles(study, shortlist), shortlist, height=380)
     settings = [
         ("Goals", "; ".join(f"{table.roles[name].replace('ize', 'ise')} {name}" for name in table.goals)),
         ("Decisions", "; ".join(table.decisions) or "none"),

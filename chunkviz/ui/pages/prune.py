@@ -10,16 +10,16 @@ from chunkviz.analysis import audit, budget, maps
 from chunkviz.charts import budget as budget_charts
 from chunkviz.charts import pruning as charts
 from chunkviz.charts.tree import icicle_figure
+from chunkviz.charts.wording import four_numbers, luck_sentence
 from chunkviz.common import counted
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.table import show as show_value
-from chunkviz.ui import params, sidebar, sources, widgets
+from chunkviz.ui import chart, params, sidebar, sources, widgets
 from chunkviz.ui.pages.scenes import SCENES
 
 _VIEWS = {
     "live": "Live",
-    "sweep": "Sweep wriggle",
     "trade-off": "Trade-off",
     "luck": "Was that luck?",
     "search": "Search on a budget",
@@ -37,9 +37,7 @@ def show() -> None:
     settings = replace(sidebar.settings(study), prune=True)
     name, container = widgets.tabs("view", _VIEWS)
     with container:
-        {"live": _live, "sweep": _sweep, "trade-off": _trade_off, "luck": _luck, "search": _search}[name](
-            study, settings
-        )
+        {"live": _live, "trade-off": _trade_off, "luck": _luck, "search": _search}[name](study, settings)
     _scenes(settings)
 
 
@@ -64,12 +62,11 @@ def _pair(study: Study) -> tuple[str, ...]:
     return pairs[widgets.select("pair", "Goals shown", titles, label_visibility="collapsed", width=280)]
 
 
-def _view(study: Study, settings: Settings, title: str, aside: str = "") -> charts.PruningView:
+def _view(study: Study, settings: Settings, title: str, aside: str = "") -> audit.GoalSpace:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         widgets.heading(title, aside)
         pair = _pair(study)
-    whole = study.clustering(settings.unpruned())
-    return charts.PruningView(study, whole, audit.sweep(study, settings), maps.goal_plane(study, pair), pair)
+    return audit.goal_space(study, settings, pair)
 
 
 def _count_note(study: Study, settings: Settings) -> str:
@@ -81,31 +78,33 @@ def _live(study: Study, settings: Settings) -> None:
     tolerance, swept = study.rule(settings).tolerance, audit.sweep(study, settings)
     with st.container(key="four_numbers"):
         for column, (name, value, beside) in zip(
-            st.columns(4), audit.four_numbers(study, swept.at(tolerance)), strict=True
+            st.columns(4), four_numbers(swept.at(tolerance), audit.totals(study)), strict=True
         ):
             column.metric(name, value, beside, delta_color="off", delta_arrow="off")
     left, right = st.columns(2, gap="medium")
     with right:
         view = _view(study, settings, "Goal space")
-    tree = view.clustering.whole
+    tree = view.tree
     cut = audit.cut_above(tree, swept, tree.find(params.get("cut")), tolerance)
 
     def click_node(node: int) -> None:
         params.put(cut=tree.path(node))
 
     with right:
-        places = view.clustering.grown.places
-        widgets.chart(
-            view.goal_figure(tolerance, cut, 375), "goal_space", lambda row: click_node(int(tree.leaf_at(places[row])))
+        places = study.clustering(settings).grown.places
+        chart.show(
+            charts.goal_figure(view, tolerance=tolerance, cut=cut, height=375),
+            "goal_space",
+            lambda row: click_node(int(tree.leaf_at(places[row]))),
         )
         if note := _count_note(study, settings):
             widgets.words(note, quiet=True)
     with left:
         widgets.heading("The whole tree", "this page always prunes, whatever the sidebar's switch")
-        widgets.chart(icicle_figure(tree, 95, labelled=False), "whole_tree", click_node)
+        chart.show(icicle_figure(tree, height=95, labelled=False), "whole_tree", click_node)
         rule = "the Pareto rule" if settings.rule == "pareto" else f"wriggle {settings.wriggle:g}"
         widgets.heading("The pruned tree", f"with {rule}, from depth {settings.prune_depth}")
-        widgets.chart(view.tree_figure(tolerance, cut, 130), "pruned_tree", click_node)
+        chart.show(charts.cut_tree_figure(view, tolerance=tolerance, cut=cut, height=130), "pruned_tree", click_node)
         if cut is not None:
             _cut(study, settings, view, cut)
         else:
@@ -120,13 +119,13 @@ def _live(study: Study, settings: Settings) -> None:
             )
 
 
-def _cut(study: Study, settings: Settings, view: charts.PruningView, cut: int) -> None:
-    table, goals, tree = study.table, study.goals(), view.clustering.whole
+def _cut(study: Study, settings: Settings, view: audit.GoalSpace, cut: int) -> None:
+    table, goals, tree = study.table, study.goals(), view.tree
     split = tree.parent[cut]
     poles = {"west": int(tree.splits.west[split]), "east": int(tree.splits.east[split])}
     loser = "west" if tree.left[split] == cut else "east"
     lost = tree.rows(cut)
-    on_front = int(view.clustering.within(cut, goals.front).sum())
+    on_front = int(study.clustering(settings.unpruned()).within(cut, goals.front).sum())
     if settings.rule == "pareto":
         why = f"The {loser} pole is dominated"
     else:
@@ -148,27 +147,9 @@ def _cut(study: Study, settings: Settings, view: charts.PruningView, cut: int) -
             widgets.rows_table(study, np.sort(lost), height=250, width=700)
 
 
-def _sweep(study: Study, settings: Settings) -> None:
-    if settings.rule == "pareto":
-        st.info("The Pareto rule has no wriggle to sweep. It is one point on the Trade-off curve.")
-        st.button("Use the score rule", on_click=params.put, kwargs={"rule": "score"})
-        return
-    view = _view(study, settings, "Press Play, or drag the slider below", "the sidebar's wriggle does not apply here")
-    unit = study.rule(replace(settings, wriggle=1)).tolerance or 1
-    widgets.chart(
-        view.sweep_figure(unit, "score gap" if settings.wriggle_unit == "score" else "standard deviations", 490),
-        "sweep",
-    )
-    widgets.words(f"Rings are front rows kept, and red crosses those lost. {_count_note(study, settings)}", quiet=True)
-
-
 def _trade_off(study: Study, settings: Settings) -> None:
     widgets.heading("What each evaluation buys", "every wriggle from 0, on the left, to no pruning, on the right")
-    by_score, by_pareto = (audit.sweep(study, replace(settings, rule=rule)) for rule in ("score", "pareto"))
-    current = by_score if settings.rule == "score" else by_pareto
-    widgets.chart(
-        charts.trade_off_figure(study, by_score, by_pareto, current, study.rule(settings).tolerance, 470), "trade_off"
-    )
+    chart.show(charts.trade_off_figure(audit.trade_off(study, settings), height=470), "trade_off")
     widgets.words(_count_note(study, settings), quiet=True)
 
 
@@ -176,16 +157,22 @@ def _luck(study: Study, settings: Settings) -> None:
     with widgets.progress(f"Pruning with {audit.SEEDS} seeds") as progress:
         luck = audit.luck(study, settings, progress)
     if not luck.evaluations.any():
-        st.info(luck.sentence)
+        st.info(luck_sentence(luck))
         return
-    st.markdown(f"#### {luck.sentence}", anchors=False)
+    st.markdown(f"#### {luck_sentence(luck)}", anchors=False)
     left, right = st.columns(2, gap="medium")
     with left:
         widgets.heading("Best row found", f"with {luck.evaluations.mean():,.0f} evaluations on average")
-        widgets.chart(charts.contest_figure(luck.found, "best score among evaluated rows", ".2f", 300), "best_found")
+        chart.show(
+            charts.contest_figure(luck.found, title="best score among evaluated rows", tick_format=".2f", height=300),
+            "best_found",
+        )
     with right:
         widgets.heading("Front kept", "with as many rows kept")
-        widgets.chart(charts.contest_figure(luck.front, "share of the front kept", ".0%", 300), "front_kept")
+        chart.show(
+            charts.contest_figure(luck.front, title="share of the front kept", tick_format=".0%", height=300),
+            "front_kept",
+        )
     legend = (
         "Each dot is a seed, each band the middle 80%, each stroke the mean. "
         "A row kept but never evaluated is not counted as found."
@@ -205,8 +192,12 @@ def _search(study: Study, settings: Settings) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.heading("One search")
             plane = maps.goal_plane(study, _pair(study))
-        widgets.chart(
-            budget_charts.order_figure(study, budget.run(study, allowed, settings.random_state, "guided"), plane, 415),
+        chart.show(
+            budget_charts.order_figure(
+                budget.searched_rows(study, plane),
+                budget.run(study, allowed, settings.random_state, "guided"),
+                height=415,
+            ),
             "search_order",
         )
     with right:
@@ -214,7 +205,7 @@ def _search(study: Study, settings: Settings) -> None:
         widgets.heading(f"{budget.SEEDS} searches", f"the mean and the middle half{pool}")
         with widgets.progress("Searching") as progress:
             curves = budget.regret_curves(study, allowed, progress)
-        widgets.chart(budget_charts.regret_figure(curves, 420), "regret")
+        chart.show(budget_charts.regret_figure(curves, height=420), "regret")
     finals = ", ".join(
         f"{budget_charts.METHOD_NAMES[method]} **{regrets[:, -1].mean():.2f}**" for method, regrets in curves.items()
     )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from chunkviz.analysis import maps
-from chunkviz.analysis.cards import shortlist_cards
+from chunkviz.analysis.cards import niche_rows, shortlist_cards
 from chunkviz.charts.options import niches_figure
 from chunkviz.charts.palette import ACCENT, INK, SECOND
 from chunkviz.common import counted
@@ -17,8 +17,12 @@ from chunkviz.ui.pages.lesson import Lesson, Quiz, Screen, stock
 _NICHES = 4
 
 
+def _guns() -> Study:
+    return stock("guns", 500)
+
+
 def _plans() -> Plans:
-    return Plans(stock("guns", 500))
+    return Plans(_guns().table.frame[["guns", "butter"]].to_numpy())
 
 
 def _cars() -> Study:
@@ -37,7 +41,7 @@ def _picked(plans: Plans, name: str, usual: int) -> int:
 
 
 def _facts(plans: Plans, row: int) -> str:
-    (guns, butter), score = plans.places[row], plans.study.goals().scores[row]
+    (guns, butter), score = plans.places[row], _guns().goals().scores[row]
     return f"guns {guns:.2f}, butter {butter:.2f}, score **{score:.2f}**"
 
 
@@ -69,7 +73,7 @@ def one_score(_: Lesson) -> Screen:
 
 def same_score(_: Lesson) -> Screen:
     plans = _plans()
-    scores, first = plans.study.goals().scores, _nearest(plans, 1, 0.1)
+    scores, first = _guns().goals().scores, _nearest(plans, 1, 0.1)
     buttery = np.flatnonzero(plans.places[:, 0] < 0.3)
     a, b = (
         _picked(plans, "a", first),
@@ -88,7 +92,7 @@ def same_score(_: Lesson) -> Screen:
 def score_question(lesson: Lesson) -> Screen:
     plans = _plans()
     rows = {"A": _nearest(plans, 0.05, 0.85), "B": _nearest(plans, 0.55, 0.55), "C": _nearest(plans, 0.95, 0.15)}
-    scores = plans.study.goals().scores[list(rows.values())]
+    scores = _guns().goals().scores[list(rows.values())]
     best, listed = (int(scores.argmax()), ", ".join(f"{name} {s:.2f}" for name, s in zip(rows, scores, strict=True)))
     arc = plans.arc(list(rows.values())[best]) if lesson.answered else []
     because = f"The scores are {listed}. The score counts only distance from hell; it does not care for balance."
@@ -102,7 +106,7 @@ def score_question(lesson: Lesson) -> Screen:
 
 def domination(_: Lesson) -> Screen:
     plans = _plans()
-    row, goals = _picked(plans, "a", _nearest(plans, 0.5, 0.5)), plans.study.goals().values
+    row, goals = _picked(plans, "a", _nearest(plans, 0.5, 0.5)), _guns().goals().values
     better = np.flatnonzero(dominates(goals, goals[row]))
     return Screen(
         "Some plans are simply beaten",
@@ -123,7 +127,7 @@ def domination(_: Lesson) -> Screen:
 
 def front(_: Lesson) -> Screen:
     plans = _plans()
-    rows = plans.study.goals().front
+    rows = _guns().goals().front
     return Screen(
         "The unbeaten plans",
         "The plans that nothing dominates make up the **Pareto front**. "
@@ -135,7 +139,7 @@ def front(_: Lesson) -> Screen:
 
 def niches(_: Lesson) -> Screen:
     plans = _plans()
-    shortlist = shortlist_cards(plans.study, _NICHES, "goals", 0, {})
+    shortlist = shortlist_cards(_guns(), _NICHES, "goals", 0, {})
     return Screen(
         "Group them, and show one of each",
         "Split the front into groups of similar plans, called **niches**, and show one plan from each. "
@@ -154,7 +158,7 @@ def two_ways(_: Lesson) -> Screen:
         "These are real cars, with the front in colour: frugal and quick is bottom right. "
         "Niches in **goals** group cars that perform alike. "
         "Niches in **decisions** (engine, year and origin) group cars that are built alike.",
-        two_ways_figure(cars, maps.goal_plane(cars, tuple(cars.table.goals)), lists),
+        two_ways_figure(maps.drawn(cars, maps.goal_plane(cars, tuple(cars.table.goals))), lists),
         readout="In real use: designs for London's ambulance service have been shortlisted by grouping a front.",
         footnote="Veerappa and Letier, 2011.",
     )
@@ -169,7 +173,11 @@ def niche_question(lesson: Lesson) -> Screen:
         "Your turn",
         f"The cars' front has {_NICHES} niches, each with a letter. Hell, thirsty and slow, is top left. "
         f"Suppose that you skip the grouping, and take the {_NICHES} cars that are farthest from hell.",
-        enlarged(niches_figure(cars, shortlist, plane, "", HEIGHT, top_scores=lesson.answered, rest=INK)),
+        enlarged(
+            niches_figure(
+                niche_rows(cars, shortlist, plane), shortlist, height=HEIGHT, top_scores=lesson.answered, rest=INK
+            )
+        ),
         quiz=Quiz("How many niches do they reach?", [str(n + 1) for n in range(_NICHES)], count - 1, because),
     )
 

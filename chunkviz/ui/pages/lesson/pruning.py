@@ -1,12 +1,12 @@
 """Chapter 7: pruning."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import plotly.graph_objects as go
 
-from chunkviz.analysis import audit, maps
-from chunkviz.charts.pruning import PruningView
+from chunkviz.analysis import audit
+from chunkviz.charts.pruning import goal_figure
 from chunkviz.engine.tree import Status
 from chunkviz.lesson.figures import HEIGHT, enlarged
 from chunkviz.lesson.figures.goals import halves_figure
@@ -21,15 +21,12 @@ _ONE_SPLIT, _WHOLE_TREE = Settings(min_size=2, max_depth=1, prune_depth=0), Sett
 
 @dataclass(frozen=True)
 class _Case:
-    view: PruningView
+    study: Study
+    space: audit.GoalSpace
     footnote: str
 
-    @property
-    def study(self) -> Study:
-        return self.view.study
-
     def whole(self, wriggle: float) -> go.Figure:
-        return enlarged(self.view.goal_figure(wriggle, None, HEIGHT))
+        return enlarged(goal_figure(self.space, tolerance=wriggle, height=HEIGHT))
 
 
 def _case(lesson: Lesson, settings: Settings, sample: str = "guns") -> _Case:
@@ -41,11 +38,7 @@ def _case(lesson: Lesson, settings: Settings, sample: str = "guns") -> _Case:
         if not own.has_scores() or tree.status[0] != Status.SPLIT or np.isnan(own.goals().scores[poles]).any():
             own, footnote = None, "Your table's first poles have no goals, so this is a sample."
     study = own or stock(sample, 500)
-    pair, pruned = tuple(study.table.goals[:2]), replace(settings, prune=True)
-    view = PruningView(
-        study, study.clustering(settings.unpruned()), audit.sweep(study, pruned), maps.goal_plane(study, pair), pair
-    )
-    return _Case(view, footnote)
+    return _Case(study, audit.goal_space(study, settings, tuple(study.table.goals[:2])), footnote)
 
 
 def _wriggle(usual: float) -> float:
@@ -58,14 +51,14 @@ def _slider(usual: float) -> None:
 
 def poles(lesson: Lesson) -> Screen:
     case = _case(lesson, _ONE_SPLIT)
-    splits = case.view.clustering.whole.splits
+    splits = case.space.tree.splits
     west, east = case.study.goals().scores[[splits.west[0], splits.east[0]]]
     return Screen(
         "Test only the poles",
         "In real work, finding out one row's goals can take hours: call that an **evaluation**. "
         "So split the rows by their decisions, which is free, and evaluate only the two poles. "
         "This chart shows goals, so the straight cut looks bent.",
-        halves_figure(case.view, 1),
+        halves_figure(case.space, tolerance=1),
         readout=f"West scores **{west:.2f}**, and east **{east:.2f}**.",
         footnote=case.footnote,
     )
@@ -73,7 +66,7 @@ def poles(lesson: Lesson) -> Screen:
 
 def one_cut(lesson: Lesson) -> Screen:
     case, wriggle = _case(lesson, _ONE_SPLIT), _wriggle(0.2)
-    lead, kept = case.view.sweep.leads[0], case.view.sweep.at(wriggle).rows
+    lead, kept = case.space.sweep.leads[0], case.space.sweep.at(wriggle).rows
     outcome = f"The gap of {abs(lead):.2f} is within wriggle, so **both halves stay**."
     if abs(lead) > wriggle:
         outcome = (
@@ -84,7 +77,7 @@ def one_cut(lesson: Lesson) -> Screen:
         "Drop the worse half",
         "If one pole scores clearly worse, bet that its whole half is worse, and drop it: this is **pruning**. "
         "**Wriggle** is how large the gap in score must be.",
-        halves_figure(case.view, wriggle),
+        halves_figure(case.space, tolerance=wriggle),
         controls=lambda: _slider(0.2),
         readout=outcome,
         footnote=case.footnote,
@@ -93,7 +86,7 @@ def one_cut(lesson: Lesson) -> Screen:
 
 def every_split(lesson: Lesson) -> Screen:
     case, wriggle = _case(lesson, _WHOLE_TREE), _wriggle(0.2)
-    outcome, study = case.view.sweep.at(wriggle), case.study
+    outcome, study = case.space.sweep.at(wriggle), case.study
     look = study.uncounted_look(_WHOLE_TREE)
     return Screen(
         "Make that bet at every split",
@@ -104,7 +97,7 @@ def every_split(lesson: Lesson) -> Screen:
         readout=f"**{outcome.evaluations:,}** evaluations for {len(study):,} rows.  \n"
         f"**{outcome.front:,}** of {len(study.goals().front):,} front rows kept.",
         footnote=(
-            f"With no half dropped it takes {case.view.sweep.at(1.0).evaluations:,}. Two for each level, "
+            f"With no half dropped it takes {case.space.sweep.at(1.0).evaluations:,}. Two for each level, "
             f"2·log₂N = {2 * np.log2(len(study)):.0f}, is a sure limit only if every split drops one. "
         )
         + (f"The count leaves out a look at all goals for {look}. " if look else "")
@@ -114,7 +107,7 @@ def every_split(lesson: Lesson) -> Screen:
 
 def pruning_question(lesson: Lesson) -> Screen:
     case = _case(lesson, _WHOLE_TREE, "dtlz2")
-    outcome, front = case.view.sweep.at(_LAST_WRIGGLE), len(case.study.goals().front)
+    outcome, front = case.space.sweep.at(_LAST_WRIGGLE), len(case.study.goals().front)
     kept = int(outcome.front) / front
     because = (
         f"{outcome.front} of {front} survive, which is {kept:.0%}; of all the rows, "

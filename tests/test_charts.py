@@ -1,0 +1,60 @@
+"""Charts are real Plotly figures, drawn from records."""
+
+import ast
+
+import plotly.graph_objects as go
+import pytest
+
+from chunkviz.analysis import audit, budget, cards, maps, neighbours, profiles
+from chunkviz.charts import budget as budget_charts
+from chunkviz.charts import forest, options, pruning
+from chunkviz.charts import profiles as profile_charts
+from chunkviz.common import APP_FOLDER
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study
+from chunkviz.tables.samples import load_sample
+
+CARS = Study(load_sample("cars"))
+PAIR = tuple(CARS.table.goals[:2])
+PLANE = maps.goal_plane(CARS, PAIR)
+
+
+def _shortlist():
+    return cards.shortlist_cards(CARS, 3, "goals", 0, {})
+
+
+def _near():
+    model = neighbours.forest(CARS, neighbours.usual_settings(CARS)[0])
+    return neighbours.neighbours(CARS, model, CARS.matrix("decisions")[0], 0, 5, 1)
+
+
+FIGURES = {
+    "goals": lambda: pruning.goal_figure(audit.goal_space(CARS, Settings(), PAIR), tolerance=0.1, height=300),
+    "trade-off": lambda: pruning.trade_off_figure(audit.trade_off(CARS, Settings()), height=300),
+    "niches": lambda: options.niches_figure(cards.niche_rows(CARS, _shortlist(), PLANE), _shortlist(), height=300),
+    "parallel": lambda: options.parallel_figure(cards.goal_profiles(CARS, _shortlist()), _shortlist(), height=300),
+    "votes": lambda: forest.votes_figure(neighbours.ballot(CARS, _near()), needed=1, height=300),
+    "order": lambda: budget_charts.order_figure(
+        budget.searched_rows(CARS, PLANE), budget.run(CARS, 6, 0, "guided"), height=300
+    ),
+    "differences": lambda: profile_charts.differences_figure(
+        profiles.differences(CARS, CARS.clustering(Settings()), 1), height=300
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_figure_holds_its_data_and_obeys_update_layout(name):
+    figure = FIGURES[name]()
+    assert type(figure) is go.Figure
+    assert any(len(trace.x) for trace in figure.data)
+    layout = figure.update_layout(title="Mine", height=123).to_dict()["layout"]
+    assert (layout["title"], layout["height"]) == ({"text": "Mine"}, 123)
+
+
+def test_charts_know_no_study_no_cache_and_no_front():
+    barred = {"chunkviz.project.study", "chunkviz.project.cache", "chunkviz.project.project", "chunkviz.engine.goals"}
+    package = APP_FOLDER / "chunkviz"
+    for path in [*package.glob("charts/**/*.py"), *package.glob("lesson/figures/*.py")]:
+        imported = {node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)}
+        assert not imported & barred, path
