@@ -9,14 +9,19 @@ run: .venv/.app
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist loadgroup
 
-check: .venv/.dev
+check: .venv/.dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent check
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+node_modules: package.json
+	npm install --no-audit --no-fund
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,170 @@
+/** One Plotly chart that is redrawn in place, answers the pointer, and can be saved or opened full screen. */
+
+import { element, rem } from "./dom.js";
+import { paint } from "./paint.js";
+import { pick } from "./pick.js";
+import { save } from "./save.js";
+import { hasWebGL, withoutWebGL } from "./webgl.js";
+
+/**
+ * @typedef {object} Options
+ * @property {string} name for screen readers and saved files
+ * @property {(hit: Hit) => void} [onClick]
+ * @property {(hit: Hit | null, event: PointerEvent) => void} [onHover]
+ * @property {(xs: number[], ys: number[]) => void} [onArea] gets the corners of a lasso or a box
+ */
+
+const CORNERS = { width: 24, height: 24, path: "M2 2h8v3H5v5H2zM14 2h8v8h-3V5h-5zM2 14h3v5h5v3H2zM19 14h3v8h-8v-3h5z" };
+const CONTROLS = ".modebar, .legend, .updatemenu-container, .slider-container";
+const CLICK_PIXELS = 7;
+
+/** @param {Spec} layout */
+const axesOf = (layout) => Object.entries(layout).filter(([name]) => /^[xy]axis/.test(name));
+
+export class Chart {
+  /** @type {Figure | null} */
+  figure = null;
+  #sketch = element("canvas", { class: "cv-layer", hidden: "" });
+  #light = element("canvas", { class: "cv-layer", hidden: "" });
+  /** @type {Spec | null} */
+  #config = null;
+  #size = "";
+  #watcher = new ResizeObserver(() => this.figure && this.#size !== this.#measure().join() && this.draw(this.figure));
+
+  /**
+   * @param {HTMLElement} host the chart fills it
+   * @param {Options} options
+   */
+  constructor(host, options) {
+    this.options = options;
+    this.plot = /** @type {Plot} */ (/** @type {HTMLElement} */ (element("div")));
+    this.frame = element("div", { class: "cv-chart", role: "figure", "aria-label": options.name }, this.plot, this.#sketch, this.#light);
+    host.append(this.frame);
+    this.#watcher.observe(this.frame);
+    this.#listen();
+  }
+
+  /**
+   * The zoom stays for as long as the axes do; the chosen tool and what the legend hides stay for good.
+   * @param {Figure} figure
+   */
+  async draw(figure) {
+    this.figure = figure;
+    const [width, height] = this.#measure();
+    this.#size = [width, height].join();
+    if (!width || !height) return;
+    const usesGL = figure.data.some((trace) => trace.type === "scattergl");
+    const { data, layout, frames } = usesGL && !hasWebGL() ? withoutWebGL(figure) : figure;
+    const first = !this.#config;
+    this.#config ??= this.#tools(layout);
+    const drawing = Plotly.react(this.plot, {
+      // Copies, because Plotly writes the zoom and the hidden traces into what it is given.
+      data: data.map((trace) => ({ ...trace, ...(trace.name && { uid: `n${Array.from(trace.name, (sign) => sign.codePointAt(0)).join("-")}` }) })),
+      layout: structuredClone({
+        dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // so that a swipe scrolls the page
+        ...layout, width, height,
+        font: { family: getComputedStyle(this.frame).fontFamily, size: Math.round(0.87 * rem()), ...layout.font },
+        uirevision: JSON.stringify(axesOf(layout).map(([, axis]) => [axis.title?.text, axis.range])),
+        legend: { ...layout.legend, uirevision: "kept" },
+        modebar: { uirevision: "kept", bgcolor: "transparent", color: "#8a92a0", activecolor: "#3b82d6" },
+      }),
+      frames, config: this.#config,
+    });
+    if (first) this.plot.on("plotly_selected", (event) => this.#selected(event));
+    await drawing;
+    this.frame.classList.remove("cv-sketched");
+    this.#sketch.hidden = true;
+  }
+
+  /**
+   * Show these traces in place of the chart's own, at once, until the next `draw`.
+   * @param {Spec[]} traces
+   */
+  sketch(traces) {
+    const hidden = this.hiddenTraces().map((trace) => trace.name);
+    this.frame.classList.add("cv-sketched");
+    paint(this.#sketch, this.plot, traces.filter((trace) => !hidden.includes(trace.name)));
+  }
+
+  /**
+   * Show these traces over the chart, in place of the last such.
+   * @param {Spec[]} traces
+   */
+  light(traces) {
+    if (this.plot._fullLayout) paint(this.#light, this.plot, traces);
+  }
+
+  /** Those switched off in the legend. */
+  hiddenTraces() {
+    return (this.plot.data ?? []).filter((trace) => trace.visible === "legendonly");
+  }
+
+  destroy() {
+    this.#watcher.disconnect();
+    this.figure = null;
+    // A page has few WebGL contexts, and the browser is slow to take back one that is merely dropped.
+    const contexts = Array.from(this.plot.querySelectorAll("canvas"), (canvas) => /** @type {any} */ (canvas).__data__?.regl?._gl);
+    Plotly.purge(this.plot);
+    for (const context of contexts) context?.getExtension("WEBGL_lose_context")?.loseContext();
+    this.frame.remove();
+  }
+
+  #measure() {
+    return [this.frame.clientWidth, this.frame.clientHeight];
+  }
+
+  /** @param {Spec} layout */
+  #tools(layout) {
+    const button = (/** @type {string} */ name, /** @type {Spec} */ icon, /** @type {() => void} */ click) => ({ name, title: name, icon, click });
+    const zooms = axesOf(layout).some(([, axis]) => !axis.fixedrange);
+    const groups = [
+      [...(this.options.onArea ? ["lasso2d", "select2d"] : []), ...(zooms ? ["zoom2d", "pan2d", "resetScale2d"] : [])],
+      [
+        button("Save as PNG", Plotly.Icons.camera, () => save(this.plot, "png", this.options.name)),
+        button("Save as SVG", Plotly.Icons.disk, () => save(this.plot, "svg", this.options.name)),
+        button("Full screen", CORNERS, () => this.#toggleFullScreen()),
+      ],
+    ];
+    return { displaylogo: false, showTips: false, doubleClick: "reset", modeBarButtons: groups.filter((group) => group.length) };
+  }
+
+  #toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else if (document.fullscreenEnabled) this.frame.requestFullscreen();
+    else if (this.frame.popover) this.frame.popover = null;
+    else Object.assign(this.frame, { popover: "manual" }).showPopover(); // an iPhone can only fill the window
+  }
+
+  #listen() {
+    const under = (/** @type {PointerEvent} */ event) =>
+      (this.plot._fullLayout && !(/** @type {Element} */ (event.target).closest(CONTROLS)) ? pick(this.plot, event) : null);
+    this.frame.onpointerdown = (down) => {
+      const hit = down.button === 0 && under(down), done = new AbortController();
+      let strayed = false;
+      // On the window, because Plotly covers the page while a button is down.
+      addEventListener("pointermove", (move) => { strayed ||= Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) > CLICK_PIXELS; }, done);
+      addEventListener("pointercancel", () => done.abort(), done);
+      addEventListener("pointerup", () => {
+        done.abort();
+        if (hit && !strayed) this.options.onClick?.(hit);
+      }, done);
+    };
+    this.frame.onpointermove = (event) => {
+      if (event.pointerType === "touch" || event.buttons || !(this.options.onClick || this.options.onHover)) return;
+      const hit = under(event);
+      this.frame.classList.toggle("cv-pointing", Boolean(hit && this.options.onClick));
+      this.options.onHover?.(hit, event);
+    };
+    this.frame.onpointerleave = (event) => this.options.onHover?.(null, event);
+  }
+
+  /** @param {Spec | undefined} event */
+  async #selected(event) {
+    const box = event?.range, lasso = event?.lassoPoints;
+    if (!box && !lasso) return;
+    // The figure will mark the selection in its own way, so Plotly's marks go.
+    await Plotly.update(this.plot, { selectedpoints: null }, { selections: [] });
+    if (lasso) this.options.onArea?.(lasso.x, lasso.y);
+    else this.options.onArea?.([box.x[0], box.x[1], box.x[1], box.x[0]], [box.y[0], box.y[0], box.y[1], box.y[1]]);
+  }
+}

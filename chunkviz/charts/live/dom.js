@@ -1,0 +1,38 @@
+/** Elements and text. Nothing here parses HTML, so a user's text stays text. */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+const WHOLE = new Intl.NumberFormat("en-US");
+
+/** @param {number} number */
+export const whole = (number) => WHOLE.format(number);
+
+/**
+ * "1 row", "1,200 rows".
+ * @param {number} number
+ * @param {string} noun
+ */
+export const counted = (number, noun, plural = `${noun}s`) => `${whole(number)} ${number === 1 ? noun : plural}`;
+
+/**
+ * A user's text, made safe from Plotly's tags, maths and templates.
+ * @param {string} text
+ */
+export function literal(text, most = Infinity) {
+  const short = text.length > most ? `${text.slice(0, most - 1)}…` : text;
+  return short.replace(/[&<>$%{]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+}
+
+/** The page's type size in pixels, which grows on a large screen. */
+export const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize);

@@ -1,0 +1,116 @@
+/** Traces painted on a plain canvas over a plot. It takes a tenth of Plotly's time, and serves while things move. */
+
+import { isList, valueAt } from "./arrays.js";
+import { barBox, scales } from "./pick.js";
+
+/** @typedef {CanvasRenderingContext2D} Pen */
+
+/** Plotly's symbols as corners, in radii. */
+const OUTLINES = /** @type {Record<string, number[]>} */ ({
+  square: [-1, -1, 1, -1, 1, 1, -1, 1],
+  diamond: [0, -1.3, 1.3, 0, 0, 1.3, -1.3, 0],
+  "triangle-up": [-1.15, 0.5, 1.15, 0.5, 0, -1],
+  "triangle-left": [0.5, -1.15, 0.5, 1.15, -1, 0],
+  "triangle-right": [-0.5, -1.15, -0.5, 1.15, 1, 0],
+  x: [0, 1, 1, 2, 2, 1, 1, 0, 2, -1, 1, -2, 0, -1, -1, -2, -2, -1, -1, 0, -2, 1, -1, 2].map((step) => step * 0.57),
+});
+
+/** @type {Map<string, HTMLCanvasElement>} */
+const stamps = new Map();
+
+/**
+ * One marker as a small picture: copying it is much quicker than filling its outline again.
+ * @param {string} symbol
+ * @param {number} size
+ * @param {string} colour
+ * @param {string} rim
+ * @param {number} rimWidth
+ */
+function stamp(symbol, size, colour, rim, rimWidth) {
+  const key = [symbol, size, colour, rim, rimWidth, devicePixelRatio].join(), known = stamps.get(key);
+  if (known) return known;
+  const made = document.createElement("canvas"), radius = size / 2, corners = OUTLINES[symbol];
+  made.width = made.height = Math.ceil((1.3 * size + rimWidth + 1) * devicePixelRatio);
+  const pen = /** @type {Pen} */ (made.getContext("2d", { willReadFrequently: true }));
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, made.width / 2, made.height / 2);
+  if (!corners) pen.arc(0, 0, radius, 0, 2 * Math.PI);
+  for (let at = 0; at < corners?.length; at += 2) pen.lineTo(corners[at] * radius, corners[at + 1] * radius);
+  pen.closePath();
+  const open = symbol.endsWith("-open");
+  Object.assign(pen, { fillStyle: colour, strokeStyle: open ? colour : rim, lineWidth: rimWidth });
+  if (!open) pen.fill();
+  if (rimWidth) pen.stroke();
+  stamps.set(key, made);
+  return made;
+}
+
+/** @type {Record<string, (pen: Pen, trace: Spec, to: ReturnType<typeof scales>, font: Spec) => void>} */
+const PAINTERS = {
+  markers(pen, { x, y, marker }, to) {
+    const { symbol = "circle", size, color, line = {} } = marker, ratio = devicePixelRatio;
+    const stampAt = (/** @type {number} */ at) => stamp(valueAt(symbol, at), valueAt(size, at), valueAt(color, at), line.color, valueAt(line.width, at) ?? 0);
+    const same = [symbol, size, color, line.width].some(isList) ? null : stampAt(0);
+    pen.save();
+    pen.resetTransform();
+    for (let at = 0; at < x.length; at++) {
+      const picture = same ?? stampAt(at), half = picture.width / 2;
+      pen.globalAlpha = valueAt(marker.opacity, at) ?? 1;
+      pen.drawImage(picture, Math.round(to.x(x[at]) * ratio - half), Math.round(to.y(y[at]) * ratio - half));
+    }
+    pen.restore();
+  },
+  lines(pen, { x, y, line }, to) {
+    pen.beginPath();
+    for (let at = 0; at < x.length; at++) {
+      if (Number.isFinite(x[at - 1])) pen.lineTo(to.x(x[at]), to.y(y[at]));
+      else pen.moveTo(to.x(x[at]), to.y(y[at]));
+    }
+    Object.assign(pen, { strokeStyle: line.color, lineWidth: line.width }).stroke();
+  },
+  text(pen, trace, to, font) {
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: `${trace.textfont.weight ?? 400} ${trace.textfont.size}px ${font.family}` });
+    for (let at = 0; at < trace.x.length; at++) {
+      if (!trace.text[at]) continue;
+      const bar = trace.type === "bar" && barBox(trace, at, to);
+      const [x, y] = bar ? [(bar.left + bar.right) / 2, (bar.top + bar.bottom) / 2] : [to.x(trace.x[at]), to.y(trace.y[at])];
+      pen.fillStyle = valueAt(trace.textfont.color, at);
+      pen.fillText(trace.text[at].replace(/&#(\d+);/g, (/** @type {string} */ _, /** @type {string} */ code) => String.fromCharCode(+code)), x, y + 1);
+    }
+  },
+  bars(pen, trace, to) {
+    const { color, opacity, line } = trace.marker;
+    for (let at = 0; at < trace.x.length; at++) {
+      const { left, right, top, bottom } = barBox(trace, at, to);
+      Object.assign(pen, { fillStyle: valueAt(color, at), globalAlpha: valueAt(opacity, at) ?? 1 });
+      pen.fillRect(left, top, right - left, bottom - top);
+      if (line?.width) Object.assign(pen, { strokeStyle: line.color, lineWidth: line.width }).strokeRect(left, top, right - left, bottom - top);
+    }
+    pen.globalAlpha = 1;
+  },
+};
+
+/**
+ * Replace what a canvas shows with these traces, on the axes that the plot has now.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Plot} plot
+ * @param {Spec[]} traces
+ */
+export function paint(canvas, plot, traces) {
+  canvas.hidden = !traces.length;
+  if (canvas.hidden) return;
+  const { width, height, font } = plot._fullLayout;
+  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+  const pen = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  for (const trace of traces) {
+    const to = scales(plot, trace);
+    pen.save();
+    pen.beginPath();
+    pen.rect(to.left, to.top, to.width, to.height);
+    if (trace.cliponaxis !== false) pen.clip();
+    for (const part of trace.type === "bar" ? ["bars", ...(trace.text ? ["text"] : [])] : trace.mode.split("+")) {
+      PAINTERS[part](pen, trace, to, font);
+    }
+    pen.restore();
+  }
+}

@@ -1,0 +1,14 @@
+"""What a page under AppTest has sent to the browser's modules."""
+
+import json
+
+
+def mounted(app, module=None):
+    """The data of every chart and live view on the page, or of those of one module."""
+    sent = [json.loads(element.proto.json) for element in app.get("bidi_component")]
+    return [json.loads(each["json"]) for each in sent if module in (None, each["module"])]
+
+
+def drawn(app):
+    """Only what draws something: a slider does not."""
+    return [data for module in ("figure.js", "explore.js", "prune.js") for data in mounted(app, module)]
