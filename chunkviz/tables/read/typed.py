@@ -3,27 +3,16 @@
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from chunkviz.tables.errors import MAX_CELLS, TableError, check_size, check_unpacked
+from chunkviz.tables.errors import TableError, check_size
 from chunkviz.tables.read.grid import Grid, grid_of_values
+from chunkviz.tables.read.parquet import open_parquet
 from chunkviz.tables.reading import Layout
 
 
 def read_parquet(data: bytes, layout: Layout) -> Grid:
+    table = open_parquet(data)
     try:
-        described = pq.read_metadata(pa.BufferReader(data))
-        check_size(described.num_rows, described.num_columns)
-        groups = [described.row_group(at) for at in range(described.num_row_groups)]
-        chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
-        check_unpacked(sum(chunk.total_uncompressed_size for chunk in chunks))
-        if sum(chunk.num_values for chunk in chunks) > MAX_CELLS:
-            raise TableError("The lists in the table's cells take it past the limit of 50 million cells.")
-        # Text stays a dictionary until it has been measured: one long text may fill a million rows.
-        texts = sorted({chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"})
-        table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=texts, coerce_int96_timestamp_unit="us").read()
-        check_unpacked(sum(_decoded_size(chunk) for column in table.columns for chunk in column.chunks))
         pandas = table.schema.pandas_metadata or {}
         factors = {each["field_name"] for each in pandas.get("columns", []) if each["pandas_type"] == "categorical"}
         names, index = table.column_names, pandas.get("index_columns", [])
@@ -34,10 +23,8 @@ def read_parquet(data: bytes, layout: Layout) -> Grid:
             [at for at, name in enumerate(names) if name in factors],
             layout,
         )
-    except TableError:
-        raise
-    except (pa.ArrowException, OSError, ValueError, KeyError) as error:
-        raise TableError("The Parquet file cannot be opened: it is damaged, or encrypted.") from error
+    except (pa.ArrowException, ValueError, KeyError, TypeError) as error:
+        raise TableError("The Parquet file is damaged, or holds a type that cannot be read.") from error
 
 
 def read_frame(frame: pd.DataFrame, layout: Layout) -> Grid:
@@ -77,14 +64,6 @@ def _grid(names: list[str], columns: list[pa.Array], index: list[int], factors: 
         kinds=dict.fromkeys(factors, "category"),
         roles=dict.fromkeys(index, "label"),
     )
-
-
-def _decoded_size(cells: pa.Array) -> int:
-    if pa.types.is_dictionary(cells.type) and not pa.types.is_primitive(cells.dictionary.type):
-        return pc.sum(pc.binary_length(cells.dictionary).take(cells.indices)).as_py() or 0
-    if pa.types.is_struct(cells.type):
-        return sum(map(_decoded_size, cells.flatten()))
-    return _decoded_size(cells.values) if pa.types.is_nested(cells.type) else int(cells.nbytes)
 
 
 def _plain(cells: pa.Array) -> pa.Array:
