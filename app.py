@@ -5,10 +5,11 @@ from starlette.middleware import Middleware
 
 from chunkviz.ui import shell
 from chunkviz.ui.hosting import SameOriginOnly, lifespan
+from chunkviz.ui.identity import VisitorCookie
 
 
 def main() -> None:
     shell.run()
 
 
-app = st.App(main, middleware=[Middleware(SameOriginOnly)], lifespan=lifespan)
+app = st.App(main, middleware=[Middleware(SameOriginOnly), Middleware(VisitorCookie)], lifespan=lifespan)

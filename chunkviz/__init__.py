@@ -7,15 +7,19 @@ if TYPE_CHECKING:
     from chunkviz.engine.chunk import Chunk
     from chunkviz.engine.forest.estimator import RandomBinaryForest
     from chunkviz.optimize.search import search
+    from chunkviz.project.project import Project
     from chunkviz.project.shortlist import shortlist
     from chunkviz.tables.errors import TableError
     from chunkviz.tables.read.source import read_table
+    from chunkviz.tables.samples import load_sample
 
-__all__ = ["Chunk", "RandomBinaryForest", "TableError", "read_table", "search", "shortlist"]
+__all__ = ["Chunk", "Project", "RandomBinaryForest", "TableError", "load_sample", "read_table", "search", "shortlist"]
 
 # Loaded on first use, so that `chunkviz --help` and the app's first screen do not wait for numba.
 _HOMES = {
     "Chunk": "engine.chunk",
+    "Project": "project.project",
+    "load_sample": "tables.samples",
     "RandomBinaryForest": "engine.forest.estimator",
     "TableError": "tables.errors",
     "read_table": "tables.read.source",

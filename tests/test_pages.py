@@ -8,6 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from chunkviz.common import APP_FOLDER
+from chunkviz.project.choices import pack_rows
 from chunkviz.ui.pages.learn import STEPS
 
 VIEWS = {
@@ -168,9 +169,8 @@ def test_limits_that_do_not_fit_the_table_are_left_out(limits):
 
 
 def test_a_lasso_does_not_outlive_the_rows_it_was_drawn_round():
-    app = start(sample="guns", tab="selection")
-    app.session_state["scratch"][1]["lasso"] = np.array([3, 999])
-    assert "2 rows in the lasso" in html(checked(app.run()))
+    app = start(sample="guns", tab="selection", lasso=pack_rows(np.array([3, 9])))
+    assert "2 rows in the lasso" in html(app)
     next(box for box in app.number_input if box.label == "population").set_value(100)
     assert "lasso" not in html(checked(app.run()))
 

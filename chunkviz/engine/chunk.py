@@ -13,7 +13,7 @@ from chunkviz.common import Array
 from chunkviz.engine.goals import Bounds, goal_scale, merit, score
 from chunkviz.engine.kernels.grow import NO_LIMIT, Growth, descend, grow
 from chunkviz.engine.placement import Placement
-from chunkviz.engine.pruning import RULES, Ledger, Rule, prune, score_deviation
+from chunkviz.engine.pruning import RULES, WRIGGLE_UNITS, Ledger, Rule, prune, score_deviation
 from chunkviz.engine.runtime import require_choice, require_whole, root_key, thread_count
 
 _FLOATS = (np.float64, np.float32)
@@ -108,7 +108,7 @@ class Chunk(ClusterMixin, BaseEstimator):
         require_whole("prune_depth", self.prune_depth, 0)
         require_choice("rule", self.rule, RULES)
         require_choice("start", self.start, ("random", "first"))
-        require_choice("wriggle_unit", self.wriggle_unit, ("score", "sd"))
+        require_choice("wriggle_unit", self.wriggle_unit, WRIGGLE_UNITS)
         if not (isinstance(self.wriggle, numbers.Real) and self.wriggle >= 0):
             raise ValueError(f"wriggle must be a number of at least 0, not {self.wriggle!r}.")
 

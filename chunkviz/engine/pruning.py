@@ -10,7 +10,7 @@ from chunkviz.common import Array
 from chunkviz.engine.goals import Bounds, complete, dominates, merit, score
 from chunkviz.engine.tree import PoleSplits, Status, Tree
 
-RULES = ("score", "pareto")
+RULES, WRIGGLE_UNITS = ("score", "pareto"), ("score", "sd")
 
 
 @dataclass(frozen=True)

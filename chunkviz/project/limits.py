@@ -1,12 +1,14 @@
 """Which rows are within a user's limits."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array
+from chunkviz.tables.cells import category_name
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.table import Table, show
 
@@ -18,8 +20,9 @@ def qualifying(table: Table, limits: Limits) -> Array:
     """A mask of the rows. A row that lacks a limited number does not qualify."""
     mask = np.ones(len(table), bool)
     for name, limit in limits.items():
-        if name not in table.kinds:
-            raise TableError(f"There is no column {quoted(name)} to limit.")
+        table.require_columns([name])
+        if isinstance(limit, Collection) and is_open(limit):
+            continue
         if table.is_quantity(name):
             values = table.numbers(name)
             for end, within in zip(_ends(table, name, limit), (np.greater_equal, np.less_equal), strict=True):
@@ -34,13 +37,49 @@ def qualifying(table: Table, limits: Limits) -> Array:
     return mask
 
 
+def checked_limits(table: Table, limits: Limits) -> dict[str, Any]:
+    """In the plain form that is stored. Raises a TableError for one that does not fit its column."""
+    table.require_columns(limits)
+    return {name: _plain(table, name, limit) for name, limit in limits.items()}
+
+
+def fitting(table: Table, limits: Limits) -> dict[str, Any]:
+    """Those of the limits that fit the table as it now is."""
+    kept: dict[str, Any] = {}
+    for name, limit in limits.items():
+        with suppress(TableError):
+            kept |= checked_limits(table, {name: limit})
+    return kept
+
+
+def is_open(limit: Any) -> bool:
+    """Whether a limit is still blank, and so lets every row through."""
+    return all(end is None for end in limit)
+
+
+def _plain(table: Table, name: str, limit: Any) -> Any:
+    if table.is_quantity(name):
+        ends = [None if end is None or not np.isfinite(end) else end for end in _ends(table, name, limit)]
+        if table.kinds[name] == "date":
+            days = (end if end is None else pd.Timestamp(given) for end, given in zip(ends, limit, strict=True))
+            return [day and day.tz_localize(None).isoformat().removesuffix("T00:00:00") for day in days]
+        return ends
+    if isinstance(limit, str):
+        return limit
+    if not isinstance(limit, Collection) or not all(map(pd.api.types.is_scalar, limit)):
+        raise TableError(f"A limit on {quoted(name)} must be a list of its values, or a text to look for.")
+    return [category_name(value) for value in limit if value is not None]
+
+
 def _ends(table: Table, name: str, limit: Any) -> list[float | None]:
     try:
-        low, high = limit
+        low, high = [] if isinstance(limit, str | Mapping) else limit
         if table.kinds[name] != "date":
             return [None if end is None else float(end) for end in (low, high)]
-        ends = [None if end is None else pd.Timestamp(end) for end in (low, high)]
-    except (TypeError, ValueError):
+        ends = [None if end is None else pd.Timestamp(end).tz_localize(None) for end in (low, high)]
+        if any(end is pd.NaT for end in ends):
+            raise ValueError(limit)
+    except (TypeError, ValueError, OverflowError):
         raise TableError(f"A limit on {quoted(name)} must be (low, high), with None for no limit.") from None
     if ends[1] is not None and ends[1] == ends[1].normalize():
         ends[1] += pd.Timedelta(days=1, milliseconds=-1)  # up to a day means through that day

@@ -11,11 +11,11 @@ from chunkviz.engine.goals import complete, merit, pareto_front
 from chunkviz.engine.runtime import require_choice, require_whole
 from chunkviz.project.limits import Limits, qualifying
 from chunkviz.project.rules import Description, describe
+from chunkviz.project.settings import SPACES
 from chunkviz.project.study import ChunkTree, Study
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.table import Table
 
-SPACES = ("goals", "decisions")
 _REFINE = 5
 
 

@@ -11,7 +11,7 @@ from chunkviz.engine.goals import Bounds, goal_scale, merit, pareto_front, score
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.pruning import Rule, prune, score_deviation
 from chunkviz.engine.tree import PoleSplits, Status, Tree
-from chunkviz.project.cache import Cache, cached, size_of
+from chunkviz.project.cache import Cache, cached
 from chunkviz.project.settings import Settings
 from chunkviz.tables.table import Feature, Table
 
@@ -57,11 +57,6 @@ class Clustering:
     def within(self, node: int, rows: Array) -> Array:
         places = self.grown.places[rows]
         return np.asarray((places >= self.tree.start[node]) & (places < self.tree.stop[node]))
-
-
-def cache_for(table: Table) -> Cache:
-    """Room for a table's matrices and one large forest, in proportion to the table."""
-    return Cache(64 * 2**20 + 1000 * len(table) + 4 * size_of(table.frame))
 
 
 @dataclass(frozen=True, eq=False)

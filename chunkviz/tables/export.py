@@ -4,6 +4,7 @@ import io
 import math
 import re
 import tempfile
+import traceback
 from collections.abc import Mapping
 from itertools import count
 from typing import Any
@@ -36,7 +37,7 @@ def with_columns(table: Table, added: Mapping[str, Any], rows: Array | None = No
 
     Unless `rows` picks some, rows that a filter left out are there too, and the added columns say so.
     """
-    whole = table.subset.whole if table.subset else table
+    whole = table.whole
     columns = dict(whole.frame.items())
     for name, cells in whole.as_written.items():
         columns[name] = columns[name].astype(object)
@@ -109,7 +110,8 @@ def to_excel(frame: pd.DataFrame) -> bytes:
         with tempfile.TemporaryDirectory() as folder:  # the library drafts each sheet on disk
             _write_workbook(frame, out, folder)
     except FileCreateError as error:
-        raise error.args[0] from None  # the OSError that it wraps
+        traceback.clear_frames(error.args[0].__traceback__)  # or its half-made zip complains at exit
+        raise error.args[0] from None
     return out.getvalue()
 
 

@@ -1,8 +1,11 @@
 """How a column counts in the distance between rows."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
+from chunkviz.tables.cells import category_name
 from chunkviz.tables.errors import TableError
 
 SCALES = ("linear", "log", "rank")
@@ -25,6 +28,16 @@ class Preparation:
             raise TableError(f"A scale must be {', '.join(SCALES[:-1])} or {SCALES[-1]}.")
         if len(set(self.order)) != len(self.order) or len(self.order) == 1:
             raise TableError("An order must list two or more categories, each once.")
+
+    def changed(
+        self, weight: float | None = None, scale: str | None = None, order: Iterable[Any] | None = None
+    ) -> "Preparation":
+        """None leaves a part as it is."""
+        return Preparation(
+            self.weight if weight is None else float(weight),
+            scale or self.scale,
+            self.order if order is None else tuple(map(category_name, order)),
+        )
 
 
 PLAIN = Preparation()

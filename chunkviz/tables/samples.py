@@ -9,6 +9,7 @@ from sklearn.datasets import load_digits
 
 from chunkviz.common import APP_FOLDER, Array
 from chunkviz.optimize import models
+from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.read.source import read_table
 from chunkviz.tables.table import Table
 
@@ -100,5 +101,8 @@ SAMPLES = {
 }
 
 
-def load_sample(key: str, recipe: Recipe | None = None) -> Table:
-    return replace(SAMPLES[key].make(recipe or Recipe()), name=SAMPLES[key].title)
+def load_sample(key: str, recipe: Recipe | None = None, **changes: int) -> Table:
+    """One of the app's tables. A generated one takes `rows`, `seed` and, for the blobs, `noise`."""
+    if key not in SAMPLES:
+        raise TableError(f"There is no sample {quoted(key)}; there are {', '.join(SAMPLES)}.")
+    return replace(SAMPLES[key].make(replace(recipe or Recipe(), **changes)), name=SAMPLES[key].title)

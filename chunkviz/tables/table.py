@@ -146,8 +146,13 @@ class Table:
 
     def only(self, rows: Array) -> "Table":
         """A copy with just these rows, in order. They keep their numbers in names, and exports have the others too."""
-        subset = Subset(self.subset.whole if self.subset else self, self.row_numbers(rows))
+        subset = Subset(self.whole, self.row_numbers(rows))
         return replace(self, frame=self.frame.take(rows).reset_index(drop=True), as_written={}, subset=subset)
+
+    @property
+    def whole(self) -> "Table":
+        """With the rows that a filter left out."""
+        return self.subset.whole if self.subset else self
 
     def row_numbers(self, rows: Any) -> Array:
         """What the user calls the rows at these positions. It differs only under a filter."""

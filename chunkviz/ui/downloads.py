@@ -1,5 +1,6 @@
 """Download buttons. A file is made only when its button is clicked."""
 
+import secrets
 from collections.abc import Callable
 
 import pandas as pd
@@ -12,6 +13,9 @@ _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def button(label: str, make: Callable[[], str | bytes], file_name: str, mime: str, obstacle: str | None = None) -> None:
+    # Streamlit serves the first of all visitors' files that share a name, a type, a length and a few sampled bytes.
+    # A secret in the type makes every file its own, at an address that no one else can work out.
+    mime += f"; id={secrets.token_hex(16)}"
     st.download_button(
         label, make, file_name, mime, on_click="ignore", width="stretch", disabled=bool(obstacle), help=obstacle
     )

@@ -24,24 +24,38 @@ from streamlit.web import cli as streamlit_cli
 from chunkviz.common import APP_FOLDER
 
 if TYPE_CHECKING:
-    from chunkviz.tables.table import Table
+    from chunkviz.project.project import Project
+    from chunkviz.project.store import Store
 
 _LOOPBACK_NAMES = ["localhost", "127.0.0.1", "::1"]
 _USUAL_PORTS = range(8501, 8601)
 _SWEEP_SECONDS = 20
+_DISK_LIMIT = "CHUNKVIZ_DISK_LIMIT"
 _GLIBC = ctypes.CDLL(None) if sys.platform == "linux" and hasattr(ctypes.CDLL(None), "malloc_trim") else None
 _M_ARENA_MAX = -8
 
 # Arrow's own allocator keeps what finished threads have freed; the system's can be asked for it back.
 os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
-offered: "Table | None" = None
+offered: "Project | None" = None
 """The table given to `chunkviz serve`, which every visitor may see."""
 
 
-def offer(table: "Table") -> None:
+def offer(project: "Project") -> None:
     global offered
-    offered = table
+    offered = project
+
+
+def is_for_class() -> bool:
+    """Whether anyone but this machine's user can reach the server: by its address, or through a proxy."""
+    names = [st.get_option("server.address"), *(st.get_option("server.allowedHosts") or [None])]
+    return any(str(name).strip("[]") not in _LOOPBACK_NAMES for name in names)
+
+
+def store() -> "Store":
+    from chunkviz.project.store import CLASS_MEGABYTES, Store, data_folder
+
+    return Store(data_folder(), is_for_class(), int(os.environ.get(_DISK_LIMIT, CLASS_MEGABYTES)) * 2**20)
 
 
 def reachable_names(host: str) -> list[str]:
@@ -69,7 +83,8 @@ def _free_port(host: str, wanted: int | None) -> int:
     raise OSError(f"Cannot listen on {host}, port {port}: {reason}.")
 
 
-def serve(host: str, port: int | None, open_browser: bool) -> None:
+def serve(host: str, port: int | None, open_browser: bool, disk_limit: int | None = None) -> None:
+    os.environ |= {_DISK_LIMIT: str(disk_limit)} if disk_limit else {}
     port, names = _free_port(host, port), list(map(_bracketed, reachable_names(host)))
     own = "127.0.0.1" if host in ("0.0.0.0", "::") else host
     print(f"chunkviz is at http://{_bracketed(own)}:{port}/  (Ctrl-C stops it)", flush=True)
@@ -125,11 +140,12 @@ def _give_memory_back() -> None:
 
 @contextlib.asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
-    """While the server runs, hand the memory of visitors who have left back to the system."""
+    """While the server runs, hand back the memory of visitors who have left, and forget a class's old work."""
 
     async def sweep() -> None:
         known: set[str] = set()
         while True:
+            await asyncio.to_thread(lambda: store().forget_old())
             await asyncio.sleep(_SWEEP_SECONDS)
             before, known = known, _sessions()
             if before - known:

@@ -1,39 +1,16 @@
 """The sidebar: the table and CHUNK's settings, the same on every page."""
 
-from dataclasses import asdict, replace
+from typing import Any
 
 import streamlit as st
 
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study, default_min_size
 from chunkviz.tables.samples import SAMPLES
-from chunkviz.ui import params, sources, widgets
+from chunkviz.ui import params, project_menu, sources, visit, widgets
+from chunkviz.ui.table_params import WHICH_TABLE
 
-_PARAM_OF = {
-    "min_size": "minSize",
-    "max_depth": "depth",
-    "random_state": "seed",
-    "space": "on",
-    "refine": "refine",
-    "max_leaves": "leaves",
-    "prune": "prune",
-    "wriggle": "wriggle",
-    "wriggle_unit": "wriggleUnit",
-    "prune_depth": "depthMin",
-    "rule": "rule",
-}
 _CLASSIC_WRIGGLE = {"score": Settings().wriggle, "sd": 0.3}
-
-
-def settings(study: Study) -> Settings:
-    """The sidebar's settings, as far as this table allows them."""
-    values = {field: params.get(name) for field, name in _PARAM_OF.items()}
-    space = values["space"] if study.table.goals and study.table.decisions else "decisions"
-    return replace(Settings(**values), prune=values["prune"] and study.has_scores(), space=space)
-
-
-def link_to(sample: str, wanted: Settings) -> dict[str, str]:
-    return params.as_query({"sample": sample} | {_PARAM_OF[field]: value for field, value in asdict(wanted).items()})
 
 
 def min_size_slider(rows: int, **options: object) -> int:
@@ -73,8 +50,7 @@ def show(study: Study) -> None:
                 _more(study, no_goals)
             st.button(
                 "Reset",
-                on_click=params.clear,
-                args=(*_PARAM_OF.values(), "node", "row", "cut"),
+                on_click=params.reset,
                 help="Put every setting back to its default.",
             )
 
@@ -82,28 +58,26 @@ def show(study: Study) -> None:
 def _table() -> None:
     key = sources.current()
     help_ = "A sample, or a file of your own from the Data page."
-    widgets.select("sample", "table", sources.choices(), value=key, setter=sources.switch_to, help=help_)
+    widgets.select("sample", "table", sources.titles(), value=key, setter=sources.switch_to, help=help_)
     sample = SAMPLES.get(key)
     if sample:
         st.caption(sample.shows)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         widgets.page_link("data", "Upload", icon=":material/upload:")
+        project_menu.show()
         if sample and sample.generated:
-            with widgets.popover("Size, noise" if sample.takes_noise else "Size", type="tertiary"):
-                widgets.number("rows", "population", step=100, help="How many rows to generate.")
-                widgets.number("dataSeed", "population seed", help="Another seed generates other rows.")
+            with widgets.popover("Size", type="tertiary"):
+                _size("rows", "rows", "population", step=100, help="How many rows to generate.")
+                _size("dataSeed", "seed", "population seed", help="Another seed generates other rows.")
                 if sample.takes_noise:
-                    widgets.slider(
-                        "noise",
-                        "noise columns",
-                        setter=_set_noise,
-                        help="Columns of random numbers, unrelated to the blobs.",
-                    )
+                    help_ = "Columns of random numbers, unrelated to the blobs."
+                    _size("noise", "noise", "noise columns", st.slider, help=help_)
 
 
-def _set_noise(count: int) -> None:
-    params.clear("roles", "x", "y", "colour", "limits")  # they name columns by position
-    params.put(noise=count)
+def _size(name: str, part: str, label: str, widget: Any = st.number_input, **options: Any) -> None:
+    ends = {"min_value": WHICH_TABLE[name].least, "max_value": WHICH_TABLE[name].most}
+    value = getattr(visit.current().recipe, part)
+    widgets.controlled(widget, label, name, value, lambda new: sources.resize(**{part: new}), **ends, **options)
 
 
 def _more(study: Study, no_goals: bool) -> None:

@@ -1,152 +1,257 @@
-"""Which table the session is looking at. An upload, and all made from it, lives only in its owner's session."""
+"""Which project is open: a sample, the table that the host offers, or one of the visitor's own."""
 
-import re
-from dataclasses import dataclass, field
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
 from chunkviz.project.cache import Cache
-from chunkviz.project.study import Study, cache_for
+from chunkviz.project.choices import Choices, Selection
+from chunkviz.project.opening import carried_over, open_source, with_what_fits
+from chunkviz.project.original import Original, Source
+from chunkviz.project.project import Project
+from chunkviz.project.study import Study
 from chunkviz.tables.errors import TableError
-from chunkviz.tables.read.source import read_table
 from chunkviz.tables.samples import SAMPLES, Recipe, load_sample
-from chunkviz.tables.table import ROLES, Table
-from chunkviz.ui import hosting, params
-from chunkviz.ui.params import OFFERED, UPLOAD
+from chunkviz.tables.table import Table
+from chunkviz.ui import hosting, visit
+from chunkviz.ui.table_params import OFFERED, SETTINGS
+from chunkviz.ui.visit import Open, Refusal
 
 _SAMPLES_CACHE = Cache(512 * 2**20)
-_AS_CATEGORY = "cat"
 
 
-@dataclass(frozen=True, eq=False)
-class File:
-    """The last file given, whether or not it could be read."""
-
-    name: str
-    data: bytes
-    options: dict[str, Any] = field(default_factory=dict)
-    error: TableError | None = None
+def opened() -> Open:
+    here = visit.current()
+    if here.open is None:
+        here.open = _open(opening())
+    return here.open
 
 
-def file() -> File | None:
-    return st.session_state.get("file")
-
-
-def load(name: str, data: bytes, **options: Any) -> None:
-    """Read a file and switch to it. If it is refused, the table and the settings stay as they were."""
-    try:
-        with st.spinner("Reading the file…", show_time=True):
-            table = read_table(data, name=name, **options)
-    except TableError as error:
-        error.__traceback__ = error.__context__ = error.__cause__ = None  # they hold the half-read table
-        st.session_state["file"] = File(name, data, options, error)
-        return
-    before, earlier = st.session_state.get("upload"), file()
-    is_reread = before and earlier and earlier.data is data and before[0].kinds.keys() == table.kinds.keys()
-    st.session_state["file"], st.session_state["upload"] = (File(name, data, options), (table, cache_for(table)))
-    switch_to(UPLOAD)
-    if not is_reread:
-        params.clear("roles")
-
-
-def reread(**options: Any) -> None:
-    if (last := file()) is not None:
-        load(last.name, last.data, **(last.options | options))
-
-
-def choices() -> dict[str, str]:
-    """Every table that this session may open, by key, with its title."""
-    own = {OFFERED: hosting.offered, UPLOAD: st.session_state.get("upload", [None])[0]}
-    titles = {key: f"{table.name} ({'yours' if key == UPLOAD else 'shared'})" for key, table in own.items() if table}
-    return titles | {key: sample.title for key, sample in SAMPLES.items()}
-
-
-def _opening() -> str:
-    return OFFERED if hosting.offered else "cars"
-
-
-def current() -> str:
-    return params.get("sample") or _opening()
-
-
-def param_for(key: str) -> str | None:
-    return None if key == _opening() else key
-
-
-def switch_to(key: str) -> None:
-    params.leave_table()
-    params.put(sample=param_for(key), roles=st.session_state["roles by table"].get(param_for(key), ""))
-
-
-@cache
-def _offered_cache() -> Cache:
-    assert hosting.offered is not None
-    return cache_for(hosting.offered)
-
-
-def sample_study(key: str, recipe: Recipe | None = None) -> Study:
-    name = key, recipe or Recipe()
-    return Study(_SAMPLES_CACHE.get(name, lambda: load_sample(*name)), _SAMPLES_CACHE, name)
-
-
-def as_read() -> Study:
-    """The current table before the user's changes of role."""
-    if current() not in choices():
-        params.complain("This link is to a table that only its owner can see. Upload the same file to use it.")
-        switch_to(_opening())
-    if (key := current()) == UPLOAD:
-        table, own_cache = st.session_state["upload"]
-        return Study(table, own_cache, UPLOAD)
-    if key == OFFERED and hosting.offered:
-        return Study(hosting.offered, _offered_cache(), OFFERED)
-    recipe = Recipe(params.get("rows"), params.get("dataSeed"), params.get("noise") if SAMPLES[key].takes_noise else 0)
-    return sample_study(key, recipe if SAMPLES[key].generated else None)
+def project() -> Project:
+    return opened().project
 
 
 def study() -> Study:
-    plain, changes = as_read(), params.get("roles")
-    if not changes:
-        return plain
+    return project().study
+
+
+def current() -> str:
+    return opened().key
+
+
+def opening() -> str:
+    return OFFERED if hosting.offered else "cars"
+
+
+def may_open(key: str) -> bool:
+    return key in SAMPLES or key == opening() or visit.current().shelf.has(key)
+
+
+def titles() -> dict[str, str]:
+    """Every table that this visitor may open, by key. No two titles are the same."""
+    listed = {
+        entry.id: f"{entry.title} (yours)" for entry in sorted(visit.current().shelf.entries(), key=lambda e: e.id)
+    }
+    listed |= {OFFERED: f"{hosting.offered.title} (shared)"} if hosting.offered else {}
+    found: dict[str, str] = {}
+    for key, title in (listed | {key: sample.title for key, sample in SAMPLES.items()}).items():
+        found[key] = title if title not in found.values() else f"{title} {len(found) + 1}"
+    return found
+
+
+@contextmanager
+def changing() -> Iterator[Project]:
+    """For a control's callback. A change that the project refuses becomes a message."""
+    visit.current().was_changed = True
     try:
-        table = plain.cache.get((plain.key, changes), lambda: _with_changes(plain.table, changes))
+        yield project()
     except TableError as error:
-        params.complain(f"The column roles were put back as first read. {error}")
-        params.clear("roles")
-        return plain
-    return Study(table, plain.cache, (plain.key, changes))
+        visit.current().complaints.append(str(error))
 
 
-def scratch() -> dict[str, Any]:
-    """What the session remembers of this very table but a link does not carry: a lasso, a typed row."""
-    key = study().key
-    if st.session_state.get("scratch", [None])[0] != key:
-        st.session_state["scratch"] = key, {}
-    return st.session_state["scratch"][1]
+def recipe_for(key: str, recipe: Recipe) -> Recipe:
+    """As much of a recipe as this sample takes."""
+    sample = SAMPLES[key]
+    return replace(recipe, noise=recipe.noise * sample.takes_noise) if sample.generated else Recipe()
 
 
-def _with_changes(table: Table, changes: str) -> Table:
-    """`changes` is such as '3max.4lab.1cat': columns by position, each with a role or as a category."""
-    names, full = list(table.frame), {role[:3]: role for role in ROLES}
-    pairs = [(int(at), word) for at, word in re.findall(r"(\d+)([a-z]{3})", changes)]
-    if any(at >= len(names) or word not in (*full, _AS_CATEGORY) for at, word in pairs):
-        raise TableError("The link's roles are not for this table.")
-    roles = {names[at]: full[word] for at, word in pairs if word in full}
-    return table.with_roles(roles, [names[at] for at, word in pairs if word == _AS_CATEGORY])
+def _sample(key: str, recipe: Recipe) -> Original:
+    name = key, recipe_for(key, recipe)
+    return Original(_SAMPLES_CACHE.get(name, lambda: load_sample(*name)), _SAMPLES_CACHE, name)
 
 
-def change_columns(roles: dict[str, str], kinds: dict[str, str]) -> None:
-    """Change some roles or types, unless that would leave nothing to cluster."""
-    plain, now = as_read().table, study().table
-    roles, kinds, words = now.roles | roles, now.kinds | kinds, []
-    for at, name in enumerate(plain.frame):
-        words += [f"{at}{roles[name][:3]}"] * (roles[name] != plain.roles[name])
-        words += [f"{at}{_AS_CATEGORY}"] * (kinds[name] != plain.kinds[name])
-    try:
-        _with_changes(plain, ".".join(words))
-    except TableError as error:
-        params.complain(str(error))
+def sample_study(key: str, recipe: Recipe | None = None) -> Study:
+    return _sample(key, recipe or Recipe()).study(Choices())
+
+
+@cache
+def _offered_key(offered: Project) -> str:
+    """Choices made on one day's file must not turn up on the next day's."""
+    table = offered.original.table
+    digest = hashlib.sha256(repr((table.name, table.kinds, len(table), offered.choices)).encode())
+    return f"{OFFERED}-{digest.hexdigest()[:16]}"
+
+
+def _open(key: str) -> Open:
+    here, usual, shelf_key = visit.current(), Choices(), key
+    if key in SAMPLES:
+        original = _sample(key, here.recipe)
+    elif key == OFFERED and hosting.offered:
+        original, usual, shelf_key = hosting.offered.original, hosting.offered.choices, _offered_key(hosting.offered)
     else:
-        params.clear("limits", "pair", "node", "cut")
-        params.put(roles=".".join(words))
+        original = here.shelf.original(key)
+    stored = here.shelf.choices(shelf_key) or usual
+    return Open(key, with_what_fits(original, stored), stored, usual, shelf_key)
+
+
+def turn_to(key: str, recipe: Recipe | None = None) -> bool:
+    """Open a project as it was left. False, with a message, if it cannot be."""
+    here, before = visit.current(), opened()
+    here.save()
+    here.recipe = recipe or here.recipe
+    try:
+        if key != before.key:
+            here.open = _open(key)
+        elif key in SAMPLES and (original := _sample(key, here.recipe)).key != before.project.original.key:
+            selection = Selection(before.project.choices.selection.node)  # these are other rows
+            before.project = with_what_fits(original, replace(before.project.choices, selection=selection))
+    except TableError as error:
+        here.complaints.append(str(error))
+        return False
+    return True
+
+
+def switch_to(key: str) -> None:
+    """The user's own turn to another table. The open tabs come along and, to a sample, the settings too."""
+    here, before = visit.current(), project().choices
+    here.was_changed = True
+    if key == current() or not may_open(key) or not turn_to(key):
+        return
+    page, views = here.page, project().choices.views
+    following = {name for name, param in page.params.items() if param.follows}
+    view = {name: value for name, value in views.get(page.name, {}).items() if name not in following}
+    view |= {name: value for name, value in before.views.get(page.name, {}).items() if name in following}
+    project().choose(views=views | {page.name: view})
+    if key in SAMPLES:
+        project().choose(settings=replace(before.settings, min_size=project().choices.settings.min_size))
+
+
+def resize(**changes: int) -> None:
+    """Generate the sample again with other rows, seed or noise."""
+    visit.current().was_changed = True
+    turn_to(current(), replace(visit.current().recipe, **changes))
+
+
+def resume() -> None:
+    """Open the table that the visitor used last, if they have one."""
+    for entry in visit.current().shelf.entries()[:1]:
+        turn_to(entry.id)
+
+
+def refresh() -> None:
+    """Follow what the visitor's other tabs did to the open upload. Each tab keeps its own way of looking."""
+    here = visit.current()
+    if not (now := opened()).is_upload:
+        return
+    here.save()
+    if not here.shelf.has(now.key):
+        here.complaints.append("That table was deleted, or has not been used for too long.")
+        here.open, here.was_changed = None, True
+        return
+    with suppress(TableError):
+        own = {name: getattr(now.project.choices, name) for name in ("settings", "selection", "views")}
+        choices, original = replace(here.shelf.choices(now.key) or now.stored, **own), here.shelf.original(now.key)
+        if (choices, original) != (now.project.choices, now.project.original):
+            now.project, now.stored = with_what_fits(original, choices), choices
+
+
+def load(source: Source, family: str | None = None) -> None:
+    """Read a file, or open a saved project, and switch to it. If it is refused, all stays as it was."""
+    with _reading(source):
+        loaded = open_source(source)
+        if loaded.original.source is source:
+            loaded.choose(settings=replace(project().choices.settings, min_size=None))
+        _keep(loaded, family)
+
+
+def adopt(table: Table) -> None:
+    """Make a project of a table that the app made, and switch to it."""
+    with changing():
+        _keep(Project(table))
+
+
+def reread(**options: Any) -> None:
+    """Read the open table's file again with other options; None is 'work it out'. Every choice that fits stays."""
+    if source := project().original.source:
+        read_again(source.with_options(**options))
+
+
+def read_again(source: Source) -> None:
+    """A file that was read or refused before. Each sheet of the open one is a project of its own."""
+    here, now = visit.current(), opened()
+    entry = next((entry for entry in here.shelf.entries() if entry.id == now.key), None)
+    if (own := now.project.original.source) is None or own.data is not source.data:
+        load(source)
+    elif (sheet := source.options.get("sheet")) in (None, now.project.original.table.reading.layout.sheet):
+        with _reading(source):
+            again = carried_over(now.project, source.read())
+            if entry is None:  # the host's file stays as it is for everyone else
+                _keep(again, now.shelf_key)
+            else:
+                here.shelf.put_table(now.key, again.original, entry.about.family)
+                now.project = again
+    else:
+        family = entry.about.family if entry else now.shelf_key
+        kin = [other.id for other in here.shelf.entries() if (other.about.family, other.about.sheet) == (family, sheet)]
+        if kin:
+            here.refusal = None
+            switch_to(kin[0])
+        else:
+            is_retry = here.refusal is not None and here.refusal.source.options.get("sheet") == sheet
+            load(source if is_retry else replace(source, options={"sheet": sheet}), family)
+
+
+def delete(key: str) -> None:
+    here = visit.current()
+    here.shelf.delete(key)
+    if key == current():
+        here.open, here.was_changed = None, True
+
+
+def refusal() -> Refusal | None:
+    return visit.current().refusal
+
+
+def dismiss() -> None:
+    visit.current().refusal = None
+
+
+@contextmanager
+def _reading(source: Source) -> Iterator[None]:
+    here = visit.current()
+    here.was_changed = True
+    try:
+        with st.spinner("Reading the file…", show_time=True):
+            yield
+        here.refusal = None
+    except TableError as error:
+        error.__traceback__ = error.__context__ = error.__cause__ = None  # they hold the half-read table
+        here.refusal = Refusal(source, error)
+
+
+def _keep(new: Project, family: str | None = None) -> None:
+    here = visit.current()
+    for name, param in SETTINGS.items():  # Python allows more than the controls do
+        if param.get and param.put and param.most and (value := param.get(new) or 0) > param.most:
+            param.put(new, param.most)
+            here.complaints.append(
+                f"The project sets {name} to {value:,}. The app goes up to {param.most:,}, and uses that."
+            )
+    here.save()
+    key = here.shelf.add(new.original, new.choices, family)
+    here.open = Open(key, new, new.choices, shelf_key=key)

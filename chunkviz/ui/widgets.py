@@ -8,14 +8,12 @@ from contextvars import ContextVar
 from html import escape
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from chunkviz.common import Array, Progress
 from chunkviz.project.study import Study
-from chunkviz.ui import params, sources
+from chunkviz.ui import link, params, sources, visit
 
 _UNSET: Any = object()
 _PROGRESS_AFTER_SECONDS = 0.25
@@ -60,15 +58,15 @@ def _bound(widget: Callable[..., Any], name: str, label: str, value: Any, option
 
 def slider(name: str, label: str, usual: Any = None, most: Any = None, **options: Any) -> Any:
     """`usual` stands in for a parameter that is unset; `most` shortens the range, but never below the value."""
-    param, value = params.PARAMS[name], usual if params.get(name) is None else params.get(name)
+    param, value = params.param(name), usual if params.get(name) is None else params.get(name)
     least, top = type(value)(param.least), max(value, param.most if most is None else most, param.least + 1)
     return _bound(st.slider, name, label, value, options | {"min_value": least, "max_value": type(value)(top)})
 
 
 def number(name: str, label: str, **options: Any) -> Any:
-    ends = {"min_value": params.PARAMS[name].least, "max_value": params.PARAMS[name].most}
+    ends = {"min_value": params.param(name).least, "max_value": params.param(name).most}
     return _bound(
-        st.number_input, name, label, params.get(name), options | ends | {"value": params.PARAMS[name].default}
+        st.number_input, name, label, params.get(name), options | ends | {"value": params.param(name).default}
     )
 
 
@@ -77,7 +75,7 @@ def toggle(name: str, label: str, **options: Any) -> bool:
 
 
 def _pick(widget: Callable[..., Any], name: str, label: str, titles: Mapping[Any, str], options: dict[str, Any]) -> Any:
-    wanted = options.pop("value", params.get(name))
+    wanted = options.pop("value") if "value" in options else params.get(name)
     value = wanted if wanted in titles else options.pop("usual", next(iter(titles)))
     options.pop("usual", None)
     listed = {"options": list(titles), "format_func": titles.get, "place": (options.pop("place", ""), *titles.values())}
@@ -105,37 +103,6 @@ def tabs(name: str, titles: Mapping[str, str]) -> tuple[str, Any]:
 
     containers = controlled(st.tabs, labels, f"{name} {len(labels)}", titles[chosen], opened)
     return chosen, containers[keys.index(chosen)]
-
-
-def chart(
-    figure: go.Figure,
-    key: str,
-    on_click: Callable[[int], None] | None = None,
-    on_area: Callable[[list[float], list[float]], None] | None = None,
-) -> None:
-    """`on_click` gets the clicked point's custom datum, and `on_area` the corners of a lasso or a box."""
-
-    def selected() -> None:
-        selection = st.session_state[key].selection
-        if on_area and selection.lasso:
-            on_area(selection.lasso[-1]["x"], selection.lasso[-1]["y"])
-        elif on_area and selection.box:
-            (left, right), (low, high) = selection.box[-1]["x"], selection.box[-1]["y"]
-            on_area([left, right, right, left], [low, low, high, high])
-        elif on_click and (data := [point["customdata"] for point in selection.points if "customdata" in point]):
-            on_click(int(np.ravel(data[-1])[0]))
-
-    tools = ["lasso2d", "select2d", "zoom2d", "pan2d", "resetScale2d"]
-    config = {"displaylogo": False, "modeBarButtons": [tools]} if on_area else {"displayModeBar": False}
-    modes: Any = ("points", "box", "lasso") if on_area else "points"
-    st.plotly_chart(
-        figure,
-        key=key,
-        config=config,
-        on_select=selected if on_click else "ignore",
-        selection_mode=modes,
-        alt=key.replace("_", " "),
-    )
 
 
 def heading(title: str, aside: str = "") -> None:
@@ -174,12 +141,19 @@ def safe_markdown(message: str) -> str:
 
 def show_messages() -> None:
     """Always takes one place on the page, so that what follows is not rebuilt when a message comes or goes."""
-    with st.empty().container() if (messages := st.session_state.pop("complaints", [])) else st.empty():
+    with st.empty().container() if (messages := _taken(visit.current().complaints)) else st.empty():
         for message in dict.fromkeys(messages):
             st.error(safe_markdown(message))
 
 
+def _taken(messages: list[str]) -> list[str]:
+    taken, messages[:] = messages[:], []
+    return taken
+
+
 def page_link(page: str, label: str, **options: Any) -> None:
+    """It carries the page's whole link, so that it keeps the table in this tab or a new one."""
+    options.setdefault("query_params", link.to_page(link.page_named(page)))
     st.page_link(st.session_state["pages"][page], label=label, **options)
 
 
@@ -200,7 +174,7 @@ def rows_table(
     study: Study, rows: Array, first: Mapping[str, Any] | None = None, most: int = 1000, **options: Any
 ) -> None:
     """Some of the table's rows under their numbers, with any `first` columns in front."""
-    frame = study.table.frame.take(rows[:most]).rename_axis("row")
+    frame = study.table.frame.take(rows[:most]).set_axis(pd.Index(study.table.row_numbers(rows[:most]), name="row"))
     if first:
         frame.index = pd.MultiIndex.from_arrays([frame.index, *first.values()], names=["row", *first])
     st.dataframe(frame, placeholder="", **options)

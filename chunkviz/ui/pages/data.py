@@ -7,14 +7,19 @@ import numpy as np
 import streamlit as st
 
 from chunkviz.analysis.profiles import column_summary
+from chunkviz.commands.code import PASTED
 from chunkviz.common import counted
+from chunkviz.project.file import is_project
+from chunkviz.project.original import Source
 from chunkviz.project.study import Study
 from chunkviz.tables.errors import Question, quoted
 from chunkviz.tables.read.delimited import SEPARATORS
 from chunkviz.tables.read.roles import marked_goal
 from chunkviz.tables.reading import Layout
-from chunkviz.tables.table import GOAL_ROLES, Table
+from chunkviz.tables.table import GOAL_ROLES
 from chunkviz.ui import params, sources, widgets
+from chunkviz.ui.pages import my_tables, new_rows
+from chunkviz.ui.visit import Refusal
 
 _ROLES = {
     "decision": "decision",
@@ -46,78 +51,111 @@ _WIDTHS = [3, 2, 2.4, 2.2, 1.2]
 
 
 def show() -> None:
-    study, file = sources.study(), sources.file()
+    project = sources.project()
+    study, table, source = project.study, project.table, project.original.source
     _bring()
-    if file and file.error:
-        st.error(widgets.safe_markdown(f"{quoted(file.name)} was not loaded. {file.error}"))
-        if file.error.question:
-            _answers(file.error.question)
-        _layout(Layout(**file.options), None)
-    table = study.table
+    if refusal := sources.refusal():
+        _refused(refusal)
+    my_tables.show()
     st.space("xxsmall")
-    widgets.heading(table.name, f"{counted(len(table), 'row')} and {counted(table.frame.shape[1], 'column')}")
-    if file and not file.error and sources.current() == params.UPLOAD:
-        _layout(table.reading.layout, table)
+    widgets.heading(project.title, f"{counted(len(table), 'row')} and {counted(table.frame.shape[1], 'column')}")
+    if source:
+        _layout(source, table.reading.layout, table.reading.sheets, "")
         for question in table.questions[:1]:
             st.warning(widgets.safe_markdown(f"{question.text} Which is it?"))
-            _answers(question)
+            _answers(source, question, "")
     _notes(study.notes())
     _columns(study)
     widgets.heading("Preview", f"the first {_PREVIEW_ROWS} rows" if len(table) > _PREVIEW_ROWS else "")
     widgets.rows_table(study, np.arange(min(len(table), _PREVIEW_ROWS)))
+    with st.expander("Assign new rows to these leaves"):
+        new_rows.show(project)
 
 
 def _bring() -> None:
+    uploads = st.session_state.setdefault("uploads", 0)
+
     def uploaded() -> None:
-        if (upload := st.session_state["uploader"]) is not None:
-            sources.load(upload.name, upload.getvalue())
+        if (upload := st.session_state[f"uploader {uploads}"]) is not None:
+            st.session_state["uploads"] += 1  # a fresh box lets go of the file, and takes the same one again
+            sources.load(Source(upload.name, upload.getvalue()))
 
     upload, paste = st.columns([4, 1], vertical_alignment="center")
-    label = "Upload CSV, TSV, Excel, ODS, Parquet, ARFF or JSON. Only you can see it."
-    upload.file_uploader(label, key="uploader", on_change=uploaded)
+    label = "Upload CSV, TSV, Excel, ODS, Parquet, ARFF or JSON, or open a .chunkviz project. Only you can see it."
+    upload.file_uploader(label, key=f"uploader {uploads}", on_change=uploaded)
     with paste.popover("Paste cells", icon=":material/content_paste:", width="stretch"), st.form("paste", border=False):
         st.text_area("Cells copied from a spreadsheet", key="pasted", height=180, width=420)
         st.form_submit_button(
-            "Read them", on_click=lambda: sources.load("Pasted cells", st.session_state["pasted"].encode())
+            "Read them", on_click=lambda: sources.load(Source(PASTED, st.session_state["pasted"].encode()))
         )
 
 
-def _answers(question: Question) -> None:
+def _refused(refusal: Refusal) -> None:
+    source, error = refusal.source, refusal.error
+    with st.container(border=True, key="refusal"):
+        st.error(widgets.safe_markdown(f"{quoted(source.name)} was not loaded. {error}"))
+        if error.question:
+            _answers(source, error.question, "refused")
+        with st.container(horizontal=True):
+            if not is_project(source.name, source.data[:64]):
+                with widgets.popover("Read it another way"):
+                    _layout(source, None, error.sheets, "refused")
+            st.button("Dismiss", on_click=sources.dismiss)
+
+
+def _answers(source: Source, question: Question, place: str) -> None:
     with st.container(horizontal=True):
         for answer, value in question.answers.items():
-            st.button(answer, type="primary", on_click=sources.reread, kwargs={question.option: value})
+            again = source.with_options(**{question.option: value})
+            st.button(answer, f"{place} {answer}", type="primary", on_click=sources.read_again, args=(again,))
 
 
-def _override(option: str, label: str, titles: Mapping[Any, str], value: Any) -> None:
-    titles = {**titles} if value in titles else {value: "work it out" if value is None else str(value), **titles}
-    keys = list(titles)
-    widgets.controlled(
-        st.selectbox,
-        label,
-        f"{option} {hash(tuple(keys))}",
-        keys.index(value),
-        lambda at: sources.reread(**{option: keys[at]}),
-        options=range(len(keys)),
-        format_func=lambda at: titles[keys[at]],
-    )
+def _layout(source: Source, found: Layout | None, sheets: tuple[str, ...], place: str) -> None:
+    """How the file is read, as far as its format leaves a choice. With nothing found, every choice is open."""
+
+    def override(option: str, label: str, titles: Mapping[Any, str]) -> None:
+        chosen, guess = source.options.get(option), getattr(found, option, None)
+        if option == "sheet" and guess:
+            chosen = guess
+        else:
+            worked_out = f" ({titles.get(guess, guess)})" if chosen is None and guess is not None else ""
+            titles = {None: f"work it out{worked_out}", **titles}
+        titles = {**titles} if chosen in titles else {chosen: str(chosen), **titles}
+        keys = list(titles)
+        widgets.controlled(
+            st.selectbox,
+            label,
+            f"{place} {option} {hash(tuple(titles.items()))}",
+            keys.index(chosen),
+            lambda at: sources.read_again(source.with_options(**{option: keys[at]})),
+            options=range(len(keys)),
+            format_func=lambda at: titles[keys[at]],
+        )
+
+    with st.container(horizontal=found is not None):
+        if len(sheets) > 1:
+            override("sheet", "Sheet", {name: name for name in sheets})
+        if not found or found.separator:
+            override("separator", "Separator", {mark: name for name, mark in SEPARATORS.items()})
+        if not found or found.encoding:
+            override("encoding", "Encoding", _ENCODINGS)
+        override("decimal", "Decimal mark", {".": "point: 1,234.5", ",": "comma: 1.234,5"})
+        if not found or found.header is not None:
+            override("header", "Header row", {0: "none"} | {at: f"row {at}" for at in range(1, 101)})
+        if found and found.day_first is not None:
+            override("day_first", "Dates", {True: "day first", False: "month first"})
 
 
-def _layout(layout: Layout, table: Table | None) -> None:
-    """How the file was read, as far as its format leaves a choice. With no table, every choice is open."""
-    with st.container(horizontal=True):
-        if table and table.reading.sheets:
-            _override("sheet", "Sheet", {name: name for name in table.reading.sheets}, layout.sheet)
-        elif (file := sources.file()) and file.error and file.error.sheets:
-            _override("sheet", "Sheet", {name: name for name in file.error.sheets}, layout.sheet)
-        if layout.separator or not table:
-            _override("separator", "Separator", {mark: name for name, mark in SEPARATORS.items()}, layout.separator)
-        if layout.encoding or not table:
-            _override("encoding", "Encoding", _ENCODINGS, layout.encoding)
-        _override("decimal", "Decimal mark", {".": "point: 1,234.5", ",": "comma: 1.234,5"}, layout.decimal)
-        if layout.header is not None or not table:
-            _override("header", "Header row", {0: "none"} | {at: f"row {at}" for at in range(1, 101)}, layout.header)
-        if layout.day_first is not None:
-            _override("day_first", "Dates", {True: "day first", False: "month first"}, layout.day_first)
+def _change(roles: dict[str, str], kinds: dict[str, str]) -> None:
+    with sources.changing() as project:
+        numbers = {project.table.name_as_read(name) for name, kind in kinds.items() if kind == "number"}
+        project.choose(categories=tuple(name for name in project.choices.categories if name not in numbers))
+        project.set_roles(roles, [name for name, kind in kinds.items() if kind == "category"])
+
+
+def _reset_roles() -> None:
+    with sources.changing() as project:
+        project.choose(roles={}, categories=())
 
 
 def _notes(notes: list[str]) -> None:
@@ -131,7 +169,7 @@ def _notes(notes: list[str]) -> None:
 
 
 def _columns(study: Study) -> None:
-    table, plain = study.table, sources.as_read().table
+    table, plain = study.table, sources.project().original.table.renamed(sources.project().choices.names)
     names = list(table.frame)
     st.space("xxsmall")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -139,11 +177,11 @@ def _columns(study: Study) -> None:
         if marked := [name for name in table.goals if name in plain.goals and marked_goal(name)]:
             st.button(
                 "Switch off the marked goals",
-                on_click=sources.change_columns,
+                on_click=_change,
                 args=(dict.fromkeys(marked, "decision"), {}),
             )
         if params.get("roles"):
-            st.button("Reset roles", on_click=sources.change_columns, args=(plain.roles, plain.kinds))
+            st.button("Reset roles", on_click=_reset_roles)
     first = 0
     if len(names) > _COLUMNS_A_PAGE:
         spans = {at: names[at : at + _COLUMNS_A_PAGE] for at in range(0, len(names), _COLUMNS_A_PAGE)}
@@ -171,7 +209,7 @@ def _column(study: Study, at: int, name: str, kind_as_read: str) -> None:
     )
 
     def change_type(new: str) -> None:
-        sources.change_columns({name: "decision"} if role in GOAL_ROLES else {}, {name: new})
+        _change({name: "decision"} if role in GOAL_ROLES else {}, {name: new})
 
     with title:
         widgets.words(name)
@@ -187,7 +225,7 @@ def _column(study: Study, at: int, name: str, kind_as_read: str) -> None:
             f"Role of column {at + 1}",
             f"role {at} {len(roles)}",
             role,
-            lambda new: sources.change_columns({name: new}, {}),
+            lambda new: _change({name: new}, {}),
             **look,
         )
     heights = "".join(f'<i style="height: {100 * count / max(1, *counts):.0f}%"></i>' for count in counts)

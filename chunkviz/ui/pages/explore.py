@@ -12,9 +12,17 @@ from chunkviz.charts import tree as trees
 from chunkviz.common import Array, counted
 from chunkviz.engine.tree import Status
 from chunkviz.project.study import Clustering, Study
-from chunkviz.ui import chart, downloads, params, sidebar, sources, widgets
+from chunkviz.ui import chart, downloads, params, sources, widgets
 from chunkviz.ui.pages import explore_tabs
+from chunkviz.ui.param_kinds import SELECTION, column, flag, tab
 
+PARAMS = SELECTION | {
+    "tree": tab("bars", "links", "text"),
+    "map": tab("fastmap", "pca", "columns", "goals"),
+    **{name: column() for name in ("x", "y", "colour")},
+    "tab": tab("leaves", "selection", "seeds"),
+    "similar": flag(),
+}
 _TRACE_LINES = 2_000
 _TREE_HEIGHT, _SPLIT_HEIGHT, _MAP_HEIGHT = 205, 235, 468
 
@@ -28,10 +36,11 @@ class Selection:
 
 def show() -> None:
     study = sources.study()
-    clustering = study.clustering(sidebar.settings(study))
-    row = params.get("row") if (params.get("row") or 0) < len(study) else None
+    clustering = sources.project().clustering
+    row = params.get("row")
     node = clustering.tree.find(params.get("node")) if row is None else int(clustering.leaves_of(row))
-    selection = Selection(node, sources.scratch().get("lasso", np.array([] if row is None else [row], int)))
+    lasso = sources.project().lasso
+    selection = Selection(node, lasso if len(lasso) else np.array([] if row is None else [row], int))
 
     _summary(study, clustering)
     _breadcrumb(study, clustering, selection)
@@ -45,8 +54,7 @@ def show() -> None:
 
 
 def select_node(clustering: Clustering, node: int) -> None:
-    sources.scratch().pop("lasso", None)
-    params.put(node=clustering.tree.path(node), row=None)
+    params.put(node=clustering.tree.path(node), row=None, lasso="")
 
 
 def _click_node(clustering: Clustering, node: int) -> None:
@@ -175,8 +183,8 @@ def _map(study: Study, clustering: Clustering, selection: Selection) -> None:
         if len(rows) == 1:
             _click_row(clustering, int(rows[0]))
         elif len(rows):
-            params.put(node="", row=None, tab="selection")
-            sources.scratch()["lasso"] = rows
+            sources.project().select(lasso=rows)
+            params.put(tab="selection")
 
     tree, node, marked = clustering.tree, selection.node, selection.marked
     rows = study.drawn(tree, marked[:1], tree.rows(node)[: 200 if node else 0])

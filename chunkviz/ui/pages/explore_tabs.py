@@ -101,9 +101,7 @@ def _selection(study: Study, clustering: Clustering, node: int, marked: Array) -
 
 
 def offer_similar_rows(study: Study, row: int, ask: bool = True) -> None:
-    if ask and not st.toggle(
-        "Similar rows", key="similar rows", help="Ask the forest for the rows nearest the selected one."
-    ):
+    if ask and not widgets.toggle("similar", "Similar rows", help="Ask the forest for the rows nearest this one."):
         return
     with widgets.progress("Growing the forest") as progress:
         distances, rows = similar_rows(study, row, progress=progress)

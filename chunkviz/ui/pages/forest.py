@@ -1,17 +1,39 @@
 """The Forest page: find a row's neighbours, and see how the trees do it."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from chunkviz.analysis import neighbours as analysis
 from chunkviz.analysis.neighbours import ForestSettings
+from chunkviz.commands.code import Code
 from chunkviz.common import Array, counted
 from chunkviz.project.study import Study
 from chunkviz.tables.errors import quoted
 from chunkviz.ui import params, sources, widgets
 from chunkviz.ui.pages import forest_tabs
+from chunkviz.ui.param_kinds import by_column, choice, column, number, row, tab
 
+PARAMS = {
+    "query": row(0),
+    "typed": by_column(),
+    "trees": number(int, None, 1, 150),
+    "leafSize": number(int, None, 2, 4096),
+    "treeDepth": number(int, None, 1, 40),
+    "columns": number(int, None, 1, 12),
+    "split": choice("spread", "balance"),
+    "votes": number(int, None, 1, 20),
+    "neighbours": number(int, 10, 1, 30),
+    "show": tab("neighbours", "path", "votes", "recall", "cuts"),
+    "tree": number(int, 0, 0, 149),
+    "test": number(int, 0, 0, 39),
+    "predict": column(),
+    "across": number(int, None, 0, 10**6),
+    "up": number(int, None, 0, 10**6),
+    "levels": number(int, 3, 1, 6),
+}
 _LISTED_ROWS = 2_000
 _TYPED = "a row that you typed"
 _WHAT = (
@@ -35,7 +57,8 @@ def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         query, row = _query(study)
         with widgets.popover("Forest settings", icon=":material/tune:"):
-            settings, votes, k = _settings(study)
+            _controls(study)
+    settings, votes, k = _chosen(study)
     widgets.words(_WHAT, quiet=True)
     name, container = widgets.tabs("show", _TABS)
     with container:
@@ -57,14 +80,38 @@ def show() -> None:
 
 
 def _pick(row: int) -> None:
-    sources.scratch().pop("typed row", None)
-    params.put(query=row)
+    params.put(query=row, typed={})
+
+
+def _typed(study: Study) -> dict[str, Any] | None:
+    """The typed row's decisions by name, if there is one."""
+    cells = {name: params.get("typed").get(at) for at, name in enumerate(study.table.frame)}
+    cells = {name: cells[name] if pd.api.types.is_scalar(cells[name]) else None for name in study.columns("decisions")}
+    return cells if params.get("typed") else None
+
+
+def as_code(code: Code) -> tuple[str, None]:
+    study = code.project.study
+    if not study.table.decisions:
+        return code.python(), None
+    (settings, votes, k), typed, row = _chosen(study), _typed(study), params.get("query")
+    shape = f"n_trees={settings.trees}, leaf_size={settings.leaf_size}, max_depth={settings.depth}"
+    shape += (
+        f", n_candidates={settings.columns}, split={settings.rule!r}, min_votes={votes}, random_state={settings.seed}"
+    )
+    lines = ["X = project.table.decision_matrix()", f"forest = RandomBinaryForest({shape}).fit(X)"]
+    if typed is None:
+        lines += [f"rows = forest.kneighbors(X[[{row}]], {k + 1})[1][0]", f"rows = rows[rows != {row}][:{k}]"]
+    else:
+        query = f"project.table.decision_matrix(pandas.DataFrame([{typed!r}]))"
+        lines += ["import pandas", f"rows = forest.kneighbors({query}, {k})[1][0]"]
+    return code.python(("RandomBinaryForest",), "\n".join([*lines, "print(project.table.row_names(rows))"])), None
 
 
 def _query(study: Study) -> tuple[Array, int | None]:
     """The chosen row as the forest sees it, and its number unless it was typed."""
     table, row = study.table, min(params.get("query"), len(study) - 1)
-    typed = sources.scratch().get("typed row")
+    typed = _typed(study)
     rows = np.union1d(np.arange(min(len(study), _LISTED_ROWS)), [row]).tolist()
     listed = dict(zip(table.row_names(rows), rows, strict=True))
 
@@ -88,11 +135,13 @@ def _query(study: Study) -> tuple[Array, int | None]:
         accept_new_options=True,
         label_visibility="collapsed",
     )
-    _typing(study, row)
-    return (study.matrix("decisions")[row], row) if typed is None else (analysis.encode(study, typed), None)
+    _typing(study, row, typed)
+    if typed is None:
+        return study.matrix("decisions")[row], row
+    return table.encoder(study.columns("decisions")).encode(pd.DataFrame([typed]))[0][0], None
 
 
-def _typing(study: Study, row: int) -> None:
+def _typing(study: Study, row: int, typed: dict[str, Any] | None) -> None:
     table, names = study.table, study.columns("decisions")
     popover = st.popover("Type a new row", icon=":material/edit:", key="typing", on_change="rerun")
     if not popover.open:
@@ -100,41 +149,58 @@ def _typing(study: Study, row: int) -> None:
     cells, kinds = {}, {}
     for name in names:
         if table.is_quantity(name):
-            cells[name] = (
-                table.frame[name]
-                .take([row])
-                .astype(float if table.kinds[name] == "number" else table.frame[name].dtype)
-                .array
-            )
+            values = table.frame[name].take([row]).reset_index(drop=True) if typed is None else pd.Series([typed[name]])
+            is_date = table.kinds[name] == "date"
+            cells[name] = pd.to_datetime(values, "coerce") if is_date else pd.to_numeric(values, "coerce").astype(float)
         else:
             codes, categories = table.categories(name)
-            cells[name], kinds[name] = (
-                [categories[codes[row]]],
-                st.column_config.SelectboxColumn(options=categories, required=True),
-            )
+            cells[name] = pd.Series([typed[name] if typed and typed[name] in categories else categories[codes[row]]])
+            kinds[name] = st.column_config.SelectboxColumn(options=categories, required=True)
     with popover, st.form("new row", border=False):
         st.caption("Double-click a cell to change it.")
         edited = st.data_editor(pd.DataFrame(cells), hide_index=True, column_config=kinds, width=680)
         if st.form_submit_button("Find its neighbours", type="primary"):
-            sources.scratch()["typed row"] = edited.iloc[0]
+            params.put(typed={list(table.frame).index(name): _plain(edited[name].iloc[0]) for name in names})
             st.rerun()
 
 
-def _settings(study: Study) -> tuple[ForestSettings, int, int]:
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, str):
+        return cell
+    return (
+        cell.isoformat()
+        if isinstance(cell, pd.Timestamp)
+        else float(cell)
+        if pd.notna(cell) and np.isfinite(cell)
+        else None
+    )
+
+
+def _chosen(study: Study) -> tuple[ForestSettings, int, int]:
+    """The forest's settings, its votes and k."""
+    usual, usual_votes = analysis.usual_settings(study)
+    trees, columns = params.get("trees") or usual.trees, params.get("columns") or usual.columns
+    leaf_size = max(params.get("leafSize") or usual.leaf_size, analysis.least_leaf_size(study, trees))
+    depth, votes = params.get("treeDepth") or usual.depth, min(params.get("votes") or usual_votes, trees)
+    settings = ForestSettings(trees, leaf_size, depth, columns, params.get("split"), params.get("seed"))
+    return settings, votes, params.get("neighbours")
+
+
+def _controls(study: Study) -> None:
     usual, usual_votes = analysis.usual_settings(study)
     width = len(study.features("decisions"))
     left, right = st.columns(2, gap="medium", width=520)
     with left:
-        trees = widgets.slider("trees", "trees", usual.trees, help="More trees miss fewer neighbours, and take longer.")
-        leaf_size = widgets.slider(
+        widgets.slider("trees", "trees", usual.trees, help="More trees miss fewer neighbours, and take longer.")
+        widgets.slider(
             "leafSize",
             "leaf size",
             usual.leaf_size,
             min(4096, 4 * usual.leaf_size),
             help="A node with fewer rows is not split.",
         )
-        depth = widgets.slider("treeDepth", "tree depth", usual.depth, help="Nodes this deep are not split.")
-        columns = widgets.slider(
+        widgets.slider("treeDepth", "tree depth", usual.depth, help="Nodes this deep are not split.")
+        widgets.slider(
             "columns",
             "columns a split",
             usual.columns,
@@ -142,18 +208,15 @@ def _settings(study: Study) -> tuple[ForestSettings, int, int]:
             help="Each split draws this many columns and takes the best.",
         )
     with right:
-        votes = widgets.slider(
-            "votes", "votes", usual_votes, help="A row is measured only if this many trees lead to it."
-        )
-        k = widgets.slider("neighbours", "k: neighbours", help="How many neighbours to find.")
+        widgets.slider("votes", "votes", usual_votes, help="A row is measured only if this many trees lead to it.")
+        widgets.slider("neighbours", "k: neighbours", help="How many neighbours to find.")
         rules = {"spread": "spread", "balance": "balance"}
-        rule = widgets.segments(
+        widgets.segments(
             "split",
             "split rule",
             rules,
             help="Take the column whose values lie farthest from the cut, or the one with the most even halves.",
         )
-    leaf_size = max(leaf_size, analysis.least_leaf_size(study, trees))
+    leaf_size = _chosen(study)[0].leaf_size
     if leaf_size > (params.get("leafSize") or usual.leaf_size):
         st.caption(f"The leaf size is {leaf_size}: smaller leaves on this many rows would take too much memory.")
-    return ForestSettings(trees, leaf_size, depth, columns, rule, params.get("seed")), min(votes, trees), k

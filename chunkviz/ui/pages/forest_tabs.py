@@ -59,12 +59,8 @@ def _pictures(study: Study, near: Neighbours, query: Array) -> None:
 def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        number = st.selectbox(
-            "Tree",
-            range(model.settings_["n_trees"]),
-            format_func=lambda at: f"tree {at + 1}",
-            label_visibility="collapsed",
-        )
+        trees = {at: f"tree {at + 1}" for at in range(model.settings_["n_trees"])}
+        number = widgets.select("tree", "Tree", trees, label_visibility="collapsed")
         tree = model.tree(number)
         nodes, tests = analysis.route(study, tree, query)
         chart.show(
@@ -82,12 +78,8 @@ def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
     if not tests:
         return
     with right:
-        at = st.selectbox(
-            "Test",
-            range(len(tests)),
-            format_func=lambda at: f"Why test {at + 1}: {tests[at]}?",
-            label_visibility="collapsed",
-        )
+        titles = {at: f"Why test {at + 1}: {test}?" for at, test in enumerate(tests)}
+        at = widgets.select("test", "Test", titles, label_visibility="collapsed")
         weighed = analysis.weighed_columns(study, model, number, tree.path(nodes[at]))
         shown = weighed[-charts.MOST_HISTOGRAMS :]
         best = "the widest spread about its median" if model.split == "spread" else "the most even halves"
@@ -127,11 +119,11 @@ def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
         st.metric(f"Recall with {counted(settings.trees, 'tree')}", f"{tried.recall[settings.rule][-1]:.1%}")
         st.metric("Rows examined", f"{tried.examined[settings.rule][-1]:.1%}")
         table = study.table
-        labels = [name for name in table.frame if table.roles[name] == "label" and table.has_classes(name)]
+        labels = {at: n for at, n in enumerate(table.frame) if table.roles[n] == "label" and table.has_classes(n)}
         if not labels:
             st.caption("Make a column of categories a label, on the Data page, to see how well neighbours predict it.")
             return
-        by_forest, exactly = analysis.accuracies(table, st.selectbox("Predicting", labels), tried)
+        by_forest, exactly = analysis.accuracies(table, labels[widgets.select("predict", "Predicting", labels)], tried)
         st.metric("Accuracy: forest", f"{by_forest:.1%}")
         st.metric("Accuracy: exact k-NN", f"{exactly:.1%}")
 
@@ -143,12 +135,13 @@ def cuts(study: Study, settings: ForestSettings) -> None:
         return
     names, sample = [feature.name for feature in features], study.matrix("decisions")[study.sample(500)]
     usual = np.argsort([-len(np.unique(column)) for column in sample.T], kind="stable")[:2].tolist()
-    across, up, levels = st.columns(3, gap="medium")
-    x, y = (
-        place.selectbox(label, range(len(names)), at, names.__getitem__)
-        for place, label, at in zip((across, up), ("Across", "Up"), usual, strict=True)
-    )
-    partitions = both_partitions(study, (x, y), levels.slider("Levels", 1, 6, 3), settings.rule, settings.seed)
+    with st.container(horizontal=True, gap="medium"):
+        x, y = (
+            widgets.select(side, side.title(), dict(enumerate(names)), usual=at)
+            for side, at in zip(("across", "up"), usual, strict=True)
+        )
+        levels = widgets.slider("levels", "Levels")
+    partitions = both_partitions(study, (x, y), levels, settings.rule, settings.seed)
     titles = (
         ("A forest tree", "cuts across one column at a time"),
         ("CHUNK", "cuts across the line between two poles"),

@@ -1,13 +1,16 @@
 """The Learn page: one step of the lesson on one screen."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
 from chunkviz.lesson.anatomy import flat_points
 from chunkviz.project.study import Study
+from chunkviz.tables.errors import MAX_ROWS
 from chunkviz.ui import chart, params, sources, widgets
 from chunkviz.ui.pages.lesson import Lesson, Quiz, Step, breaking, choice, pruning, speed, splitting
+from chunkviz.ui.param_kinds import flag, number
 
 CHAPTERS: dict[str, Sequence[Step]] = {
     "One number hides the choice": choice.ONE_NUMBER,
@@ -19,6 +22,16 @@ CHAPTERS: dict[str, Sequence[Step]] = {
     "Pruning": pruning.PRUNING,
 }
 STEPS = {(c, s): step for c, steps in enumerate(CHAPTERS.values(), 1) for s, step in enumerate(steps, 1)}
+PARAMS = {
+    "chapter": replace(number(int, 1, 1, len(CHAPTERS)), resets=False),
+    "step": replace(number(int, 1, 1, 9), resets=False),
+    "own": replace(flag(), resets=False),
+    "size": number(int, 20, 2, 80),
+    "levels": number(int, 4, 0, 8),
+    "gap": number(float, None, 0, 1),
+    **{name: number(int, None, 0, MAX_ROWS) for name in ("a", "b", "start", "answer")},
+}
+USES_TABLE = "own"
 _FIRST_OWN_CHAPTER, _LEAST_OWN_ROWS = 3, 8
 
 

@@ -1,16 +1,15 @@
-"""Controls for the limits on the Options page. The link carries them as JSON: [[column position, limit], …]."""
+"""Controls for a project's `limits` on options, or for its `filter` on rows."""
 
 import datetime
-import json
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from chunkviz.project.limits import Limits
-from chunkviz.project.study import Study
+from chunkviz.project.limits import Limits, is_open
+from chunkviz.project.project import Project
 from chunkviz.tables.table import Table, show
-from chunkviz.ui import params, widgets
+from chunkviz.ui import sources, widgets
 
 _ACROSS = 3
 
@@ -19,70 +18,56 @@ def _blank(table: Table, name: str) -> Any:
     return [None, None] if table.is_quantity(name) else [] if table.kinds[name] == "category" else ""
 
 
-def _checked(table: Table, name: str, limit: Any) -> Any:
-    """A limit from a link, or ValueError or TypeError."""
-    if table.kinds[name] == "category":
-        return [category for category in table.categories(name)[1] if category in list(limit)]
-    if not table.is_quantity(name):
-        return "" + limit
-    low, high = limit
-    if table.kinds[name] == "date":
-        return [end and datetime.date.fromisoformat(end).isoformat() for end in (low or None, high or None)]
-    return [float(end) if end is not None and abs(end) < 1e308 else None for end in (low, high)]
+def in_force(project: Project, field: str = "limits") -> dict[str, Any]:
+    return {name: limit for name, limit in getattr(project, field).items() if not is_open(limit)}
 
 
-def _read(table: Table) -> dict[str, Any]:
-    names = dict(enumerate(table.frame))
-    try:
-        return {names[at]: _checked(table, names[at], limit) for at, limit in json.loads(params.get("limits") or "[]")}
-    except (ValueError, TypeError, KeyError, RecursionError):
-        st.error("The link's limits are not for this table, so they are left out.")
-        params.clear("limits")
-        return {}
+def _write(field: str, limits: Limits) -> None:
+    with sources.changing() as project:
+        getattr(project, f"set_{field}")(limits)
 
 
-def _write(table: Table, limits: Limits) -> None:
-    pairs = [[list(table.frame).index(name), limit] for name, limit in limits.items()]
-    params.put(limits=json.dumps(pairs, separators=(",", ":")) if pairs else "")
+def _table(project: Project, field: str) -> Table:
+    return project.table.whole if field == "filter" else project.table
 
 
-def choose_columns(study: Study) -> None:
-    table, limits = study.table, _read(study.table)
+def choose_columns(project: Project, field: str, label: str = "Limits") -> None:
+    table, limits = _table(project, field), getattr(project, field)
     names = [name for name in table.frame if table.kinds[name] != "empty"]
     widgets.controlled(
         st.multiselect,
-        "Limits",
-        f"limited {hash(tuple(names))}",
+        label,
+        f"{field} {hash(tuple(names))}",
         [name for name in limits if name in names],
-        lambda chosen: _write(table, {name: limits.get(name, _blank(table, name)) for name in chosen}),
+        lambda chosen: _write(field, {name: limits.get(name, _blank(table, name)) for name in chosen}),
         options=names,
         placeholder="Choose a column to limit",
         select_all=False,
     )
 
 
-def controls(study: Study) -> Limits:
+def controls(project: Project, field: str) -> Limits:
     """Draw a control for each chosen column, and return the limits that are set."""
-    table, limits = study.table, _read(study.table)
+    table, limits = _table(project, field), getattr(project, field)
     with st.container():
         for start in range(0, len(limits), _ACROSS):
             for column, name in zip(st.columns(_ACROSS), list(limits)[start:], strict=False):
                 with column:
-                    _control(table, limits, name)
-    return {name: limit for name, limit in limits.items() if limit != _blank(table, name)}
+                    _control(table, field, limits, name)
+    return in_force(project, field)
 
 
-def _control(table: Table, limits: dict[str, Any], name: str) -> None:
-    limit, key = limits[name], f"limit {hash((table.name, name, table.kinds[name]))}"
+def _control(table: Table, field: str, limits: dict[str, Any], name: str) -> None:
+    limit, key = limits[name], f"{field} {hash((table.name, name, table.kinds[name], type(limits[name])))}"
     bare = {"label_visibility": "collapsed"}
 
     def change(new: Any) -> None:
-        _write(table, limits | {name: new})
+        _write(field, limits | {name: new})
 
     if not table.is_quantity(name):
         widgets.heading(name)
-        if table.kinds[name] == "category":
-            categories = table.categories(name)[1]
+        if isinstance(limit, list):
+            categories = list(dict.fromkeys([*table.categories(name)[1], *limit]))
             widgets.controlled(
                 st.multiselect, "is one of", key, limit, change, options=categories, placeholder="is one of", **bare
             )
@@ -98,7 +83,7 @@ def _control(table: Table, limits: dict[str, Any], name: str) -> None:
                 change([*limit[:side], end.isoformat() if is_date and end else end, *limit[side + 1 :]])
 
             if is_date:
-                day = limit[side] and datetime.date.fromisoformat(limit[side])
+                day = limit[side] and datetime.datetime.fromisoformat(limit[side]).date()
                 ends = {"min_value": datetime.date.min, "max_value": datetime.date.max}
                 widgets.controlled(st.date_input, label, f"{key} {side}", day, change_end, value=None, **ends)
             else:

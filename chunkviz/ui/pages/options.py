@@ -1,5 +1,7 @@
 """The Options page: a few good rows that are unlike each other, with reasons."""
 
+from dataclasses import replace
+
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
@@ -17,14 +19,25 @@ from chunkviz.analysis.cards import (
 from chunkviz.charts import options as charts
 from chunkviz.charts.report import CARD_STYLE, card_html, report_html
 from chunkviz.charts.wording import caveats
+from chunkviz.commands.code import Code
 from chunkviz.common import counted
 from chunkviz.project.limits import Limits, in_words
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.errors import TableError
-from chunkviz.ui import chart, downloads, params, sources, widgets
+from chunkviz.ui import chart, downloads, param_kinds, params, sources, widgets
 from chunkviz.ui.pages import limits
 from chunkviz.ui.pages.explore_tabs import offer_similar_rows
+from chunkviz.ui.param_kinds import choice, number, row, tab, text
 
+PARAMS = {
+    "k": number(int, 5, 1, 12),
+    "differ": choice("goals", "decisions"),
+    "limits": param_kinds.limits("limits"),
+    **{name: text("[A-L]?") for name in ("option", "compare", "with")},
+    "panel": tab("cards", "compare", "scores", "goals"),
+    "about": replace(row(), resets=True),
+    "draws": number(int, 0, 0, 10**6),
+}
 _CARDS_ACROSS, _DRAWN_MEMBERS = 3, 4
 
 
@@ -45,8 +58,8 @@ def show() -> None:
             "differ", "They differ in", spaces, help="Different trade-offs, or different ways to reach them."
         )
     with limit:
-        limits.choose_columns(study)
-    within = limits.controls(study)
+        limits.choose_columns(sources.project(), "limits")
+    within = limits.controls(sources.project(), "limits")
     try:
         with widgets.progress("Trying other seeds") as progress:
             shortlist = shortlist_cards(study, k, space, seed, within, progress)
@@ -82,6 +95,14 @@ def show() -> None:
                 charts.parallel_figure(goal_profiles(study, shortlist), shortlist, chosen=chosen, height=300),
                 "all_goals",
             )
+
+
+def as_code(code: Code) -> tuple[str, None]:
+    if not code.project.study.has_scores():
+        return code.python(), None
+    given = f"k={params.get('k')}, space={params.get('differ')!r}, random_state={code.settings.random_state}"
+    ending = f"for option in shortlist(project.table, {given}, limits={limits.in_force(code.project)!r}):\n"
+    return code.python(("shortlist",), ending + "    print(project.table.row_name(option.row))"), None
 
 
 def _qualify(study: Study, shortlist: Shortlist) -> str:
@@ -133,25 +154,26 @@ def _cards(study: Study, shortlist: Shortlist, chosen: str) -> None:
     st.caption("Each option wins a goal, or gives something up to the option that does.")
     cards = sorted(shortlist.cards, key=lambda card: card.letter != chosen)
     for start in range(0, len(cards), _CARDS_ACROSS):
-        row = cards[start : start + _CARDS_ACROSS]
-        for column, card in zip(st.columns(_CARDS_ACROSS, gap="medium"), row, strict=False):
+        shelf = cards[start : start + _CARDS_ACROSS]
+        for column, card in zip(st.columns(_CARDS_ACROSS, gap="medium"), shelf, strict=False):
             column.html(card_html(card, shortlist.pool_name))
             with column.container(horizontal=True):
                 for label, what in (("Draw a few", "members"), ("Similar rows", "similar")):
                     st.button(
                         label, key=f"{what} {card.letter}", size="small", on_click=_ask, args=(what, card.option.row)
                     )
-        for card in row:
+        for card in shelf:
             _answer(study, card)
 
 
 def _ask(what: str, row: int) -> None:
-    sources.scratch()["asked"] = what, row, sources.scratch().get("asked", ("", 0, 0))[2] + 1
+    """No draws means similar rows."""
+    params.put(about=row, draws=params.get("draws") + 1 if what == "members" else 0)
 
 
 def _answer(study: Study, card: Card) -> None:
-    what, row, draws = sources.scratch().get("asked", ("", -1, 0))
-    if row == card.option.row and what == "similar":
+    row, draws = params.get("about"), params.get("draws")
+    if row == card.option.row and not draws:
         offer_similar_rows(study, row, ask=False)
     elif row == card.option.row:
         rows = sample_of(card.option.members, _DRAWN_MEMBERS, draws)
@@ -166,11 +188,17 @@ def _compare(study: Study, shortlist: Shortlist) -> None:
     if len(cards) < 2:
         st.info("There is only one option. Ask for more, or loosen a limit.")
         return
-    titles = [f"{card.letter}: {card.name}" for card in cards]
+    by_letter = {card.letter: card for card in cards}
+    titles = {card.letter: f"{card.letter}: {card.name}" for card in cards}
     left, right = st.columns(2)
-    one = left.selectbox("Compare", titles, label_visibility="collapsed")
-    other = right.selectbox("With", [title for title in titles if title != one], label_visibility="collapsed")
-    st.dataframe(comparison(study, cards[titles.index(one)], cards[titles.index(other)]), hide_index=True)
+    with left:
+        one = widgets.select("compare", "Compare", titles, label_visibility="collapsed")
+    with right:
+        other = widgets.select("with", "With", titles, usual=cards[1].letter, label_visibility="collapsed")
+    if one == other:
+        st.info("Choose two different options.")
+    else:
+        st.dataframe(comparison(study, by_letter[one], by_letter[other]), hide_index=True)
 
 
 def _scores_verdict(study: Study, shortlist: Shortlist) -> str:

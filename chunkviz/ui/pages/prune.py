@@ -11,13 +11,22 @@ from chunkviz.charts import budget as budget_charts
 from chunkviz.charts import pruning as charts
 from chunkviz.charts.tree import icicle_figure
 from chunkviz.charts.wording import four_numbers, luck_sentence
+from chunkviz.commands.code import Code
 from chunkviz.common import counted
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.table import show as show_value
-from chunkviz.ui import chart, params, sidebar, sources, widgets
+from chunkviz.ui import chart, params, sources, widgets
 from chunkviz.ui.pages.scenes import SCENES
+from chunkviz.ui.param_kinds import number, path, tab
+from chunkviz.ui.table_params import settings_link
 
+PARAMS = {
+    "view": tab("live", "sweep", "trade-off", "luck", "search"),
+    "cut": path(),
+    "pair": number(int, 0, 0, 999),
+    "budget": number(int, 32, 4, 128),
+}
 _VIEWS = {
     "live": "Live",
     "trade-off": "Trade-off",
@@ -34,11 +43,16 @@ def show() -> None:
         )
         _scenes(None)
         return
-    settings = replace(sidebar.settings(study), prune=True)
+    settings = replace(sources.project().settings, prune=True)
     name, container = widgets.tabs("view", _VIEWS)
     with container:
         {"live": _live, "trade-off": _trade_off, "luck": _luck, "search": _search}[name](study, settings)
     _scenes(settings)
+
+
+def as_code(code: Code) -> tuple[str, str]:
+    pruning = replace(code, settings=replace(code.settings, prune=code.project.study.has_scores()))
+    return pruning.python(), pruning.command()
 
 
 def _scenes(settings: Settings | None) -> None:
@@ -48,7 +62,7 @@ def _scenes(settings: Settings | None) -> None:
             widgets.page_link(
                 "prune",
                 scene.title,
-                query_params=sidebar.link_to(scene.sample, scene.settings),
+                query_params={"sample": scene.sample} | settings_link(scene.settings),
                 icon=":material/play_circle:",
             )
 

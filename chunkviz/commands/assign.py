@@ -1,0 +1,38 @@
+"""`chunkviz assign`"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from chunkviz.commands.common import say, steps, taking
+from chunkviz.commands.opening import SAMPLE, File, Opening, opening_options
+from chunkviz.commands.saving import PROJECT, TABLES, check_output, save_table
+from chunkviz.common import counted
+
+_OUTPUT = "Save the new rows with their leaf, as .csv or .xlsx. Otherwise they are printed."
+
+
+@taking(opening=opening_options)
+def assign(
+    file: File,
+    new_rows: Annotated[Path, typer.Argument(help="A table of other rows, with the same column names.")],
+    opening: Opening,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
+) -> None:
+    """Find the leaf, and the group, that each new row falls into. Reading options apply to both tables."""
+    check_output(output, TABLES, file, new_rows)
+    with steps("Reading") as step:
+        from chunkviz.tables.export import to_csv
+
+        is_read_already = file.startswith(SAMPLE) or file.lower().endswith(PROJECT)
+        project = (replace(opening, reading={}) if is_read_already else opening).project(file)
+        step("Assigning")
+        assigned = project.assigned(new_rows, **opening.reading)
+        if output is not None:
+            save_table(assigned.for_export(), output)
+    if output is None:
+        sys.stdout.buffer.write(to_csv(assigned.for_export()))
+    say(*assigned.reading_notes, *assigned.notes, f"Assigned {counted(len(assigned.leaves), 'new row')}.")

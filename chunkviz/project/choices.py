@@ -1,0 +1,74 @@
+"""All that a user chose about a table. A project file stores this record, so its field names are a stored format."""
+
+import base64
+import zlib
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from chunkviz.common import Array
+from chunkviz.project.grouping import Grouping
+from chunkviz.project.settings import Settings
+from chunkviz.tables.errors import MAX_ROWS
+from chunkviz.tables.preparation import Preparation
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A lasso goes before a row, and a row before a node. Rows go by number, so a filter does not move them."""
+
+    node: str = ""
+    """A path such as WEE."""
+    row: int | None = None
+    lasso: str = ""
+    """From `pack_rows`."""
+
+    def __post_init__(self) -> None:
+        if set(self.node) - set("WE"):
+            raise ValueError("A node's path is made of the letters W and E.")
+        unpack_rows(self.lasso)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Columns go by their names as read. A choice about a column that is not there waits until it is back."""
+
+    title: str = ""
+    """The user's name for the project, if not the table's."""
+    settings: Settings = field(default_factory=Settings)
+    roles: dict[str, str] = field(default_factory=dict)
+    categories: tuple[str, ...] = ()
+    """Numeric columns that hold codes."""
+    names: dict[str, str] = field(default_factory=dict)
+    preparations: dict[str, Preparation] = field(default_factory=dict)
+    filter: dict[str, Any] = field(default_factory=dict)
+    """Limits that a row must meet to be used at all."""
+    limits: dict[str, Any] = field(default_factory=dict)
+    """Limits that a row must meet to be offered as an option."""
+    selection: Selection = field(default_factory=Selection)
+    grouping: Grouping | None = None
+    views: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By page of the app, its own controls."""
+
+
+def pack_rows(rows: Array) -> str:
+    """A set of rows as text that is short, and safe in a link."""
+    if not len(rows):
+        return ""
+    marks = np.zeros(int(rows.max()) + 1, bool)
+    marks[rows] = True
+    return base64.urlsafe_b64encode(zlib.compress(np.packbits(marks).tobytes())).decode().rstrip("=")
+
+
+def unpack_rows(text: str) -> Array:
+    if not text:
+        return np.empty(0, int)
+    unpacker = zlib.decompressobj()
+    try:
+        marks = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), MAX_ROWS // 8 + 1)
+    except zlib.error as error:
+        raise ValueError("These are not packed rows.") from error
+    if not unpacker.eof:
+        raise ValueError("The packed rows are cut short, or too many.")
+    return np.flatnonzero(np.unpackbits(np.frombuffer(marks, np.uint8)))

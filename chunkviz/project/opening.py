@@ -1,0 +1,51 @@
+"""Any file as a project: a saved one is opened, and a table is read."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from chunkviz.files import FilePath
+from chunkviz.project.choices import Choices, Selection
+from chunkviz.project.file import is_project
+from chunkviz.project.original import Original, Source
+from chunkviz.project.project import Project
+from chunkviz.tables.errors import MAX_BYTES, TableError, quoted
+
+
+def open_source(source: Source) -> Project:
+    if not is_project(source.name, source.data[:64]):
+        return Project.of(source.read())
+    project = Project.open(source.data)
+    if not source.options:
+        return project
+    if project.original.source is None:
+        raise TableError("This project holds its table but not the file, so it cannot be read in another way.")
+    return carried_over(project, project.original.source.with_options(**source.options).read())
+
+
+def open_path(path: FilePath, reading: dict[str, Any]) -> Project:
+    try:
+        with open(path, "rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise TableError(f"Cannot open {quoted(path)}: {error.strerror}.") from None
+    return open_source(Source(Path(path).name, data, reading))
+
+
+def carried_over(project: Project, reread: Original) -> Project:
+    """The same choices on the same file, read in another way. Rows that may have moved are no longer selected."""
+    choices = project.choices
+    if len(reread.table) != len(project.original.table):
+        choices = replace(choices, selection=Selection(choices.selection.node))
+    return with_what_fits(reread, choices)
+
+
+def with_what_fits(original: Original, choices: Choices) -> Project:
+    """Gives up as few kinds of choice as leave something to cluster."""
+    droppable: dict[str, Any] = {"filter": {}, "names": {}, "categories": (), "roles": {}}
+    for name, nothing in droppable.items():
+        try:
+            return Project.of(original, choices)
+        except TableError:
+            choices = replace(choices, **{name: nothing})
+    return Project.of(original, choices)

@@ -1,0 +1,72 @@
+"""A table as it was read, where it came from, and what choices make of it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from chunkviz.project.cache import Cache, size_of
+from chunkviz.project.choices import Choices
+from chunkviz.project.limits import fitting, qualifying
+from chunkviz.project.study import Study
+from chunkviz.tables.errors import TableError
+from chunkviz.tables.read.source import read_table
+from chunkviz.tables.table import GOAL_ROLES, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file, kept so that it can be read again in another way."""
+
+    name: str
+    data: bytes = field(repr=False)
+    options: dict[str, Any] = field(default_factory=dict)
+    """Those keywords of `read_table` that the user set."""
+
+    def with_options(self, **options: Any) -> "Source":
+        """None goes back to 'work it out'."""
+        return replace(self, options={name: v for name, v in (self.options | options).items() if v is not None})
+
+    def read(self) -> "Original":
+        return Original.of(read_table(self.data, name=self.name, **self.options), self)
+
+
+@dataclass(frozen=True, eq=False)
+class Original:
+    """It never changes, so any number of visitors can share one, with all that was worked out from it."""
+
+    table: Table
+    cache: Cache
+    key: Hashable = field(default_factory=object)
+    source: Source | None = None
+
+    @classmethod
+    def of(cls, table: Table, source: Source | None = None) -> "Original":
+        """With a cache of its own, that has room for the table's matrices and one large forest."""
+        return cls(table, Cache(64 * 2**20 + 1000 * len(table) + 4 * size_of(table.frame)), source=source)
+
+    def study(self, choices: Choices) -> Study:
+        """Raises a TableError if the choices leave nothing to cluster."""
+        by_column = choices.roles, choices.names, choices.preparations, choices.filter
+        if not any(by_column) and not choices.categories:
+            return Study(self.table, self.cache, self.key)
+        key = self.key, repr([sorted(part.items()) for part in by_column]), choices.categories
+        return Study(self.cache.get(key, lambda: self._shaped(choices)), self.cache, key)
+
+    def _shaped(self, choices: Choices) -> Table:
+        kinds = self.table.kinds
+        codes = [name for name in choices.categories if name in kinds]
+        roles = {
+            name: role
+            for name, role in choices.roles.items()
+            if name in kinds and (role not in GOAL_ROLES or (kinds[name] == "number" and name not in codes))
+        }
+        table = self.table.with_roles(roles, codes)
+        if not (kept := qualifying(table, fitting(table, choices.filter))).all():
+            if not kept.any():
+                raise TableError("That filter would leave out every row.")
+            table = table.only(np.flatnonzero(kept))
+        wanted = choices.preparations.items()
+        table = table.prepared({name: p for name, p in wanted if name in kinds and not table.obstacle_to(name, p)})
+        return table.renamed({name: new for name, new in choices.names.items() if name in kinds})

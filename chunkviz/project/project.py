@@ -1,0 +1,192 @@
+"""`Project`: a table with all that the user chose, the same in the app, the command and Python."""
+
+import io
+import warnings
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from chunkviz.common import Array
+from chunkviz.files import FilePath, write_atomically
+from chunkviz.project import file
+from chunkviz.project.assigning import Assigned, NewRows, assign
+from chunkviz.project.choices import Choices, Selection, pack_rows, unpack_rows
+from chunkviz.project.limits import Limits, checked_limits, fitting
+from chunkviz.project.original import Original
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Clustering, Study
+from chunkviz.tables.encoder import NewRowsWarning
+from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.read.source import read_table
+from chunkviz.tables.table import Table
+
+_LONGEST_NAME = 200
+
+
+class Project:
+    """Settings are named as in `Chunk`. A change that is refused raises a ValueError and leaves all as it was."""
+
+    original: Original
+    choices: Choices
+    study: Study
+
+    def __init__(self, table: Table | pd.DataFrame, **settings: Any) -> None:
+        table = table if isinstance(table, Table) else read_table(table)
+        self.original, self.choices = Original.of(replace(table, subset=None, renamed_from={})), Choices()
+        self.choose().set(**settings)
+
+    @classmethod
+    def of(cls, original: Original, choices: Choices | None = None) -> Self:
+        project = cls.__new__(cls)
+        project.original, project.choices = original, choices or Choices()
+        return project.choose()
+
+    @classmethod
+    def open(cls, source: FilePath | bytes) -> Self:
+        """A saved project, from a path or its bytes. Raises a TableError if it is damaged, newer or too large."""
+        try:
+            with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as opened:
+                return cls.of(*file.read(opened))
+        except OSError as error:
+            raise TableError(f"Cannot open {quoted(source)}: {error.strerror}.") from None
+
+    def save(self, path: FilePath) -> None:
+        """Write one .chunkviz file. If that fails, any earlier one is left whole."""
+        write_atomically(path, self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        return file.packed(self.original, self.choices)
+
+    def __repr__(self) -> str:
+        return f"<Project {self.title!r}: {len(self.table):,} rows, {self.settings}>"
+
+    @property
+    def title(self) -> str:
+        return self.choices.title or self.original.table.name
+
+    @property
+    def table(self) -> Table:
+        """With the user's roles, names, preparation and filter."""
+        return self.study.table
+
+    @property
+    def settings(self) -> Settings:
+        """The chosen settings, as far as this table allows them."""
+        chosen, table = self.choices.settings, self.table
+        space = chosen.space if table.goals and table.decisions else "decisions"
+        return replace(chosen, prune=chosen.prune and self.study.has_scores(), space=space)
+
+    @property
+    def limits(self) -> dict[str, Any]:
+        """What an option must meet, as `shortlist` takes it."""
+        return fitting(self.table, self.by_shown_name(self.choices.limits))
+
+    @property
+    def filter(self) -> dict[str, Any]:
+        """What a row must meet to be used at all."""
+        return fitting(self.table.whole, self.by_shown_name(self.choices.filter))
+
+    @property
+    def clustering(self) -> Clustering:
+        return self.study.clustering(self.settings)
+
+    @property
+    def leaves(self) -> Array:
+        """Each row's leaf; -1 where pruned."""
+        return self.clustering.tree.labels()
+
+    @property
+    def lasso(self) -> Array:
+        """The positions of the rows in the lasso; none if there is none."""
+        numbers = unpack_rows(self.choices.selection.lasso)
+        if subset := self.table.subset:
+            return np.flatnonzero(np.isin(subset.rows, numbers))
+        return numbers[numbers < len(self.table)]
+
+    @property
+    def selected(self) -> Array:
+        """The positions of the selected rows: those in the lasso, one row, or a node's."""
+        selection, tree = self.choices.selection, self.clustering.tree
+        if len(lasso := self.lasso):
+            return lasso
+        row = None if selection.row is None else self.table.position_of(selection.row)
+        return np.sort(tree.rows(tree.find(selection.node))) if row is None else np.array([row])
+
+    def select(self, node: str = "", row: int | None = None, lasso: Iterable[int] | Array = ()) -> Self:
+        """Replace the selection: a node by its path, or rows by their positions in `table`."""
+        number = None if row is None else int(self.table.row_numbers([row])[0])
+        rows = self.table.row_numbers(lasso if isinstance(lasso, np.ndarray) else list(lasso))
+        return self.choose(selection=Selection(node, number, pack_rows(rows)))
+
+    def assign(self, new_rows: NewRows, **reading: Any) -> pd.DataFrame:
+        """Other rows, from a DataFrame or a file, each with its `leaf` and, once there are groups, its `group`.
+
+        A missing column raises a TableError. An unseen category or a missing number gives a NewRowsWarning.
+        """
+        assigned = self.assigned(new_rows, **reading)
+        for note in assigned.notes:
+            warnings.warn(note, NewRowsWarning, stacklevel=2)
+        return assigned.frame()
+
+    def assigned(self, new_rows: NewRows, **reading: Any) -> Assigned:
+        return assign(self.study, self.settings, self.choices.grouping, new_rows, reading)
+
+    def choose(self, **changes: Any) -> Self:
+        """Replace fields of `choices`. Every change goes through here."""
+        choices = replace(self.choices, **changes)
+        self.study, self.choices = self.original.study(choices), choices
+        return self
+
+    def set(self, **settings: Any) -> Self:
+        """Change some of CHUNK's settings."""
+        chosen = self.choices.settings.changed(**settings)
+        if settings.get("prune") and not self.study.has_scores():
+            raise TableError("Pruning needs goals: give a numeric column the role minimize or maximize.")
+        return self.choose(settings=chosen)
+
+    def set_roles(self, roles: Mapping[str, str], categories: Collection[str] = ()) -> Self:
+        """Change some columns' roles, and take the numeric columns in `categories` as codes."""
+        self.table.with_roles(roles, categories)
+        as_read = self.original.table.roles
+        roles = self.choices.roles | self._by_name_as_read(roles)
+        codes = tuple(dict.fromkeys([*self.choices.categories, *map(self.table.name_as_read, categories)]))
+        return self.choose(roles={name: r for name, r in roles.items() if r != as_read.get(name)}, categories=codes)
+
+    def set_limits(self, limits: Limits) -> Self:
+        """Replace the limits that options must meet."""
+        return self.choose(limits=self._by_name_as_read(checked_limits(self.table, limits)))
+
+    def set_filter(self, limits: Limits) -> Self:
+        """Leave out the rows that do not meet these limits. Exports keep them, marked. {} brings all back."""
+        return self.choose(filter=self._by_name_as_read(checked_limits(self.table.whole, limits)))
+
+    def prepare(
+        self, column: str, *, weight: float | None = None, scale: str | None = None, order: Iterable[Any] | None = None
+    ) -> Self:
+        """Change how a column counts in distances: its weight, its scale (linear, log or rank), or its order."""
+        self.table.require_columns([column])
+        preparation = self.table.preparation(column).changed(weight, scale, order)
+        self.table.prepared({column: preparation})
+        chosen = self.choices.preparations | self._by_name_as_read({column: preparation})
+        as_read = self.original.table.preparation
+        return self.choose(preparations={name: p for name, p in chosen.items() if p != as_read(name)})
+
+    def rename(self, column: str, name: str) -> Self:
+        """Every choice about the column stays."""
+        if not 0 < len(name := name.strip()) <= _LONGEST_NAME:
+            raise TableError(f"A column's name has 1 to {_LONGEST_NAME} characters.")
+        names = self.choices.names | self._by_name_as_read({column: name})
+        return self.choose(names={old: new for old, new in names.items() if old != new})
+
+    def by_shown_name(self, by_name_as_read: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of the entries whose columns are there, under the names that the user gave them."""
+        shown = dict(zip(self.original.table.kinds, self.table.kinds, strict=True))
+        return {shown[name]: value for name, value in by_name_as_read.items() if name in shown}
+
+    def _by_name_as_read(self, by_shown_name: Mapping[str, Any]) -> dict[str, Any]:
+        self.table.require_columns(by_shown_name)
+        return {self.table.name_as_read(name): value for name, value in by_shown_name.items()}

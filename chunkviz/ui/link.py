@@ -1,0 +1,136 @@
+"""The address bar: a view of the open project, which changes the project only when it was itself changed."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+import streamlit as st
+
+from chunkviz.project.choices import Choices
+from chunkviz.project.project import Project
+from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.samples import SAMPLES, Recipe
+from chunkviz.ui import params, sources, visit
+from chunkviz.ui.param_kinds import Param
+from chunkviz.ui.table_params import UPLOAD, WHICH_TABLE
+from chunkviz.ui.visit import Page
+
+_NOT_YOURS = (
+    "This link is to a table that only its owner can see, or one that is no longer kept. "
+    "Ask its owner to press Save and send you the .chunkviz file, and open that on the Data page."
+)
+
+
+def page_named(name: str) -> Page:
+    module = import_module(f"chunkviz.ui.pages.{name}")
+    return Page(name, getattr(module, "PARAMS", {}), getattr(module, "USES_TABLE", True))
+
+
+def read(page: Page) -> None:
+    """Take the values in the address bar if it was changed from outside: a new visit, a link, or Back."""
+    here, link = visit.current(), st.query_params.to_dict()
+    is_new, has_turned, here.page = here.link is None, here.page.name != page.name, page
+    sources.refresh()
+    # After a change here the address bar may lag, and the top bar empties it.
+    if not is_new and (here.was_changed or (link == here.link and not has_turned) or (has_turned and not link)):
+        return
+    if page.uses_table is not True:
+        _take(link, page.params)
+    if not _shows_table(page):
+        if link.get("sample") in SAMPLES:
+            _turn_to_table(link)
+        elif is_new:
+            sources.resume()
+        return
+    if not _turn_to_table(link):
+        return
+    if not (is_new and sources.opened().is_upload and link.keys() <= WHICH_TABLE.keys()):  # a bare link resumes
+        _take(link, _carried(page))
+
+
+def _shows_table(page: Page) -> bool:
+    if isinstance(page.uses_table, bool):
+        return page.uses_table
+    return bool(params.value_in(sources.project(), page, page.uses_table, page.params[page.uses_table]))
+
+
+def _carried(page: Page) -> dict[str, Param]:
+    if not _shows_table(page):
+        return dict(page.params)
+    is_upload = sources.opened().is_upload
+    return {
+        name: kind for name, kind in (params.COMMON | dict(page.params)).items() if not (is_upload and kind.private)
+    }
+
+
+def _parsed(link: Mapping[str, str], name: str, kind: Param, usual: Any) -> Any:
+    try:
+        return usual if name not in link else kind.parse(link[name]) if link[name] else kind.default
+    except ValueError:
+        params.complain(
+            f"The link sets {name} to {quoted(link[name])}, but it must be {kind.expects}. It is left at its default."
+        )
+        return usual
+
+
+def _turn_to_table(link: Mapping[str, str]) -> bool:
+    """False if the table is not this visitor's to see. The rest of such a link means nothing."""
+    sample, id_, *recipe = (_parsed(link, name, kind, kind.default) for name, kind in WHICH_TABLE.items())
+    key = sources.opening() if sample is None else sample
+    if sample == UPLOAD or id_:
+        key = id_ or next((entry.id for entry in visit.current().shelf.entries()), "")
+    if not sources.may_open(key):
+        params.complain(_NOT_YOURS)
+        return False
+    return sources.turn_to(key, Recipe(*recipe))
+
+
+def _usual(page: Page, carried: Mapping[str, Param]) -> dict[str, Any]:
+    """A link leaves out what is as it was when the table was offered."""
+    opened = sources.opened()
+    if opened.usual == Choices():
+        return {name: kind.default for name, kind in carried.items()}
+    project = Project.of(opened.project.original, opened.usual)
+    return {
+        name: params.value_in(project, page, name, kind) if kind.get or page.uses_table is True else kind.default
+        for name, kind in carried.items()
+    }
+
+
+def _take(link: Mapping[str, str], carried: Mapping[str, Param]) -> None:
+    for name, usual in _usual(visit.current().page, carried).items():
+        value = _parsed(link, name, carried[name], usual)
+        try:
+            if value != params.get(name):
+                params.store(name, value)
+        except params.MISFITS as error:
+            cause = f" {error}" if isinstance(error, TableError) else ""
+            params.complain(f"What the link says of {name} is not for this table, so it is left out.{cause}")
+            params.put(**{name: usual})
+
+
+def to_page(page: Page) -> dict[str, str]:
+    """The link to a page as it now stands."""
+    opened, recipe, link = sources.opened(), visit.current().recipe, {}
+    if _shows_table(page):
+        if opened.is_upload:
+            link = {"sample": UPLOAD, "project": opened.key}
+        elif opened.key != sources.opening():
+            link = {"sample": opened.key}
+        if opened.key in SAMPLES and SAMPLES[opened.key].generated:
+            sizes = {"rows": recipe.rows, "dataSeed": recipe.seed, "noise": recipe.noise}
+            link |= {name: str(value) for name, value in sizes.items() if value != WHICH_TABLE[name].default}
+    carried = _carried(page)
+    for name, usual in _usual(page, carried).items():
+        if (value := params.value_in(opened.project, page, name, carried[name])) != usual:
+            link[name] = carried[name].format(value)
+    return link
+
+
+def write() -> None:
+    """Save what changed, and have the address bar follow. A fragment that changes anything must call this itself."""
+    here = visit.current()
+    here.save()
+    here.link, here.was_changed = to_page(here.page), False
+    if here.link != st.query_params.to_dict():
+        st.query_params.from_dict(here.link)

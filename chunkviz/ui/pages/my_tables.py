@@ -1,0 +1,66 @@
+"""On the Data page: the visitor's projects, and what the server keeps of them."""
+
+import time
+
+import streamlit as st
+
+from chunkviz.common import counted
+from chunkviz.project.store import Entry
+from chunkviz.ui import sources, visit, widgets
+
+_IN_VIEW = 4
+
+
+def show() -> None:
+    entries = visit.current().shelf.entries()
+    if entries:
+        widgets.heading("My tables")
+    for entry in entries[:_IN_VIEW]:
+        _entry(entry)
+    if len(entries) > _IN_VIEW:
+        with st.expander(counted(len(entries) - _IN_VIEW, "older table")):
+            for entry in entries[_IN_VIEW:]:
+                _entry(entry)
+    widgets.words(_what_is_kept(), quiet=True)
+
+
+def _what_is_kept() -> str:
+    here = visit.current()
+    if not here.is_known:
+        return "This browser sent no cookie, so a reload will lose your tables. Use Save to keep one."
+    if here.shelf.store.for_class:
+        return (
+            "Your files and choices are kept on the server's disk until a day after you last use them. "
+            "Only this browser can open them in the app. Use Save to keep them longer."
+        )
+    return (
+        f"Your files and choices are kept in {here.shelf.store.folder} until you delete them. "
+        "Only this browser can open them."
+    )
+
+
+def _entry(entry: Entry) -> None:
+    is_open, about = entry.id == sources.current(), entry.about
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"table_{entry.id}"):
+        when = "open now" if is_open else f"used {_ago(time.time() - entry.used)}"
+        widgets.heading(entry.title, f"{about.rows:,} × {about.columns:,} · {when}")
+        if is_open:
+            with widgets.popover("Rename", type="tertiary"):
+                widgets.controlled(st.text_input, "Name", f"title {entry.id}", entry.title, _rename, max_chars=120)
+        else:
+            st.button("Open", f"open {entry.id}", on_click=sources.switch_to, args=(entry.id,), type="tertiary")
+        with st.popover("Delete", type="tertiary", key=f"deleting {entry.id}"):
+            st.write("This removes the table and all your choices about it.")
+            st.button("Delete it for good", f"delete {entry.id}", on_click=sources.delete, args=(entry.id,))
+
+
+def _rename(title: str) -> None:
+    with sources.changing() as project:
+        project.choose(title=title.strip())
+
+
+def _ago(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"

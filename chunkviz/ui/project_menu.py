@@ -1,0 +1,38 @@
+"""Save the project as a file, or take it along as code."""
+
+from importlib import import_module
+
+import streamlit as st
+
+from chunkviz.commands.code import Code, file_name
+from chunkviz.project.project import Project
+from chunkviz.tables.samples import SAMPLES
+from chunkviz.ui import downloads, sources, visit, widgets
+
+
+def show() -> None:
+    menu = st.popover("Save", icon=":material/save:", type="tertiary", key="project menu", on_change="rerun")
+    if not menu.open:
+        return
+    project = Project.of(sources.project().original, sources.project().choices)
+    with menu, st.container(width=620):
+        downloads.button("Save the project", project.to_bytes, file_name(project), "application/zip")
+        st.caption("One file with the whole table and all your choices. Open it on the Data page, or hand it in.")
+        code = _code(project)
+        page = import_module(f"chunkviz.ui.pages.{visit.current().page.name}")
+        python, command = page.as_code(code) if hasattr(page, "as_code") else (code.python(), code.command())
+        _offer("Copy as Python", python, "python", code.python_needs)
+        if command:
+            _offer("Copy as command", command, "bash", code.command_needs)
+
+
+def _code(project: Project) -> Code:
+    key = sources.current()
+    sample = (key, sources.recipe_for(key, visit.current().recipe)) if key in SAMPLES else None
+    return Code(project, project.settings, sample)
+
+
+def _offer(title: str, text: str, language: str, needs: str | None) -> None:
+    with st.container(key=f"as_{language}", gap="xxsmall"):
+        widgets.heading(title, f"run it in the folder that holds {needs}" if needs else "")
+        st.code(text, language, wrap_lines=True)

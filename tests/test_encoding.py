@@ -1,0 +1,114 @@
+"""Stray values, preparations, the cache, and the CHUNK that students read."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import rankdata
+
+from chunkviz import Chunk, Project, load_sample, read_table
+from chunkviz.engine.bulk import bulk_range
+from chunkviz.engine.goals import pareto_front
+from chunkviz.engine.plain_chunk import chunk
+from chunkviz.project.cache import Cache, cached
+from chunkviz.project.rules import describe_node
+from chunkviz.project.study import Study
+from chunkviz.tables.samples import SAMPLES
+
+RNG = np.random.default_rng(0)
+EVEN = RNG.random(300)
+
+
+@given(st.integers(0, 999), st.integers(1, 200), st.integers(1, 6), st.integers(2, 30), st.integers(0, 6))
+def test_the_plain_chunk_equals_the_kernel(seed, rows, columns, min_size, depth):
+    X = np.random.default_rng(seed).random((rows, columns))
+    X = np.vstack([X, X[:1], X[:1]])
+    tree = Chunk(min_size, depth, scale=False, start="first").fit(X).tree_
+    leaves = chunk(X, np.arange(len(X)), min_size, depth)
+    assert [leaf.tolist() for leaf in leaves] == [sorted(tree.rows(leaf)) for leaf in tree.leaves]
+
+
+@pytest.mark.parametrize("strays", [[-999999999], [1e9, 1e6, -1e5], [-999] * 25, [1e308, -1e308]])
+def test_strays_set_no_scale_and_are_named(strays):
+    table = read_table(pd.DataFrame({"x": np.append(EVEN, strays)}))
+    assert (table.decision_matrix()[:300] == read_table(pd.DataFrame({"x": EVEN})).decision_matrix()).all()
+    assert np.bincount(Project(table).leaves).max() < 50
+    assert "in row 300" in table.notes[-1] and "very far out" in table.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        RNG.lognormal(0, 2, 5000),
+        np.repeat(10.0 ** np.arange(-6, 0), 5),
+        np.append(np.zeros(99), 1e6),
+        np.append(EVEN, 1000 + EVEN[:20]),
+        np.array([1, 2, 1e9]),
+    ],
+    ids=["skewed", "powers of ten", "all zero but one", "a small far group", "too few to tell"],
+)
+def test_what_is_only_wide_or_far_is_no_stray(values):
+    assert bulk_range(values) == (values.min(), values.max())
+
+
+@pytest.mark.parametrize("key", SAMPLES)
+def test_no_sample_has_strays(key):
+    assert not any("far out" in note for note in load_sample(key).notes)
+
+
+def test_one_stray_goal_does_not_switch_pruning_off():
+    frame = pd.DataFrame({"x": EVEN, "cost-": EVEN.copy()})
+    clean = Project(frame, prune=True, prune_depth=0).leaves
+    frame.loc[np.argsort(EVEN)[-2], "cost-"] = 1e9
+    assert (clean < 0).mean() > 0.5
+    assert ((Project(frame, prune=True, prune_depth=0).leaves < 0) == (clean < 0)).all()
+
+
+def test_an_infinite_goal_is_the_best_or_the_worst():
+    table = read_table(pd.DataFrame({"x": [1, 2, 3, 4], "gain+": [np.inf, 5, -np.inf, 4]}))
+    assert pareto_front(table.goal_matrix()).tolist() == [0]
+    assert Study(table).goals().scores[[0, 2]].tolist() == [1, 0]
+
+
+def test_weights_scales_and_orders_reach_the_matrix_and_new_rows():
+    rates, cuts = 10 ** RNG.uniform(-6, -1, 60), RNG.choice(["Fair", "Good", "Ideal"], 60)
+    frame = pd.DataFrame({"rate": rates, "income": RNG.lognormal(size=60).round(1), "cut": cuts})
+    project = Project(frame).prepare("rate", scale="log", weight=2).prepare("income", scale="rank")
+    table = project.prepare("cut", order=["Fair", "Good", "Ideal"], weight=0.5).table
+    wanted = np.column_stack([np.log(rates), rankdata(frame.income), np.unique(cuts, return_inverse=True)[1]])
+    wanted = (wanted - wanted.min(axis=0)) / np.ptp(wanted, axis=0) * [1, 0.5, 0.25]
+    assert table.decision_matrix() == pytest.approx(wanted, abs=1e-6)
+    assert (table.decision_matrix(frame[:5]) == table.decision_matrix()[:5]).all()
+    for feature, values in zip(table.features(["rate", "income"]), (rates, frame.income), strict=True):
+        assert feature.unscaled(feature.scaled(np.asarray(values))) == pytest.approx(values)
+
+
+def test_a_rule_on_an_ordered_category_uses_its_words():
+    project = Project(pd.DataFrame({"cut": ["Fair", "Ideal", "Good", "Ideal"] * 9}))
+    project.prepare("cut", order=["Fair", "Good", "Ideal"])
+    rules = {str(describe_node(project.study, project.settings.untrimmed(), path)) for path in "WE"}
+    assert rules == {"cut ≤ Good", "cut > Good"}
+
+
+def test_the_cache_keys_on_every_argument_however_it_is_passed():
+    study, calls = Study(load_sample("cars")), []
+
+    @cached
+    def work(study, a, b=2, *, c=3, progress=None):
+        calls.append((a, b, c))
+        return a, b, c
+
+    results = [work(study, 1), work(study, a=1, b=2, progress=print), work(study, 1, b=5), work(study, 1, c=7)]
+    assert results == [(1, 2, 3), (1, 2, 3), (1, 5, 3), (1, 2, 7)]
+    assert len(calls) == 3
+
+
+def test_values_too_big_for_the_cache_are_still_made_once():
+    cache, made = Cache(1000), []
+    for key in ["matrix", "forest"] * 3:
+        cache.get(key, lambda key=key: made.append(key) or np.zeros(10**6))
+    assert made == ["matrix", "forest"]
+    for key in range(9):
+        cache.get(key, lambda: np.zeros(10**6))
+    assert len(cache.entries) == 4
