@@ -10,7 +10,7 @@ from chunkviz.ui import warmup
 
 _HERE = Path(__file__).parent
 _UNSEEN = '<style>.stElementContainer:has(#unseen) { display: none; }</style><i id="unseen"></i>'
-_ORDER = ("explore", "data", "groups", "prune", "options", "forest", "evolve", "learn")
+_ORDER = ("explore", "data", "groups", "prune", "options", "runs", "forest", "evolve", "learn")
 _PAGES = sorted((path.stem for path in (APP_FOLDER / "pages").glob("*.py")), key=_ORDER.index)
 
 
