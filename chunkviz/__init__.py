@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from chunkviz.engine.chunk import Chunk
     from chunkviz.engine.forest.estimator import RandomBinaryForest
+    from chunkviz.optimize.evolution import evolve
     from chunkviz.optimize.search import search
     from chunkviz.project.project import Project
     from chunkviz.project.shortlist import shortlist
@@ -13,7 +14,17 @@ if TYPE_CHECKING:
     from chunkviz.tables.read.source import read_table
     from chunkviz.tables.samples import load_sample
 
-__all__ = ["Chunk", "Project", "RandomBinaryForest", "TableError", "load_sample", "read_table", "search", "shortlist"]
+__all__ = [
+    "Chunk",
+    "Project",
+    "RandomBinaryForest",
+    "TableError",
+    "evolve",
+    "load_sample",
+    "read_table",
+    "search",
+    "shortlist",
+]
 
 # Loaded on first use, so that `chunkviz --help` and the app's first screen do not wait for numba.
 _HOMES = {
@@ -23,6 +34,7 @@ _HOMES = {
     "RandomBinaryForest": "engine.forest.estimator",
     "TableError": "tables.errors",
     "read_table": "tables.read.source",
+    "evolve": "optimize.evolution",
     "search": "optimize.search",
     "shortlist": "project.shortlist",
 }
