@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from chunkviz.ui import shell
+from chunkviz.ui import assets, shell
 from chunkviz.ui.hosting import SameOriginOnly, lifespan
 from chunkviz.ui.identity import VisitorCookie
 
@@ -12,4 +12,5 @@ def main() -> None:
     shell.run()
 
 
-app = st.App(main, middleware=[Middleware(SameOriginOnly), Middleware(VisitorCookie)], lifespan=lifespan)
+middleware = [Middleware(SameOriginOnly), Middleware(VisitorCookie)]
+app = st.App(main, routes=assets.ROUTES, middleware=middleware, lifespan=lifespan)

@@ -1,15 +1,13 @@
 """Every view of every page, on ordinary and awkward tables, without a browser."""
 
-import json
-
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from chunkviz.common import APP_FOLDER
 from chunkviz.project.choices import pack_rows
 from chunkviz.ui.pages.learn import STEPS
+from tests.charts import drawn
 
 VIEWS = {
     "explore": [
@@ -58,8 +56,6 @@ def start(**link):
 
 def checked(app):
     assert not app.exception, app.exception[0].stack_trace
-    for chart in app.get("plotly_chart"):
-        go.Figure(json.loads(chart.proto.spec))  # the app skips Plotly's checks
     return app
 
 
@@ -95,7 +91,7 @@ def test_every_view_draws(table):
         for link in links:
             visit(app, page, sample=sample, **link)
             assert not app.error, (page, link)
-            assert app.get("plotly_chart") or app.info or page == "data", (page, link)
+            assert drawn(app) or app.info or page == "data", (page, link)
 
 
 @pytest.mark.parametrize("table", ["cars", "only categories", "gaps and dates", "three rows"])
@@ -103,7 +99,7 @@ def test_every_lesson_step_draws_on_the_users_table(table):
     app, sample = open_table(table)
     for chapter, step in STEPS:
         visit(app, "learn", sample=sample, own="true", chapter=str(chapter), step=str(step), answer="0", a="99999")
-        assert app.get("plotly_chart"), (chapter, step)
+        assert drawn(app), (chapter, step)
         if (chapter, step + 1) not in STEPS:
             assert app.success or app.info, f"chapter {chapter} does not end with a question"
 

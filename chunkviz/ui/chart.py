@@ -1,11 +1,40 @@
-"""Charts that answer clicks."""
+"""The one component: it mounts a module of charts/live, which redraws in place and reports back."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
+
+from chunkviz.charts.live.bundle import browser_files, to_json
+from chunkviz.ui import assets
+
+_COMPONENT = st.components.v2.component(
+    "chunkviz_chart",
+    html='<div class="cv-host"></div>',
+    js=Path(__file__).with_name("bridge.js").read_text("utf-8"),
+    isolate_styles=False,
+)
+_REM, _WINDOW, _MAIN_CHART = 15, 720, 400
+
+
+def filling(height: float, grow: float = 1) -> str:
+    """A CSS height: `height` pixels in a window 720 high, and `grow` of whatever more a wide window has."""
+    spare = f"max(0px, min(100vh, 75vw) - {_WINDOW / _REM:g}rem)"
+    return f"calc({height / _REM:.3f}rem + {grow:.2f} * {spare})"
+
+
+def mount(module: str, json: str, key: str, on_event: Callable[[Any], None] | None = None, height: str = "") -> None:
+    """Call a module's `mount(element, data, send)` whenever the data changes. `on_event` gets what it sends."""
+
+    def sent() -> None:
+        if on_event and (event := st.session_state[key].event) is not None:
+            on_event(event)
+
+    sheets = [name for name in browser_files() if name.endswith(".css")]
+    data = {"folder": assets.folder(), "sheets": sheets, "module": module, "height": height, "json": json}
+    _COMPONENT(key=key, data=data, on_event_change=sent)
 
 
 def show(
@@ -13,27 +42,21 @@ def show(
     key: str,
     on_click: Callable[[int], None] | None = None,
     on_area: Callable[[list[float], list[float]], None] | None = None,
+    *,
+    grow: float | None = None,
 ) -> None:
-    """`on_click` gets the clicked point's custom datum, and `on_area` the corners of a lasso or a box."""
+    """`on_click` gets the clicked point's custom datum, and `on_area` the corners of a lasso or a box.
 
-    def selected() -> None:
-        selection = st.session_state[key].selection
-        if on_area and selection.lasso:
-            on_area(selection.lasso[-1]["x"], selection.lasso[-1]["y"])
-        elif on_area and selection.box:
-            (left, right), (low, high) = selection.box[-1]["x"], selection.box[-1]["y"]
-            on_area([left, right, right, left], [low, low, high, high])
-        elif on_click and (data := [point["customdata"] for point in selection.points if "customdata" in point]):
-            on_click(int(np.ravel(data[-1])[0]))
+    A page's main chart takes all the height that a large window adds, and a small one its share, or `grow`.
+    """
 
-    tools = ["lasso2d", "select2d", "zoom2d", "pan2d", "resetScale2d"]
-    config = {"displaylogo": False, "modeBarButtons": [tools]} if on_area else {"displayModeBar": False}
-    modes: Any = ("points", "box", "lasso") if on_area else "points"
-    st.plotly_chart(
-        figure,
-        key=key,
-        config=config,
-        on_select=selected if on_click else "ignore",
-        selection_mode=modes,
-        alt=key.replace("_", " "),
-    )
+    def answer(event: dict[str, Any]) -> None:
+        if on_area and "xs" in event:
+            on_area(event["xs"], event["ys"])
+        elif on_click and "datum" in event:
+            on_click(int(event["datum"]))
+
+    height = figure.layout.height or _MAIN_CHART
+    data = {"figure": figure, "name": key.replace("_", " "), "clicks": bool(on_click), "areas": bool(on_area)}
+    css_height = filling(height, min(1, height / _MAIN_CHART) if grow is None else grow)
+    mount("figure.js", to_json(data), key, answer, css_height)

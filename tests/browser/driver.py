@@ -15,16 +15,15 @@ SCREEN = {"width": 1280, "height": 720}
 
 _SETTLED = """() => {
     const app = document.querySelector('[data-testid=stApp]');
-    const charts = [...document.querySelectorAll('[data-testid=stPlotlyChart]')];
     const idle = app?.dataset.testScriptState === 'notRunning'
-        && document.querySelector('[data-testid=stSidebar] [data-testid=stSlider]')
-        && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-        && charts.every(chart => chart.querySelector('.js-plotly-plot')?._fullData);
+        && document.querySelector('[data-testid=stSidebar] [data-testid=stSelectbox]')
+        && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-busy]')
+        && [...document.querySelectorAll('.cv-host')].every(host => host.json);
     window.idleSince = idle ? window.idleSince || performance.now() : 0;
     return idle && performance.now() - window.idleSince > 400;
 }"""
 _PLACE = """([key, datum]) => {
-    const plot = document.querySelector(`.st-key-${key} .js-plotly-plot`);
+    const plot = document.querySelector(`:is(.st-key-${key}, [data-chart=${key}]) .js-plotly-plot`);
     plot.scrollIntoView({block: 'nearest'});
     const trace = plot._fullData.findLast(trace => Array.from(trace.customdata ?? []).includes(datum));
     const at = Array.from(trace.customdata).indexOf(datum), box = plot.getBoundingClientRect();
@@ -32,7 +31,8 @@ _PLACE = """([key, datum]) => {
     const across = trace.type === 'bar' ? trace.base[at] + trace.x[at] / 2 : trace.x[at];
     return [box.left + x._offset + x.l2p(across), box.top + y._offset + y.l2p(trace.y[at])];
 }"""
-_TRACES = """key => document.querySelector(`.st-key-${key} .js-plotly-plot`)._fullData.map(trace => ({
+_TRACES = """key => document.querySelector(`:is(.st-key-${key}, [data-chart=${key}]) .js-plotly-plot`)
+._fullData.map(trace => ({
     name: trace.name, type: trace.type, colour: trace.marker?.color, rows: Array.from(trace.customdata ?? []),
     x: Array.from(trace.x ?? []), y: Array.from(trace.y ?? []),
     opacity: typeof trace.marker?.opacity === 'object' ? Array.from(trace.marker.opacity) : trace.marker?.opacity,

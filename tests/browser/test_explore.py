@@ -146,4 +146,4 @@ def test_the_wheel_holds_the_app_and_nothing_stray(wheel):
         *(path.relative_to(ROOT).as_posix() for pattern in ("pages/*.py", "data/*") for path in ROOT.glob(pattern)),
     ]
     assert {name for name in names if "/_app/" in name} == {f"chunkviz/_app/{name}" for name in beside}
-    assert all(name.endswith((".py", ".css", ".svg")) for name in names if "/_app/" not in name)
+    assert all(name.endswith((".py", ".css", ".svg", ".js", ".ts")) for name in names if "/_app/" not in name)
