@@ -52,8 +52,12 @@ def serve(wheel, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def address(browser, serve):
-    with serve(port := free_port()):
+def address(browser, request):
+    """CHUNKVIZ_TEST_ADDRESS names a server that is already running, which spares building and compiling."""
+    if running_at := os.environ.get("CHUNKVIZ_TEST_ADDRESS"):
+        yield running_at
+        return
+    with request.getfixturevalue("serve")(port := free_port()):
         yield f"http://127.0.0.1:{port}"
 
 
