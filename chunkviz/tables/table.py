@@ -1,6 +1,7 @@
 """A tidy table with column roles, and the matrices made from it."""
 
 import difflib
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -310,15 +311,19 @@ class Table:
         return self.row_names([row])[0]
 
     def find_row(self, text: str) -> int | None:
-        """The row with this name, or else this number, or else the first whose name holds the text."""
-        text = text.strip().casefold()
-        names = (
-            self.frame[self.name_column].astype("str").str.casefold()
-            if self.name_column
-            else pd.Series([], dtype="str")
-        )
-        number = text.removeprefix("row ")
-        numbered = self.position_of(int(number)) if number.isdecimal() and len(number) < 9 else None
+        """The position of the row that a user means, if there is one.
+
+        That is the row with this name, or else this number, or else the first whose name holds the text.
+        A number may be written "61", "row 61", or as `row_name` has it.
+        """
+        if not (text := text.strip().casefold()):
+            return None
+        cells = self.frame[self.name_column] if self.name_column else pd.Series([], dtype="str")
+        names = cells.astype("str").str.casefold()
+        written = re.fullmatch(r"(?:row )?(\d{1,9})|.*\(row (\d{1,9})\)", text, re.DOTALL)
+        numbered = self.position_of(int(written[1] or written[2])) if written else None
+        if numbered is not None and text == self.row_name(numbered).strip().casefold():
+            return numbered
         found = [
             *np.flatnonzero(names == text)[:1],
             *([] if numbered is None else [numbered]),
