@@ -10,28 +10,41 @@ from chunkviz.ui import warmup
 
 _HERE = Path(__file__).parent
 _UNSEEN = '<style>.stElementContainer:has(#unseen) { display: none; }</style><i id="unseen"></i>'
-_ORDER = ("explore", "data", "groups", "prune", "options", "runs", "forest", "evolve", "learn")
-_PAGES = sorted((path.stem for path in (APP_FOLDER / "pages").glob("*.py")), key=_ORDER.index)
+_BAR = {
+    "": {"explore": "Explore", "prune": "Prune", "data": "Data"},
+    "Analyse": {"groups": "Groups", "forest": "Forest"},
+    "Decide": {"options": "Options", "runs": "Next runs"},
+    "Teach": {"learn": "Learn", "evolve": "Evolve"},
+}
 
 
 def run() -> None:
     # No icons: the browser would fetch a page's Material icon from the internet.
-    pages = [st.Page(APP_FOLDER / "pages" / f"{n}.py", title=n.title(), default=n == "explore") for n in _PAGES]
-    page = st.navigation(pages, position="top")
+    pages = {
+        name: st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, default=name == "explore")
+        for titles in _BAR.values()
+        for name, title in titles.items()
+        if (APP_FOLDER / "pages" / f"{name}.py").exists()
+    }
+    bar = {menu: [pages[name] for name in names if name in pages] for menu, names in _BAR.items()}
+    page = st.navigation(bar, position="top")
+    name = page.url_path or "explore"
     sidebar_state: Any = "collapsed" if page.title == "Learn" else 265
     st.set_page_config(f"{page.title} · chunkviz", (_HERE / "icon.svg").read_text(), "wide", sidebar_state)
+    st.logo((_HERE / "logo.svg").read_text())
     st.html(_HERE / "style.css")
     st.html(f"<script>{(_HERE / 'history.js').read_text()}</script>{_UNSEEN}", unsafe_allow_javascript=True)
     warmup.ensure_ready()
 
     # Imported only now, so that a first start has shown its progress before they load.
-    from chunkviz.ui import link, sidebar, sources, widgets
+    from chunkviz.ui import header, link, sidebar, sources, widgets
 
-    st.session_state["pages"] = dict(zip(_PAGES, pages, strict=True))
+    st.session_state["pages"] = pages
     with st.spinner("Working…", show_time=True):
-        link.read(link.page_named(page.title.lower()))
+        link.read(link.page_named(name))
         sidebar.show(sources.study())
         link.write()
+        header.show(name)
         widgets.show_messages()
         page.run()
         link.write()
