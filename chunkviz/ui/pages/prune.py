@@ -6,8 +6,7 @@ from itertools import combinations, islice
 import numpy as np
 import streamlit as st
 
-from chunkviz.analysis import audit, budget, maps
-from chunkviz.charts import budget as budget_charts
+from chunkviz.analysis import audit
 from chunkviz.charts import pruning as charts
 from chunkviz.charts.tree import icicle_figure
 from chunkviz.charts.wording import four_numbers, luck_sentence
@@ -17,6 +16,7 @@ from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.table import show as show_value
 from chunkviz.ui import chart, params, sources, widgets
+from chunkviz.ui.pages import prune_search
 from chunkviz.ui.pages.scenes import SCENES
 from chunkviz.ui.param_kinds import number, path, tab
 from chunkviz.ui.table_params import settings_link
@@ -25,8 +25,7 @@ PARAMS = {
     "view": tab("live", "sweep", "trade-off", "luck", "search"),
     "cut": path(),
     "pair": number(int, 0, 0, 999),
-    "budget": number(int, 32, 4, 128),
-}
+} | prune_search.PARAMS
 _VIEWS = {
     "live": "Live",
     "trade-off": "Trade-off",
@@ -46,7 +45,7 @@ def show() -> None:
     settings = replace(sources.project().settings, prune=True)
     name, container = widgets.tabs("view", _VIEWS)
     with container:
-        {"live": _live, "trade-off": _trade_off, "luck": _luck, "search": _search}[name](study, settings)
+        {"live": _live, "trade-off": _trade_off, "luck": _luck, "search": prune_search.show}[name](study, settings)
     _scenes(settings)
 
 
@@ -192,38 +191,3 @@ def _luck(study: Study, settings: Settings) -> None:
         "A row kept but never evaluated is not counted as found."
     )
     widgets.words(f"{legend} {_count_note(study, settings)}", quiet=True)
-
-
-def _search(study: Study, settings: Settings) -> None:
-    controls, verdict = st.columns([1, 2], gap="medium", vertical_alignment="center")
-    with controls:
-        allowed = widgets.slider(
-            "budget", "budget: evaluations allowed", help="The search may look at the goals of this many rows."
-        )
-    allowed = min(allowed, len(study))
-    left, right = st.columns(2, gap="medium")
-    with left:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            widgets.heading("One search")
-            plane = maps.goal_plane(study, _pair(study))
-        chart.show(
-            budget_charts.order_figure(
-                budget.searched_rows(study, plane),
-                budget.run(study, allowed, settings.random_state, "guided"),
-                height=415,
-            ),
-            "search_order",
-        )
-    with right:
-        pool = f", on a sample of {budget.POOL_ROWS:,} rows" if len(study) > budget.POOL_ROWS else ""
-        widgets.heading(f"{budget.SEEDS} searches", f"the mean and the middle half{pool}")
-        with widgets.progress("Searching") as progress:
-            curves = budget.regret_curves(study, allowed, progress)
-        chart.show(budget_charts.regret_figure(curves, height=420), "regret")
-    finals = ", ".join(
-        f"{budget_charts.METHOD_NAMES[method]} **{regrets[:, -1].mean():.2f}**" for method, regrets in curves.items()
-    )
-    verdict.markdown(
-        f"Mean regret after {allowed} evaluations: {finals}. Lower is better. SWAY follows the better pole "
-        "down the tree; search starts so, then tries the rows that look most promising."
-    )
