@@ -12,6 +12,7 @@ import urllib.request
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
 SCREEN = {"width": 1280, "height": 720}
+MENUS = {"Analyse": ("Groups", "Forest"), "Decide": ("Options", "Next runs"), "Teach": ("Learn", "Evolve")}
 
 _SETTLED = """() => {
     const app = document.querySelector('[data-testid=stApp]');
@@ -81,7 +82,9 @@ class Visitor:
         return self.settle()
 
     def go_to(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).last.click()
+        if menu := next((menu for menu, titles in MENUS.items() if title in titles), None):
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=menu).last.click()
+        self.page.get_by_test_id("stTopNavDropdownLink" if menu else "stTopNavLink").filter(has_text=title).last.click()
         return self.settle()
 
     def press(self, name, role="button"):
@@ -107,7 +110,8 @@ class Visitor:
         return self
 
     def upload(self, name, data):
-        self.page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+        file = {"name": name, "mimeType": "text/csv", "buffer": data}
+        self.page.locator("input[type=file]").first.set_input_files(file)
         self.page.wait_for_timeout(700)
         return self.settle()
 
