@@ -113,11 +113,11 @@ def test_a_setting_out_of_range_is_named_and_the_rest_of_the_link_holds():
 
 def test_a_refused_file_leaves_the_table_and_the_settings():
     app, _ = open_table("three rows")
-    slider(app, "depth").set_value(4).run()
+    visit(app, "data", **app.query_params, depth="4")
     upload(app, "name\nAnn\nBo\n", "names.csv")
     assert "no usable column" in app.error[0].value
     assert "3 rows and 4 columns" in html(app)
-    assert slider(app, "depth").value == 4
+    assert app.query_params["depth"] == "4"
 
 
 def test_a_doubtful_file_is_asked_about():
@@ -127,8 +127,9 @@ def test_a_doubtful_file_is_asked_about():
 
 
 def test_roles_changed_on_a_sample_travel_in_the_link():
-    app = visit(start(sample="penguins"), "data", sample="penguins")
+    app = start(sample="penguins")
     assert app.toggle[0].disabled
+    visit(app, "data", sample="penguins")
     next(box for box in app.selectbox if box.label == "Role of column 6").set_value("maximize").run()
     assert not start(**app.query_params).toggle[0].disabled
 

@@ -1,7 +1,6 @@
 """A tree in words: names, reasons, the text trace and JSON."""
 
 import json
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -53,7 +52,8 @@ def trace(tree: Tree[Any], most: int | None = None) -> list[str]:
 
 
 def tree_json(clustering: Clustering) -> str:
-    return json.dumps({"settings": asdict(clustering.settings), "root": _node_record(clustering.tree, 0, "")})
+    tree = clustering.tree
+    return json.dumps({"settings": clustering.settings.in_force(len(tree.order)), "root": _node_record(tree, 0, "")})
 
 
 def _node_record(tree: ChunkTree, node: int, path: str) -> dict[str, Any]:

@@ -1,9 +1,13 @@
-"""The sidebar: the table and CHUNK's settings, the same on every page."""
+"""The sidebar: the table, and those of CHUNK's settings that the page lists in its `CONTROLS`."""
 
+from collections.abc import Collection
+from importlib import import_module
 from typing import Any
 
 import streamlit as st
 
+from chunkviz.common import counted
+from chunkviz.engine.tree import Status
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study, default_min_size
 from chunkviz.tables.samples import SAMPLES
@@ -11,48 +15,57 @@ from chunkviz.ui import params, project_menu, sources, visit, widgets
 from chunkviz.ui.table_params import WHICH_TABLE
 
 _CLASSIC_WRIGGLE = {"score": Settings().wriggle, "sd": 0.3}
-
-
-def min_size_slider(rows: int, **options: object) -> int:
-    usual = default_min_size(rows)
-    help_ = "A node needs this many rows to be split; it starts at the square root of the table's rows."
-    return int(widgets.slider("minSize", "minSize", usual, min(rows + 1, max(100, 4 * usual)), help=help_, **options))
-
-
-def depth_slider(**options: object) -> int:
-    return int(widgets.slider("depth", "depth", help="Nodes this many splits below the root are not split.", **options))
-
-
-def wriggle_slider(**options: object) -> float:
-    label = "wriggle" if params.get("wriggleUnit") == "score" else "wriggle, in standard deviations"
-    help_ = "A half is dropped when its pole scores more than this below the other pole."
-    return float(widgets.slider("wriggle", label, step=0.01, help=help_, **options))
+_MORE = ("on", "rule", "wriggleUnit", "refine", "leaves")
+_HELP = {
+    "minSize": "A node needs this many rows to be split; it starts at the square root of the table's rows.",
+    "depth": "Nodes this many splits below the root are not split.",
+    "wriggle": "A half is dropped when its pole scores more than this below the other pole.",
+    "depthMin": "Splits above this depth are never pruned.",
+}
 
 
 def show(study: Study) -> None:
+    page = import_module(f"chunkviz.ui.pages.{visit.current().page.name}")
+    controls, no_goals = getattr(page, "CONTROLS", ()), not study.has_scores()
     with st.sidebar:
         _table()
-        min_size_slider(len(study))
-        depth_slider()
-        no_goals = not study.has_scores()
-        widgets.toggle(
-            "prune", "pruning", disabled=no_goals, help="Drop the half of a split whose pole is clearly worse."
-        )
-        if no_goals:
-            widgets.page_link("data", "Choose goals to prune", icon=":material/flag:")
-        wriggle_slider(disabled=no_goals or params.get("rule") == "pareto")
-        widgets.slider(
-            "depthMin", "depthMin", most=10, disabled=no_goals, help="Splits above this depth are never pruned."
-        )
-        widgets.number("seed", "seed", help="Decides the random row from which each search for poles starts.")
+        _sliders(study, [name for name in ("minSize", "depth") if name in controls])
+        if "prune" in controls:
+            help_ = "Drop the half of a split whose pole is clearly worse."
+            widgets.toggle("prune", "pruning", disabled=no_goals, help=help_)
+            if no_goals:
+                widgets.page_link("data", "Choose goals to prune", icon=":material/flag:")
+        _sliders(study, [name for name in ("wriggle", "depthMin") if name in controls and not no_goals])
+        if "seed" in controls:
+            widgets.number("seed", "seed", help="Decides every random choice: the same seed gives the same result.")
         with st.container(horizontal=True):
-            with widgets.popover("More", width="stretch"):
-                _more(study, no_goals)
-            st.button(
-                "Reset",
-                on_click=params.reset,
-                help="Put every setting back to its default.",
-            )
+            if any(name in controls for name in _MORE):
+                with widgets.popover("More", width="stretch"):
+                    _more(study, controls)
+            st.button("Reset", on_click=params.reset, help="Put every setting back to its default.")
+        if "leaves" in controls and (held_back := _leaves_held_back()):
+            st.caption(held_back)
+
+
+def _sliders(study: Study, names: list[str]) -> None:
+    usual = default_min_size(len(study))
+    ranges: dict[str, dict[str, Any]] = {
+        "minSize": {"usual": usual, "most": min(len(study) + 1, max(100, 4 * usual))},
+        "wriggle": {"step": 0.01, "disabled": params.get("rule") == "pareto"},
+        "depthMin": {"most": 10},
+    }
+    for name in names:
+        in_deviations = name == "wriggle" and params.get("wriggleUnit") == "sd"
+        label = "wriggle, in standard deviations" if in_deviations else name
+        widgets.slider(name, label, help=_HELP[name], **ranges.get(name, {}))
+
+
+def _leaves_held_back() -> str:
+    if (asked := params.get("leaves")) is None or len((tree := sources.project().clustering.whole).leaves) >= asked:
+        return ""
+    limits = {Status.SMALL: "minSize", Status.DEEP: "depth", Status.IDENTICAL: "identical rows"}
+    causes = " and ".join(name for status, name in limits.items() if (tree.status == status).any())
+    return f"{counted(asked, 'leaf', 'leaves')} asked for, {len(tree.leaves):,} allowed by {causes}."
 
 
 def _table() -> None:
@@ -80,26 +93,24 @@ def _size(name: str, part: str, label: str, widget: Any = st.number_input, **opt
     widgets.controlled(widget, label, name, value, lambda new: sources.resize(**{part: new}), **ends, **options)
 
 
-def _more(study: Study, no_goals: bool) -> None:
-    spaces = {"decisions": "decisions", "goals": "goals"}
-    has_both = bool(study.table.goals and study.table.decisions)
-    widgets.segments(
-        "on", "cluster on", spaces, disabled=not has_both, help="Group rows by what they are, or by how good they are."
-    )
-    rules = {"score": "score", "pareto": "Pareto"}
-    help_ = "Drop a half when its pole has a clearly worse score, or only when it is no better on any goal."
-    widgets.segments("rule", "pruning rule", rules, disabled=no_goals, help=help_)
-    widgets.segments(
-        "wriggleUnit",
-        "wriggle is",
-        {"score": "a score gap", "sd": "standard deviations"},
-        setter=lambda unit: params.put(wriggleUnit=unit, wriggle=_CLASSIC_WRIGGLE[unit]),
-        disabled=no_goals,
-        help="In standard deviations of the score, 0.17 is relaxed, 0.3 classic and 0.38 strict.",
-    )
-    widgets.slider(
-        "refine", "refine", help="Redraw each line this many times through its halves' centres, for tighter leaves."
-    )
-    widgets.number(
-        "leaves", "number of leaves", placeholder="no limit", help="Split the widest leaf first, and stop at this many."
-    )
+def _more(study: Study, controls: Collection[str]) -> None:
+    if "on" in controls and study.table.goals and study.table.decisions:
+        spaces = {"decisions": "decisions", "goals": "goals"}
+        widgets.segments("on", "cluster on", spaces, help="Group rows by what they are, or by how good they are.")
+    if "rule" in controls and study.has_scores():
+        help_ = "Drop a half when its pole has a clearly worse score, or only when it is no better on any goal."
+        widgets.segments("rule", "pruning rule", {"score": "score", "pareto": "Pareto"}, help=help_)
+    if "wriggleUnit" in controls and study.has_scores():
+        widgets.segments(
+            "wriggleUnit",
+            "wriggle is",
+            {"score": "a score gap", "sd": "standard deviations"},
+            setter=lambda unit: params.put(wriggleUnit=unit, wriggle=_CLASSIC_WRIGGLE[unit]),
+            help="In standard deviations of the score, 0.17 is relaxed, 0.3 classic and 0.38 strict.",
+        )
+    if "refine" in controls:
+        help_ = "Redraw each line this many times through its halves' centres, for tighter leaves."
+        widgets.slider("refine", "refine", help=help_)
+    if "leaves" in controls:
+        help_ = "Split the widest leaf first, and stop at this many."
+        widgets.number("leaves", "number of leaves", placeholder="no limit", help=help_)

@@ -15,7 +15,10 @@ from chunkviz.project.study import Clustering, Study
 from chunkviz.ui import chart, downloads, params, sources, widgets
 from chunkviz.ui.pages import explore_tabs
 from chunkviz.ui.param_kinds import SELECTION, column, flag, tab
+from chunkviz.ui.table_params import SETTINGS
 
+QUESTION = "Which rows belong together?"
+CONTROLS = tuple(SETTINGS)
 PARAMS = SELECTION | {
     "tree": tab("bars", "links", "text"),
     "map": tab("fastmap", "pca", "columns", "goals"),

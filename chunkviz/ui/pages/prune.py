@@ -19,8 +19,10 @@ from chunkviz.ui import chart, params, sources, widgets
 from chunkviz.ui.pages import prune_search
 from chunkviz.ui.pages.scenes import SCENES
 from chunkviz.ui.param_kinds import number, path, tab
-from chunkviz.ui.table_params import settings_link
+from chunkviz.ui.table_params import SETTINGS, settings_link
 
+QUESTION = "What does pruning save, and what does it lose?"
+CONTROLS = tuple(name for name in SETTINGS if name != "prune")
 PARAMS = {
     "view": tab("live", "sweep", "trade-off", "luck", "search"),
     "cut": path(),
