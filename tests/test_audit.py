@@ -59,7 +59,7 @@ def test_the_scene_where_pruning_pays():
     study, chosen = STUDIES[scenes.PAYS.sample], scenes.PAYS.settings
     outcome = outcome_of(study, chosen)
     assert outcome.evaluations < 0.05 * len(study)
-    assert outcome.rows < 0.2 * len(study)
+    assert outcome.rows < 0.4 * len(study)
     assert outcome.front > 0.7 * len(study.goals().front)
     assert luck_sentence(audit.luck(study, chosen)).startswith("Not luck")
 

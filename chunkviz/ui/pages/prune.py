@@ -17,7 +17,7 @@ from chunkviz.project.study import Study
 from chunkviz.tables.table import show as show_value
 from chunkviz.ui import chart, params, sources, widgets
 from chunkviz.ui.pages import prune_search
-from chunkviz.ui.pages.scenes import SCENES
+from chunkviz.ui.pages.scenes import SCENES, hint
 from chunkviz.ui.param_kinds import number, path, tab
 from chunkviz.ui.table_params import SETTINGS, settings_link
 
@@ -123,9 +123,7 @@ def _live(study: Study, settings: Settings) -> None:
         if cut is not None:
             _cut(study, settings, view, cut)
         else:
-            hints = [
-                scene.look_for for scene in SCENES if (scene.sample, scene.settings) == (sources.current(), settings)
-            ]
+            hints = [hint(study, settings)]
             is_pruned = swept.needs.max() > tolerance
             widgets.words(
                 " ".join([*hints, "Click a ✕ or a faded row to see the cut behind it."])
