@@ -95,6 +95,8 @@ def test_distances_are_counted():
     assert world.distances_measured == 3 * (4 + 2 + 2)
     world.chunk(np.zeros((5, 1)), 2)  # a split that fails is paid for too
     assert world.distances_measured == 3 * (8 + 5)
+    world.chunk(np.array([[0], [0.1], [0.9], [1]]), 2, max_leaves=2)  # and so is finding the widest leaf
+    assert world.distances_measured == 3 * (8 + 5) + 3 * 4 + 4
 
 
 def test_layers_and_crowding_distances():

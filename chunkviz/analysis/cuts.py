@@ -31,7 +31,7 @@ def chunk_partition(points: Array, model: Chunk) -> Partition:
         origin, direction = tree.splits.lines[tree.splits.line[node]]
         return (placement.place(places) - origin) @ direction - tree.splits.threshold[node]
 
-    return Partition(points, tree, _cuts(tree, points, side))
+    return Partition(points, tree, plane_cuts(tree, points, side))
 
 
 def forest_partition(points: Array, model: RandomBinaryForest) -> Partition:
@@ -40,10 +40,10 @@ def forest_partition(points: Array, model: RandomBinaryForest) -> Partition:
     def side(node: int, places: Array) -> Array:
         return places[:, tree.splits.column[node]] - tree.splits.threshold[node]
 
-    return Partition(points, tree, _cuts(tree, points, side))
+    return Partition(points, tree, plane_cuts(tree, points, side))
 
 
-def _cuts(tree: Tree[Any], points: Array, side: Callable[[int, Array], Array]) -> dict[int, Array]:
+def plane_cuts(tree: Tree[Any], points: Array, side: Callable[[int, Array], Array]) -> dict[int, Array]:
     """Clip the points' bounding box down the tree. `side` is negative to the west of a node's cut."""
     margin = 0.03 * (np.ptp(points, axis=0).max() or 1)
     (left, low), (right, high) = points.min(axis=0) - margin, points.max(axis=0) + margin

@@ -29,7 +29,7 @@ def run() -> None:
     bar = {menu: [pages[name] for name in names if name in pages] for menu, names in _BAR.items()}
     page = st.navigation(bar, position="top")
     name = page.url_path or "explore"
-    sidebar_state: Any = "collapsed" if page.title == "Learn" else 265
+    sidebar_state: Any = "collapsed" if page.title in ("Learn", "Evolve") else 265
     st.set_page_config(f"{page.title} · chunkviz", (_HERE / "icon.svg").read_text(), "wide", sidebar_state)
     st.logo((_HERE / "logo.svg").read_text())
     st.html(_HERE / "style.css")

@@ -111,6 +111,7 @@ def _grow(work: _Work, root: Array, growth: Growth) -> tuple[Array, Array]:
             urgency = float(at)  # the newest leaf is still in the cache
             if growth.max_leaves < NO_LIMIT:
                 urgency = sum_of_squares(work.points[child.start : child.stop])
+                child.distances = child.stop - child.start
             heapq.heappush(waiting, (-urgency, at))
         splits += 1
     return nodes[: 2 * splits + 1].copy(), lines[:splits].copy()
@@ -132,7 +133,7 @@ def _divide(work: _Work, node: Any, growth: Growth, line: Array) -> int:
     points, rows, x = work.points[span], work.order[span], work.x[span]
     first = int(np.argmin(rows)) if growth.from_first_row else draw(node.key, len(rows))
     west, east, cut, passes = split(points, first, growth.refine, line, x)
-    node.distances = passes * len(rows)
+    node.distances += passes * len(rows)
     node.first, node.west, node.east = rows[first], rows[west], rows[east]
     node.threshold, node.cut = cut, cut - x[west]
     west_count = _partition(points, rows, x, cut, work.strays[span])
