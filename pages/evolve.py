@@ -1,0 +1,3 @@
+from chunkviz.ui.pages import evolve
+
+evolve.show()
