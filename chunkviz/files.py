@@ -1,4 +1,4 @@
-"""Writing files so that a failure never harms what was there."""
+"""Where files are kept, and writing them so that a failure never harms what was there."""
 
 import errno
 import os
@@ -9,7 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+import platformdirs
+
 FilePath = str | os.PathLike[str]
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("CHUNKVIZ_DATA") or platformdirs.user_data_path("chunkviz", appauthor=False))
 
 
 def check_writable(path: FilePath) -> None:

@@ -1,18 +1,14 @@
-import asyncio
 import json
 import os
 import socket
 import subprocess
 import sys
-import threading
-import types
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from chunkviz import Chunk, Project, cli, read_table
-from chunkviz.ui import hosting
 
 TABLE = "name,x,y,cost-\n" + "".join(f"n{at},{at * 37 % 101},{at * 11 % 53},{at * 37 % 101}\n" for at in range(200))
 
@@ -81,44 +77,6 @@ def test_reading_options_reach_the_reader(run):
 def test_a_busy_port_is_named(run):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "Cannot listen" in run("serve", "--port", str(taken.getsockname()[1]))[0]
-
-
-@pytest.fixture
-def flags(monkeypatch):
-    """What Streamlit would be started with, on a made-up network card. Nothing is bound."""
-    given = []
-    card = types.SimpleNamespace(family=socket.AF_INET, address="192.0.2.7")
-    monkeypatch.setattr(hosting.streamlit_cli, "main", lambda arguments, **_: given.extend(arguments))
-    monkeypatch.setattr(hosting, "_free_port", lambda host, port: 8501)
-    monkeypatch.setattr(hosting.psutil, "net_if_addrs", lambda: {"wifi": [card]})
-    monkeypatch.setattr(hosting, "offered", None)
-    return given
-
-
-def test_serve_stays_on_loopback_by_default(run, flags):
-    assert "share" not in run("serve", "--no-browser")[1]
-    assert "--server.address=127.0.0.1" in flags
-    assert not any("192.0.2.7" in flag for flag in flags)
-
-
-def test_serving_a_class_offers_the_file_and_prints_the_link(run, flags):
-    assert "Link to share: http://192.0.2.7:8501/" in run("serve", "t.csv", "--host", "0.0.0.0", "--no-browser")[1]
-    assert "--server.allowedHosts=192.0.2.7" in flags
-    assert len(hosting.offered.table) == 200
-
-
-@pytest.mark.parametrize(("origin", "admitted"), [(b"http://localhost:8501", True), (b"https://other.example", False)])
-def test_only_the_apps_own_pages_may_connect(origin, admitted):
-    events = []
-
-    async def record(event, *_):
-        events.append(event["type"])
-
-    scope = {"type": "websocket", "headers": [(b"host", b"localhost:8501"), (b"origin", origin)]}
-    thread = threading.Thread(target=asyncio.run, args=(hosting.SameOriginOnly(record)(scope, None, record),))
-    thread.start()  # a thread of its own, since a browser test may have left a loop running in this one
-    thread.join()
-    assert events == ["websocket" if admitted else "websocket.close"]
 
 
 def test_the_library_loads_neither_streamlit_nor_plotly():

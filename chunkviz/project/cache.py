@@ -3,10 +3,12 @@
 import inspect
 import sys
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, cast
+from weakref import WeakSet
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 _LEAST_ENTRY_BYTES = 4096
 _LARGEST_ENTRIES = 4
 """A click needs a few large things at once, such as a matrix and a forest, and they must not push each other out."""
+_caches: WeakSet["Cache"] = WeakSet()
+_listing = threading.Lock()
 
 
 def size_of(value: Any) -> int:
@@ -43,8 +47,22 @@ class Cache:
         self._sizes: dict[Hashable, int] = {}
         self._in_making: set[Hashable] = set()
         self._turn = threading.Condition()
+        self.last_used = time.monotonic()
+        with _listing:
+            _caches.add(self)
+
+    @property
+    def size(self) -> int:
+        with self._turn:
+            return sum(self._sizes.values())
+
+    def clear(self) -> None:
+        with self._turn:
+            self.entries.clear()
+            self._sizes.clear()
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        self.last_used = time.monotonic()
         with self._turn:
             self._turn.wait_for(lambda: key not in self._in_making)
             if key in self.entries:
@@ -66,6 +84,13 @@ class Cache:
             excess = sum(self._sizes.values()) - max(self._room, _LARGEST_ENTRIES * max(self._sizes.values()))
             while excess > 0:
                 excess -= self._sizes.pop(self.entries.popitem(last=False)[0])
+
+
+def idle_caches(seconds: float) -> list[Cache]:
+    """Every cache that has not been used for this long, the longest first."""
+    with _listing:
+        idle = [cache for cache in _caches if time.monotonic() - cache.last_used >= seconds]
+    return sorted(idle, key=lambda cache: cache.last_used)
 
 
 def cached(function: F) -> F:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,11 @@ class Original:
     def of(cls, table: Table, source: Source | None = None) -> "Original":
         """With a cache of its own, that has room for the table's matrices and one large forest."""
         return cls(table, Cache(64 * 2**20 + 1000 * len(table) + 4 * size_of(table.frame)), source=source)
+
+    @cached_property
+    def size(self) -> int:
+        """In bytes, without what was worked out from it."""
+        return size_of(self.table.frame) + (len(self.source.data) if self.source else 0)
 
     def study(self, choices: Choices) -> Study:
         """Raises a TableError if the choices leave nothing to cluster."""

@@ -19,7 +19,6 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-import platformdirs
 from pydantic import TypeAdapter
 
 from chunkviz.files import replacing, write_atomically
@@ -38,10 +37,6 @@ _CHOICE_RECORDS = TypeAdapter(Choices)
 _choosing, _counting = threading.Lock(), threading.Lock()
 _in_memory: WeakValueDictionary[tuple[Path, int], Original] = WeakValueDictionary()
 """A visitor's tabs, and the sessions that reloading leaves behind, share one copy of a table."""
-
-
-def data_folder() -> Path:
-    return Path(os.environ.get("CHUNKVIZ_DATA") or platformdirs.user_data_path("chunkviz", appauthor=False))
 
 
 @dataclass(frozen=True)
@@ -130,6 +125,13 @@ class Shelf:
             about = About(table.name, len(table), len(table.kinds), family, sheet)
             write_atomically(path.with_name(_ABOUT), json.dumps(asdict(about)), _PRIVATE_FILE)
             _in_memory[path, path.stat().st_mtime_ns] = original
+
+    def size_to_open(self, id_: str) -> int:
+        """About the memory that an upload takes to open; none if another tab has it open."""
+        path = self.folder / id_ / _TABLE
+        with self._reporting("opened"):
+            about, stored = About(**json.loads(path.with_name(_ABOUT).read_bytes())), path.stat()
+        return 0 if (path, stored.st_mtime_ns) in _in_memory else 2 * stored.st_size + 24 * about.rows * about.columns
 
     def original(self, id_: str) -> Original:
         path = self.folder / id_ / _TABLE

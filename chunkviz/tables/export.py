@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from chunkviz.common import Array
+from chunkviz.common import Array, Progress, no_progress
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.read.columns import PRUNED
 from chunkviz.tables.read.delimited import FORMULA_START
@@ -24,6 +24,7 @@ from chunkviz.tables.table import Table
 
 LEFT_OUT = "left out"
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
+_CELLS_A_REPORT, _WRITING_SHARE = 10_000, 0.8  # the rest of the time goes into packing the workbook
 
 
 def unused_name(name: str, taken: Any) -> str:
@@ -62,13 +63,14 @@ def with_leaves(table: Table, labels: Array) -> pd.DataFrame:
     return with_columns(table, {"leaf": leaf_cells(labels)})
 
 
-def to_csv(frame: pd.DataFrame) -> bytes:
+def to_csv(frame: pd.DataFrame, progress: Progress = no_progress) -> bytes:
     """UTF-8 with a byte-order mark, without which Excel garbles accents."""
     header = ",".join(_csv_text(pa.array(list(frame.columns))).to_pylist())
     out = io.BytesIO()
     out.write(f"\ufeff{header}\r\n".encode())
-    for start in range(0, len(frame), 50_000):
-        cells = [_csv_cells(column) for _, column in frame.iloc[start : start + 50_000].items()]
+    for start in range(0, len(frame), step := max(2_000, 1_000_000 // frame.shape[1])):
+        progress(start / len(frame))
+        cells = [_csv_cells(column) for _, column in frame.iloc[start : start + step].items()]
         lines = pc.binary_join_element_wise(*cells, ",", null_handling="replace")
         out.write("\r\n".join([*lines.to_pylist(), ""]).encode())
     return out.getvalue()
@@ -102,30 +104,34 @@ def excel_obstacle(frame: pd.DataFrame) -> str | None:
     return None
 
 
-def to_excel(frame: pd.DataFrame) -> bytes:
+def to_excel(frame: pd.DataFrame, progress: Progress = no_progress) -> bytes:
     if obstacle := excel_obstacle(frame):
         raise TableError(obstacle)
     out = io.BytesIO()
     try:
         with tempfile.TemporaryDirectory() as folder:  # the library drafts each sheet on disk
-            _write_workbook(frame, out, folder)
+            _write_workbook(frame, out, folder, progress)
     except FileCreateError as error:
         traceback.clear_frames(error.args[0].__traceback__)  # or its half-made zip complains at exit
         raise error.args[0] from None
     return out.getvalue()
 
 
-def _write_workbook(frame: pd.DataFrame, out: io.BytesIO, folder: str) -> None:
+def _write_workbook(frame: pd.DataFrame, out: io.BytesIO, folder: str, progress: Progress) -> None:
     options = {"constant_memory": True, "tmpdir": folder, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
-    with xlsxwriter.Workbook(out, options) as book:
-        sheet = book.add_worksheet("rows")
+    book = xlsxwriter.Workbook(out, options)  # no `with`: work that is stopped must not be packed all the same
+    sheet = book.add_worksheet("rows")
+    with sheet.row_data_fh:
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, frame.shape[1] - 1, 18)
         for column, name in enumerate(frame.columns):
             _write(sheet, 0, column, name)
         for row, cells in enumerate(frame.itertuples(index=False, name=None), 1):
+            if row % max(1, _CELLS_A_REPORT // frame.shape[1]) == 0:
+                progress(_WRITING_SHARE * row / len(frame))
             for column, cell in enumerate(cells):
                 _write(sheet, row, column, cell)
+        book.close()
 
 
 def _write(sheet: Any, row: int, column: int, cell: Any) -> None:

@@ -16,7 +16,8 @@ def show() -> None:
         return
     project = Project.of(sources.project().original, sources.project().choices)
     with menu, st.container(width=620):
-        downloads.button("Save the project", project.to_bytes, file_name(project), "application/zip")
+        cells = project.original.table.frame.size
+        downloads.button("Save the project", project.to_bytes, file_name(project), "application/zip", cells=cells)
         st.caption("One file with the whole table and all your choices. Open it on the Data page, or hand it in.")
         code = _code(project)
         page = import_module(f"chunkviz.ui.pages.{visit.current().page.name}")

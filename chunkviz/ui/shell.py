@@ -37,12 +37,16 @@ def run() -> None:
     warmup.ensure_ready()
 
     # Imported only now, so that a first start has shown its progress before they load.
-    from chunkviz.ui import header, link, sidebar, sources, widgets
+    from chunkviz.ui import header, invite, jobs, link, resting, sidebar, sources, widgets
 
     st.session_state["pages"] = pages
-    with st.spinner("Working…", show_time=True):
+    if resting.show_if_asked():
+        return
+    with st.spinner("Working…", show_time=True), jobs.drawing_a_page():
         link.read(link.page_named(name))
         sidebar.show(sources.study())
+        with st.sidebar:
+            invite.button()
         link.write()
         header.show(name)
         widgets.show_messages()

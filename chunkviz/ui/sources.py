@@ -18,7 +18,7 @@ from chunkviz.project.study import Study
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.samples import SAMPLES, Recipe, load_sample
 from chunkviz.tables.table import Table
-from chunkviz.ui import hosting, visit
+from chunkviz.ui import hosting, memory, sessions, visit
 from chunkviz.ui.table_params import OFFERED, SETTINGS
 from chunkviz.ui.visit import Open, Refusal
 
@@ -27,9 +27,25 @@ _SAMPLES_CACHE = Cache(512 * 2**20)
 
 def opened() -> Open:
     here = visit.current()
+    if here.open is None and here.resting:
+        try:
+            here.open = _open(here.resting)
+        except TableError as error:
+            here.complaints.append(str(error))
+            here.was_changed = True
+        here.resting = None
     if here.open is None:
         here.open = _open(opening())
     return here.open
+
+
+def put_away() -> str:
+    """Let go of the open project until it is next needed. Returns its title."""
+    here, now = visit.current(), opened()
+    here.save()
+    if now.project.choices == now.stored:  # else the disk has refused it, and this is the only copy
+        here.open, here.resting, here.refusal, here.tenant.size = None, now.key, None, 0
+    return now.project.title
 
 
 def project() -> Project:
@@ -104,7 +120,8 @@ def _open(key: str) -> Open:
     elif key == OFFERED and hosting.offered:
         original, usual, shelf_key = hosting.offered.original, hosting.offered.choices, _offered_key(hosting.offered)
     else:
-        original = here.shelf.original(key)
+        with _room_for(here.shelf.size_to_open(key)):
+            original = here.shelf.original(key)
     stored = here.shelf.choices(shelf_key) or usual
     return Open(key, with_what_fits(original, stored), stored, usual, shelf_key)
 
@@ -172,6 +189,7 @@ def refresh() -> None:
 
 def load(source: Source, family: str | None = None) -> None:
     """Read a file, or open a saved project, and switch to it. If it is refused, all stays as it was."""
+    sessions.forget_uploads()
     with _reading(source):
         loaded = open_source(source)
         if loaded.original.source is source:
@@ -231,14 +249,29 @@ def dismiss() -> None:
     visit.current().refusal = None
 
 
+class _NoRoom(TableError):
+    pass
+
+
+@contextmanager
+def _room_for(need: int) -> Iterator[None]:
+    try:
+        with memory.promised(need, waiting=visit.current):  # reading the session's state ends the wait if it is over
+            yield
+    except MemoryError:
+        raise _NoRoom(memory.FULL) from None
+
+
 @contextmanager
 def _reading(source: Source) -> Iterator[None]:
     here = visit.current()
     here.was_changed = True
     try:
-        with st.spinner("Reading the file…", show_time=True):
+        with st.spinner("Reading the file…", show_time=True), _room_for(memory.to_read(len(source.data), source.data)):
             yield
         here.refusal = None
+    except _NoRoom as error:  # a refusal would keep the file
+        here.complaints.append(str(error))
     except TableError as error:
         error.__traceback__ = error.__context__ = error.__cause__ = None  # they hold the half-read table
         here.refusal = Refusal(source, error)

@@ -1,6 +1,7 @@
 """The one owner of a session's state: who is here, which project is open, and what of it is on disk."""
 
 import secrets
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,7 +14,7 @@ from chunkviz.project.project import Project
 from chunkviz.project.store import PROJECT_ID, Shelf
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.samples import Recipe
-from chunkviz.ui import hosting, identity
+from chunkviz.ui import hosting, identity, memory, sessions
 from chunkviz.ui.param_kinds import Param
 
 
@@ -66,9 +67,17 @@ class Visit:
     was_changed: bool = False
     """Since then, by the user's hand on this page."""
     refusal: Refusal | None = None
-    complaints: list[str] = field(default_factory=list)
+    resting: str | None = None
+    """The key of the project that was open when it went back to disk."""
+    tenant: memory.Tenant = field(default_factory=memory.Tenant)
+
+    @property
+    def complaints(self) -> list[str]:
+        return self.tenant.complaints
 
     def save(self) -> None:
+        original = self.open.project.original if self.open and self.open.is_upload else None
+        self.tenant.size = original.size + original.cache.size if original else 0
         if (opened := self.open) is None or opened.project.choices == opened.stored:
             return
         try:
@@ -84,5 +93,7 @@ def current() -> Visit:
     if "visit" not in st.session_state:
         secret = identity.secret_in(st.context.cookies)
         st.session_state["visit"] = Visit(hosting.store().shelf(secret or secrets.token_urlsafe()), bool(secret))
+        memory.tenants[sessions.own_id()] = st.session_state["visit"].tenant
     visit: Visit = st.session_state["visit"]
+    visit.tenant.idle_since = time.monotonic()
     return visit

@@ -11,12 +11,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from chunkviz.common import Array, Progress
+from chunkviz.common import Array, Progress, counted
 from chunkviz.project.study import Study
-from chunkviz.ui import link, params, sources, visit
+from chunkviz.ui import jobs, link, params, sources, visit
 
 _UNSET: Any = object()
-_PROGRESS_AFTER_SECONDS = 0.25
+_PROGRESS_EVERY_SECONDS = 0.25
 _in_popover = ContextVar("in_popover", default=False)
 
 
@@ -158,15 +158,30 @@ def page_link(page: str, label: str, **options: Any) -> None:
 
 
 @contextmanager
-def progress(text: str) -> Iterator[Progress]:
-    """A progress bar that appears only if the work turns out to be slow."""
-    place, started = st.empty(), time.monotonic()
+def progress(text: str, at_once: bool = False) -> Iterator[Progress]:
+    """For work that may be slow. It then shows a bar, takes turns with other users' work, and stops if its user goes.
 
-    def report(done: float) -> None:
-        if time.monotonic() - started > _PROGRESS_AFTER_SECONDS:
-            place.progress(done, text)
+    Streamlit stops a run whose user has left, or has asked for something else, when the run next touches the session.
+    """
+    place, shown, shown_at = st.empty(), (-1.0, ""), time.monotonic()
 
-    yield report
+    def show(done: float, label: str) -> None:
+        nonlocal shown, shown_at
+        if time.monotonic() - shown_at > _PROGRESS_EVERY_SECONDS:
+            visit.current()
+            if (done, label) != shown:
+                place.progress(min(1.0, done), label)
+            shown, shown_at = (done, label), time.monotonic()
+
+    if at_once:
+        place.progress(0, text)
+    with jobs.job() as job:
+
+        def report(done: float) -> None:
+            job.take_turn(lambda ahead: show(done, f"{text} Waiting for {counted(ahead, 'other job')} to finish."))
+            show(done, text)
+
+        yield report
     place.empty()
 
 

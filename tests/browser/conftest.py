@@ -20,10 +20,15 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("browser"))
 
 
+def needs(program, name):
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {name} on PATH.")
+    return program
+
+
 @pytest.fixture(scope="session")
 def browser():
-    if CHROMIUM is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need chromium on PATH.")
+    needs(CHROMIUM, "chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
 
@@ -42,11 +47,11 @@ def serve(wheel, tmp_path_factory):
     install = ["install", "--quiet", "--no-deps", "--no-index", "--target", target, wheel]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True)
 
-    def serve_(port, *arguments):
+    def serve_(port, *arguments, **options):
         command = [target / "bin" / "chunkviz", "serve", *arguments, "--no-browser", "--port", str(port)]
-        environment = os.environ | {"PYTHONPATH": str(target)}
-        return running(command, port, cwd=tmp_path_factory.mktemp("elsewhere"), env=environment)
+        return running(command, port, cwd=tmp_path_factory.mktemp("elsewhere"), env=serve_.environment, **options)
 
+    serve_.environment = os.environ | {"PYTHONPATH": str(target)}
     serve_.compiled = lambda: {path: path.stat().st_mtime for path in target.rglob("*.nb[ic]")}
     return serve_
 

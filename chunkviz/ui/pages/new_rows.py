@@ -54,4 +54,4 @@ def _result(assigned: Assigned) -> None:
     if len(frame) > _PREVIEW_ROWS:
         st.caption(f"The first {_PREVIEW_ROWS} of {len(frame):,} rows.")
     with st.container(horizontal=True):
-        downloads.table_buttons("The new rows", lambda: frame, "new-rows", export.excel_obstacle(frame))
+        downloads.table_buttons("The new rows", lambda: frame, "new-rows", export.excel_obstacle(frame), frame.size)

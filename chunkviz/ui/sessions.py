@@ -1,0 +1,47 @@
+"""All use of Streamlit's private attributes. It has no public way to list sessions, or to rerun another's."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+def own_id() -> str:
+    context = get_script_run_ctx(suppress_warning=True)
+    return context.session_id if context else ""
+
+
+def listed() -> set[str]:
+    """Streamlit drops a closed session only when a later one closes, so this drops those whose time is up."""
+    manager: Any = Runtime.instance()._session_mgr
+    manager._session_storage._cache.expire()
+    return {info.session.id for info in manager.list_sessions()}
+
+
+def rerun(session_id: str) -> None:
+    """Run a session's page again or, if its browser has gone, end it. Any thread may call this."""
+
+    def on_loop(runtime: Any) -> None:
+        if (info := runtime._session_mgr.get_active_session_info(session_id)) is None:
+            runtime.close_session(session_id)
+            return
+        last = info.session._client_state
+        state = type(last)(query_string=last.query_string, page_script_hash=last.page_script_hash)
+        state.context_info.CopyFrom(last.context_info)
+        info.session.request_rerun(state)
+
+    _soon(on_loop)
+
+
+def forget_uploads() -> None:
+    """Streamlit keeps every file that a session was sent until the session ends."""
+    if (context := get_script_run_ctx(suppress_warning=True)) is not None:
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+def _soon(call: Callable[[Any], None]) -> None:
+    with suppress(RuntimeError):  # the server is stopping, or there is none
+        runtime = Runtime.instance()
+        runtime._get_async_objs().eventloop.call_soon_threadsafe(call, runtime)

@@ -1,0 +1,133 @@
+"""The server as a host runs it: behind a real nginx, short of memory, and with slow work."""
+
+import io
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+
+from tests.browser.conftest import ROOT, needs
+from tests.browser.driver import Visitor, free_port, running
+
+CLASS_FILE = b"x,y,cost-\n" + b"".join(b"%d,%d,%d\n" % (n * 7 % 31, n * 5 % 17, n * 3 % 11) for n in range(77))
+NGINX = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
+http {{ access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .;
+scgi_temp_path .; server {{ listen 127.0.0.1:{port}; location /_stcore/health {{ return 200; }} {recipe} }} }}"""
+
+
+def test_the_manuals_nginx_recipe_serves_the_class_file_to_those_with_the_token(browser, serve, tmp_path):
+    nginx, inner, outer = needs(shutil.which("nginx", path=os.environ["PATH"] + ":/usr/sbin"), "nginx"), *free_ports()
+    recipe = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text("utf-8"), re.S)[1]
+    (tmp_path / "nginx.conf").write_text(NGINX.format(port=outer, recipe=recipe.replace("8501", str(inner))))
+    (tmp_path / "class.csv").write_bytes(CLASS_FILE)
+    student = Visitor(browser, f"http://lab.localhost:{outer}/niches")
+    with (
+        serve(inner, tmp_path / "class.csv", "--allow-host", "lab.localhost", stdout=subprocess.PIPE) as server,
+        running([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"], outer),
+    ):
+        token, page = re.search(rb"token=(\S+)", server.stdout.readline())[1].decode(), student.page
+        assert page.goto(f"http://other.localhost:{outer}/niches/").status == 400
+        assert "--allow-host other.localhost" in page.inner_text("body")
+        assert page.goto(f"{student.address}/prune?depth=2").status == 403
+        page.get_by_label("Type the token").fill(token.lower())
+        page.keyboard.press("Enter")
+        page.wait_for_url(f"{student.address}/prune?depth=2")
+        assert "77 rows" in student.settle().go_to("Explore").text and student.traces("split_tree")
+        assert len(pd.read_csv(io.BytesIO(student.download("Rows with their leaf, as CSV")))) == 77
+        page.keyboard.press("Escape")
+        invitation = student.press("Invite").page.locator(".invite")
+        assert f"{student.address}/\n" in invitation.inner_text() and token in invitation.inner_text()
+        assert invitation.locator("img").evaluate("code => code.complete && code.width > 200")
+        student.open("data").upload("mine.csv", CLASS_FILE[:-9]).page.reload()
+        assert "mine.csv" in student.settle().text and "until a day after" in student.text
+    assert not [url for url in student.requests if "localhost" not in url and url.startswith("http")]
+    page.context.close()
+
+
+def free_ports():
+    ports = set()
+    while len(ports) < 2:
+        ports.add(free_port())
+    return ports
+
+
+SHORT_OF_MEMORY = """
+import gc, pathlib, sys
+from chunkviz import cli
+from chunkviz.ui import hosting, memory
+
+folder = pathlib.Path(sys.argv.pop(1))
+
+def used():
+    if store := sys.modules.get("chunkviz.project.store"):
+        gc.collect()
+        (folder / f"holds {len(store._in_memory)}").touch()
+    return 2**50 * (folder / "full").exists()
+
+memory.used, memory.IDLE_SECONDS, memory._WORTH_RESTING, hosting._SWEEP_SECONDS = used, 2, 0, 1
+cli.main()
+"""
+
+
+def test_when_memory_is_short_an_idle_table_goes_to_disk_and_an_upload_is_refused(browser, serve, tmp_path):
+    """This also fails if any of Streamlit's private attributes in ui/sessions.py moves."""
+    port = free_port()
+    command = [sys.executable, "-c", SHORT_OF_MEMORY, tmp_path, "serve", "--no-browser", "--port", str(port)]
+    owner = Visitor(browser, f"http://127.0.0.1:{port}")
+    with running(command, port, cwd=tmp_path, env=serve.environment):
+        link = owner.open("data").upload("mine.csv", CLASS_FILE).go_to("Explore").click("split_tree", 1).page.url
+        (tmp_path / "holds 0").unlink()
+        (tmp_path / "full").touch()
+        owner.page.get_by_text("went back to the server's disk").wait_for()
+        until(owner, (tmp_path / "holds 0").exists)
+        (tmp_path / "full").unlink()
+        assert "77 rows" in owner.press("Carry on").text and owner.page.url == link
+
+        owner.open("data?sample=penguins")
+        (tmp_path / "full").touch()
+        owner.upload("more.csv", CLASS_FILE).page.get_by_text("too little memory").first.wait_for()
+        assert "344 rows" in owner.settle().text
+    owner.page.context.close()
+
+
+def until(visitor, is_done):
+    for _ in range(150):
+        if is_done():
+            return
+        visitor.page.wait_for_timeout(200)
+    pytest.fail("It did not happen.")
+
+
+def test_a_large_download_shows_progress_and_stops_when_its_user_leaves(browser, serve):
+    frame = pd.DataFrame(np.random.default_rng(0).random((150_000, 20)).round(3)).add_prefix("c")
+    visitor = Visitor(browser, f"http://127.0.0.1:{(port := free_port())}")
+    with serve(port) as server:
+        visitor.open("data").upload("large.csv", frame.to_csv(index=False).encode())
+        visitor.page.get_by_text("150,000 rows").first.wait_for(timeout=120_000)
+        file = visitor.settle().go_to("Explore").download("Rows with their leaf, as CSV")
+        assert pd.read_csv(io.BytesIO(file)).drop(columns="leaf").equals(frame)
+        visitor.open(visitor.page.url.removeprefix(visitor.address + "/")).press("Download")
+        visitor.page.get_by_role("button", name="Rows with their leaf, as Excel").click()
+        until(visitor, lambda: is_drafting(server))
+        assert "Making the file" in visitor.page.get_by_role("dialog").last.inner_text()
+        visitor.page.context.close()
+        sizes = []
+        while drafts := is_drafting(server):
+            sizes += drafts
+        assert max(sizes, default=0) < 15 * frame.size  # a whole sheet takes over 30 bytes a cell
+
+
+def is_drafting(server):
+    """How much has been written of each sheet that the server has open."""
+    try:
+        return [
+            file.position for file in psutil.Process(server.pid).open_files() if re.search(r"tmp\w+/tmp", file.path)
+        ]
+    except FileNotFoundError:  # closed while they were listed
+        return []
