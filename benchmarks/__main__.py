@@ -8,7 +8,9 @@ from pathlib import Path
 
 from benchmarks import common
 
-SUITES = sorted({path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"common", "bare_page"})
+SUITES = sorted(
+    {path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"common", "bare_page", "group_tables"}
+)
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from chunkviz.engine.chunk import Chunk
     from chunkviz.engine.forest.estimator import RandomBinaryForest
+    from chunkviz.engine.groups.estimator import Groups
     from chunkviz.optimize.evolution import evolve
     from chunkviz.optimize.search import search
     from chunkviz.project.project import Project
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Chunk",
+    "Groups",
     "Project",
     "RandomBinaryForest",
     "TableError",
@@ -29,6 +31,7 @@ __all__ = [
 # Loaded on first use, so that `chunkviz --help` and the app's first screen do not wait for numba.
 _HOMES = {
     "Chunk": "engine.chunk",
+    "Groups": "engine.groups.estimator",
     "Project": "project.project",
     "load_sample": "tables.samples",
     "RandomBinaryForest": "engine.forest.estimator",

@@ -9,6 +9,7 @@ from chunkviz.common import Array
 from chunkviz.engine.kernels.grow import descend
 from chunkviz.files import FilePath
 from chunkviz.project.grouping import Grouping
+from chunkviz.project.groups import grouped
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables import export
@@ -54,7 +55,9 @@ def assign(
     clustering = study.clustering(settings)
     matrix, assumed = study.table.encoder(study.columns(settings.space)).encode(cells)
     leaves = clustering.tree.leaf_number[descend(clustering.tree, clustering.grown.placement.place(matrix))]
-    return Assigned(shown, leaves, None, assumed, notes)
+    found = None if grouping is None else grouped(study, settings, grouping)
+    groups = None if found is None else found.names_of(found.division.assign(matrix))
+    return Assigned(shown, leaves, groups, assumed, notes)
 
 
 def _read_alike(fitted: Table, source: Any, reading: dict[str, Any]) -> Table:

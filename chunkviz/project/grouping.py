@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-MOST_GROUPS, MOST_EDITS, MOST_NAMES, LONGEST_NAME, MARK_ROWS = 100, 50, 200, 80, 24
+from chunkviz.tables.errors import TableError
+
+MOST_GROUPS, MOST_EDITS, MOST_NAMES, LONGEST_NAME, MARK_ROWS = 100, 50, 200, 80, 48
 
 
 @dataclass(frozen=True)
@@ -13,11 +15,11 @@ class Mark:
     rows: tuple[int, ...]
     """A sample of its rows, numbered as in the file."""
     share: float
-    """Its share of all the rows."""
+    """Its share of all the file's rows, those that a filter leaves out too."""
 
     def __post_init__(self) -> None:
         if not (0 < len(self.rows) <= MARK_ROWS and all(0 <= row < 2**31 for row in self.rows) and 0 < self.share <= 1):
-            raise ValueError(f"A group is marked by 1 to {MARK_ROWS} row numbers, and a share above 0 and up to 1.")
+            raise TableError(f"A group is marked by 1 to {MARK_ROWS} row numbers, and a share above 0 and up to 1.")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Edit:
 
     def __post_init__(self) -> None:
         if not (len(self.groups) == 1 if self.action == "split" else 2 <= len(self.groups) <= MOST_GROUPS):
-            raise ValueError(f"A split takes one group, and a merge 2 to {MOST_GROUPS}.")
+            raise TableError(f"A split takes one group, and a merge 2 to {MOST_GROUPS}.")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Name:
 
     def __post_init__(self) -> None:
         if not self.text.strip() or len(self.text) > LONGEST_NAME:
-            raise ValueError(f"A group's name has 1 to {LONGEST_NAME} characters.")
+            raise TableError(f"A group's name has 1 to {LONGEST_NAME} characters.")
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,6 @@ class Grouping:
 
     def __post_init__(self) -> None:
         if self.n_groups is not None and not 1 <= self.n_groups <= MOST_GROUPS:
-            raise ValueError(f"The number of groups must be from 1 to {MOST_GROUPS}, not {self.n_groups}.")
+            raise TableError(f"The number of groups must be from 1 to {MOST_GROUPS}, not {self.n_groups}.")
         if len(self.edits) > MOST_EDITS or len(self.names) > MOST_NAMES:
-            raise ValueError(f"A project keeps at most {MOST_EDITS} merges and splits, and {MOST_NAMES} names.")
+            raise TableError(f"A project keeps at most {MOST_EDITS} merges and splits, and {MOST_NAMES} names.")

@@ -10,11 +10,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from chunkviz.common import Array
+from chunkviz.common import Array, Progress, no_progress
 from chunkviz.files import FilePath, write_atomically
-from chunkviz.project import file
+from chunkviz.project import file, groups
 from chunkviz.project.assigning import Assigned, NewRows, assign
 from chunkviz.project.choices import Choices, Selection, pack_rows, unpack_rows
+from chunkviz.project.groups import Group, Grouped
 from chunkviz.project.limits import Limits, checked_limits, fitting
 from chunkviz.project.original import Original
 from chunkviz.project.settings import Settings
@@ -98,6 +99,36 @@ class Project:
     def leaves(self) -> Array:
         """Each row's leaf; -1 where pruned."""
         return self.clustering.tree.labels()
+
+    @property
+    def groups(self) -> Array:
+        """Each row's group, by number."""
+        return self.find_groups().labels
+
+    @property
+    def group_names(self) -> list[str]:
+        """The user's names, or else suggested ones."""
+        return list(self.find_groups().names)
+
+    def find_groups(self, progress: Progress = no_progress) -> Grouped:
+        """From the first time that they are asked for the project has groups, and `assign` gives them too."""
+        found = groups.grouped(self.study, self.settings, self.choices.grouping, progress)
+        self.choose(grouping=found.grouping)
+        return found
+
+    def set_groups(self, count: int | None) -> Self:
+        """Set the number of groups, in place of any merges and splits. None lets the data decide."""
+        return self.choose(grouping=groups.resized(self.study, self.choices.grouping, count))
+
+    def rename_group(self, group: Group, name: str) -> Self:
+        """Here and below, a group goes by its number or its name."""
+        return self.choose(grouping=groups.renamed(self.study, self.find_groups(), group, name))
+
+    def merge_groups(self, *merging: Group) -> Self:
+        return self.choose(grouping=groups.merged(self.study, self.find_groups(), merging))
+
+    def split_group(self, group: Group) -> Self:
+        return self.choose(grouping=groups.split(self.study, self.find_groups(), group))
 
     @property
     def lasso(self) -> Array:

@@ -7,7 +7,7 @@ import streamlit as st
 
 _ready = threading.Event()
 _turn = threading.Lock()
-_STEPS = 6
+_STEPS = 7
 
 
 def ensure_ready() -> None:
@@ -31,6 +31,7 @@ def exercise() -> Iterator[str]:
     from chunkviz.engine.chunk import Chunk
     from chunkviz.engine.forest import bins
     from chunkviz.engine.forest.estimator import RandomBinaryForest
+    from chunkviz.engine.groups.estimator import Groups
     from chunkviz.lesson import rivals
 
     rows = np.random.default_rng(0).random((70_000, 2), np.float32)
@@ -41,6 +42,8 @@ def exercise() -> Iterator[str]:
     yield "the maps"
     fastmap.two_axes(few.copy(), 0)
     fastmap.squared_distances(few, few[0])
+    yield "the groups"
+    Groups().fit(np.vstack([few, few + 5]))
     for name, data in (("the forest", few), ("the forest for large tables", rows)):
         yield name
         forest = RandomBinaryForest(n_trees=1).fit(data)

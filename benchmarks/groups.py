@@ -1,0 +1,92 @@
+"""How well Groups finds classes, not told their number, how often it sees gaps in noise, and its speed."""
+
+import json
+from collections import defaultdict
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.cluster import HDBSCAN, KMeans
+from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+from threadpoolctl import threadpool_limits
+
+from benchmarks import group_tables
+from benchmarks.common import Folders, blobs, race, report
+from chunkviz import Groups, read_table
+from chunkviz.common import Array
+
+SEEDS, GENERATED_SEED, GENERATED_EACH = 3, 2027, 8
+TARGETS = {"shapes": 0.75, "real": 0.42}
+
+
+def run(folders: Folders) -> None:
+    with threadpool_limits(1):
+        if folders.groups is None:
+            print("Tables with known classes not run: give --groups.")
+        else:
+            known_classes(folders.groups)
+        generated_classes()
+        false_gaps()
+        speed()
+
+
+def score(path: Path, labels: Array) -> float:
+    """Against the best of a table's accepted answers, without the rows that it calls noise."""
+    answers = pd.read_parquet(path).filter(regex=r"^class\d+!$").to_numpy().T
+    return max(float(adjusted_rand_score(answer[answer != 0], labels[answer != 0])) for answer in answers)
+
+
+def known_classes(folder: Path) -> None:
+    recorded = json.loads((folder / "rivals.json").read_text())
+    for kind, target in TARGETS.items():
+        paths = sorted((folder / kind).glob("*.parquet"))
+        tables = {path: read_table(path).decision_matrix() for path in paths}
+        means = [
+            np.mean([score(path, Groups(random_state=seed).fit_predict(X)) for path, X in tables.items()])
+            for seed in range(SEEDS)
+        ]
+        rivals = pd.DataFrame([recorded[f"{kind}/{path.stem}"] for path in paths]).mean()
+        detail = f"seeds {min(means):.3f} to {max(means):.3f}; HDBSCAN {rivals.hdbscan:.2f}"
+        detail += f", k-means with silhouette {rivals.kmeans_silhouette:.2f}"
+        report(f"mean adjusted Rand index, {len(paths)} {kind} tables", float(np.mean(means)), target, detail=detail)
+
+
+def hdbscan(X: Array) -> Array:
+    return np.asarray(HDBSCAN(max(10, len(X) // 100), 10, copy=True).fit_predict(X))
+
+
+def kmeans_with_silhouette(X: Array) -> Array:
+    tries = (KMeans(count, n_init=3, random_state=0).fit_predict(X) for count in range(2, 13))
+    return np.asarray(max(tries, key=lambda labels: silhouette_score(X, labels, sample_size=1_000, random_state=0)))
+
+
+def generated_classes() -> None:
+    scores = defaultdict(list)
+    for family, X, classes in group_tables.with_classes(GENERATED_SEED, GENERATED_EACH):
+        found = Groups().fit_predict(X), hdbscan(X), kmeans_with_silhouette(X)
+        for name in (family, "all"):
+            scores[name].append([adjusted_rand_score(classes, labels) for labels in found])
+    for name in sorted(scores, key="all".__eq__):
+        ours, dense, means = np.mean(scores[name], axis=0)
+        detail = f"HDBSCAN {dense:.2f}, k-means with silhouette {means:.2f}"
+        report(f"mean adjusted Rand index, {len(scores[name])} generated tables: {name}", ours, detail=detail)
+
+
+def false_gaps() -> None:
+    verdicts = {name: Groups().fit(X).n_masses_ > 1 for name, X in group_tables.structureless(GENERATED_SEED)}
+    wrong = [name for name, has_gaps in verdicts.items() if has_gaps]
+    share = 100 * len(wrong) / len(verdicts)
+    report(f"{len(verdicts)} structureless tables: % said to have gaps", share, most=5, detail="; ".join(wrong))
+
+
+def speed() -> None:
+    X, classes = make_blobs(100_000, 20, centers=50, random_state=0)
+    Groups().fit(X[:500])
+    times, found = race({"ours": partial(Groups().fit_predict, X), "theirs": partial(hdbscan, X)}, 1)
+    ours, theirs = (f"{times[who]:.1f} s, index {adjusted_rand_score(classes, found[who]):.2f}" for who in times)
+    report("speed on 100,000 × 20 blobs ÷ HDBSCAN's", times["theirs"] / times["ours"], 10, detail=f"{ours}; {theirs}")
+    times, _ = race({"all": partial(Groups().fit, blobs(2_000_000)), "tenth": partial(Groups().fit, blobs(200_000))}, 1)
+    detail = f"{times['all']:.1f} s for 2M; quadratic would be 100"
+    report("time for ten times the rows", times["all"] / times["tenth"], most=12, detail=detail)

@@ -1,0 +1,1 @@
+"""Groups: CHUNK's pieces, joined again wherever no gap parts them."""

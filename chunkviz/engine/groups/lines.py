@@ -1,0 +1,159 @@
+"""Drop the rows onto a line between two groups, and look for a gap on it.
+
+A line fitted to some rows parts those rows even in pure noise. So each row is placed by a line drawn without it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from chunkviz.common import Array
+from chunkviz.engine.groups.ground import Ground
+from chunkviz.engine.groups.pieces import centroids, pieces, squared_distances
+from chunkviz.engine.groups.valley import NO_VALLEY, Valley, valley
+
+_SURE, _SURER_IF_BENT = 3.5, 0.5
+"""In standard deviations. It is high because the surest of many valleys is taken."""
+_MIXED, _LOOSE, _CONTACTS = 0.15, 1.3, 2
+_BORDER, _PEAKED, _RIDGE, _PIECE_ROWS, _TUBE = 2, 0.7, 0.1, 20, 0.6
+_FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """The positions of two groups' rows, and of other rows that lie in the way. 0 is halfway."""
+
+    first: Array
+    second: Array
+    others: Array
+    valley: Valley
+    bent: bool = False
+    blurred: bool = False
+
+    @property
+    def margin(self) -> float:
+        return self.valley.surprise - _SURE - _SURER_IF_BENT * self.bent
+
+    @property
+    def has_gap(self) -> bool:
+        return self.margin >= 0
+
+
+def between(ground: Ground, first: Array, second: Array) -> Line:
+    """The first line that shows a gap between the rows of two masks, or else the one that comes nearest to it."""
+    if min(first.sum(), second.sum()) < 2:
+        line = ground.points[second].mean(axis=0) - ground.points[first].mean(axis=0)
+        at = ground.points @ line
+        return Line(at[first], at[second], at[:0], NO_VALLEY)
+    tried = []
+    for line in _lines(ground, first, second, np.random.default_rng(0)):
+        if line.has_gap:
+            return line
+        tried.append(line)
+    return max(tried, key=lambda line: line.margin)
+
+
+def _lines(ground: Ground, first: Array, second: Array, rng: np.random.Generator) -> Iterator[Line]:
+    fold = rng.integers(_FOLDS * 2, size=len(first))
+    for group in (first, second):
+        fold[group] = rng.permutation(int(group.sum()))
+    measured = ground.measured
+    touch = not measured.shape[1] or _touch(ground, first, second)
+    if measured.shape[1]:
+        hills = _peaked(measured[first]) and _peaked(measured[second])
+        if hills:
+            yield _in_tube(*_straight(measured, first, second, fold % _FOLDS), first, second, touch)
+        if not hills or not touch:
+            at = (
+                _bent(measured, first, second, fold % 2, rng)
+                if measured.shape[1] > 1
+                else _straight(measured, first, second, fold % _FOLDS)[0]
+            )
+            a, b = at[first], at[second]
+            a = a[a >= np.quantile(a, 0.95) - _BORDER * np.median(ground.reach[first])]
+            b = b[b <= np.quantile(b, 0.05) + _BORDER * np.median(ground.reach[second])]
+            yield Line(a, b, a[:0], NO_VALLEY if touch else valley(a, b, a[:0]), bent=True)
+    if ground.steps.any() or not measured.shape[1]:
+        yield _through_categories(ground, first, second, fold % _FOLDS, rng)
+
+
+def _touch(ground: Ground, first: Array, second: Array) -> bool:
+    """Whether each group has rows that are as crowded as is usual for it, with many neighbours in the other."""
+    for own, other in ((first, second), (second, first)):
+        reach = ground.reach[own]
+        mixed = other[ground.neighbours[own]].mean(axis=1) >= _MIXED
+        if (mixed & (reach <= _LOOSE * np.median(reach))).sum() < _CONTACTS:
+            return False
+    return True
+
+
+def _peaked(points: Array) -> bool:
+    """Whether a group is more crowded at its centroid than around most of its rows: a hill, not a band or a ring."""
+    probes = np.vstack([points.mean(axis=0), points[:: max(1, len(points) // 50)]])
+    reach = np.quantile(squared_distances(probes, points), 0.25, axis=1)
+    return bool(reach[0] <= _PEAKED * np.median(reach[1:]))
+
+
+def _straight(points: Array, first: Array, second: Array, fold: Array) -> tuple[Array, Array]:
+    """Along Fisher's discriminant, which leans the line to suit long or slanting groups."""
+    at = np.empty(len(points))
+    for held in range(_FOLDS):
+        a, b = points[first & (fold != held)], points[second & (fold != held)]
+        west, east = a.mean(axis=0), b.mean(axis=0)
+        within = np.concatenate([a - west, b - east])
+        spread = within.T @ within
+        ridge = (_RIDGE + 4 * len(spread) / len(within)) * np.trace(spread) / len(spread) + 1e-20
+        line = np.linalg.solve(spread + ridge * np.eye(len(spread)), east - west)
+        at[fold == held] = (points[fold == held] - (west + east) / 2) @ _unit(line)
+    return at, _aside(points, points[first].mean(axis=0), points[second].mean(axis=0))
+
+
+def _through_categories(ground: Ground, first: Array, second: Array, fold: Array, rng: np.random.Generator) -> Line:
+    """From centroid to centroid, blurred so that a change of one category, which flips two columns, leaves no gap."""
+    points, at = ground.smooth, np.empty(len(first))
+    for held in range(_FOLDS):
+        west, east = (points[group & (fold != held)].mean(axis=0) for group in (first, second))
+        line, rows = _unit(east - west), fold == held
+        jump = np.sort(np.abs(line) * ground.steps)[-2:].sum()
+        at[rows] = (points[rows] - (west + east) / 2) @ line + rng.normal(0, jump / 2, rows.sum())
+    aside = _aside(points, points[first].mean(axis=0), points[second].mean(axis=0))
+    return _in_tube(at, aside, first, second, True, blurred=True)
+
+
+def _bent(points: Array, first: Array, second: Array, fold: Array, rng: np.random.Generator) -> Array:
+    """Each row on the line between the two groups' pieces that are nearest to it, which follows a curved border."""
+    at = np.empty(len(points))
+    for held in range(2):
+        rows, ends = points[fold == held], []
+        for group in (first, second):
+            own = points[group & (fold != held)]
+            centres = centroids(own, pieces(own, int(np.clip(2 * len(own) // _PIECE_ROWS, 1, 60)), rng, 2))
+            ends.append(centres)
+        west, east = (squared_distances(rows, centres) for centres in ends)
+        spans = 2 * np.sqrt(squared_distances(*ends)) + 1e-300
+        a, b = west.argmin(axis=1), east.argmin(axis=1)
+        to_west, to_east = west.min(axis=1, keepdims=True), east.min(axis=1, keepdims=True)
+        inside_west, inside_east = (
+            ((to_east - west) / spans.T[b]).max(axis=1),
+            ((to_west - east) / spans[a]).max(axis=1),
+        )
+        at[fold == held] = np.where((to_west < to_east)[:, 0], -inside_west, inside_east)
+    return at
+
+
+def _in_tube(at: Array, aside: Array, first: Array, second: Array, touch: bool, **kind: bool) -> Line:
+    """Count every row near the line, whatever its group: two slices of one mass, taken alone, have a waist."""
+    near = aside <= np.quantile(aside[first | second], _TUBE) + 1e-12
+    parts = at[first], at[second], at[near & ~first & ~second & touch]
+    return Line(*parts, valley(*parts), **kind)
+
+
+def _aside(points: Array, west: Array, east: Array) -> Array:
+    """Squared distances from the line through two points."""
+    offsets = points - west
+    return np.asarray((offsets**2).sum(axis=1) - (offsets * _unit(east - west)).sum(axis=1) ** 2)
+
+
+def _unit(vectors: Array) -> Array:
+    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-300))

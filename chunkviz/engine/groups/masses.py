@@ -1,0 +1,90 @@
+"""Masses: the sets of rows that gaps part, once every gap that chance could explain has been closed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chunkviz.common import Array, Progress
+from chunkviz.engine.groups.chains import chained
+from chunkviz.engine.groups.ground import Ground
+from chunkviz.engine.groups.lines import Line, between
+from chunkviz.engine.groups.pieces import nearest, renumbered, squared_distances
+
+_LEAST_ROWS, _LEAST_SHARE = 5, 0.005
+_PROBES = 1_000
+_NEIGHBOURLY = 0.05
+"""Two sets are neighbours if this share of one's rows have the other as their nearest."""
+
+
+@dataclass(frozen=True, eq=False)
+class Masses:
+    labels: Array
+    widths: Array
+    """For any two, how far apart their nearest rows are."""
+    levels: dict[tuple[int, int], float]
+    """For neighbours, how crowded the gap is, as a share of its thinner side."""
+
+
+def find_masses(ground: Ground, rng: np.random.Generator, progress: Progress) -> Masses:
+    labels, points = np.zeros(len(ground.points), int), ground.smooth
+    if len(points) >= 2 * _LEAST_ROWS and np.ptp(points, axis=0).any():
+        labels = _folded(ground.points, _alike(ground.points, chained(points, rng, lambda done: progress(0.6 * done))))
+    reaches = _reaches(points, labels)
+    labels, lines = _closed(ground, labels, _neighbours(*reaches), lambda done: progress(0.6 + 0.4 * done))
+    number = np.cumsum(np.bincount(labels) > 0) - 1
+    levels = {(int(number[a]), int(number[b])): line.valley.level for (a, b), line in lines.items()}
+    return Masses(number[labels], _widths(*_reaches(points, number[labels])), levels)
+
+
+def _alike(points: Array, labels: Array) -> Array:
+    """Equal rows take one label, as new rows like them will."""
+    _, first, which = np.unique(points, axis=0, return_index=True, return_inverse=True)
+    return renumbered(labels[first][which])
+
+
+def _folded(points: Array, labels: Array) -> Array:
+    """Each row of a very small set joins its nearest row in a larger one."""
+    sizes = np.bincount(labels)
+    is_small = (sizes < min(sizes.max(), max(_LEAST_ROWS, _LEAST_SHARE * len(points))))[labels]
+    labels[is_small] = labels[~is_small][nearest(points[is_small], points[~is_small])]
+    return renumbered(labels)
+
+
+def _reaches(points: Array, labels: Array) -> tuple[Array, Array]:
+    """For some rows of every set: their labels, and their squared distances to each other set."""
+    order = np.argsort(labels, kind="stable")
+    probes, starts = order[:: 1 + len(order) // _PROBES], np.searchsorted(labels[order], range(labels.max() + 1))
+    reaches = np.minimum.reduceat(squared_distances(points[probes], points[order]), starts, axis=1)
+    reaches[np.arange(len(probes)), labels[probes]] = np.inf
+    return labels[probes], reaches
+
+
+def _neighbours(own: Array, reaches: Array) -> set[tuple[int, int]]:
+    votes = np.zeros((reaches.shape[1],) * 2)
+    np.add.at(votes, (own, reaches.argmin(axis=1)), 1)
+    is_near = votes > _NEIGHBOURLY * votes.sum(axis=1, keepdims=True)
+    return {(a, b) for a, b in np.argwhere(np.triu(is_near | is_near.T, 1)).tolist()}
+
+
+def _widths(own: Array, reaches: Array) -> Array:
+    edge = [np.quantile(reaches[own == mass], 0.05, axis=0, method="lower") for mass in range(reaches.shape[1])]
+    return np.asarray(np.sqrt(np.minimum(edge, np.transpose(edge))))
+
+
+def _closed(
+    ground: Ground, labels: Array, pairs: set[tuple[int, int]], progress: Progress
+) -> tuple[Array, dict[tuple[int, int], Line]]:
+    """Join the neighbours with the least sign of a gap, and look again, until every gap is sure."""
+    lines: dict[tuple[int, int], Line] = {}
+    sets, joined = labels.max() + 1, 0
+    while True:
+        for a, b in sorted(pairs - lines.keys()):
+            lines[a, b] = between(ground, labels == a, labels == b)
+            progress(joined / sets)
+        if all(line.has_gap for line in lines.values()):
+            return labels, lines
+        a, b = min(lines, key=lambda pair: lines[pair].margin)
+        labels, joined = np.where(labels == b, a, labels), joined + 1
+        around = {other for pair in pairs if {a, b} & set(pair) for other in pair} - {a, b}
+        lines = {pair: line for pair, line in lines.items() if not {a, b} & set(pair)}
+        pairs = {*lines, *((min(a, other), max(a, other)) for other in around)}
