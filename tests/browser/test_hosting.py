@@ -36,8 +36,8 @@ def test_the_manuals_nginx_recipe_serves_the_class_file_to_those_with_the_token(
         assert "--allow-host other.localhost" in page.inner_text("body")
         assert page.goto(f"{student.address}/prune?depth=2").status == 403
         page.get_by_label("Type the token").fill(token.lower())
-        page.keyboard.press("Enter")
-        page.wait_for_url(f"{student.address}/prune?depth=2")
+        with page.expect_navigation(url=f"{student.address}/prune?depth=2"):
+            page.keyboard.press("Enter")
         assert "77 rows" in student.settle().go_to("Explore").text and student.traces("split_tree")
         assert len(pd.read_csv(io.BytesIO(student.download("Rows with their leaf, as CSV")))) == 77
         page.keyboard.press("Escape")
@@ -114,8 +114,8 @@ def test_a_large_download_shows_progress_and_stops_when_its_user_leaves(browser,
         assert pd.read_csv(io.BytesIO(file)).drop(columns="leaf").equals(frame)
         visitor.open(visitor.page.url.removeprefix(visitor.address + "/")).press("Download")
         visitor.page.get_by_role("button", name="Rows with their leaf, as Excel").click()
+        visitor.page.get_by_role("dialog").get_by_text("Making the file").wait_for()
         until(visitor, lambda: is_drafting(server))
-        assert "Making the file" in visitor.page.get_by_role("dialog").last.inner_text()
         visitor.page.context.close()
         sizes = []
         while drafts := is_drafting(server):
