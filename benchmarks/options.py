@@ -3,13 +3,16 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from sklearn.cluster import KMeans
 
 from benchmarks.common import Folders, race, report
 from chunkviz import read_table, shortlist
+from chunkviz.analysis.cards import shortlist_cards
 from chunkviz.engine.goals import pareto_front
 from chunkviz.project.shortlist import best_scores, coverage_gap, pool_of
 from chunkviz.project.study import Study
+from chunkviz.tables.table import Table
 
 K, SEEDS, LEAST_FRONT = 5, 5, 15
 
@@ -22,7 +25,8 @@ def run(folders: Folders) -> None:
         goals = study.goals()
         if len(study.table.goals) < 2 or len(np.unique(goals.values[goals.front], axis=0)) < LEAST_FRONT:
             continue
-        pool, gap = pool_of(study, K, "goals", {}), partial(coverage_gap, study, goals.front)
+        pool = pool_of(study, K, "goals", {})
+        gap = partial(coverage_gap, study, pool)
         for seed in range(SEEDS):
             ours = gap([option.row for option in shortlist(study.table, K, random_state=seed)])
             central = KMeans(K, n_init=10, random_state=seed).fit_transform(pool.points).argmin(axis=0)
@@ -36,3 +40,16 @@ def run(folders: Folders) -> None:
         times, _ = race({"all": partial(pareto_front, points), "tenth": partial(pareto_front, points[:100_000])}, 3)
         detail = f"{times['all']:.2f} s for 1M; quadratic would be 100"
         report(f"the front, {name}: time for ten times the rows", times["all"] / times["tenth"], most=30, detail=detail)
+
+    floors = np.arange(200_000) % 6
+    frame = pd.DataFrame({"floor": floors, "cost-": floors + np.random.default_rng(0).random(len(floors))})
+    tables = {rows: read_table(frame.head(rows)) for rows in (20_000, 200_000)}
+    times, _ = race({str(rows): partial(_cards, table) for rows, table in tables.items()}, 3)
+    detail = f"{times['20000']:.2f} s for 20,000; quadratic would be 100"
+    report(
+        "one goal, six values: time for ten times the rows", times["200000"] / times["20000"], most=15, detail=detail
+    )
+
+
+def _cards(table: Table) -> None:
+    shortlist_cards(Study(table), K, "decisions", 0, {})

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from chunkviz.engine.forest.estimator import RandomBinaryForest
     from chunkviz.engine.groups.estimator import Groups
     from chunkviz.optimize.evolution import evolve
-    from chunkviz.optimize.search import search
+    from chunkviz.optimize.search import Search, search
     from chunkviz.project.project import Project
     from chunkviz.project.shortlist import shortlist
     from chunkviz.tables.errors import TableError
@@ -20,6 +20,7 @@ __all__ = [
     "Groups",
     "Project",
     "RandomBinaryForest",
+    "Search",
     "TableError",
     "evolve",
     "load_sample",
@@ -38,6 +39,7 @@ _HOMES = {
     "TableError": "tables.errors",
     "read_table": "tables.read.source",
     "evolve": "optimize.evolution",
+    "Search": "optimize.search",
     "search": "optimize.search",
     "shortlist": "project.shortlist",
 }

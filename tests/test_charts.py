@@ -5,7 +5,7 @@ import ast
 import plotly.graph_objects as go
 import pytest
 
-from chunkviz.analysis import audit, budget, cards, maps, neighbours, profiles
+from chunkviz.analysis import audit, budget, cards, maps, neighbours, niche_maps, profiles
 from chunkviz.charts import budget as budget_charts
 from chunkviz.charts import forest, options, pruning
 from chunkviz.charts import profiles as profile_charts
@@ -32,7 +32,7 @@ FIGURES = {
     "goals": lambda: pruning.goal_figure(audit.goal_space(CARS, Settings(), PAIR), tolerance=0.1, height=300),
     "trade-off": lambda: pruning.trade_off_figure(audit.trade_off(CARS, Settings()), height=300),
     "niches": lambda: options.niches_figure(cards.niche_rows(CARS, _shortlist(), PLANE), _shortlist(), height=300),
-    "parallel": lambda: options.parallel_figure(cards.goal_profiles(CARS, _shortlist()), _shortlist(), height=300),
+    "parallel": lambda: options.parallel_figure(niche_maps.goal_profiles(CARS, _shortlist()), _shortlist(), height=300),
     "votes": lambda: forest.votes_figure(neighbours.ballot(CARS, _near()), needed=1, height=300),
     "order": lambda: budget_charts.order_figure(
         budget.searched_rows(CARS, PLANE), budget.run(CARS, 6, 0, "guided"), height=300

@@ -11,7 +11,7 @@ from hypothesis.extra.numpy import arrays
 from chunkviz import TableError, read_table, shortlist
 from chunkviz.analysis.cards import comparison, shortlist_cards
 from chunkviz.analysis.stability import leaf_agreement
-from chunkviz.charts.wording import caveats
+from chunkviz.charts.option_words import caveats
 from chunkviz.engine.goals import pareto_front
 from chunkviz.project.limits import qualifying
 from chunkviz.project.rules import describe, describe_node, roundest_between
@@ -21,7 +21,8 @@ from chunkviz.tables.samples import load_sample
 from tests import oracle
 
 CARS = load_sample("cars")
-OPERATORS = {"≤": operator.le, ">": operator.gt, "=": operator.eq, "≠": operator.ne}
+OPERATORS = {"≤": operator.le, ">": operator.gt, "≥": operator.ge, "=": operator.eq, "≠": operator.ne}
+OPERATORS["from"] = lambda cells, ends: cells.between(*map(float, ends.split(" to ")))
 
 
 def table_of(**columns):
@@ -34,7 +35,11 @@ def check_rule(table, rule, members, among):
     for words in str(rule).split(" and "):
         sign = next(sign for sign in OPERATORS if f" {sign} " in words)
         column, value = words.split(f" {sign} ")
-        tests.append(OPERATORS[sign](table.frame[column], float(value) if sign in "≤>" else value))
+        tests.append(
+            OPERATORS[sign](
+                table.frame[column], float(value) if sign != "from" and table.is_quantity(column) else value
+            )
+        )
     fits = set(np.flatnonzero(reduce(operator.and_, tests))) & set(among)
     assert len(tests) <= 3
     assert {condition.column for condition in rule.conditions} <= set(table.decisions)
@@ -99,12 +104,13 @@ def test_a_small_front_takes_the_next_layers_and_marks_them():
     options = shortlist(table, k=4)
     assert {tuple(option.members): option.dominated for option in options} == {
         (0,): False,
-        (1, 2): False,
-        (3,): True,
-        (4,): True,
+        (1,): False,
+        (2,): False,
+        (3, 4): True,
     }
-    assert len(shortlist(table, k=12)) == 6
-    assert sum("Dominated" in " ".join(caveats(c)) for c in shortlist_cards(Study(table), 4, "goals", 0, {}).cards) == 2
+    assert len(shortlist(table, k=12)) == 7
+    listed = shortlist_cards(Study(table), 4, "goals", 0, {})
+    assert sum("Dominated" in " ".join(caveats(card, listed)) for card in listed.cards) == 1
 
 
 def test_one_goal_niches_the_best_tenth_by_decisions():
@@ -122,7 +128,7 @@ def test_cards_say_what_wins_what_comes_back_and_which_are_twins():
     cards = sorted(shortlist_cards(study, 3, "goals", 0, {}).cards, key=lambda card: card.option.row)
     assert [(goal.standing, goal.shortfall) for goal in cards[0].goals] == [("best", ""), ("worst", "100")]
     assert [card.comebacks for card in cards] == [30] * 3
-    assert [bool(caveats(card)) for card in cards] == [True, True, False]
+    assert [bool(card.twins) for card in cards] == [True, True, False]
     assert comparison(study, cards[0], cards[2]).difference[0].endswith(f"100 higher: {cards[0].letter} wins")
 
 

@@ -1,9 +1,11 @@
+import moocore
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import pdist
 
-from chunkviz import search
+from chunkviz import Search, search
 from chunkviz.optimize.search import METHODS, regret
 from chunkviz.tables.samples import Recipe, load_sample
 
@@ -73,3 +75,55 @@ def test_a_large_table_and_a_large_budget():
     data = np.random.default_rng(0).random((12_000, 2))
     found = search(data, lambda row: np.linalg.norm(data[row] - 0.3), 140)
     assert found.best == np.linalg.norm(data - 0.3, axis=1).argmin()
+
+
+@pytest.mark.parametrize("aim", ["compromise", "front"])
+def test_a_new_search_told_the_same_goes_on_the_same(aim):
+    old = Search(X, 3, aim=aim)
+    for _ in range(4):
+        old.tell(rows := old.ask(4), G[rows])
+    under_way, new = old.ask(2), Search(X, 3, aim=aim)
+    new.tell(old.found.evaluated[::-1], old.found.goals[::-1])
+    new.start(under_way)
+    assert new.ask(4).tolist() == old.ask(4).tolist()
+
+
+def test_no_row_is_asked_for_twice_whether_told_under_way_or_failed():
+    hunt = Search(X[:30])
+    hunt.tell([4, 5], [G[4], None])
+    asked = [*hunt.ask(7), *hunt.ask(7)]
+    hunt.tell(asked[:9], G[asked[:9]])
+    asked += [*hunt.ask(100), *hunt.ask()]
+    assert sorted(asked) == sorted(set(range(30)) - {4, 5})
+
+
+def test_telling_again_corrects_and_a_bad_answer_changes_nothing():
+    hunt = Search(X)
+    hunt.tell([1, 2], [[1, 1], [2, 2]])
+    assert hunt.found.best == 1
+    hunt.tell(1, [3, 3])
+    for rows, goals in (([7, 8], [[0, 0], [1]]), ([500], [[0, 0]]), ([-1], [[0, 0]]), ([7], [])):
+        with pytest.raises(ValueError):
+            hunt.tell(rows, goals)
+    assert (hunt.found.evaluated.tolist(), hunt.found.best) == ([1, 2], 2)
+
+
+def test_a_batch_spreads_out():
+    data = np.random.default_rng(0).random((3000, 2))
+    goals, known = np.linalg.norm(data - 0.3, axis=1), np.arange(12)
+    (hunt := Search(data)).tell(known, goals[known])
+    assert pdist(data[hunt.ask(4)]).mean() > 0.1
+
+
+def test_weights_steer_the_compromise_and_the_front_is_covered():
+    def found(seed, **aim):
+        return search(X, G.__getitem__, 24, seed, **aim)
+
+    first, second = ([G[found(seed, weights=w).best, 0] for seed in range(3)] for w in ([20, 1], [1, 20]))
+    assert max(first) < min(second)
+    volume = moocore.Hypervolume(ref=G.max(axis=0))
+    ours, chance = (
+        np.mean([volume(found(seed, **way).goals) for seed in range(5)])
+        for way in ({"aim": "front"}, {"method": "random"})
+    )
+    assert volume(G) - ours < 0.5 * (volume(G) - chance)

@@ -3,22 +3,28 @@
 import json
 from dataclasses import dataclass
 from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from chunkviz.analysis.maps import Drawn, Plane, drawn
+from chunkviz.analysis import maps
+from chunkviz.analysis.maps import Drawn, Plane
 from chunkviz.analysis.stability import NICHE_SEEDS, trust
 from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.fastmap import squared_distances
 from chunkviz.engine.goals import merit
 from chunkviz.project.cache import cached
-from chunkviz.project.limits import Limits
+from chunkviz.project.limits import Limits, is_open
 from chunkviz.project.shortlist import Option, Pool, best_scores, coverage_gap, options_of, pool_of
 from chunkviz.project.study import Study, sample_of
+from chunkviz.tables.cells import show_cells
 from chunkviz.tables.export import with_columns
-from chunkviz.tables.table import show
+from chunkviz.tables.table import Table
+from chunkviz.tables.trials import may_not_apply, unfinished
 
-_NICHE_ROWS, _NICHE_LINES = 400, 40
+_LEAST_BEND = 0.05
+_NICHE_ROWS, _QUALIFYING_ROWS = 400, 2_000
 
 
 @dataclass(frozen=True)
@@ -37,10 +43,23 @@ class Card:
     option: Option
     name: str
     goals: list[GoalLine]
+    decisions: list[tuple[str, str]]
+    """Names and values. Those on which the options differ come first."""
     comebacks: int
     twins: list[str]
     """The letters of options that are really this one."""
     dominated: bool
+
+
+@dataclass(frozen=True)
+class Knee:
+    """Where the front bends most: beyond it, a little more of one goal costs much of another."""
+
+    row: int
+    name: str
+    goals: list[tuple[str, str]]
+    letter: str
+    """Of the option whose niche holds it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +67,13 @@ class Shortlist:
     pool: Pool
     pool_name: str
     cards: list[Card]
+    knee: Knee | None
     top_scores: Array
     gap: float
     top_scores_gap: float
+    asked: int
+    is_limited: bool
+    unfinished: int
 
     @property
     def rows(self) -> list[int]:
@@ -60,71 +83,98 @@ class Shortlist:
     def niches_in_top_scores(self) -> int:
         return sum(bool(np.isin(card.option.members, self.top_scores).any()) for card in self.cards)
 
+    def letter_of(self, row: int) -> str:
+        """The option whose niche holds this row; '' if none does."""
+        return next((card.letter for card in self.cards if row in card.option.members), "")
+
 
 def shortlist_cards(
     study: Study, k: int, space: str, seed: int, limits: Limits, progress: Progress = no_progress
 ) -> Shortlist:
-    return _cards(study, k, space, seed, json.dumps(limits), progress=progress)
+    in_force = {name: limit for name, limit in limits.items() if not is_open(limit)}
+    return _cards(study, k, space, seed, json.dumps(in_force), progress=progress)
 
 
 @cached
 def _cards(study: Study, k: int, space: str, seed: int, limits: str, *, progress: Progress) -> Shortlist:
-    pool = pool_of(study, k, space, json.loads(limits))
-    options, one_goal = options_of(study, pool, k, seed), len(study.table.goals) == 1
-    trusted, goals = (trust(pool, options, k, seed, progress), study.goals().values[[option.row for option in options]])
-    cards = []
-    for at, option in enumerate(options):
-        twins = [ascii_uppercase[sum(pair) - at] for pair in trusted.twins if at in pair]
-        lines = [_goal_line(study, goals, at, goal) for goal in range(goals.shape[1])]
-        name = study.table.row_name(option.row)
-        cards.append(
-            Card(
-                ascii_uppercase[at],
-                option,
-                name,
-                lines,
-                int(trusted.comebacks[at]),
-                twins,
-                option.dominated and not one_goal,
-            )
+    table, pool = study.table, pool_of(study, k, space, json.loads(limits))
+    progress(0)
+    options, one_goal = options_of(study, pool, k, seed), len(table.goals) == 1
+    rows, trusted = [option.row for option in options], trust(pool, options, k, seed, progress)
+    goals = [_goal_lines(table, name, rows) for name in table.goals]
+    decisions = sorted(
+        ((name, cells_of(table, name, rows)) for name in table.decisions), key=lambda pair: len(set(pair[1])) == 1
+    )
+    cards = [
+        Card(
+            ascii_uppercase[at],
+            option,
+            table.row_name(option.row),
+            [lines[at] for lines in goals],
+            [(name, cells[at]) for name, cells in decisions],
+            int(trusted.comebacks[at]),
+            [ascii_uppercase[sum(pair) - at] for pair in trusted.twins if at in pair],
+            option.dominated and not one_goal,
         )
+        for at, option in enumerate(options)
+    ]
     top = best_scores(study, pool, len(options))
     pool_name = "best rows" if one_goal or len(pool.rows) > len(pool.front) else "front rows"
-    gaps = (coverage_gap(study, pool.front, rows) for rows in ([option.row for option in options], top))
-    return Shortlist(pool, pool_name, cards, top, *gaps)
+    gap, top_gap = (coverage_gap(study, pool, chosen) for chosen in (rows, top))
+    knee = _knee(study, pool, cards)
+    return Shortlist(pool, pool_name, cards, knee, top, gap, top_gap, k, limits != "{}", int(unfinished(table).sum()))
 
 
-def _goal_line(study: Study, goals: Array, option: int, goal: int) -> GoalLine:
-    column, own = goals[:, goal], goals[option, goal]
-    standing = "" if not np.ptp(column) else "best" if own == column.min() else "worst" if own == column.max() else ""
-    value = show(own * study.table.goal_signs()[goal])
-    return GoalLine(study.table.goals[goal], value, standing, show(own - column.min()) if own > column.min() else "")
+def cells_of(table: Table, name: str, rows: Any) -> list[str]:
+    cells = table.frame[name].take(rows)
+    gap = "does not apply" if may_not_apply(table, name) else "missing"
+    return [gap if is_gap else text for text, is_gap in zip(show_cells(cells), cells.isna(), strict=True)]
+
+
+def _difference(one: float, other: float) -> str:
+    """Without the noise that subtracting leaves in the last figures."""
+    if not np.isfinite(gap := abs(one - other)):
+        return "∞"
+    return show_cells([round(gap, 13 - int(np.log10(max(abs(one), abs(other))))) or gap])[0]
+
+
+def _goal_lines(table: Table, name: str, rows: list[int]) -> list[GoalLine]:
+    costs = (table.numbers(name)[rows] * table.goal_signs()[table.goals.index(name)]).tolist()
+    best, worst = min(costs), max(costs)
+    standings = {} if best == worst else {best: "best", worst: "worst"}
+    return [
+        GoalLine(name, value, standings.get(cost, ""), _difference(cost, best) if cost > best else "")
+        for cost, value in zip(costs, cells_of(table, name, rows), strict=True)
+    ]
+
+
+def _knee(study: Study, pool: Pool, cards: list[Card]) -> Knee | None:
+    """The front row farthest beyond the rows that win a goal. A straight or hollow front has none."""
+    table, shortfalls = study.table, 1 - merit(study.goals().values[pool.front])
+    sums = shortfalls.sum(axis=1)
+    ends = [sums[goal == 0].min() for goal in shortfalls.T if goal.any()]
+    if not ends or sums.min() > np.mean(ends) - _LEAST_BEND or sums.min() >= min(ends):
+        return None
+    row = int(pool.front[sums.argmin()])
+    letter = next(card.letter for card in cards if row in card.option.members)
+    return Knee(row, table.row_name(row), [(name, cells_of(table, name, [row])[0]) for name in table.goals], letter)
 
 
 def niche_rows(study: Study, shortlist: Shortlist, plane: Plane) -> Drawn:
-    """The table's usual sample, with enough of every niche."""
+    """The table's usual sample, with enough of every niche and of the rows within the limits."""
     members = [sample_of(card.option.members, _NICHE_ROWS) for card in shortlist.cards]
-    return drawn(study, plane, study.drawn(None, shortlist.rows, shortlist.top_scores, *members))
+    qualifying = sample_of(np.flatnonzero(shortlist.pool.qualifies), _QUALIFYING_ROWS if shortlist.is_limited else 0)
+    marked = [*shortlist.rows, *shortlist.top_scores, *([shortlist.knee.row] if shortlist.knee else [])]
+    return maps.drawn(study, plane, study.drawn(None, marked, qualifying, *members))
 
 
-@dataclass(frozen=True, eq=False)
-class GoalProfiles:
-    """Rows along every goal, scaled from the worst in the niches, 0, to the best, 1."""
-
-    goals: list[str]
-    best: list[str]
-    worst: list[str]
-    options: Array
-    members: list[Array]
-    """For each option, its niche's rows or a sample of them."""
-
-
-def goal_profiles(study: Study, shortlist: Shortlist) -> GoalProfiles:
-    goals = study.goals().values
-    bounds = goals[shortlist.pool.rows].min(axis=0), goals[shortlist.pool.rows].max(axis=0)
-    best, worst = (list(map(show, ends * study.table.goal_signs())) for ends in bounds)
-    members = [merit(goals[sample_of(card.option.members, _NICHE_LINES)], bounds) for card in shortlist.cards]
-    return GoalProfiles(study.table.goals, best, worst, merit(goals[shortlist.rows], bounds), members)
+def similar_within(study: Study, pool: Pool, row: int, count: int = 10) -> tuple[Array, Array]:
+    """The distances and rows of those nearest this one by their decisions, among the rows that qualify."""
+    matrix, others = study.matrix("decisions"), np.flatnonzero(pool.qualifies)
+    others = others[others != row]
+    distances = np.sqrt(squared_distances(matrix, matrix[row])[others])
+    nearest = np.argsort(distances, kind="stable")[:count]
+    return distances[nearest], others[nearest]
 
 
 def shortlist_frame(study: Study, shortlist: Shortlist, caveats: list[str]) -> pd.DataFrame:
@@ -132,7 +182,7 @@ def shortlist_frame(study: Study, shortlist: Shortlist, caveats: list[str]) -> p
     rules = [card.option.rule for card in cards]
     added = {
         "option": [card.letter for card in cards],
-        "row": shortlist.rows,
+        "row": study.table.row_numbers(shortlist.rows),
         "rows in niche": [len(card.option.members) for card in cards],
         "rule": pd.array([rule and str(rule) for rule in rules], dtype="str"),
         "rule precision": [rule.precision if rule else np.nan for rule in rules],
@@ -145,13 +195,13 @@ def shortlist_frame(study: Study, shortlist: Shortlist, caveats: list[str]) -> p
 
 def comparison(study: Study, one: Card, other: Card) -> pd.DataFrame:
     """Two options, column by column."""
-    table, lines = study.table, []
-    for name in table.goals + [name for name in table.frame if name not in table.goals]:
-        a, b = (table.frame[name].iloc[card.option.row] for card in (one, other))
-        verdict = "same" if show(a) == show(b) else "differs"
-        if table.kinds[name] == "number" and np.isfinite([a, b]).all() and a != b:
-            verdict = f"{other.letter} is {show(abs(b - a))} {'higher' if b > a else 'lower'}"
+    table, rows, lines = study.table, [one.option.row, other.option.row], []
+    for name in dict.fromkeys([*table.goals, *table.decisions, *table.frame]):
+        (a, b), texts = table.frame[name].take(rows).tolist(), cells_of(table, name, rows)
+        verdict = "same" if texts[0] == texts[1] else "differs"
+        if table.kinds[name] == "number" and verdict == "differs" and not np.isnan([a, b]).any():
+            verdict = f"{other.letter} is {_difference(a, b)} {'higher' if b > a else 'lower'}"
             if name in table.goals:
                 verdict += f": {other.letter if (b > a) == (table.roles[name] == 'maximize') else one.letter} wins"
-        lines.append((name, show(a), show(b), verdict))
+        lines.append((name, *texts, verdict))
     return pd.DataFrame(lines, columns=["column", f"option {one.letter}", f"option {other.letter}", "difference"])

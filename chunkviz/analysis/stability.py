@@ -46,13 +46,14 @@ def trust(pool: Pool, options: list[Option], k: int, seed: int, progress: Progre
         ours[np.searchsorted(pool.rows, option.members)] = at
     comebacks, together = np.zeros(len(options), int), np.zeros((len(options), len(options)))
     for step in range(1, NICHE_SEEDS + 1):
-        theirs = niches(pool, k, seed + step).labels()
+        theirs = niches(pool, k, seed + step)
         shared = contingency_matrix(ours, theirs)
         overlap = shared / (shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)
         comebacks += overlap.max(axis=1) >= SAME_NICHE
         together += theirs[centres, None] == theirs[centres]
         progress(step / NICHE_SEEDS)
-    points = pool.points[centres]
+    # Goals go by the front's own extent, which may be a speck beside the range of the poor rows.
+    points = pool.points[centres] / (np.ptp(pool.points, axis=0).clip(1e-30) if pool.space == "goals" else 1)
     return Trust(
         comebacks,
         [

@@ -1,42 +1,92 @@
-"""A shortlist's niches: on a plane, and along all the goals at once."""
+"""A shortlist's niches: on a plane, along all the goals at once, and under every weighing."""
 
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from chunkviz.analysis.cards import GoalProfiles, Shortlist
+from chunkviz.analysis.cards import Shortlist
 from chunkviz.analysis.maps import Drawn
+from chunkviz.analysis.niche_maps import GoalProfiles
+from chunkviz.analysis.weighing import Weighing
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec
-from chunkviz.charts.palette import ACCENT, COLOURS, DARK, INK, SYMBOLS, path_style
+from chunkviz.charts.palette import COLOURS, DARK, GREY, INK, SYMBOLS, category_style
 from chunkviz.charts.scatter import FAINT, Cloud
 from chunkviz.common import Array
 
 
+def option_style(letter: str) -> int:
+    return category_style(ascii_uppercase.index(letter))
+
+
+def option_colour(letter: str) -> str:
+    return str(COLOURS[option_style(letter)])
+
+
 def niches_figure(
-    drawn: Drawn, shortlist: Shortlist, *, height: int, chosen: str = "", top_scores: bool = False, rest: str = ACCENT
+    drawn: Drawn, shortlist: Shortlist, *, height: int, chosen: str = "", top_scores: bool = False, rest: str = GREY
 ) -> go.Figure:
-    """Rows outside the limits are grey crosses. `chosen` is the letter of the niche to stand out, or ''."""
+    """Zoomed to the rows that qualify; the others are crosses. `chosen` is the letter of the niche to stand out."""
     rows = drawn.rows
     cloud, qualifies = Cloud.of(drawn), shortlist.pool.qualifies[rows]
-    traces = [cloud.trace(qualifies & ~np.isin(rows, shortlist.pool.rows), rest, -1, marker={"opacity": 0.3})]
-    if not qualifies.all():
-        outside: Spec = {"marker": {"symbol": "x", "opacity": FAINT * 1.5}, "name": "outside the limits"}
+    placed = np.isfinite(cloud.x) & np.isfinite(cloud.y)
+    traces = [cloud.trace(qualifies & ~np.isin(rows, shortlist.pool.rows), rest, -1, marker={"opacity": 0.45})]
+    if (placed & ~qualifies).any():
+        name = "outside the limits" if shortlist.is_limited else "unfinished"
+        outside: Spec = {"marker": {"symbol": "x", "opacity": FAINT}, "name": name}
         traces = [cloud.trace(~qualifies, INK, -1, **outside), traces[0] | {"name": "qualifies", "showlegend": True}]
-    heads, letters = [], []
+    heads, notes = [], base.sample_note(len(rows), drawn.total)
     for card in shortlist.cards:
-        style, opacity = path_style(card.option.path), 1 if chosen in ("", card.letter) else 0.25
+        style, opacity = option_style(card.letter), 1 if chosen in ("", card.letter) else 0.25
         marker = {"symbol": SYMBOLS[style], "opacity": opacity}
         traces.append(cloud.trace(np.isin(rows, card.option.members), COLOURS[style], 3, marker=marker))
-        head = cloud.trace(rows == card.option.row, COLOURS[style], cliponaxis=False)
-        letters.append(base.note(f"<b>{card.letter}</b>", head["x"][0], head["y"][0], font={"color": DARK, "size": 14}))
-        head["marker"] |= {"size": 22, "opacity": max(0.45, opacity), "line": {"color": DARK, "width": 1.5}}
-        heads.append(head)
+        if (own := placed & (rows == card.option.row)).any():
+            head = cloud.trace(own, COLOURS[style], cliponaxis=False)
+            head["marker"] |= {"size": 22, "opacity": max(0.45, opacity), "line": {"color": DARK, "width": 1.5}}
+            heads.append(head)
+            notes.append(
+                base.note(f"<b>{card.letter}</b>", head["x"][0], head["y"][0], font={"color": DARK, "size": 14})
+            )
+    if shortlist.knee and (knee := placed & (rows == shortlist.knee.row)).any():
+        arrow = {"showarrow": True, "ax": 0, "ay": -38, "standoff": 10, "arrowcolor": INK, "arrowwidth": 1.5}
+        notes.append(base.tag("★ knee", cloud.x[knee][0], cloud.y[knee][0], name="knee", **arrow))
     if top_scores:
         heads.append(cloud.rings(shortlist.top_scores, grow=13, name="best single scores"))
-    notes = letters + base.sample_note(len(rows), drawn.total)
-    return base.figure(traces + heads, height, annotations=notes, **base.plane_axes(drawn.plane, rows))
+    return base.figure(traces + heads, height, annotations=notes, **base.plane_axes(drawn.plane, rows[qualifies]))
+
+
+def reigns_figure(weighing: Weighing) -> go.Figure:
+    """A strip for each goal: the winner at every share of the weight, and a mark at the present share."""
+    strips = weighing.reigns[:1] if len(weighing.goals) == 2 else weighing.reigns  # the second would mirror the first
+    traces, notes = [], []
+    for at, (goal, reigns) in enumerate(zip(weighing.goals, strips, strict=False)):
+        name = base.literal(goal, 40)
+        look: Spec = {"orientation": "h", "width": 0.5, "base": [reign.start for reign in reigns]}
+        look["hovertext"] = [
+            f"{r.letter} wins while {name} has {r.start:.0%} to {r.stop:.0%} of the weight" for r in reigns
+        ]
+        widths, colours = [r.stop - r.start for r in reigns], [option_colour(r.letter) for r in reigns]
+        traces.append(base.bars(widths, [at] * len(reigns), colours, **look))
+        notes.append(base.note(name, 0, at - 0.25, xanchor="left", yanchor="bottom", borderpad=0, font={"size": 12}))
+        notes += [
+            base.note(f"<b>{r.letter}</b>", (r.start + r.stop) / 2, at, font={"color": DARK})
+            for r in reigns
+            if r.stop - r.start > 0.035
+        ]
+    marks = (weighing.shares[: len(strips)], np.arange(len(strips)) + 0.3)
+    traces.append(base.landmarks(marks, size=11, symbol="triangle-up", cliponaxis=False))
+    return base.figure(
+        traces,
+        50 + 40 * len(strips),
+        annotations=notes,
+        barmode="overlay",
+        xaxis=base.axis(
+            "who wins, by its share of the weight (△ now)", range=[0, 1], tickformat=".0%", fixedrange=True
+        ),
+        yaxis=base.hidden(range=[len(strips) - 0.5, -0.8]),
+    )
 
 
 def parallel_figure(profiles: GoalProfiles, shortlist: Shortlist, *, height: int, chosen: str = "") -> go.Figure:
@@ -49,7 +99,7 @@ def parallel_figure(profiles: GoalProfiles, shortlist: Shortlist, *, height: int
 
     traces: list[Spec] = []
     for card, own, members in zip(shortlist.cards, profiles.options, profiles.members, strict=True):
-        colour, opacity = COLOURS[path_style(card.option.path)], 1 if chosen in ("", card.letter) else 0.2
+        colour, opacity = option_colour(card.letter), 1 if chosen in ("", card.letter) else 0.2
         letters = {"mode": "lines+text", "text": [f"<b>{card.letter}</b> "], "textposition": "middle left"}
         traces.insert(0, lines(members, colour, 1, opacity=0.4 * opacity))
         traces.append(lines(own[None], colour, 4, opacity=opacity, **letters))

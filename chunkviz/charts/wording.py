@@ -3,7 +3,6 @@
 import numpy as np
 
 from chunkviz.analysis.audit import Luck, Outcome, Totals
-from chunkviz.analysis.cards import Card
 from chunkviz.common import counted
 from chunkviz.project.rules import Description
 
@@ -44,10 +43,3 @@ def rule_record(rule: Description | None, among: str) -> str:
         f"Precision {rule.precision:.0%}: {rule.hits:,} of the {rule.matched:,} {among} that fit are in this niche. "
         f"Coverage {rule.coverage:.0%}: it fits {rule.hits:,} of its {counted(rule.group, 'row')}."
     )
-
-
-def caveats(card: Card) -> list[str]:
-    said = [f"Really one option with {' and '.join(card.twins)}: ask for fewer."] if card.twins else []
-    if card.dominated:
-        said.append("Dominated: another row beats it outright. It is here because the front is small.")
-    return said

@@ -40,9 +40,9 @@ def score(merits: Array) -> Array:
     return np.sqrt(np.mean(merits**2, axis=1))
 
 
-def distance_to_ideal(merits: Array) -> Array:
+def distance_to_ideal(merits: Array, weights: Array | None = None) -> Array:
     """The distance from where every goal is at its best. Lower is better."""
-    return score(1 - merits)
+    return np.sqrt(np.average((1 - merits) ** 2, axis=1, weights=weights)) if len(merits) else np.empty(0)
 
 
 def dominates(these: Array, those: Array) -> Array:

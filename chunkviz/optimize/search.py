@@ -1,30 +1,31 @@
-"""Find a row near the ideal with few evaluations.
+"""Find good rows with few evaluations.
 
-A quarter of the budget goes to SWAY, whose poles lie far apart and ever nearer the good rows.
-The rest goes, one row at a time, where a model of the rows seen so far expects most.
+The first go to SWAY, whose poles lie far apart and ever nearer the good rows.
+The rest go where a model of the rows seen so far expects most.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
-from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import Matern
 from sklearn.utils import check_array, check_random_state
 
 from chunkviz.common import Array
-from chunkviz.engine.fastmap import draw_line, farthest, project, squared_distances
-from chunkviz.engine.goals import distance_to_ideal, merit
+from chunkviz.engine.fastmap import squared_distances
+from chunkviz.engine.goals import distance_to_ideal, merit, pareto_front
 from chunkviz.engine.placement import Placement
-from chunkviz.engine.pruning import Ledger
 from chunkviz.engine.runtime import require_choice, require_whole
+from chunkviz.optimize.surrogate import Surrogate, foresight
+from chunkviz.optimize.sway import Sway
 
-METHODS = ("guided", "sway", "random")
-_LEAST_WEIGHT = 0.05
-_NOISE = 0.02
+METHODS, AIMS = ("guided", "sway", "random"), ("compromise", "front")
+OPENING = 9
+"""How many rows go to SWAY when the budget is not known."""
 _MOST_CANDIDATES, _MOST_KNOWN = 5_000, 128
+_GOOD_SHARE, _NEAR = 1 / 3, 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +34,184 @@ class Found:
 
     evaluated: Array
     goals: Array
+    weights: Array | None = None
+
+    @cached_property
+    def distances(self) -> Array:
+        """From the ideal, with goals scaled by the evaluated rows; infinite for a row that lacks a goal."""
+        return np.nan_to_num(distance_to_ideal(merit(self.goals), self.weights), nan=np.inf)
 
     @property
     def best(self) -> int | None:
-        """The evaluated row nearest the ideal, with goals scaled by the evaluated rows; None if none has all."""
-        distances = _distances(self.goals)
+        """The evaluated row nearest the ideal; None if none has every goal."""
+        distances = self.distances
         return int(self.evaluated[distances.argmin()]) if np.isfinite(distances).any() else None
+
+    @property
+    def front(self) -> Array:
+        """The evaluated rows that no other evaluated row beats outright."""
+        return np.asarray(self.evaluated[pareto_front(self.goals)])
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    row: int
+    near: int | None = None
+    """The good result that it lies near; None if it is exploring."""
+
+
+class Search:
+    """`ask` for rows of X, evaluate them in any way and at any pace, and `tell` their goals, which are minimised.
+
+    `aim` is "compromise", the row nearest the ideal under `weights`, or "front". The first `opening` rows go to SWAY.
+    `method` may also be one of the baselines, "sway" or "random".
+    """
+
+    def __init__(
+        self,
+        X: Any,
+        random_state: Any = 0,
+        *,
+        aim: str = "compromise",
+        weights: Any = None,
+        opening: int = OPENING,
+        method: str = "guided",
+    ) -> None:
+        require_choice("aim", aim, AIMS)
+        require_choice("method", method, METHODS)
+        require_whole("opening", opening, 0)
+        X = check_array(X, dtype=(np.float64, np.float32))
+        self._aim, self._weights, self._opening, self._method = aim, _checked_weights(weights), opening, method
+        self._points = Placement.of(X, scale=False).place(X)
+        self._spread = self._points.var(axis=0, dtype=float)
+        self._seed = int(check_random_state(random_state).randint(2**31 - 1))
+        self._sway = Sway(self._points, np.random.default_rng(self._seed))
+        self._fresh = np.ones(len(X), bool)
+        self._results: dict[int, Array | None] = {}
+        self._pending: dict[int, None] = {}
+        self._width = 0 if self._weights is None else len(self._weights)
+
+    @property
+    def pending(self) -> Array:
+        """The rows under way: asked for or started, and not yet told."""
+        return np.array(list(self._pending), int)
+
+    @cached_property
+    def found(self) -> Found:
+        goals = np.full((len(self._results), self._width or 1), np.nan)
+        for out, result in zip(goals, self._results.values(), strict=True):
+            out[:] = np.nan if result is None else result
+        return Found(np.array(list(self._results), int), goals, self._weights)
+
+    def ask(self, count: int = 1) -> Array:
+        """The next rows to try, or as many as are left. They are under way from now on."""
+        return np.array([suggestion.row for suggestion in self.suggest(count)], int)
+
+    def suggest(self, count: int = 1) -> list[Suggestion]:
+        """`ask`, with the reason for each row."""
+        require_whole("count", count, 0)
+        suggestions = []
+        for _ in range(min(count, int(self._fresh.sum()))):
+            suggestions.append(self._next())
+            self.start([suggestions[-1].row])
+        return suggestions
+
+    def start(self, rows: Any) -> None:
+        """Note rows that are under way though this search never asked for them."""
+        rows = self._checked_rows(rows)
+        self._pending |= dict.fromkeys(row for row in rows if row not in self._results)
+        self._fresh[rows] = False
+
+    def tell(self, rows: Any, goals: Any) -> None:
+        """Results, for any rows. None or NaN is an evaluation that failed. Telling a row again corrects it."""
+        answers = [goals] if np.ndim(rows) == 0 else list(goals.to_numpy() if hasattr(goals, "iloc") else goals)
+        rows, width, results = self._checked_rows(rows), self._width, {}
+        if len(answers) != len(rows):
+            raise ValueError(f"There are {len(rows)} rows, but goals for {len(answers)}.")
+        for row, answer in zip(rows, answers, strict=True):
+            values = np.array(answer, dtype=float).ravel()  # a copy: the caller may reuse its array
+            results[row] = None if np.isnan(values).all() else values
+            if results[row] is not None and len(values) != (width := width or len(values)):
+                raise ValueError(f"Row {row} has {len(values)} goal values, where {width} were expected.")
+        self._width, self._fresh[rows] = width, False
+        self._results |= results
+        vars(self).pop("found", None)
+        self._pending = {row: None for row in self._pending if row not in results}
+
+    def foresight(self) -> float:
+        """How well the results so far predict one another: a rank correlation, near 0 or below for chance.
+
+        Aiming at the front, it is the mean over the goals.
+        """
+        found = self.found
+        measures = np.nan_to_num(found.goals, nan=np.inf).T if self._aim == "front" else [found.distances]
+        kept = np.unique(np.linspace(0, len(found.evaluated) - 1, _MOST_KNOWN).astype(int))
+        if len(found.evaluated) < 3:
+            return 0.0
+        points = self._points[found.evaluated[kept]]
+        return float(np.mean([foresight(points, rankdata(values[kept]), self._spread) for values in measures]))
+
+    def _checked_rows(self, rows: Any) -> list[int]:
+        rows = np.atleast_1d(rows)
+        if rows.size and (
+            rows.ndim > 1 or rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= len(self._fresh)
+        ):
+            raise ValueError(f"Rows must be whole numbers from 0 to {len(self._fresh) - 1}.")
+        return list(rows.tolist())
+
+    def _next(self) -> Suggestion:
+        spent, found = len(self._results) + len(self._pending), self.found
+        rng = np.random.default_rng(
+            [self._seed, spent]
+        )  # by the count, so that a new search draws as the old one would
+        if self._method == "sway" or (self._method == "guided" and spent < self._opening):
+            badness = dict(zip(found.evaluated.tolist(), found.distances.tolist(), strict=True))
+            return Suggestion(self._sway.next_row(self._fresh, badness))
+        if self._method == "guided" and len(set(ranks := rankdata(self._badness(found, rng)))) > 1:
+            return self._most_promising(found.evaluated, ranks, rng)
+        return Suggestion(int(rng.choice(np.flatnonzero(self._fresh))))
+
+    def _badness(self, found: Found, rng: np.random.Generator) -> Array:
+        """For the front, new weights every time pull towards another part of it, as in ParEGO."""
+        if self._aim == "compromise":
+            return found.distances
+        shortfalls = (1 - merit(found.goals)) * rng.dirichlet(np.ones(found.goals.shape[1]))
+        return np.nan_to_num(shortfalls.max(axis=1) + 0.05 * shortfalls.sum(axis=1), nan=np.inf)
+
+    def _most_promising(self, evaluated: Array, ranks: Array, rng: np.random.Generator) -> Suggestion:
+        """The row with the best hoped-for rank: the model's estimate, less its doubt."""
+        known, ranks = _telling(evaluated, ranks)
+        rows, model = self._candidates(known[0], rng), Surrogate(self._points[known], ranks, self._spread)
+        estimates, doubts = model.predict(self._points[rows], self._points[self.pending[-_MOST_KNOWN:]])
+        row = int(rows[np.argmin(estimates - doubts)])
+        apart = model.distances(self._points[[row]], self._points[known])[0]
+        is_near_good = apart.min() < _NEAR and ranks[apart.argmin()] <= max(ranks[0], _GOOD_SHARE * len(evaluated))
+        return Suggestion(row, int(known[apart.argmin()]) if is_near_good else None)
+
+    def _candidates(self, best: int, rng: np.random.Generator) -> Array:
+        """Every fresh row or, in a large table, those nearest the best and as many at random."""
+        rows, half = np.flatnonzero(self._fresh), _MOST_CANDIDATES // 2
+        if len(rows) <= _MOST_CANDIDATES:
+            return rows
+        near = np.argpartition(squared_distances(self._points, self._points[best])[rows], half)[:half]
+        return np.union1d(rows[near], rng.choice(rows, half))
+
+
+def _checked_weights(weights: Any) -> Array | None:
+    if weights is None:
+        return None
+    weights = np.array(weights, float)
+    if weights.ndim != 1 or not np.isfinite(weights).all() or (weights < 0).any() or not weights.any():
+        raise ValueError("weights must hold a number for each goal: none negative, and not all zero.")
+    return np.asarray(weights)
+
+
+def _telling(rows: Array, ranks: Array) -> tuple[Array, Array]:
+    """Evaluated rows, best first. Past a limit, only the best and an even spread of the rest: fitting is cubic."""
+    order, half = np.lexsort((rows, ranks)), _MOST_KNOWN // 2
+    if len(order) > _MOST_KNOWN:
+        order = np.append(order[:half], order[np.linspace(half, len(order) - 1, half).astype(int)])
+    return rows[order], ranks[order]
 
 
 def search(
@@ -49,127 +222,29 @@ def search(
     *,
     resume: Found | None = None,
     method: str = "guided",
+    aim: str = "compromise",
+    weights: Any = None,
 ) -> Found:
     """Call `evaluate(row)`, which returns goals to minimise, for at most `budget` distinct rows of X.
 
     If `evaluate` raises, the exception comes through with the work so far as its attribute `found`.
     Pass that as `resume` to go on; its rows count towards the budget and are not evaluated again.
-    `method` may also be one of the baselines, "sway" or "random".
+    The other keywords are those of `Search`.
     """
     require_whole("budget", budget, 1)
-    require_choice("method", method, METHODS)
-    X = check_array(X, dtype=(np.float64, np.float32))
-    run = _Search(Placement.of(X, scale=False).place(X), Ledger(evaluate), check_random_state(random_state))
-    for row, goals in zip(resume.evaluated.tolist(), resume.goals, strict=True) if resume else ():
-        run.ledger.record(row, goals)
-        run.fresh[row] = False
-    budget = min(budget, len(X))
+    hunt = Search(X, random_state, aim=aim, weights=weights, opening=budget // 4 + 1, method=method)
+    if resume:
+        hunt.tell(resume.evaluated, resume.goals)
     try:
-        run.sway({"guided": budget // 4 + 1, "sway": budget, "random": 0}[method])
-        while run.spent < budget:
-            run.evaluate(run.most_promising() if method == "guided" else run.any_fresh_row())
+        for _ in range(budget - len(hunt.found.evaluated)):
+            if not len(rows := hunt.ask()):
+                break
+            hunt.tell(rows, [evaluate(int(rows[0]))])
     except BaseException as error:  # Ctrl-C too: evaluations are costly
-        vars(error)["found"] = run.found()
-        error.add_note(f"The {run.spent} evaluations made so far are in this exception's attribute `found`.")
+        found = vars(error)["found"] = hunt.found
+        error.add_note(f"The {len(found.evaluated)} evaluations made so far are in this exception's attribute `found`.")
         raise
-    return run.found()
-
-
-def _distances(goals: Array) -> Array:
-    if not goals.size:
-        return np.full(len(goals), np.inf)
-    return np.nan_to_num(distance_to_ideal(merit(goals)), nan=np.inf)
-
-
-class _Search:
-    def __init__(self, points: Array, ledger: Ledger, rng: np.random.RandomState) -> None:
-        self.points, self.ledger, self.rng = points, ledger, rng
-        self.fresh = np.ones(len(points), bool)
-
-    @property
-    def spent(self) -> int:
-        return len(self.ledger.known)
-
-    def found(self) -> Found:
-        rows = np.array(list(self.ledger.known), int)
-        return Found(rows, self.ledger(rows))
-
-    def evaluate(self, row: int) -> None:
-        self.ledger(np.array([row]))
-        self.fresh[row] = False
-
-    def any_fresh_row(self) -> int:
-        return int(self.rng.choice(np.flatnonzero(self.fresh)))
-
-    def sway(self, budget: int) -> None:
-        """Descend from the root again and again, always into the better pole's half."""
-        stuck = False
-        while (before := self.spent) < budget:
-            self._descend(budget, fresh_east=stuck)
-            if stuck and self.spent == before:
-                self.evaluate(self.any_fresh_row())
-            stuck = stuck or self.spent == before
-
-    def _descend(self, budget: int, fresh_east: bool) -> None:
-        rows, points = np.arange(len(self.points)), self.points
-        line = np.empty((2, points.shape[1]), np.float32)
-        while len(rows) > len(self.points) ** 0.5:
-            west = farthest(points, points[self.rng.randint(len(rows))])
-            if fresh_east and (fresh := self.fresh[rows]).any():
-                east = np.flatnonzero(fresh)[farthest(points[fresh], points[west])]
-            else:
-                east = farthest(points, points[west])
-            for pole in rows[[west, east]].tolist():
-                if self.fresh[pole] and self.spent >= budget:
-                    return
-                self.evaluate(pole)
-            draw_line(points[west], points[east], line)
-            x = np.empty(len(rows), np.float32)
-            cut = project(points, line, x)
-            distance = dict(zip(self.ledger.known, _distances(self.found().goals), strict=True))
-            keep = (x < cut) == (distance[rows[west]] <= distance[rows[east]])
-            if keep.all() or not keep.any():
-                return
-            rows, points = rows[keep], points[keep]
-
-    def most_promising(self) -> int:
-        """The row with the best hoped-for rank: a Gaussian process's estimate, less one standard deviation."""
-        found = self.found()
-        ranks = rankdata(_distances(found.goals))
-        if len(set(ranks)) < 2:
-            return self.any_fresh_row()
-        known, ranks = _telling(found.evaluated, ranks)
-        rows = self._candidates(best=known[0])
-        stretch = np.sqrt(_relevance(self.points[known], ranks))
-        seen, unseen = self.points[known] * stretch, self.points[rows] * stretch
-        typical_distance = np.sqrt(2 * np.vstack([seen, unseen]).var(axis=0, dtype=float).sum()) or 1.0
-        process = GaussianProcessRegressor(Matern(typical_distance), alpha=_NOISE, optimizer=None, normalize_y=True)
-        estimate, doubt = process.fit(seen, ranks).predict(unseen, return_std=True)
-        return int(rows[np.argmin(estimate - doubt)])
-
-    def _candidates(self, best: int) -> Array:
-        """Every unevaluated row or, in a large table, those nearest the best and as many at random."""
-        rows, half = np.flatnonzero(self.fresh), _MOST_CANDIDATES // 2
-        if len(rows) <= _MOST_CANDIDATES:
-            return rows
-        near = np.argpartition(squared_distances(self.points, self.points[best])[rows], half)[:half]
-        return np.union1d(rows[near], self.rng.choice(rows, half))
-
-
-def _telling(rows: Array, ranks: Array) -> tuple[Array, Array]:
-    """Evaluated rows, best first. Past a limit, only the best and an even spread of the rest: fitting is cubic."""
-    order, half = np.argsort(ranks, kind="stable"), _MOST_KNOWN // 2
-    if len(order) > _MOST_KNOWN:
-        order = np.append(order[:half], order[np.linspace(half, len(order) - 1, half).astype(int)])
-    return rows[order], ranks[order]
-
-
-def _relevance(points: Array, ranks: Array) -> Array:
-    """A weight for each column, by its squared correlation with the ranks."""
-    points, ranks = points - points.mean(axis=0, dtype=float), ranks - ranks.mean()
-    spread = (points**2).sum(axis=0)
-    fit = (ranks @ points) ** 2 / np.where(spread > 0, spread, np.inf)
-    return np.asarray(fit / (fit.max() or 1) + _LEAST_WEIGHT, np.float32)
+    return hunt.found
 
 
 def regret(goals: Array) -> Array:

@@ -31,6 +31,17 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class Run:
+    """What was entered for one row. It is under way until it has every goal, or has failed."""
+
+    order: int
+    results: dict[str, float] = field(default_factory=dict)
+    failed: bool = False
+    replaced: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    """Results that were corrected, so that an old sheet does not bring them back."""
+
+
+@dataclass(frozen=True)
 class Choices:
     """Columns go by their names as read. A choice about a column that is not there waits until it is back."""
 
@@ -48,6 +59,12 @@ class Choices:
     """Limits that a row must meet to be offered as an option."""
     selection: Selection = field(default_factory=Selection)
     grouping: Grouping | None = None
+    weights: dict[str, float] = field(default_factory=dict)
+    """How much each goal counts in a compromise."""
+    aim: str = "compromise"
+    """What the next runs look for: that compromise, or the whole "front"."""
+    runs: dict[int, Run] = field(default_factory=dict)
+    """By row number. Their results stand in the table's cells."""
     views: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By page of the app, its own controls."""
 

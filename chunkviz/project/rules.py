@@ -17,7 +17,8 @@ from chunkviz.tables.table import Feature, Table
 
 MOST_CONDITIONS = 3
 LEAST_PRECISION = LEAST_COVERAGE = 0.6
-_TRAINING_ROWS = 1_500
+_TRAINING_ROWS, _MOST_STEPS = 1_500, 20
+_COMPARISONS = {"≤": np.less_equal, ">": np.greater, "≥": np.greater_equal, "=": np.equal}
 
 
 @dataclass(frozen=True)
@@ -26,22 +27,27 @@ class Condition:
 
     column: str
     operator: str
-    """One of ≤ > = ≠"""
+    """One of ≤ > ≥ = ≠, or "from", which runs to `last` and takes in both ends."""
     value: float | str | pd.Timestamp
+    last: float | str | None = None
 
     def __str__(self) -> str:
-        value = f"{self.value:.15g}" if isinstance(self.value, float) else str(self.value).removesuffix(" 00:00:00")
-        return f"{self.column} {self.operator} {value}"
+        ends = (end for end in (self.value, self.last) if end is not None)
+        words = (f"{end:.15g}" if isinstance(end, float) else str(end).removesuffix(" 00:00:00") for end in ends)
+        return f"{self.column} {self.operator} {' to '.join(words)}"
 
     def holds(self, table: Table, rows: Array) -> Array:
         if isinstance(self.value, str) and self.operator in "=≠":
             return (table.values_of(Feature(self.column, self.value), rows) == 1) == (self.operator == "=")
         values = table.numbers(self.column)[rows]
-        if isinstance(self.value, str):
-            bound: float = table.preparation(self.column).order.index(self.value)
-        else:
-            bound = self.value if isinstance(self.value, float) else self.value.timestamp()
-        return values <= bound if self.operator == "≤" else values > bound
+        if self.last is not None:
+            return (values >= self._place(table, self.value)) & (values <= self._place(table, self.last))
+        return np.asarray(_COMPARISONS[self.operator](values, self._place(table, self.value)))
+
+    def _place(self, table: Table, end: float | str | pd.Timestamp) -> float:
+        if isinstance(end, str):
+            return table.preparation(self.column).order.index(end)
+        return end if isinstance(end, float) else end.timestamp()
 
 
 @dataclass(frozen=True)
@@ -82,7 +88,8 @@ def describe(table: Table, features: list[Feature], members: Array, among: Array
     def merit(conditions: tuple[Condition, ...]) -> float:
         fits = _all_hold(conditions, table, rows)
         f1 = 2 * weights[fits & in_group[rows]].sum() / (weights[fits].sum() + len(members))
-        return float(f1 - 0.02 * len(conditions))  # a condition must earn its place
+        phrases = {(c.column, c.value if c.operator == "≠" else None) for c in conditions}  # two bounds read as one
+        return float(f1 - 0.02 * len(phrases) - 1e-6 * len(conditions))  # each must earn its place
 
     found: dict[tuple[Condition, ...], None] = {}
     for emphasis in (weights, None):  # by true proportions, and with a small group made to count
@@ -93,7 +100,7 @@ def describe(table: Table, features: list[Feature], members: Array, among: Array
         found |= dict.fromkeys(_branches(learner.tree_, 0, (), ranks, values, features, table))
     if not found:
         return None
-    best = max(found, key=merit)
+    best = _natural(max(found, key=merit), table, members)
     fits = _all_hold(best, table, among)
     rule = Description(best, int((fits & in_group[among]).sum()), int(fits.sum()), len(members))
     return rule if rule.precision >= LEAST_PRECISION and rule.coverage >= LEAST_COVERAGE else None
@@ -104,6 +111,42 @@ def describe_node(study: Study, settings: Settings, path: str) -> Description | 
     """A node against the rest of the table. `settings` are untrimmed."""
     tree, features = study.grown(settings).tree, study.features("decisions") if study.table.decisions else []
     return describe(study.table, features, np.sort(tree.rows(tree.find(path))), np.arange(len(study)))
+
+
+def _natural(conditions: tuple[Condition, ...], table: Table, members: Array) -> tuple[Condition, ...]:
+    """As a person would put it: "floor > 4 and floor ≤ 5" is "floor = 5"."""
+    natural: list[Condition] = []
+    for name in dict.fromkeys(condition.column for condition in conditions):
+        own = tuple(condition for condition in conditions if condition.column == name)
+        natural += (
+            _in_steps(own, table, members) if all(c.operator in "≤>" for c in own) and _has_steps(table, name) else own
+        )
+    return tuple(natural)
+
+
+def _has_steps(table: Table, name: str) -> bool:
+    """Whether a column holds whole numbers, or a few values that repeat."""
+    if table.kinds[name] != "number":
+        return table.is_ordered(name)
+    known = (values := table.numbers(name))[~np.isnan(values)]
+    if not np.isfinite(known).all():
+        return False
+    return bool((known % 1 == 0).all()) or len(pd.unique(known)) <= min(_MOST_STEPS, len(known) // 2)
+
+
+def _in_steps(bounds: tuple[Condition, ...], table: Table, members: Array) -> tuple[Condition, ...]:
+    name = bounds[0].column
+    if not len(fitting := table.numbers(name)[members][_all_hold(bounds, table, members)]):
+        return bounds
+    first, last = (
+        table.show_quantity(name, end) if table.is_ordered(name) else float(end)
+        for end in (fitting.min(), fitting.max())
+    )
+    if first == last:
+        return (Condition(name, "=", first),)
+    if len(bounds) > 1:
+        return (Condition(name, "from", first, last),)
+    return (Condition(name, "≥", first),) if bounds[0].operator == ">" else bounds
 
 
 def _all_hold(conditions: tuple[Condition, ...], table: Table, rows: Array) -> Array:

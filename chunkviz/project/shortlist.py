@@ -1,39 +1,42 @@
 """`shortlist`: from a Pareto front to a few good rows that are unlike each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from chunkviz.common import Array
 from chunkviz.engine.chunk import Chunk
-from chunkviz.engine.goals import complete, merit, pareto_front
+from chunkviz.engine.goals import Bounds, complete, merit, pareto_front, score
 from chunkviz.engine.runtime import require_choice, require_whole
 from chunkviz.project.limits import Limits, qualifying
 from chunkviz.project.rules import Description, describe
 from chunkviz.project.settings import SPACES
-from chunkviz.project.study import ChunkTree, Study
+from chunkviz.project.study import Study
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.table import Table
+from chunkviz.tables.trials import unfinished
 
+MOST_OPTIONS = 12
+"""On a page or in a report, where each has a letter and a colour."""
 _REFINE = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Option:
     row: int
-    """The niche's most central row."""
+    """The niche's most central row or, with one goal, its best."""
     members: Array
     rule: Description | None
     """What tells the niche from the other niches' rows; None if no short rule does."""
     dominated: bool
     """Whether another qualifying row beats this one outright."""
-    path: str
+    path: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """The rows to be split into niches."""
+    """The rows to be split into niches. Rows outside the limits play no part, not even in a column's scale."""
 
     qualifies: Array
     front: Array
@@ -41,6 +44,10 @@ class Pool:
     """The front with as many further layers as it takes to tell k rows apart or, with one goal, the best tenth."""
     space: str
     points: Array
+    settled: Array
+    """For each of `rows`, its own niche if its whole layer is to be offered, and otherwise -1."""
+    bounds: Bounds
+    """The goals' scale."""
 
 
 def shortlist(
@@ -56,61 +63,90 @@ def pool_of(study: Study, k: int, space: str, limits: Limits) -> Pool:
     require_choice("space", space, SPACES)
     if not study.table.goals:
         raise TableError("The table has no goals. Give at least one column the role minimize or maximize.")
-    goals, qualifies = study.goals().values, qualifying(study.table, limits)
-    scored = np.flatnonzero(qualifies & complete(goals))
-    if not len(scored):
+    qualifies = qualifying(study.table, limits) & ~unfinished(study.table)
+    if not (qualifies & complete(study.goals().values)).any():
         raise TableError("No row with every goal is within the limits. Loosen or remove a limit.")
-    front = study.goals().front if qualifies.all() else scored[pareto_front(goals[scored])]
-    space = "decisions" if goals.shape[1] == 1 else space
-    matrix, rows = study.matrix(space), front
-    if goals.shape[1] == 1:
-        rows = scored[goals[scored, 0] <= np.quantile(goals[scored, 0], 0.1, method="inverted_cdf")]
-    while len(rows) < len(scored) and not _has_distinct(matrix[rows], k):
-        rest = np.setdiff1d(scored, rows, assume_unique=True)
-        if not _has_distinct(matrix[np.append(rows, rest)], len(np.unique(matrix[rows], axis=0)) + 1):
-            break  # no layer would add anything new
-        rows = np.union1d(rows, rest[pareto_front(goals[rest])])
-    return Pool(qualifies, front, rows, space, matrix[rows])
+    kept = np.flatnonzero(qualifies)
+    within = study if qualifies.all() else Study(study.table.only(kept))
+    if len(study.table.goals) == 1:
+        space, rows = "decisions", _best_tenth(within, k)
+        settled = np.full(len(rows), -1)
+    else:
+        rows, settled = _layers(within, k)
+    points, wanted = within.matrix(space)[rows], k - settled.max() - 1
+    if len(study.table.goals) > 1 and (settled < 0).any() and len(_firsts(points[settled < 0], wanted)) < wanted:
+        points = np.hstack([within.matrix(either)[rows] for either in SPACES])  # ties are parted by the other space
+    return Pool(qualifies, kept[within.goals().front], kept[rows], space, points, settled, within.goals().bounds)
 
 
-def _has_distinct(points: Array, count: int) -> bool:
-    for _ in range(count - 1):
-        if not len(points):
+def _firsts(points: Array, most: int) -> list[int]:
+    """Where each distinct point first stands, up to `most` of them."""
+    firsts, rest = list[int](), np.arange(len(points))
+    while len(rest) and len(firsts) < most:
+        firsts.append(int(rest[0]))
+        rest = rest[(points[rest] != points[rest[0]]).any(axis=1)]
+    return firsts
+
+
+def _best_tenth(study: Study, k: int) -> Array:
+    """And as many more as it takes to hold k different sets of decisions."""
+    values = study.goals().values[:, 0]
+    ranked = np.argsort(values, kind="stable")[: np.isfinite(values).sum()]
+    last = max((len(ranked) - 1) // 10, _firsts(study.matrix("decisions")[ranked], k)[-1])
+    return np.flatnonzero(values <= values[ranked[last]])
+
+
+def _layers(study: Study, k: int) -> tuple[Array, Array]:
+    """The pool's rows, and `Pool.settled`. No row comes before one of an earlier layer; copies of a row count once."""
+    goals, layer, count = study.goals().values, study.goals().front, 0
+    niche = np.full(len(study), -2)
+    while len(layer) and count < k:
+        cells = np.hstack([goals[layer], study.matrix("decisions")[layer]])
+        if len(firsts := _firsts(cells, k - count + 1)) > k - count:
+            niche[layer] = -1
             break
-        points = points[(points != points[0]).any(axis=1)]
-    return len(points) > 0
+        for first in firsts:
+            niche[layer[(cells == cells[first]).all(axis=1)]] = count
+            count += 1
+        rest = np.flatnonzero(niche == -2)
+        layer = rest[pareto_front(goals[rest])]
+    return np.flatnonzero(niche > -2), niche[niche > -2]
 
 
-def niches(pool: Pool, k: int, seed: int) -> ChunkTree:
-    """A tree over the pool's rows, by their places in the pool."""
-    model = Chunk(min_size=2, max_depth=None, max_leaves=k, refine=_REFINE, scale=False, random_state=seed)
-    return model.fit(pool.points).tree_
+def niches(pool: Pool, k: int, seed: int) -> Array:
+    """The niche of each of the pool's rows."""
+    labels, count = pool.settled.copy(), int(pool.settled.max()) + 1
+    if (labels < 0).any():
+        model = Chunk(min_size=2, max_depth=None, max_leaves=k - count, refine=_REFINE, scale=False, random_state=seed)
+        labels[labels < 0] = count + model.fit(pool.points[labels < 0]).labels_
+    return labels
 
 
 def options_of(study: Study, pool: Pool, k: int, seed: int) -> list[Option]:
-    tree, on_front = niches(pool, k, seed), np.isin(pool.rows, pool.front)
+    labels, goals = niches(pool, k, seed), study.goals().values
     features = study.features("decisions") if study.table.decisions else []
     options = []
-    for leaf in tree.leaves:
-        places = np.sort(tree.rows(leaf))
-        points = pool.points[places].astype(float)
+    for niche in range(labels.max() + 1):
+        members, points = pool.rows[labels == niche], pool.points[labels == niche].astype(float)
         offsets = np.linalg.norm(points - points.mean(axis=0), axis=1).round(9)
-        centre = places[np.lexsort((-study.goals().scores[pool.rows[places]], ~on_front[places], offsets))[0]]
-        members = pool.rows[places]
-        rule = describe(study.table, features, members, pool.rows)
-        options.append(Option(int(pool.rows[centre]), members, rule, not on_front[centre], tree.path(leaf)))
-    return sorted(options, key=lambda option: study.goals().values[option.row].tolist())
+        keys = (offsets, goals[members, 0]) if goals.shape[1] == 1 else (-scores_of(study, pool, members), offsets)
+        row = int(members[np.lexsort(keys)[0]])
+        options.append(Option(row, members, describe(study.table, features, members, pool.rows), row not in pool.front))
+    options.sort(key=lambda option: goals[option.row].tolist())
+    return [replace(o, path=f"{at:03b}".translate(str.maketrans("01", "WE"))) for at, o in enumerate(options)]
+
+
+def scores_of(study: Study, pool: Pool, rows: Array) -> Array:
+    return score(merit(study.goals().values[rows], pool.bounds))
 
 
 def best_scores(study: Study, pool: Pool, k: int) -> Array:
     """The k qualifying rows that one score would pick."""
-    scores = study.goals().scores
-    rows = np.flatnonzero(pool.qualifies & np.isfinite(scores))
-    return rows[np.argsort(-scores[rows], kind="stable")[:k]]
+    rows = np.flatnonzero(pool.qualifies & complete(study.goals().values))
+    return rows[np.lexsort((study.goals().values[rows, 0], -scores_of(study, pool, rows)))[:k]]
 
 
-def coverage_gap(study: Study, front: Array, chosen: Array | list[int]) -> float:
+def coverage_gap(study: Study, pool: Pool, chosen: Array | list[int]) -> float:
     """The mean distance, in scaled goals, from a front row to the nearest chosen row."""
-    goals = study.goals()
-    places, picks = (merit(goals.values[rows], goals.bounds) for rows in (front, chosen))
+    places, picks = (merit(study.goals().values[rows], pool.bounds) for rows in (pool.front, chosen))
     return float(cdist(places, picks).min(axis=1).mean() / places.shape[1] ** 0.5)

@@ -1,5 +1,6 @@
 """Single cells, as numbers and as words."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -33,3 +34,26 @@ def show(value: Any) -> str:
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
     return f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+def show_cells(cells: Iterable[Any]) -> list[str]:
+    """Cells to be compared. A number of up to ten figures is whole; a longer one is cut, but never into another."""
+    cells = list(cells)
+    for figures in range(5, 18):
+        texts = [_in_figures(cell, figures) for cell in cells]
+        if len(set(texts)) >= len({f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in cells}):
+            break
+    return texts
+
+
+def _in_figures(cell: Any, figures: int) -> str:
+    if isinstance(cell, int | np.integer):
+        return str(cell)
+    if not isinstance(cell, float | np.floating) or not np.isfinite(cell):
+        return show(cell)
+    if float(f"{cell:.10g}") == float(f"{cell:.15g}"):
+        return f"{cell + 0.0:.15g}"
+    cell = float(cell)
+    while figures < 15 and float(f"{cell:.{figures}g}") == float(f"{cell:.3g}"):  # 99.999991… is not 100
+        figures += 1
+    return f"{cell:.0f}" if 10 ** (figures - 1) <= abs(cell) < 1e15 else f"{cell:.{figures}g}"

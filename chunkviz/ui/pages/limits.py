@@ -8,10 +8,11 @@ import streamlit as st
 
 from chunkviz.project.limits import Limits, is_open
 from chunkviz.project.project import Project
-from chunkviz.tables.table import Table, show
+from chunkviz.tables.cells import show_cells
+from chunkviz.tables.table import Table
 from chunkviz.ui import sources, widgets
 
-_ACROSS = 3
+_ACROSS = 2  # any narrower, and a box hides the last figures of a large number
 
 
 def _blank(table: Table, name: str) -> Any:
@@ -75,7 +76,7 @@ def _control(table: Table, field: str, limits: dict[str, Any], name: str) -> Non
             widgets.controlled(st.text_input, "contains", key, limit, change, placeholder="contains", **bare)
         return
     values, is_date = table.frame[name].replace([np.inf, -np.inf], None), table.kinds[name] == "date"
-    widgets.heading(name, f"runs from {show(values.min())} to {show(values.max())}")
+    widgets.heading(name, f"runs from {' to '.join(show_cells([values.min(), values.max()]))}")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         for side, label in enumerate(("at least", "at most")):
 
@@ -87,7 +88,7 @@ def _control(table: Table, field: str, limits: dict[str, Any], name: str) -> Non
                 ends = {"min_value": datetime.date.min, "max_value": datetime.date.max}
                 widgets.controlled(st.date_input, label, f"{key} {side}", day, change_end, value=None, **ends)
             else:
-                look = {"value": None, "step": 1.0, "format": "%.10g", "placeholder": label}
+                look = {"value": None, "step": 1.0, "format": "%.15g", "placeholder": label}
                 if side:
                     st.text("to")
                 widgets.controlled(st.number_input, label, f"{key} {side}", limit[side], change_end, **look, **bare)

@@ -1,252 +1,137 @@
-"""The Options page: a few good rows that are unlike each other, with reasons."""
+"""The Options page: a few good rows that are unlike each other, with reasons, and the one that suits the weights."""
 
+from copy import copy
 from dataclasses import replace
 
-import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
-from chunkviz.analysis import maps
-from chunkviz.analysis.cards import (
-    Card,
-    Shortlist,
-    comparison,
-    goal_profiles,
-    niche_rows,
-    shortlist_cards,
-    shortlist_frame,
-)
+from chunkviz.analysis import niche_maps
+from chunkviz.analysis.brief import brief
+from chunkviz.analysis.cards import Shortlist, niche_rows, shortlist_cards, shortlist_frame
+from chunkviz.analysis.maps import Axis, Plane
+from chunkviz.analysis.weighing import Weighing, weigh
+from chunkviz.charts import option_words as words
 from chunkviz.charts import options as charts
-from chunkviz.charts.report import CARD_STYLE, card_html, report_html
-from chunkviz.charts.wording import caveats
+from chunkviz.charts.cards import CARD_STYLE, choice_html
+from chunkviz.charts.report import report_html
 from chunkviz.commands.code import Code
-from chunkviz.common import counted
-from chunkviz.project.limits import Limits, in_words
-from chunkviz.project.study import Study, sample_of
+from chunkviz.commands.deciding import limit_flags, weight_flags
+from chunkviz.project.project import Project
+from chunkviz.project.shortlist import MOST_OPTIONS
+from chunkviz.project.study import Study
+from chunkviz.project.weights import weights_of
 from chunkviz.tables.errors import TableError
 from chunkviz.ui import chart, downloads, param_kinds, params, sources, widgets
-from chunkviz.ui.pages import limits
-from chunkviz.ui.pages.explore_tabs import offer_similar_rows
-from chunkviz.ui.param_kinds import choice, number, row, tab, text
+from chunkviz.ui.pages import goals, limits, options_tabs
+from chunkviz.ui.param_kinds import choice, column, number, row, tab, text
 
+QUESTION = "Which few rows are worth choosing between, and which one wins?"
+CONTROLS = ("seed",)
 PARAMS = {
-    "k": number(int, 5, 1, 12),
+    "k": number(int, 5, 1, MOST_OPTIONS),
     "differ": choice("goals", "decisions"),
     "limits": param_kinds.limits("limits"),
     **{name: text("[A-L]?") for name in ("option", "compare", "with")},
-    "panel": tab("cards", "compare", "scores", "goals"),
+    "panel": tab("cards", "drivers", "compare", "decisions", "scores", "goals"),
     "about": replace(row(), resets=True),
     "draws": number(int, 0, 0, 10**6),
-}
-_CARDS_ACROSS, _DRAWN_MEMBERS = 3, 4
+    **{side: column() for side in "xy"},
+    **{f"{side}Scale": choice(None, "linear", "log") for side in "xy"},
+} | goals.PARAMS
+_SLIDERS_IN_SIGHT = 3
 
 
 def show() -> None:
-    study = sources.study()
+    project, study = sources.project(), sources.study()
     if not study.has_scores():
         widgets.needs_goals("Options are the best trade-offs between goals, and this table has no rows with goals.")
         return
-    one_goal, seed = len(study.table.goals) == 1, params.get("seed")
+    goals.ask_directions(project)
     count, differ, limit, save = st.columns([3, 2.6, 4, 1.6], vertical_alignment="bottom")
     with count:
-        k = widgets.slider(
-            "k", "How many options", help="The best rows are split into this many niches, and each gives one option."
-        )
+        help_ = "The best rows are split into this many niches of similar rows, and each gives one option."
+        k = widgets.slider("k", "How many options", help=help_)
     with differ:
-        spaces = {"decisions": "decisions"} if one_goal else {"goals": "goals", "decisions": "decisions"}
-        space = widgets.segments(
-            "differ", "They differ in", spaces, help="Different trade-offs, or different ways to reach them."
-        )
+        spaces = {name: name for name in ("goals", "decisions")[len(study.table.goals) == 1 :]}
+        help_ = "Goals are what you want; decisions are the other columns, which say how a row gets there."
+        space = widgets.segments("differ", "They differ in", spaces, help=help_)
     with limit:
-        limits.choose_columns(sources.project(), "limits")
-    within = limits.controls(sources.project(), "limits")
+        limits.choose_columns(project, "limits")
+    within = limits.controls(project, "limits")
     try:
         with widgets.progress("Trying other seeds") as progress:
-            shortlist = shortlist_cards(study, k, space, seed, within, progress)
+            shortlist = shortlist_cards(study, k, space, params.get("seed"), within, progress)
     except TableError as error:
         st.warning(widgets.safe_markdown(str(error)))
         return
-    with save, st.popover("Download", icon=":material/download:", type="tertiary"):
-        downloads.table_buttons(
-            "The shortlist",
-            lambda: shortlist_frame(study, shortlist, [" ".join(caveats(card)) for card in shortlist.cards]),
-            "options",
-            None,
-        )
-        downloads.button(
-            "A report, as HTML", lambda: _report(study, shortlist, within, seed), "options.html", "text/html"
-        )
-    widgets.heading(_qualify(study, shortlist), _pool(study, shortlist, k))
+    weighing = weigh(study, shortlist, weights_of(project))
     chosen = params.get("option") if params.get("option") in [card.letter for card in shortlist.cards] else ""
-    planes = _planes(study, shortlist, chosen)
-    titles = {"cards": "The options", "compare": "Compare two", "scores": "Why not the best scores?"}
-    name, container = widgets.tabs(
-        "panel", titles | ({"goals": "All goals at once"} if len(study.table.goals) > 2 else {})
-    )
-    with container:
-        if name == "cards":
-            _cards(study, shortlist, chosen)
-        elif name == "compare":
-            _compare(study, shortlist)
-        elif name == "scores":
-            _scores(study, shortlist, planes[0])
-        else:
-            chart.show(
-                charts.parallel_figure(goal_profiles(study, shortlist), shortlist, chosen=chosen, height=300),
-                "all_goals",
-            )
+    left, right = st.columns([2, 1], gap="medium")
+    with left:
+        plane = _goal_chart(study, shortlist, chosen)
+    with right:
+        _choice(project, shortlist, weighing)
+    with save, st.popover("Download", icon=":material/download:", type="tertiary"):
+        _downloads(project, shortlist, plane)
+    options_tabs.show(study, shortlist, weighing, within, plane, chosen)
 
 
-def as_code(code: Code) -> tuple[str, None]:
+def as_code(code: Code) -> tuple[str, str | None]:
     if not code.project.study.has_scores():
         return code.python(), None
-    given = f"k={params.get('k')}, space={params.get('differ')!r}, random_state={code.settings.random_state}"
-    ending = f"for option in shortlist(project.table, {given}, limits={limits.in_force(code.project)!r}):\n"
-    return code.python(("shortlist",), ending + "    print(project.table.row_name(option.row))"), None
+    k, space, within = params.get("k"), params.get("differ"), limits.in_force(code.project)
+    given = f"k={k}, space={space!r}, random_state={code.settings.random_state}"
+    ending = f"for option in shortlist(project.table, {given}, limits={within!r}):\n"
+    python = code.python(("shortlist",), ending + "    print(project.table.row_name(option.row))")
+    flags = (f"-k{k}", f"--differ={space}", *limit_flags(code.project), *weight_flags(code.project))
+    return python, code.command("options", (*flags, "-o", "options.html"))
 
 
-def _qualify(study: Study, shortlist: Shortlist) -> str:
-    return f"{int(shortlist.pool.qualifies.sum()):,} of {len(study):,} rows qualify"
-
-
-def _pool(study: Study, shortlist: Shortlist, k: int) -> str:
-    pool = shortlist.pool
-    if len(study.table.goals) == 1:
-        text = f"With one goal, the best {len(pool.rows):,} are split by their decisions."
-    else:
-        text = f"{len(pool.front):,} on the front: no other row beats them outright."
-        text += f" That is too few, so the next best are added: {len(pool.rows):,} in all." * (
-            len(pool.rows) > len(pool.front)
-        )
-    return text + f" They make only {counted(len(shortlist.cards), 'distinct option')}." * (len(shortlist.cards) < k)
-
-
-def _both_planes(study: Study) -> tuple[maps.Plane, maps.Plane]:
-    goals, decisions = study.table.goals, study.columns("decisions")
-    in_goals = maps.goal_plane(study, tuple(goals[:2]))
-    if len(decisions) == 2:
-        return in_goals, (maps.column_axis(study, decisions[0]), maps.column_axis(study, decisions[1]))
-    return in_goals, maps.pca_plane(study, "decisions")
-
-
-def _planes(study: Study, shortlist: Shortlist, chosen: str) -> tuple[maps.Plane, maps.Plane]:
-    def click(row: int) -> None:
-        letter = next((card.letter for card in shortlist.cards if row in card.option.members), "")
-        params.put(option="" if letter == chosen else letter)
-
-    planes, goals = _both_planes(study), len(study.table.goals)
-    asides = (f"the first two of {goals}" if goals > 2 else "how good each row is", "what each row is; click a niche")
-    for column, plane, title, aside in zip(
-        st.columns(2, gap="medium"), planes, ("goals", "decisions"), asides, strict=True
-    ):
-        with column:
-            widgets.heading(f"In {title}", aside)
-            chart.show(
-                charts.niches_figure(niche_rows(study, shortlist, plane), shortlist, chosen=chosen, height=245),
-                f"niches_in_{title}",
-                click,
+def _goal_chart(study: Study, shortlist: Shortlist, chosen: str) -> Plane:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.heading(words.qualify(shortlist), words.pool_sentence(shortlist))
+        with widgets.popover("Axes", type="tertiary"):
+            x, y = (
+                _axis(study, shortlist, side, usual)
+                for side, usual in zip("xy", niche_maps.usual_pair(study), strict=True)
             )
-    return planes
+    figure = charts.niches_figure(niche_rows(study, shortlist, (x, y)), shortlist, chosen=chosen, height=380)
+    chart.show(figure, "niches_in_goals", options_tabs.chooser(shortlist, chosen), grow=0.7)
+    return x, y
 
 
-def _cards(study: Study, shortlist: Shortlist, chosen: str) -> None:
-    st.html(f"<style>{CARD_STYLE}</style>")
-    st.caption("Each option wins a goal, or gives something up to the option that does.")
-    cards = sorted(shortlist.cards, key=lambda card: card.letter != chosen)
-    for start in range(0, len(cards), _CARDS_ACROSS):
-        shelf = cards[start : start + _CARDS_ACROSS]
-        for column, card in zip(st.columns(_CARDS_ACROSS, gap="medium"), shelf, strict=False):
-            column.html(card_html(card, shortlist.pool_name))
-            with column.container(horizontal=True):
-                for label, what in (("Draw a few", "members"), ("Similar rows", "similar")):
-                    st.button(
-                        label, key=f"{what} {card.letter}", size="small", on_click=_ask, args=(what, card.option.row)
-                    )
-        for card in shelf:
-            _answer(study, card)
+def _axis(study: Study, shortlist: Shortlist, side: str, usual: str) -> Axis:
+    table, names, qualifies = study.table, list(study.table.kinds), shortlist.pool.qualifies
+    titles = {names.index(name): name for name in (*table.goals, *table.decisions)}
+    name = names[widgets.select(side, {"x": "Across", "y": "Up"}[side], titles, usual=names.index(usual))]
+    can_be_log = niche_maps.takes_logs(study, name, qualifies)
+    is_log = can_be_log and (params.get(f"{side}Scale") or table.preparation(name).scale) == "log"
+    widgets.controlled(
+        st.toggle,
+        f"Log scale {'across' if side == 'x' else 'up'}",
+        f"log {side}",
+        is_log,
+        lambda on: params.put(**{f"{side}Scale": "log" if on else "linear"}),
+        disabled=not can_be_log,
+        help=None if can_be_log else "A log scale needs numbers above zero.",
+    )
+    return niche_maps.value_axis(study, name, qualifies, is_log)
 
 
-def _ask(what: str, row: int) -> None:
-    """No draws means similar rows."""
-    params.put(about=row, draws=params.get("draws") + 1 if what == "members" else 0)
-
-
-def _answer(study: Study, card: Card) -> None:
-    row, draws = params.get("about"), params.get("draws")
-    if row == card.option.row and not draws:
-        offer_similar_rows(study, row, ask=False)
-    elif row == card.option.row:
-        rows = sample_of(card.option.members, _DRAWN_MEMBERS, draws)
-        widgets.heading(
-            f"From niche {card.letter}", f"{len(rows)} of its {counted(len(card.option.members), 'row')}, at random"
-        )
-        widgets.rows_table(study, rows)
-
-
-def _compare(study: Study, shortlist: Shortlist) -> None:
-    cards = shortlist.cards
-    if len(cards) < 2:
-        st.info("There is only one option. Ask for more, or loosen a limit.")
+def _choice(project: Project, shortlist: Shortlist, weighing: Weighing) -> None:
+    st.html(f"<style>{CARD_STYLE}</style>{choice_html(shortlist, weighing)}")
+    if (count := len(weighing.goals)) == 1:
         return
-    by_letter = {card.letter: card for card in cards}
-    titles = {card.letter: f"{card.letter}: {card.name}" for card in cards}
-    left, right = st.columns(2)
-    with left:
-        one = widgets.select("compare", "Compare", titles, label_visibility="collapsed")
-    with right:
-        other = widgets.select("with", "With", titles, usual=cards[1].letter, label_visibility="collapsed")
-    if one == other:
-        st.info("Choose two different options.")
-    else:
-        st.dataframe(comparison(study, by_letter[one], by_letter[other]), hide_index=True)
+    with st.container() if count <= _SLIDERS_IN_SIGHT else widgets.popover("Weigh the goals", width="stretch"):
+        goals.weight_sliders(project)
+    chart.show(charts.reigns_figure(weighing), "winners_by_weight", grow=0)
 
 
-def _scores_verdict(study: Study, shortlist: Shortlist) -> str:
-    count = len(shortlist.cards)
-    text = (
-        f"The {counted(count, 'best score')} cover {shortlist.niches_in_top_scores} of the {counted(count, 'niche')}."
+def _downloads(project: Project, shortlist: Shortlist, plane: Plane) -> None:
+    study, caveats = project.study, [" ".join(words.caveats(card, shortlist)) for card in shortlist.cards]
+    cells = len(caveats) * len(study.table.kinds)
+    downloads.table_buttons("The shortlist", lambda: shortlist_frame(study, shortlist, caveats), "options", None, cells)
+    as_now = copy(project)  # the file is made later, on another thread
+    downloads.button(
+        "A report, as HTML", lambda: report_html(brief(as_now, shortlist, plane)), "options.html", "text/html"
     )
-    if len(study.table.goals) == 1:
-        return text
-    return (
-        f"{text} With goals scaled to 0..1, a front row lies {shortlist.top_scores_gap:.3f} from the nearest of them "
-        f"on average, and {shortlist.gap:.3f} from the nearest option."
-    )
-
-
-def _scores(study: Study, shortlist: Shortlist, plane: maps.Plane) -> None:
-    st.write(_scores_verdict(study, shortlist))
-    left, right = st.columns(2, gap="medium")
-    with left:
-        chart.show(
-            charts.niches_figure(niche_rows(study, shortlist, plane), shortlist, height=260, top_scores=True),
-            "best_scores",
-        )
-    with right:
-        rows = shortlist.top_scores
-        letters = [next((c.letter for c in shortlist.cards if row in c.option.members), "none") for row in rows]
-        widgets.rows_table(study, rows, {"score": np.round(study.goals().scores[rows], 3), "niche": letters})
-
-
-def _report(study: Study, shortlist: Shortlist, within: Limits, seed: int) -> str:
-    table, (in_goals, in_decisions) = study.table, _both_planes(study)
-    figures: dict[str, go.Figure] = {
-        "The niches in goals": charts.niches_figure(
-            niche_rows(study, shortlist, in_goals), shortlist, height=440, top_scores=True
-        ),
-        "The niches in decisions": charts.niches_figure(
-            niche_rows(study, shortlist, in_decisions), shortlist, height=440
-        ),
-    }
-    if len(table.goals) > 2:
-        figures["All goals at once"] = charts.parallel_figure(goal_profiles(study, shortlist), shortlist, height=380)
-    settings = [
-        ("Goals", "; ".join(f"{table.roles[name].replace('ize', 'ise')} {name}" for name in table.goals)),
-        ("Decisions", "; ".join(table.decisions) or "none"),
-        ("Limits", "; ".join(in_words(table, name, limit) for name, limit in within.items()) or "none"),
-        ("Rows", f"{_qualify(study, shortlist)}. {_pool(study, shortlist, len(shortlist.cards))}"),
-        ("Options differ in", shortlist.pool.space),
-        ("Seed", str(seed)),
-        ("Against one score", _scores_verdict(study, shortlist)),
-    ]
-    return report_html(table.name, shortlist, figures, settings)

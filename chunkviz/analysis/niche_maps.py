@@ -1,0 +1,84 @@
+"""Where a shortlist's niches lie: on two goals, among the decisions, and along every goal at once."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chunkviz.analysis import maps
+from chunkviz.analysis.cards import Shortlist, cells_of
+from chunkviz.analysis.maps import Axis, Plane
+from chunkviz.common import Array
+from chunkviz.engine.goals import goal_range, merit
+from chunkviz.project.study import Study, sample_of
+from chunkviz.tables.cells import show
+
+_NICHE_LINES = 40
+_MOST_TICKS = 8
+
+
+def usual_pair(study: Study) -> tuple[str, str]:
+    """The first two goals. One goal stands over the first decision."""
+    goals = study.table.goals
+    return (goals[0], goals[1]) if len(goals) > 1 else (study.columns("decisions")[0], goals[0])
+
+
+def takes_logs(study: Study, name: str, among: Array) -> bool:
+    if study.table.kinds[name] != "number":
+        return False
+    known = (values := study.table.numbers(name)[among])[np.isfinite(values)]
+    return bool(len(known) and known.min() > 0)
+
+
+def value_axis(study: Study, name: str, among: Array, log: bool | None = None) -> Axis:
+    """A column as it is prepared, unless `log` says otherwise. The rows `among` are those to be shown."""
+    table, scale = study.table, study.table.preparation(name).scale
+    better = {"maximize": " · higher is better", "minimize": " · lower is better"}.get(table.roles[name], "")
+    if (scale == "log" if log is None else log) and takes_logs(study, name, among):
+        values = table.numbers(name)
+        places = np.log10(np.where(np.isfinite(values) & (values > 0), values, np.nan))
+        return Axis(f"{name} (log){better}", places, _log_ticks(np.nanmin(places[among]), np.nanmax(places[among])))
+    if scale == "log" and log is False:
+        return Axis(name + better, np.where(np.isfinite(values := table.numbers(name)), values, np.nan))
+    axis = maps.column_axis(study, name)
+    return replace(axis, title=axis.title + better)
+
+
+def _log_ticks(low: float, high: float) -> tuple[tuple[float, str], ...]:
+    for steps in ((1,), (1, 2, 5), (1, 1.5, 2, 3, 4, 5, 7)):
+        marks = (np.arange(np.floor(low), high + 1)[:, None] + np.log10(steps)).ravel()
+        if len(marks := marks[(marks >= low - 0.02) & (marks <= high + 0.02)]) >= 4:
+            return tuple((float(mark), show(10**mark)) for mark in marks[:: -(-len(marks) // _MOST_TICKS)])
+    marks = np.unique(np.linspace(low, high, 4))
+    figures = 2 + int(max(0, -np.log10(high - low or 1)))
+    values = (float(f"{10**mark:.{figures}g}") for mark in marks)
+    return tuple((float(np.log10(value)), f"{value:.15g}") for value in values)
+
+
+def decision_plane(study: Study) -> Plane:
+    decisions = study.columns("decisions")
+    if len(decisions) == 2:
+        return maps.column_axis(study, decisions[0]), maps.column_axis(study, decisions[1])
+    return maps.pca_plane(study, "decisions")
+
+
+@dataclass(frozen=True, eq=False)
+class GoalProfiles:
+    """Rows along every goal, scaled from the worst in the niches, 0, to the best, 1."""
+
+    goals: list[str]
+    best: list[str]
+    worst: list[str]
+    options: Array
+    members: list[Array]
+    """For each option, its niche's rows or a sample of them."""
+
+
+def goal_profiles(study: Study, shortlist: Shortlist) -> GoalProfiles:
+    table, goals, rows = study.table, study.goals().values, shortlist.pool.rows
+    ends = [
+        cells_of(table, name, rows[[costs.argmin(), costs.argmax()]])
+        for name, costs in zip(table.goals, goals[rows].T, strict=True)
+    ]
+    bounds, (best, worst) = goal_range(goals[rows]), map(list, zip(*ends, strict=True))
+    members = [merit(goals[sample_of(card.option.members, _NICHE_LINES)], bounds) for card in shortlist.cards]
+    return GoalProfiles(table.goals, best, worst, merit(goals[shortlist.rows], bounds), members)

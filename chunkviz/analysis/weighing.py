@@ -1,0 +1,65 @@
+"""Which option wins under the user's weights, and over which range of each weight."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from chunkviz.analysis.cards import Shortlist
+from chunkviz.common import Array
+from chunkviz.engine.goals import goal_range, merit
+from chunkviz.project.study import Study
+
+
+@dataclass(frozen=True)
+class Reign:
+    """An option wins while one goal's share of the weight runs from `start` to `stop`."""
+
+    letter: str
+    start: float
+    stop: float
+
+
+@dataclass(frozen=True)
+class Weighing:
+    """The winner lies nearest the ideal, with each goal scaled from the best to the worst of the niches' rows."""
+
+    goals: list[str]
+    shares: list[float]
+    winners: list[str]
+    """More than one if they tie."""
+    reigns: list[list[Reign]]
+    """For each goal, with the other goals' weights kept in proportion."""
+    better_row: str
+    """The name of the front row that suits the weights best, if that is no option."""
+
+
+def weigh(study: Study, shortlist: Shortlist, weights: tuple[float, ...]) -> Weighing:
+    goals, front = study.goals().values, shortlist.pool.front
+    bounds, shares = goal_range(goals[shortlist.pool.rows]), np.array(weights) / sum(weights)
+    cards = [card for card in shortlist.cards if not card.option.dominated]
+    letters = [card.letter for card in cards]
+    losses, front_losses = (
+        (1 - merit(goals[rows], bounds)) ** 2 for rows in ([card.option.row for card in cards], front)
+    )
+    totals, front_totals = losses @ shares, front_losses @ shares
+    winners = [letter for letter, total in zip(letters, totals, strict=True) if total <= totals.min() + 1e-12]
+    is_bettered = front_totals.min() < totals.min() - 1e-12
+    better_row = study.table.row_name(int(front[front_totals.argmin()])) if is_bettered else ""
+    reigns = [_reigns(letters, losses, shares, goal) for goal in range(len(shares))] if len(shares) > 1 else []
+    return Weighing(study.table.goals, shares.tolist(), winners, reigns, better_row)
+
+
+def _reigns(letters: list[str], losses: Array, shares: Array, goal: int) -> list[Reign]:
+    """Each option's loss is a straight line in the goal's share, so the winner changes only where two lines cross."""
+    others = np.delete(shares, goal)
+    without = np.average(np.delete(losses, goal, axis=1), axis=1, weights=others if others.any() else None)
+    slopes = losses[:, goal] - without
+    with np.errstate(divide="ignore", invalid="ignore"):
+        crossings = ((without[:, None] - without) / (slopes - slopes[:, None])).round(9)
+    edges = np.unique([0, 1, *crossings[(crossings > 0) & (crossings < 1)]]).tolist()
+    reigns: list[Reign] = []
+    for start, stop in pairwise(edges):
+        letter = letters[int(np.argmin(without + slopes * (start + stop) / 2))]
+        reigns.append(Reign(letter, reigns.pop().start if reigns and reigns[-1].letter == letter else start, stop))
+    return reigns

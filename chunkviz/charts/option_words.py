@@ -1,0 +1,131 @@
+"""A shortlist in words, the same on the page, in the report and on the command line."""
+
+from chunkviz.analysis.cards import Card, Shortlist
+from chunkviz.analysis.drivers import LEAST_ROWS, GoalDrivers
+from chunkviz.analysis.weighing import Weighing
+from chunkviz.common import counted
+
+
+def listed(words: list[str], most: int = 3) -> str:
+    *others, last = words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def qualify(shortlist: Shortlist) -> str:
+    return f"{int(shortlist.pool.qualifies.sum()):,} of {len(shortlist.pool.qualifies):,} rows qualify"
+
+
+def pool_sentence(shortlist: Shortlist) -> str:
+    pool, cards = shortlist.pool, shortlist.cards
+    if len(cards[0].goals) == 1:
+        said = [f"With one goal, the best {len(pool.rows):,} are split by their decisions."]
+    else:
+        said = [f"{len(pool.front):,} on the front: no other row{_within(shortlist)} beats them outright."]
+        if len(pool.rows) > len(pool.front):
+            said.append("That is too few, so the next best are added.")
+    if len(cards) < shortlist.asked:
+        said.append(f"They make only {counted(len(cards), 'distinct option')}.")
+    if shortlist.unfinished:
+        said.append(f"Left out: {counted(shortlist.unfinished, 'unfinished trial')}.")
+    return " ".join(said)
+
+
+def _within(shortlist: Shortlist) -> str:
+    return " within the limits" if shortlist.is_limited else ""
+
+
+def trade_off(card: Card) -> str:
+    """What an option gains and gives up, against the other options."""
+    wins, loses = ([goal.name for goal in card.goals if goal.standing == end] for end in ("best", "worst"))
+    behind = [goal for goal in card.goals if goal.shortfall]
+    if len(card.goals) == 1:
+        return (
+            f"Another way, {behind[0].shortfall} behind the best." if behind else "No row that qualifies does better."
+        )
+    if not behind:
+        return "No option does better on any goal."
+    if wins:
+        return f"Best on {listed(wins)}, at a cost in {listed(loses or [goal.name for goal in behind])}."
+    return (
+        f"Wins no goal, and is worst on {listed(loses)}."
+        if loses
+        else "In between: neither best nor worst on any goal."
+    )
+
+
+def caveats(card: Card, shortlist: Shortlist) -> list[str]:
+    said = [f"Really one option with {' and '.join(card.twins)}: ask for fewer."] if card.twins else []
+    if card.dominated:
+        said.append(f"Dominated: another row{_within(shortlist)} beats it outright. It is here as the front is small.")
+    return said
+
+
+def knee_sentence(shortlist: Shortlist) -> str:
+    if len(shortlist.cards[0].goals) == 1:
+        return ""
+    if (knee := shortlist.knee) is None:
+        return "This front has no knee: no row between its ends is a clear bargain."
+    where = f"option {knee.letter}" if knee.row in shortlist.rows else f"{knee.name}, in niche {knee.letter}"
+    return f"The knee is {where}. Past it, a little more of one goal costs much of another."
+
+
+def choice_title(shortlist: Shortlist, weighing: Weighing) -> str:
+    if len(weighing.winners) > 1:
+        return f"{listed(weighing.winners, 12)} tie"
+    card = next(card for card in shortlist.cards if card.letter == weighing.winners[0])
+    return f"{card.letter} wins: {card.name}"
+
+
+def weights_sentence(weighing: Weighing) -> str:
+    shares = zip(weighing.goals, weighing.shares, strict=True)
+    return f"Weights: {', '.join(f'{goal} {share:.0%}' for goal, share in shares)}."
+
+
+def better_row_sentence(weighing: Weighing) -> str:
+    return weighing.better_row and f"Of the whole front, {weighing.better_row} suits these weights best."
+
+
+def scores_verdict(shortlist: Shortlist) -> str:
+    count = len(shortlist.cards)
+    reached = f"{shortlist.niches_in_top_scores} of the {counted(count, 'niche')}"
+    text = f"Taking the {counted(count, 'best score')} reaches {reached}."
+    if len(shortlist.cards[0].goals) == 1:
+        return text
+    return (
+        f"{text} With goals scaled to 0..1, a front row lies {shortlist.top_scores_gap:.3f} from the nearest of them "
+        f"on average, and {shortlist.gap:.3f} from the nearest option."
+    )
+
+
+def drivers_sentence(found: GoalDrivers) -> str:
+    rows = (
+        counted(found.total, "row")
+        if found.rows == found.total
+        else f"a sample: {found.rows:,} of {found.total:,} rows"
+    )
+    if found.rows < LEAST_ROWS:
+        return f"With {rows}, there is too little to tell."
+    if not found.drivers:
+        return f"The decisions do not predict it ({rows})."
+    return f"The decisions explain {found.explained:.0%} of how rows rank ({rows})."
+
+
+def plain_lines(shortlist: Shortlist, weighing: Weighing) -> list[str]:
+    """The whole shortlist, for a terminal."""
+    lines = [f"{qualify(shortlist)}. {pool_sentence(shortlist)}"]
+    for card in shortlist.cards:
+        details = [
+            trade_off(card),
+            "Goals: " + "; ".join(f"{goal.name} = {goal.value}" for goal in card.goals),
+            *["Decisions: " + "; ".join(f"{name} = {value}" for name, value in card.decisions)] * bool(card.decisions),
+            *[f"Rows like it: {card.option.rule}"] * bool(card.option.rule and len(card.option.members) > 1),
+            *caveats(card, shortlist),
+        ]
+        lines += ["", f"{card.letter}  {card.name}", *(f"   {line}" for line in details)]
+    lines += ["", f"{choice_title(shortlist, weighing)}."]
+    if weighing.reigns:
+        lines += filter(None, (weights_sentence(weighing), better_row_sentence(weighing), knee_sentence(shortlist)))
+    for goal, reigns in zip(weighing.goals, weighing.reigns, strict=False):
+        spans = ", ".join(f"{reign.letter} {reign.start:.0%} to {reign.stop:.0%}" for reign in reigns)
+        lines.append(f"Winner by the share of weight on {goal}: {spans}")
+    return lines

@@ -1,0 +1,65 @@
+"""`chunkviz options`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from chunkviz.commands.common import given, printable, say, steps, taking
+from chunkviz.commands.deciding import Limits, Weights, apply_limits, apply_weights, direction_notes
+from chunkviz.commands.opening import File, Opening, opening_options
+from chunkviz.commands.saving import PROJECT, TABLES, check_output, kind_of, save_table
+from chunkviz.files import write_atomically
+
+if TYPE_CHECKING:
+    from chunkviz.project.project import Project
+
+_OUTPUT = "Save the report (.html), the shortlist (.csv, .xlsx) or the project (.chunkviz)."
+
+
+@taking(opening=opening_options)
+def options(
+    file: File,
+    opening: Opening,
+    count: Annotated[int | None, typer.Option("--count", "-k", "-n", min=1, max=12, help="Options. Usually 5.")] = None,
+    differ: Annotated[Literal["goals", "decisions"] | None, typer.Option(help="Usually in their goals.")] = None,
+    limit: Limits = None,
+    weight: Weights = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
+) -> None:
+    """Print a few good rows that are unlike each other, and the one that suits the weights."""
+    check_output(output, (".html", *TABLES, PROJECT), file)
+    with steps("Reading") as step:
+        from chunkviz.analysis.brief import brief
+        from chunkviz.analysis.cards import shortlist_cards, shortlist_frame
+        from chunkviz.analysis.weighing import weigh
+        from chunkviz.charts import option_words as words
+        from chunkviz.project.weights import weights_of
+
+        project = opening.project(file)
+        say(*direction_notes(project, opening.roles[0]))
+        apply_limits(project, limit)
+        apply_weights(project, weight)
+        step("Choosing")
+        study, k, space = project.study, *_view(project, count, differ)
+        shortlist = shortlist_cards(study, k, space, project.settings.random_state, project.limits)
+        if output is not None and kind_of(output) == ".html":
+            from chunkviz.charts.report import report_html
+
+            write_atomically(output, report_html(brief(project, shortlist)))
+        elif output is not None and kind_of(output) == PROJECT:
+            project.save(output)
+        elif output is not None:
+            caveats = [" ".join(words.caveats(card, shortlist)) for card in shortlist.cards]
+            save_table(shortlist_frame(study, shortlist, caveats), output)
+    print("\n".join(map(printable, words.plain_lines(shortlist, weigh(study, shortlist, weights_of(project))))))
+    say(f"Saved {output}." if output else "Add -o report.html for the report, with its charts.")
+
+
+def _view(project: "Project", count: int | None, differ: str | None) -> tuple[int, str]:
+    """As given, or else as the project's Options page was left."""
+    views = project.choices.views
+    view = views.get("options", {}) | given(k=count, differ=differ)
+    project.choose(views=views | {"options": view} if view else views)
+    k, space = view.get("k"), view.get("differ")
+    return int(k) if k and k in range(1, 13) else 5, space if space == "decisions" else "goals"

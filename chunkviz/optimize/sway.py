@@ -1,0 +1,51 @@
+"""SWAY, a row at a time: descend from the root again and again, always into the better pole's half."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from chunkviz.common import Array
+from chunkviz.engine.fastmap import draw_line, farthest, project
+
+
+class Sway:
+    def __init__(self, points: Array, rng: np.random.Generator) -> None:
+        self._points, self._rng = points, rng
+        self._rows = np.arange(len(points))
+        self._poles: list[int] = []
+        self._idle_descents, self._is_stuck = -1, False
+
+    def next_row(self, fresh: Array, badness: Mapping[int, float]) -> int:
+        """The next pole that is `fresh`. `badness` has the rows whose results are in."""
+        while self._idle_descents < 2:
+            if not self._poles:
+                self._find_poles(fresh)
+            for pole in self._poles:
+                if fresh[pole]:
+                    self._idle_descents = -1
+                    return pole
+            self._descend(badness)
+        self._idle_descents = 0
+        return int(self._rng.choice(np.flatnonzero(fresh)))
+
+    def _find_poles(self, fresh: Array) -> None:
+        """Once a whole descent has met only known poles, the east pole is the farthest row that is still fresh."""
+        rows, points = self._rows, self._points[self._rows]
+        west = farthest(points, points[self._rng.integers(len(rows))])
+        self._is_stuck |= self._idle_descents > 0
+        allowed = np.flatnonzero(fresh[rows]) if self._is_stuck and fresh[rows].any() else np.arange(len(rows))
+        self._poles = [int(rows[west]), int(rows[allowed[farthest(points[allowed], points[west])]])]
+
+    def _descend(self, badness: Mapping[int, float]) -> None:
+        """While a pole's result is awaited, either half may be the better one."""
+        (west, east), self._poles = self._poles, []
+        line, x = np.empty((2, self._points.shape[1]), np.float32), np.empty(len(self._rows), np.float32)
+        draw_line(self._points[west], self._points[east], line)
+        cut = project(self._points[self._rows], line, x)
+        are_known = west in badness and east in badness
+        kept = self._rows[(x < cut) == (badness[west] <= badness[east] if are_known else self._rng.random() < 0.5)]
+        if len(self._points) ** 0.5 < len(kept) < len(self._rows):
+            self._rows = kept
+        else:
+            self._rows = np.arange(len(self._points))
+            self._idle_descents += 1

@@ -1,0 +1,95 @@
+"""Tables of trials that a tuner, or Next runs, wrote: which columns are what, and how each trial stands."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from chunkviz.common import Array
+
+if TYPE_CHECKING:
+    from chunkviz.tables.table import Table
+
+ROW, ORDER, STATUS = "chunkviz row", "run order", "run status"
+"""The columns that a sheet of runs adds."""
+DONE, FAILED, UNDER_WAY, UNTRIED = "done", "failed", "under way", ""
+NOT_APPLYING = -0.5
+"""Where a parameter that does not apply lies, on a scale that runs from 0 to 1: apart from every value."""
+
+_STATES = {
+    DONE: "done|complete|completed|finished|ok",
+    FAILED: "failed|fail|failure|error|pruned",
+    UNDER_WAY: "under ?way|running|started|in progress",
+    UNTRIED: "suggested|waiting|",
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    """Columns go by their names as read."""
+
+    maker: str
+    parameters: tuple[str, ...]
+    goals: tuple[str, ...]
+    label: str | None = None
+    state: str | None = None
+
+
+def export_of(table: "Table") -> Export | None:
+    return _export(tuple(map(table.name_as_read, table.kinds)))
+
+
+@lru_cache(8)
+def _export(names: Collection[str]) -> Export | None:
+    def like(pattern: str) -> tuple[str, ...]:
+        return tuple(name for name in names if re.fullmatch(pattern, name, re.DOTALL))
+
+    def first(pattern: str) -> str | None:
+        return next(iter(like(pattern)), None)
+
+    parameters, goals = like("params_.+"), like("values?(_.+)?")
+    if parameters and goals and first("number|state|datetime_start"):
+        return Export("Optuna", parameters, goals, first("number"), first("state"))
+    parameters, goals = like("param_.+"), like("mean_test_.+")
+    if parameters and goals and first("params|rank_test_.+|mean_fit_time"):
+        return Export("scikit-learn", parameters, goals)
+    return None
+
+
+def may_not_apply(table: "Table", name: str) -> bool:
+    """Whether a gap in this column means that the trial had no such parameter."""
+    name = table.name_as_read(name)
+    return name.startswith("param") and (export := export_of(table)) is not None and name in export.parameters
+
+
+def column_read_as(table: "Table", name: str | None) -> str | None:
+    """The present name of a column, if the table has it."""
+    return next((shown for shown in table.kinds if table.name_as_read(shown) == name), None)
+
+
+def status_column(table: "Table") -> str | None:
+    export = export_of(table)
+    return column_read_as(table, STATUS) or (column_read_as(table, export.state) if export else None)
+
+
+def stated(table: "Table") -> Array:
+    """What the table's own column says of each row: one of the four states, or None for a word that is not known."""
+    if (column := status_column(table)) is None:
+        return np.full(len(table), UNTRIED, object)
+    words = table.frame[column].astype("str").fillna("").str.strip().str.lower().str.removeprefix("trialstate.")
+    states = np.full(len(table), None, object)
+    for state, spellings in _STATES.items():
+        states[words.str.fullmatch(spellings).to_numpy(bool)] = state
+    return states
+
+
+def unfinished(table: "Table") -> Array:
+    """Trials whose goals, if they have any, are not final. A tuner writes a value for one that it stopped early."""
+    if (column := status_column(table)) is None:
+        return np.zeros(len(table), bool)
+    states = stated(table)
+    # In a sheet, people type results and leave "under way" standing.
+    return np.asarray(states == FAILED if table.name_as_read(column) == STATUS else states != DONE)
