@@ -1,6 +1,7 @@
 """Browser tests run against the wheel, installed elsewhere and started from an empty folder."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -27,10 +28,21 @@ def needs(program, name):
 
 
 @pytest.fixture(scope="session")
-def browser():
-    needs(CHROMIUM, "chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    return playwright.chromium.launch(executable_path=needs(CHROMIUM, "chromium"), args=FLAGS)
+
+
+@pytest.fixture
+def firefox(playwright):
+    program = needs(shutil.which("firefox-esr") or shutil.which("firefox"), "firefox")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as launched:
+        yield launched
 
 
 @pytest.fixture(scope="session")
