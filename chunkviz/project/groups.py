@@ -47,6 +47,11 @@ class Grouped:
     def labels(self) -> Array:
         return self.division.labels
 
+    @property
+    def nameless(self) -> "Grouped":
+        """To cache by, so that a new name costs nothing."""
+        return replace(self, grouping=replace(self.grouping, names=()), names=(), named_by=(), set_aside=(), notes=())
+
     def names_of(self, labels: Array) -> Array:
         return np.array(self.names, object)[labels]
 
@@ -137,6 +142,10 @@ def split(study: Study, now: Grouped, group: Group) -> Grouping:
         raise TableError(f"The rows of {quoted(now.names[at])} are all alike, so it cannot be split.")
     edit = Edit("split", (mark_of(study.table, now.labels, at),))
     return replace(now.grouping, edits=(*now.grouping.edits, edit))
+
+
+def undone(grouping: Grouping | None) -> Grouping | None:
+    return grouping and replace(grouping, edits=grouping.edits[:-1])
 
 
 def resized(study: Study, grouping: Grouping | None, count: int | None) -> Grouping:

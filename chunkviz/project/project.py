@@ -22,6 +22,7 @@ from chunkviz.project.settings import Settings
 from chunkviz.project.study import Clustering, Study
 from chunkviz.tables.encoder import NewRowsWarning
 from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.export import with_columns
 from chunkviz.tables.read.source import read_table
 from chunkviz.tables.table import Table
 
@@ -129,6 +130,15 @@ class Project:
 
     def split_group(self, group: Group) -> Self:
         return self.choose(grouping=groups.split(self.study, self.find_groups(), group))
+
+    def undo_group_edit(self) -> Self:
+        """Take back the last merge or split."""
+        return self.choose(grouping=groups.undone(self.choices.grouping))
+
+    def with_groups(self) -> pd.DataFrame:
+        """The table's rows, each with its group's name. Those that a filter leaves out say so."""
+        found = self.find_groups()
+        return with_columns(self.table, {"group": found.names_of(found.labels)})
 
     @property
     def lasso(self) -> Array:

@@ -4,7 +4,7 @@ A line fitted to some rows parts those rows even in pure noise. So each row is p
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,6 +38,10 @@ class Line:
     @property
     def has_gap(self) -> bool:
         return self.margin >= 0
+
+    def reversed(self) -> "Line":
+        gap = self.valley._replace(start=-self.valley.stop, stop=-self.valley.start)
+        return replace(self, first=-self.second, second=-self.first, others=-self.others, valley=gap)
 
 
 def between(ground: Ground, first: Array, second: Array) -> Line:

@@ -1,0 +1,1 @@
+"""Questions about a project's groups: what they are, where they lie, and why these."""

@@ -1,0 +1,127 @@
+"""One column in several sets of rows, each set against the whole table. Missing numbers are left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from chunkviz.common import Array
+from chunkviz.tables.table import Table
+
+_MOST_NUMBERED_CLASSES = 10
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    """In the column's own units."""
+    place: float
+    """From 0 to 1 along the column's scale; NaN if there is no value."""
+    span: tuple[float, float]
+    """Where the middle half of the rows lies. For a category, from 0 to its share."""
+
+
+@dataclass(frozen=True)
+class Contrast:
+    name: str
+    first: Reading
+    second: Reading
+    effect: float
+    """The first less the second, in the table's standard deviations."""
+    is_share: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Amounts:
+    """The last entry of each field is the whole table's."""
+
+    column: str
+    is_median: bool
+    readings: list[Reading]
+    scores: Array
+    """Means along the column's scale, in standard deviations."""
+
+    def contrast(self, first: int, second: int = -1) -> Contrast:
+        effect = float(np.nan_to_num(self.scores[first] - self.scores[second]))
+        return Contrast(self.column + " (median)" * self.is_median, self.readings[first], self.readings[second], effect)
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    column: str
+    categories: list[str]
+    counts: Array
+    """By set and category. The last set is the whole table."""
+
+    @property
+    def shares(self) -> Array:
+        return np.asarray(self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1))
+
+    def contrast(self, first: int, second: int = -1) -> Contrast:
+        """Of two categories always the rarer, so that sets can be compared; of more, the one that tells most."""
+        shares = self.shares
+        ahead = shares[first] - shares[second]
+        at = int(shares[-1].argmin() if len(ahead) == 2 else (ahead + 1e-9 * shares[first]).argmax())
+        one, other = (Reading(percent(share), share, (0, share)) for share in shares[[first, second], at].tolist())
+        spread = np.sqrt(shares[-1, at] * (1 - shares[-1, at])) or np.inf
+        return Contrast(f"{self.column} = {self.categories[at]}", one, other, float(ahead[at] / spread), True)
+
+
+Summary = Amounts | Classes
+
+
+def percent(share: float) -> str:
+    """Only none is 0%, and only all is 100%."""
+    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def summary(table: Table, column: str, sets: Sequence[Array]) -> Summary:
+    parts: list[Array | slice] = [*sets, slice(None)]
+    if _holds_classes(table, column):
+        codes, categories = table.categories(column)
+        counts = np.array([np.bincount(codes[rows], minlength=len(categories)) for rows in parts])
+        return Classes(column, categories, counts)
+    values, feature = table.numbers(column), table.features([column])[0]
+    # A mean would say little of a column that needed another scale, and a stray value would carry it off.
+    is_median = table.is_ordered(column) or table.preparation(column).scale != "linear" or any(feature.strays)
+    readings, means, spread = [], [], 0.0
+    for rows in parts:
+        known = values[rows][np.isfinite(values[rows])]
+        if not len(known):
+            readings.append(Reading("missing", np.nan, (np.nan, np.nan)))
+            means.append(np.nan)
+            continue
+        low, median, high = 2 * np.quantile(known / 2, [0.25, 0.5, 0.75])  # halved and divided first, against overflow
+        middle = float(median if is_median else (known / len(known)).sum())
+        start, place, stop = (feature.scaled(np.array([low, middle, high])) / feature.weight).clip(0, 1).tolist()
+        readings.append(Reading(table.show_quantity(column, middle), place, (start, stop)))
+        scaled = feature.scaled(known)
+        means.append(scaled.mean())
+        spread = scaled.std()
+    return Amounts(column, is_median, readings, np.array(means) / (spread or np.inf))
+
+
+def _holds_classes(table: Table, column: str) -> bool:
+    if table.kinds[column] == "number" and table.roles[column] == "label":
+        return table.frame[column].nunique() <= _MOST_NUMBERED_CLASSES
+    return not table.is_quantity(column) and not table.is_ordered(column)
+
+
+def outcome_columns(table: Table, clustered: Sequence[str]) -> list[str]:
+    """The goals and labels that the rows were not grouped by, but for labels that only name or number the rows."""
+
+    def tells(name: str) -> bool:
+        if table.roles[name] != "label":
+            return table.roles[name] != "ignore"
+        if table.kinds[name] == "number":
+            known = table.frame[name].head(2_000).dropna()
+            return not (known.is_unique and (known % 1 == 0).all())
+        return table.kinds[name] == "date" or table.has_classes(name)
+
+    used = set(clustered)
+    found = [name for name in table.frame if name not in used and table.kinds[name] != "empty" and tells(name)]
+    return sorted(found, key=lambda name: table.roles[name] == "decision")
+
+
+def by_strength(contrasts: list[Contrast]) -> list[Contrast]:
+    return sorted(contrasts, key=lambda contrast: -abs(contrast.effect))

@@ -1,0 +1,149 @@
+"""Why these groups: the gaps between them, the other numbers that there could be, and what k-means would say."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import adjusted_rand_score
+
+from chunkviz.analysis.preparing import shares
+from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.groups.lines import Line, between
+from chunkviz.engine.groups.pieces import centroids, nearest, squared_distances
+from chunkviz.engine.groups.slices import MOST_SLICES, Judge
+from chunkviz.project.cache import cached
+from chunkviz.project.grouping import MOST_GROUPS
+from chunkviz.project.groups import Grouped, by_gaps
+from chunkviz.project.study import Study
+
+_AROUND = 2
+
+
+@dataclass(frozen=True)
+class Answer:
+    count: int
+    masses: int
+    """How many groups the gaps alone would give."""
+    parts: int
+    """Into how many sets gaps part these groups."""
+    fullest_gap: float
+    """How crowded the fullest gap between two of them is, as a share of its thinner side."""
+    is_chosen: bool
+    """The user set their number, or merged or split some."""
+    rows: int
+    surveyed: int
+    columns: int
+    category_share: float
+    """Of the distance, in a table that has numbers too."""
+
+
+def answer(study: Study, found: Grouped) -> Answer:
+    division, survey = found.division, found.division.survey
+    parts, part_of = connected_components(division.joined)
+    part = part_of[division.holdings.argmax(axis=0)]
+    fullest = max((level for (a, b), level in survey.masses.levels.items() if part[a] != part[b]), default=0.0)
+    share = shares(study, found.space)
+    categories = [share[name] for name in share if not study.table.is_quantity(name)]
+    is_chosen = found.grouping.n_groups is not None or any(e not in found.set_aside for e in found.grouping.edits)
+    table = len(study), len(survey.rows), len(share), sum(categories) * (len(categories) < len(share))
+    return Answer(division.count, survey.count, int(parts), fullest, is_chosen, *table)
+
+
+@dataclass(frozen=True, eq=False)
+class Border:
+    groups: tuple[int, int]
+    line: Line | None
+    """None if the sample has too few rows of either."""
+    is_joined: bool
+    """They hold rows of one mass."""
+    is_sample: bool
+
+
+def border(study: Study, found: Grouped, first: int, second: int) -> Border:
+    return _border(study, found.nameless, first, second)
+
+
+@cached
+def _border(study: Study, found: Grouped, first: int, second: int) -> Border:
+    division, survey = found.division, found.division.survey
+    low, high = (found.labels[survey.rows] == group for group in sorted((first, second)))
+    line = between(survey.ground, low, high) if min(low.sum(), high.sum()) >= 2 else None
+    line = line.reversed() if line and first > second else line
+    return Border((first, second), line, bool(division.joined[first, second]), len(survey.rows) < len(study))
+
+
+def nearest_pairs(found: Grouped) -> list[tuple[int, int]]:
+    """Each group with the one whose centre is nearest to its own, the nearest pair first."""
+    survey = found.division.survey
+    groups, labels = np.unique(found.labels[survey.rows], return_inverse=True)
+    if len(groups) < 2:
+        return [(0, 1)] * (found.division.count > 1)
+    apart = squared_distances(*[centroids(survey.ground.points, labels)] * 2)
+    np.fill_diagonal(apart, np.inf)
+    pairs = ((int(groups[at]), int(groups[apart[at].argmin()])) for at in np.argsort(apart.min(axis=1), kind="stable"))
+    return list(dict.fromkeys((min(pair), max(pair)) for pair in pairs))
+
+
+@dataclass(frozen=True, eq=False)
+class Alternative:
+    """One number of groups, by our way and by k-means'. Scores are silhouettes."""
+
+    count: int
+    score: float
+    is_separated: bool
+    kmeans_score: float
+    kmeans_centres: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Alternatives:
+    tried: list[Alternative]
+    count: int
+    score: float
+    """Of the groups as they now are."""
+    kmeans: Alternative
+    """The one that k-means scores best on."""
+    agreement: float
+    """The adjusted Rand index of that and the groups."""
+
+
+@cached
+def _judge(study: Study, space: str, seed: int) -> Judge:
+    return Judge(by_gaps(study, space, seed).survey.ground.points)
+
+
+@cached
+def _alternative(study: Study, space: str, seed: int, count: int) -> Alternative | None:
+    masses, judge = by_gaps(study, space, seed).of_sample(), _judge(study, space, seed)
+    division = masses.into(study.matrix(space)[masses.survey.rows], count)
+    if division.count < count:
+        return None
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        rival = KMeans(count, n_init=4, random_state=0).fit(masses.survey.ground.points)
+    return Alternative(
+        count, judge(division.labels), division.is_separated, judge(rival.labels_), rival.cluster_centers_
+    )
+
+
+def alternatives(study: Study, found: Grouped, progress: Progress = no_progress) -> Alternatives | None:
+    """None if the rows are too few, or too much alike, to be divided."""
+    survey, now, tried = found.division.survey, found.division.count, []
+    near = {count + step for count in (now, survey.count) for step in range(-_AROUND, _AROUND + 1)}
+    most = min(MOST_GROUPS, len(survey.rows) - 1)
+    counts = sorted(count for count in {*range(MOST_SLICES + 1), *near} if 2 <= count <= most)
+    for done, count in enumerate(counts):
+        progress(done / len(counts))
+        if one := _alternative(study, found.space, found.seed, count):
+            tried.append(one)
+    if not tried:
+        return None
+    best, labels = max(tried, key=lambda one: one.kmeans_score), found.labels[survey.rows]
+    agreement = float(adjusted_rand_score(labels, nearest(survey.ground.points, best.kmeans_centres)))
+    return Alternatives(tried, now, _judge(study, found.space, found.seed)(labels), best, agreement)
+
+
+def kmeans_labels(study: Study, found: Grouped, rival: Alternative, rows: Array) -> Array:
+    return found.division.survey.nearest(study.matrix(found.space)[rows], rival.kmeans_centres)

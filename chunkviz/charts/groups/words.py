@@ -1,0 +1,108 @@
+"""Verdicts on the groups, each worked out from its record."""
+
+from chunkviz.analysis.groups.cards import GroupCard
+from chunkviz.analysis.groups.columns import percent
+from chunkviz.analysis.groups.planes import GroupMap
+from chunkviz.analysis.groups.reasons import Alternatives, Answer, Border
+from chunkviz.common import counted
+from chunkviz.project.rules import Description
+
+_CLEAR_GAP = 1 / 3
+_FEW_ROWS, _HEAVY_CATEGORIES = 50, 0.5
+MAP_TITLES = {"columns": "two columns", "blend": "a blend of columns", "neighbours": "by neighbours"}
+_MAP_WORDS = {
+    "columns": "The columns that show the groups best.",
+    "blend": "All columns, blended to show the groups best.",
+    "neighbours": "Like rows lie close (t-SNE), but the widths of gaps mean nothing.",
+}
+SILHOUETTE = (
+    "The score is the silhouette: how much nearer rows are to their own group than to the next, up to 1. "
+    "It favours round groups, whether or not a gap parts them."
+)
+
+
+def headline(answer: Answer) -> str:
+    if answer.count == 1:
+        return "One group of all the rows" if answer.is_chosen else "One group: the rows cannot be told apart"
+    if answer.masses == 1:
+        return f"No gaps: these are {answer.count} slices of one mass"
+    if answer.parts == 1:
+        return f"{answer.count} groups that do not follow the gaps"
+    if answer.parts < answer.count:
+        return f"{answer.count} groups: slices of {answer.parts} masses that gaps part"
+    if answer.fullest_gap <= _CLEAR_GAP:
+        return f"{answer.count} groups, with clear gaps between them"
+    return f"{answer.count} groups: the rows thin out between them, though some touch"
+
+
+def basis(answer: Answer, chooser: str = "You") -> str:
+    said = f"{counted(answer.rows, 'row')}, grouped by {counted(answer.columns, 'column')}."
+    if answer.surveyed < answer.rows:
+        said += f" Gaps were sought in a sample of {answer.surveyed:,}."
+    if answer.is_chosen:
+        return f"{said} {chooser} chose these{f'; the gaps alone give {answer.masses}' * (answer.masses > 1)}."
+    if answer.masses == 1 and answer.rows < _FEW_ROWS:
+        return said + " With so few rows, a gap is hard to tell from chance."
+    return said + " Slices are handy, but their borders could as well lie elsewhere." * (answer.masses < answer.count)
+
+
+def category_warning(answer: Answer) -> str:
+    if answer.category_share <= _HEAVY_CATEGORIES:
+        return ""
+    return f"Categories carry {answer.category_share:.0%} of the distance between rows, and numbers the rest."
+
+
+def map_caption(shown: GroupMap, count: int) -> str:
+    if count == 1:
+        return ""
+    return f"{_MAP_WORDS[shown.kind]} Here {percent(shown.clarity)} of a row's neighbours are of its own group."
+
+
+def size(card: GroupCard) -> str:
+    return f"{counted(card.size, 'row')} · {percent(card.share)}"
+
+
+def rule_record(rule: Description | None) -> str:
+    if rule is None:
+        return "No short rule tells its rows from the others."
+    others = counted(rule.matched - rule.hits, "other") if rule.matched > rule.hits else "no other"
+    return f"Fits {rule.hits:,} of its {counted(rule.group, 'row')}, and {others}."
+
+
+def border_verdict(border: Border) -> str:
+    if (line := border.line) is None:
+        return "One of these has too few rows to look for a gap."
+    if not line.has_gap:
+        if border.is_joined:
+            return "No gap. These are slices of one mass: the rows thin out no more than chance could explain."
+        return "This one line shows no sure gap, though gaps were found between the masses that these belong to."
+    level = line.valley.level
+    thin = f"is {percent(level)} as crowded as the thinner side" if level else "is empty"
+    if border.is_joined:
+        return f"The shaded stretch {thin}, yet these count as one mass: other rows were found to join them."
+    return (
+        f"{'A clear gap' if level <= _CLEAR_GAP else 'A dip'}. The shaded stretch {thin}, which chance hardly explains."
+    )
+
+
+def border_method(border: Border) -> str:
+    if (line := border.line) is None:
+        return ""
+    if line.bent:
+        said = "A straight line would not do here, so these are the rows near the border, by their distance from it."
+    else:
+        said = "Each row is placed on the line from one group to the other."
+    said += " Places are blurred, so that one category alone makes no gap." * line.blurred
+    return said + " The rows are a sample." * border.is_sample
+
+
+def kmeans_verdict(others: Alternatives) -> str:
+    rival, agreement = others.kmeans, others.agreement
+    if agreement == 1:
+        return f"k-means would have said {rival.count} too, and chosen the same groups."
+    likeness = "nearly the same" if agreement >= 0.9 else "partly the same" if agreement >= 0.4 else "quite different"
+    return (
+        f"k-means would have said {rival.count}{' too' * (rival.count == others.count)}, with {likeness} groups "
+        f"(agreement {round(agreement, 2) + 0:.2f}, where 1 is the same and 0 is chance). "
+        f"Its groups score {rival.kmeans_score:.2f}, and these {others.score:.2f}."
+    )

@@ -1,0 +1,80 @@
+"""`chunkviz groups`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from chunkviz.commands.common import printable, say, steps, taking
+from chunkviz.commands.opening import File, Opening, opening_options
+from chunkviz.commands.saving import PROJECT, TABLES, check_output, kind_of, save_table
+from chunkviz.common import Progress
+from chunkviz.files import write_atomically
+from chunkviz.tables.errors import TableError, quoted
+
+if TYPE_CHECKING:
+    from chunkviz.project.project import Project
+
+_AUTO = "auto"
+_NUMBER = f"How many groups, or {_AUTO} to let the data decide. Either replaces a project's merges and splits."
+_OUTPUT = (
+    "Save the rows with their group (.csv, .xlsx), the report (.html) or the project (.chunkviz). Repeat for more."
+)
+
+
+@taking(opening=opening_options)
+def groups(
+    file: File,
+    opening: Opening,
+    number: Annotated[str | None, typer.Option("--groups", "-k", help=_NUMBER, metavar="N")] = None,
+    outputs: Annotated[list[Path] | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
+) -> None:
+    """Find how many groups there are, and print what each is. Of the settings, only --seed and --on bear on them."""
+    for output in outputs or ():
+        check_output(output, (*TABLES, ".html", PROJECT), file)
+    if number not in (None, _AUTO) and not (str(number).isdecimal() and len(str(number)) < 10):
+        raise TableError(f"--groups takes a whole number or {_AUTO}, not {quoted(number)}.")
+    with steps("Reading") as step:
+
+        def told(doing: str) -> Progress:
+            return lambda done: step(f"{doing} {done:.0%}")
+
+        project = opening.project(file)
+        if number is not None:
+            project.set_groups(None if number == _AUTO else int(number))
+        found = project.find_groups(told("Finding the groups"))
+        lines = _described(project, told("Describing them"))
+        for output in outputs or ():
+            _save(project, output, told("Saving"))
+    print("\n".join(map(printable, lines)))
+    say(*found.notes)
+
+
+def _described(project: "Project", progress: Progress) -> list[str]:
+    from chunkviz.analysis.groups import cards, reasons
+    from chunkviz.charts.groups import words
+
+    found = project.find_groups()
+    answer = reasons.answer(project.study, found)
+    lines = [words.headline(answer), f"{words.basis(answer)} {words.category_warning(answer)}".strip()]
+    for card in cards.cards(project.study, found, list(range(answer.count)), progress):
+        contrasts = [contrast for contrast, _ in card.profile[:4]] + card.outcomes[:4]
+        lines += [
+            "",
+            f"{card.number}  {card.name}  ({words.size(card)})",
+            f"   Rule: {f'{card.rule}. ' if card.rule else ''}{words.rule_record(card.rule)}",
+            f"   Typical: {card.typical_name}",
+            *(f"   {one.name}: {one.first.text} (all rows: {one.second.text})" for one in contrasts),
+        ]
+    return lines
+
+
+def _save(project: "Project", output: Path, progress: Progress) -> None:
+    from chunkviz.charts.groups.report import report_html
+
+    if kind_of(output) == PROJECT:
+        project.save(output)
+    elif kind_of(output) == ".html":
+        write_atomically(output, report_html(project, progress))
+    else:
+        save_table(project.with_groups(), output)

@@ -1,0 +1,161 @@
+"""The Groups page: the answer, a map that stays in view, and beside it the cards or the evidence."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from chunkviz.analysis import maps
+from chunkviz.analysis.groups import planes, reasons
+from chunkviz.charts.groups import figures, markup, words
+from chunkviz.charts.groups.report import report_html
+from chunkviz.commands.code import Code, file_name
+from chunkviz.project.grouping import MOST_GROUPS, Grouping
+from chunkviz.project.groups import Grouped
+from chunkviz.project.project import Project
+from chunkviz.tables import export
+from chunkviz.ui import chart, downloads, params, sources, widgets
+from chunkviz.ui.pages import groups_cards, groups_tabs
+from chunkviz.ui.pages.groups_tabs import LASSO, REST, Focus, regroup, set_number
+from chunkviz.ui.param_kinds import SELECTION, choice, flag, number, tab
+
+QUESTION = "How many groups are there, and what are they?"
+CONTROLS = ("seed", "on")
+PARAMS = {
+    "groups": replace(
+        number(int, None, 1, MOST_GROUPS),
+        get=lambda project: (project.choices.grouping or Grouping()).n_groups,
+        put=Project.set_groups,
+        resets=False,
+        private=True,
+    ),
+    "tab": tab("cards", "why", "compare", "outcomes"),
+    "map": choice(None, *planes.KINDS),
+    "a": number(int, None, 0, MOST_GROUPS),
+    "b": number(int, None, min(LASSO, REST), MOST_GROUPS),
+    "kmeans": flag(),
+    "lasso": SELECTION["lasso"],
+}
+_TABS = {"cards": "The groups", "why": "Why these groups", "compare": "Compare", "outcomes": "Labels and goals"}
+_MAP_HEIGHT = 400
+_STYLE = """
+.st-key-group_cards [data-testid="stTextInput"] input { font-weight: 600; }
+.st-key-group_cards [class*="st-key-group_card_"] { padding: .5rem .8rem; gap: .2rem !important; }
+@media (min-width: 641px) {
+  [data-testid="stColumn"]:has(.st-key-group_map_panel) { position: sticky; top: 4rem; align-self: flex-start; }
+}
+"""
+
+
+def show() -> None:
+    project = sources.project()
+    st.html(f"<style>{markup.STYLE}{_STYLE}</style>")
+    with widgets.progress("Finding the groups…") as report:
+        found = project.find_groups(report)
+    _answer(project, found)
+    left, right = st.columns([2, 3], gap="medium")
+    with right:
+        opened, panel = widgets.tabs("tab", _TABS)
+        with panel:
+            views = {"why": groups_tabs.why, "compare": groups_tabs.compare, "outcomes": groups_tabs.outcomes}
+            focus = views.get(opened, groups_cards.show)(project, found)
+    with left, st.container(key="group_map_panel"):
+        _map(project, found, focus)
+
+
+def as_code(code: Code) -> tuple[str, str]:
+    """Names, merges and splits go by their rows, so only the project's file can carry them."""
+    grouping, outputs = code.project.choices.grouping or Grouping(), ("-o", "groups.html", "-o", "groups.csv")
+    ending = "print(project.group_names)\nprint(project.with_groups())"
+    if grouping.edits or grouping.names:
+        saved = file_name(code.project)
+        python = f"from chunkviz import Project\n\nproject = Project.open({saved!r})  # from Save the project\n{ending}"
+        return python, f"chunkviz groups {saved} {' '.join(outputs)}"
+    if grouping.n_groups is None:
+        return code.python(ending=ending), code.command("groups", outputs)
+    python = code.python(ending=f"project.set_groups({grouping.n_groups})\n{ending}")
+    return python, code.command("groups", (f"--groups={grouping.n_groups}", *outputs))
+
+
+def _answer(project: Project, found: Grouped) -> None:
+    answer = reasons.answer(project.study, found)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html(f'<div class="group-answer" role="heading" aria-level="1">{words.headline(answer)}</div>')
+        widgets.controlled(
+            st.number_input,
+            "Number of groups",
+            f"number of groups {sources.current()}",
+            answer.count,
+            set_number,
+            min_value=1,
+            max_value=max(answer.count, min(MOST_GROUPS, answer.rows)),
+            label_visibility="collapsed",
+            width=130,
+        )
+        _downloads(project)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        warning = words.category_warning(answer)
+        widgets.words(f"{words.basis(answer)} {warning}", quiet=True)
+        if warning:
+            widgets.page_link("data", "Weigh the columns", icon=":material/tune:")
+        if edits := found.grouping.edits:
+            st.button(
+                f"Undo the {edits[-1].action}",
+                on_click=regroup,
+                args=(Project.undo_group_edit,),
+                type="tertiary",
+                icon=":material/undo:",
+            )
+        if answer.is_chosen:
+            st.button("Let the data decide", on_click=set_number, args=(None,), type="tertiary")
+    with st.container():
+        for note in found.notes:
+            widgets.words(note, quiet=True)
+
+
+def _downloads(project: Project) -> None:
+    copy, kind = Project.of(project.original, project.choices), params.get("map")
+    study = project.study
+    obstacle = study.cache.get(
+        (study.key, "excel"), lambda: export.excel_obstacle(export.with_columns(study.table, {}))
+    )
+    with st.popover("Download", icon=":material/download:"):
+        cells = project.table.frame.size
+        downloads.button(
+            "The report", lambda: report_html(copy, map_kind=kind), "groups.html", "text/html", cells=cells
+        )
+        downloads.table_buttons("Rows with their group", copy.with_groups, "groups", obstacle)
+
+
+def _map(project: Project, found: Grouped, focus: Focus) -> None:
+    study, kinds = project.study, planes.kinds_for(project.study, found)
+    with widgets.progress("Drawing the map…") as report:
+        shown = planes.group_map(study, found, params.get("map"), report)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.heading("Map", "as k-means groups it" if focus.kmeans else "")
+        titles = {kind: words.MAP_TITLES[kind] for kind in kinds}
+        look = {"label_visibility": "collapsed", "width": 190, "disabled": len(kinds) == 1}
+        widgets.select("map", "Kind of map", titles, value=shown.kind, **look)
+    drawn = maps.drawn(study, shown.plane)
+    if focus.kmeans:
+        labels = reasons.kmeans_labels(study, found, focus.kmeans, drawn.rows)
+        names = [f"k-means' group {at}" for at in range(focus.kmeans.count)]
+        figure = figures.map_figure(drawn, labels, names, is_numbered=False, height=_MAP_HEIGHT)
+    else:
+        labels = found.labels[drawn.rows]
+        figure = figures.map_figure(drawn, labels, found.names, lit=focus.groups, lasso=focus.lasso, height=_MAP_HEIGHT)
+
+    def click(row: int) -> None:
+        group = int(found.labels[row])
+        if params.get("tab") == "cards":
+            params.put(a=None if focus.groups == (group,) else group)
+        elif focus.groups and group != focus.groups[0]:
+            params.put(b=group, a=focus.groups[0])
+
+    def lasso(xs: list[float], ys: list[float]) -> None:
+        if len(rows := maps.rows_inside(shown.plane, xs, ys)):
+            sources.project().select(lasso=rows)
+            params.put(tab="compare", b=LASSO)
+
+    chart.show(figure, "group_map", click, lasso)
+    if not focus.kmeans:
+        widgets.words(words.map_caption(shown, found.division.count), quiet=True)

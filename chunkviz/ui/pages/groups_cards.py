@@ -1,0 +1,73 @@
+"""On the Groups page: a card for each group, on which it is renamed, merged or split."""
+
+from functools import partial
+
+import streamlit as st
+
+from chunkviz.analysis.groups.cards import GroupCard, cards
+from chunkviz.charts.groups import markup, words
+from chunkviz.project.grouping import LONGEST_NAME
+from chunkviz.project.groups import Grouped
+from chunkviz.project.project import Project
+from chunkviz.ui import params, sources, widgets
+from chunkviz.ui.pages.groups_tabs import Focus, regroup, titles_of
+
+_CARDS_A_PAGE = 12
+
+
+def show(project: Project, found: Grouped) -> Focus:
+    """The group that was clicked on the map comes first."""
+    count, chosen = found.division.count, params.get("a")
+    order = sorted(range(count), key=lambda group: group != chosen)
+    if count > _CARDS_A_PAGE:
+        starts = {
+            at: f"Cards {at + 1} to {min(count, at + _CARDS_A_PAGE)} of {count}"
+            for at in range(0, count, _CARDS_A_PAGE)
+        }
+        key = f"cards {count} {chosen}"
+        start = st.selectbox("Cards", starts, format_func=starts.__getitem__, key=key, label_visibility="collapsed")
+        order = order[start : start + _CARDS_A_PAGE]
+    with widgets.progress("Describing the groups…") as report:
+        made = cards(project.study, found, order, report)
+    with st.container(key="group_cards"):
+        for card in made:
+            _card(project, found, card)
+    widgets.words(f"Type over a name to change it. {markup.KEY}", quiet=True)
+    return Focus((chosen,) if chosen in range(count) else ())
+
+
+def _card(project: Project, found: Grouped, card: GroupCard) -> None:
+    # A control of one set of groups must not act on the next, in which its number means other rows.
+    key = f"{card.number} {hash((project.study.key, found.nameless))}"
+    with st.container(border=True, key=f"group_card_{card.number}"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.html(markup.badge(card.number), width="content")
+            rename = partial(_rename, card.number)
+            look = {"max_chars": LONGEST_NAME, "label_visibility": "collapsed"}
+            widgets.controlled(st.text_input, f"Name of group {card.number}", f"name {key}", card.name, rename, **look)
+            st.html(f'<span class="group-size">{words.size(card)}</span>', width="content")
+            with st.popover("Change", type="tertiary", key=f"change {key}"):
+                _changes(found, card.number, key)
+        st.html(markup.card_body(card))
+
+
+def _changes(found: Grouped, group: int, key: str) -> None:
+    def merge() -> None:
+        if (other := st.session_state.pop(f"merge {key}")) is not None:
+            regroup(lambda project: project.merge_groups(group, other))
+
+    others = {other: title for other, title in titles_of(found).items() if other != group}
+    look = {"placeholder": "another group", "width": 320, "disabled": not others}
+    st.selectbox("Merge it with", others, None, others.__getitem__, f"merge {key}", on_change=merge, **look)
+    st.button(
+        "Split it in two",
+        f"split {key}",
+        on_click=regroup,
+        args=(lambda project: project.split_group(group),),
+        width="stretch",
+    )
+
+
+def _rename(group: int, name: str) -> None:
+    with sources.changing() as project:
+        project.rename_group(group, name)
