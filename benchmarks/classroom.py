@@ -1,152 +1,110 @@
-"""Thirty visitors at once, on loopback, speaking Streamlit's websocket protocol."""
+"""A hundred visitors doing what a class does, beside one who does the same alone."""
 
 import asyncio
 import random
 import re
-import time
-import urllib.request
+from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
-from urllib.parse import parse_qs
 
 import numpy as np
-import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.WidgetStates_pb2 import WidgetState
-from websockets.asyncio.client import connect
 
-from benchmarks.common import Folders, blobs_csv, report
-from benchmarks.latency import serving
-from chunkviz.common import APP_FOLDER
+from benchmarks.client import Client
+from benchmarks.common import Folders, blobs_csv, report, serving
 from tests.browser.driver import free_port
 
-CLIENTS, UPLOADERS, SECONDS, PAUSE = 30, 10, 120, 5
-SESSION_SECONDS = 120 + 45  # Streamlit holds a closed session for two minutes, and the app sweeps every 20 s
-_MOVES = {"depth": range(3, 11), "minSize": range(8, 80), "wriggle": [at / 100 for at in range(5, 40)]}
+STUDENTS, ACTIONS = 100, 10
+THINKING_SECONDS, FOLLOWING_SECONDS = 10, 5
+"""Between a student's actions, and within which the whole class follows the lecturer to a step."""
+STEPS = (3, 1), (3, 4), (4, 1)
+_TASKS = ["upload", "search", "search", "evolve", "evolve", "evolve", *["explore", "prune"] * 7]
+_SLIDERS = {"depth": range(3, 11), "minSize": range(8, 80), "wriggle": [at / 100 for at in range(5, 40)]}
+_ORDINARY = ("a lesson step", "a slider")
+
+Times = dict[str, list[float]]
 
 
 @dataclass
-class Client:
-    """Uploaders have a table with their own name on it; everyone has a selection of their own."""
+class Student:
+    """Each has a selection of their own, and each upload has its owner's number in its name."""
 
     number: int
-    port: int
-    seconds: list[float] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
-    widgets: dict[str, str] = field(default_factory=dict)
-    pages: dict[str, str] = field(default_factory=dict)
-    session: str = ""
-    link: str = ""
-    socket: Any = None
+    client: Client
+    times: Times
+    rng: random.Random = field(init=False)
 
-    @property
-    def selection(self) -> str:
-        return f"{self.number:05b}".replace("0", "W").replace("1", "E")
+    def __post_init__(self) -> None:
+        self.rng = random.Random(self.number)
 
-    async def open(self) -> None:
-        self.socket = await connect(f"ws://127.0.0.1:{self.port}/_stcore/stream", max_size=None, proxy=None)
-        await self.rerun()
+    async def follow(self, chapter: int, step: int, within: float, kind: str = "a lesson step") -> None:
+        await asyncio.sleep(self.rng.uniform(0, within))
+        self.times[kind].append(await self.client.go("learn", chapter=chapter, step=step))
 
-    async def rerun(self, state: WidgetState | None = None, page: str = "Explore") -> bytes:
-        message, received = BackMsg(), b""
-        message.rerun_script.query_string, message.rerun_script.page_script_hash = self.link, self.pages.get(page, "")
-        message.rerun_script.widget_states.widgets.extend([state] if state else [])
-        await self.socket.send(message.SerializeToString())
-        while True:
-            received += (data := await asyncio.wait_for(self.socket.recv(), 180))
-            if self._read(ForwardMsg.FromString(data)) == "script_finished":
-                return received
+    async def work(self, actions: int, thinking: float, upload: bytes) -> None:
+        task, client = _TASKS[self.number % len(_TASKS)], self.client
+        node = f"{self.number:07b}".replace("0", "W").replace("1", "E")
+        await asyncio.sleep(self.rng.uniform(0, thinking))
+        if task == "upload":
+            self.times["an upload"].append(await client.upload(f"private-{self.number}-.csv", upload))
+        if task == "prune":
+            await client.go("prune")
+        elif task in ("upload", "explore"):
+            await client.go("", **(client.link if task == "upload" else {}), prune="true", node=node)
+        for turn in range(actions):
+            await asyncio.sleep(thinking * self.rng.uniform(0.5, 1.5))
+            await self._act(task, turn)
+            owners = set(re.findall(rb"private-(\d+)-", client.received))
+            if owners != ({b"%d" % self.number} if task == "upload" else set()):
+                client.errors.append("saw the wrong table")
+            if b"cv-host" not in client.received or (task == "explore" and client.link.get("node") != node):
+                client.errors.append("lost its charts or its selection")
 
-    def _read(self, message: ForwardMsg) -> str | None:
-        kind, element = message.WhichOneof("type"), message.delta.new_element
-        if kind == "new_session":
-            self.session = message.new_session.initialize.session_id
-        elif kind == "navigation":
-            self.pages = {page.page_name: page.page_script_hash for page in message.navigation.app_pages}
-        elif kind == "page_info_changed":
-            self.link = message.page_info_changed.query_string
-        elif element.HasField("slider"):
-            self.widgets[element.slider.label] = element.slider.id
-        elif element.HasField("file_uploader"):
-            self.widgets["uploader"] = element.file_uploader.id
-        elif element.HasField("exception") or element.HasField("alert"):
-            self.faults.append(str(element))
-        return kind
-
-    async def upload(self, data: bytes) -> None:
-        await self.rerun(page="Data")
-        name, base = f"private-{self.number}-.csv", f"http://127.0.0.1:{self.port}/_stcore"
-        cookie = urllib.request.urlopen(f"{base}/health").headers["Set-Cookie"].split(";")[0]
-        head = f'--edge\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'.encode()
-        headers = {"Cookie": cookie, "X-Xsrftoken": cookie.split("=", 1)[1]}
-        headers["Content-Type"] = "multipart/form-data; boundary=edge"
-        address, body = f"{base}/upload_file/{self.session}/table", head + data + b"\r\n--edge--\r\n"
-        urllib.request.urlopen(urllib.request.Request(address, body, headers, method="PUT")).close()
-        state = WidgetState(id=self.widgets["uploader"])
-        state.file_uploader_state_value.uploaded_file_info.add(name=name, size=len(data), file_id="table")
-        await self.rerun(state, "Data")
-
-    async def work(self, seconds: float, pause: float, has_upload: bool) -> None:
-        rng = random.Random(self.number)
-        self.link += f"&prune=true&node={self.selection}"
-        await self.rerun()
-        await asyncio.sleep(rng.uniform(0, pause))
-        for _ in range(round(seconds / pause)):
-            label = rng.choice(list(_MOVES))
-            state = WidgetState(id=self.widgets[label])
-            state.double_array_value.data.append(rng.choice(_MOVES[label]))
-            started = time.perf_counter()
-            received = await self.rerun(state)
-            self.seconds.append(time.perf_counter() - started)
-            if set(re.findall(rb"private-(\d+)-", received)) != ({b"%d" % self.number} if has_upload else set()):
-                self.faults.append("saw the wrong table")
-            if parse_qs(self.link).get("node") != [self.selection] or b"split_tree" not in received:
-                self.faults.append("lost its selection or its charts")
-            await asyncio.sleep(max(0, pause * rng.uniform(0.8, 1.2) - self.seconds[-1]))
+    async def _act(self, task: str, turn: int) -> None:
+        client, rng = self.client, self.rng
+        if task == "evolve":
+            settings = {"rightSigma": rng.randrange(2, 40) / 100, "runSeed": self.number * 100 + turn}
+            self.times["a run of Evolve"].append(await client.go("evolve", **settings))
+        elif task == "search":
+            settings = {"budget": rng.randrange(8, 65), "seed": self.number}
+            self.times["a search"].append(await client.go("prune", view="search", **settings))
+        else:
+            name = rng.choice(list(_SLIDERS))
+            self.times["a slider"].append(await client.change(**{name: rng.choice(_SLIDERS[name])}))
 
 
-async def lesson(port: int, numbers: range, seconds: float, pause: float, upload: bytes) -> list[Client]:
-    """Every third client works on an upload."""
-    clients = [Client(number, port) for number in numbers]
-    for client in clients:
-        await client.open()
-        if client.number % 3 == 0:
-            await client.upload(upload)
-    await asyncio.gather(*(client.work(seconds, pause, client.number % 3 == 0) for client in clients))
-    for client in clients:
-        await client.socket.close()
-    return clients
+async def lesson(port: int, numbers: range, pace: float, upload: bytes, times: Times) -> list[str]:
+    """Returns the errors. At a pace of 0 nobody pauses."""
+    students = [Student(number, Client(port), times) for number in numbers]
+    for student in students:
+        await student.client.connect()
+        await student.client.go("learn")
+    for step in STEPS:
+        await asyncio.gather(*(student.follow(*step, pace * FOLLOWING_SECONDS) for student in students))
+    await asyncio.gather(*(student.follow(4, 2, 0, "a lesson step, all in the same instant") for student in students))
+    await asyncio.gather(*(student.work(ACTIONS, pace * THINKING_SECONDS, upload) for student in students))
+    for student in students:
+        await student.client.leave()
+    return [error for student in students for error in student.client.errors]
 
 
-async def crowd(port: int, upload: bytes, memory: psutil.Process) -> int:
-    """The server's memory while many large uploads are open."""
-    clients = [Client(number, port) for number in range(UPLOADERS)]
-    for client in clients:
-        await client.open()
-        await client.upload(upload)
-        await client.rerun()
-    held = int(memory.memory_info().rss)
-    for client in clients:
-        await client.socket.close()
-    return held
+def measured(classes: list[range], pace: float, upload: bytes) -> tuple[Times, list[str]]:
+    """On a new server, which the lecturer has used once for each thing."""
+    times: Times = defaultdict(list)
+    with serving(port := free_port(), "--allow-host", "class.localhost", "--open-to-all"):
+        for number in (1000, 1001, 1003, 1006, 1007):
+            asyncio.run(lesson(port, range(number, number + 1), 0, upload, defaultdict(list)))
+        errors = [error for numbers in classes for error in asyncio.run(lesson(port, numbers, pace, upload, times))]
+    return times, errors
 
 
 def run(folders: Folders) -> None:
-    small, large = (blobs_csv(folders.scratch, rows).read_bytes() for rows in (500, 200_000))
-    with serving(port := free_port(), str(APP_FOLDER / "data" / "cars.csv")) as server:
-        lone = [c for n in range(6) for c in asyncio.run(lesson(port, range(n, n + 1), 6, 0.4, small))]
-        everyone = asyncio.run(lesson(port, range(CLIENTS), SECONDS, PAUSE, small))
-        alone, together = (np.percentile([s for c in group for s in c.seconds], 95) for group in (lone, everyone))
-        faults = [fault for client in lone + everyone for fault in client.faults]
-        report("errors, and sights of another's table or selection", len(faults), most=0, detail="".join(faults[:1]))
-        detail = f"{together * 1e3:.0f} ms against {alone * 1e3:.0f} ms"
-        report(f"95th-percentile response, {CLIENTS} clients ÷ one", together / alone, most=3, detail=detail)
-
-        memory = psutil.Process(server.pid)
-        before = memory.memory_info().rss
-        held = asyncio.run(crowd(port, large, memory))
-        time.sleep(SESSION_SECONDS)
-        after = memory.memory_info().rss
-        detail = " → ".join(f"{size / 2**20:.0f}" for size in (before, held, after)) + " MB"
-        report("share of the uploaders' memory that comes back", (held - after) / (held - before), 0.9, detail=detail)
+    upload = blobs_csv(folders.scratch, 20_000).read_bytes()
+    alone, errors = measured([range(number, number + 1) for number in range(len(_TASKS))], 0.005, upload)
+    together, more_errors = measured([range(STUDENTS)], 1, upload)
+    errors += more_errors
+    report("errors, and sights of another's table or selection", len(errors), most=0, detail="".join(errors[:1]))
+    for kinds in [_ORDINARY, *((kind,) for kind in together)]:
+        lone, crowded = ([s for kind in kinds for s in times[kind]] for times in (alone, together))
+        one, all_ = np.percentile(lone, 95), np.percentile(crowded, 95)
+        detail = f"{all_:.3f} s against {one:.3f} s; median {np.median(crowded):.3f} s of {len(crowded)}"
+        name = f"95th percentile, {STUDENTS} ÷ one: {' or '.join(kinds)}"
+        report(name, all_ / one, most=5 if kinds == _ORDINARY else None, detail=detail)

@@ -1,8 +1,13 @@
 """Timing, data and reporting for the benchmarks."""
 
 import gzip
+import os
+import subprocess
+import sys
+import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +17,7 @@ import pandas as pd
 from sklearn.datasets import make_blobs
 
 from chunkviz.common import Array
+from tests.browser.driver import running
 
 missed: list[str] = []
 
@@ -43,6 +49,17 @@ def race(jobs: Mapping[str, Callable[[], Any]], rounds: int) -> tuple[dict[str, 
             results[name] = job()
             times[name] = min(times[name], time.perf_counter() - started)
     return times, results
+
+
+@contextmanager
+def serving(port: int, *arguments: str) -> Iterator[Any]:
+    """The app on loopback, keeping its projects apart from the user's own."""
+    command = [sys.executable, "-m", "chunkviz", "serve", *arguments, "--no-browser", "--port", str(port)]
+    with (
+        tempfile.TemporaryDirectory() as data,
+        running(command, port, stdout=subprocess.DEVNULL, env=os.environ | {"CHUNKVIZ_DATA": data}) as server,
+    ):
+        yield server
 
 
 def blobs(rows: int) -> Array:
