@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks import common
 
 SUITES = sorted(
-    {path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"common", "bare_page", "group_tables"}
+    {path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"common", "client", "bare_page", "group_tables"}
 )
 
 
