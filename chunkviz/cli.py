@@ -10,13 +10,14 @@ from chunkviz.commands.assign import assign
 from chunkviz.commands.cluster import cluster
 from chunkviz.commands.common import printable
 from chunkviz.commands.groups import groups
+from chunkviz.commands.inspect import inspect
 from chunkviz.commands.options import options
 from chunkviz.commands.reading import how_to_answer
 from chunkviz.commands.serve import serve
 from chunkviz.tables.errors import TableError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for _command in (serve, cluster, groups, assign, options):
+for _command in (serve, inspect, cluster, groups, assign, options):
     app.command()(_command)
 
 

@@ -17,7 +17,7 @@ VIEWS = {
         {"tab": "seeds", "map": "goals", "on": "goals", "refine": "2", "leaves": "3"},
         {"depth": "0"},
     ],
-    "data": [{}],
+    "data": [{}, *({"tab": tab} for tab in ("prepare", "assign", "tables"))],
     "prune": [
         {"wriggle": "0", "depthMin": "0", "cut": "WWW"},
         {"rule": "pareto", "depthMin": "0", "cut": "EEE"},

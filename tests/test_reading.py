@@ -187,9 +187,9 @@ def test_options_override_the_guesses():
 @pytest.mark.parametrize(
     ("header", "role"),
     [
-        *((name, "minimize") for name in ("A-", "Cost-", "x2-")),
+        *((name, "minimize") for name in ("A-", "Cost-", "x2-", "a -")),
         ("Mpg+", "maximize"),
-        *((name, "decision") for name in ("C++", "Na+", "Ca2+", "NO3-", "TAX", "a -", "PosX", "paid")),
+        *((name, "decision") for name in ("C++", "Na+", "Ca2+", "NO3-", "TAX", "PosX", "paid")),
         *((name, "label") for name in ("class!", "user_id", "ID", "OrderID")),
         ("idX", "ignore"),
     ],

@@ -22,7 +22,10 @@ def assign(
     opening: Opening,
     output: Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
 ) -> None:
-    """Find the leaf, and the group, that each new row falls into. Reading options apply to both tables."""
+    """Find the leaf, and the group, that each new row falls into. Reading options apply to both tables.
+
+    Of two tables, --skip and --keep count the lines of the first.
+    """
     check_output(output, TABLES, file, new_rows)
     with steps("Reading") as step:
         from chunkviz.tables.export import to_csv
@@ -30,7 +33,8 @@ def assign(
         is_read_already = file.startswith(SAMPLE) or file.lower().endswith(PROJECT)
         project = (replace(opening, reading={}) if is_read_already else opening).project(file)
         step("Assigning")
-        assigned = project.assigned(new_rows, **opening.reading)
+        reading = {name: value for name, value in opening.reading.items() if is_read_already or name != "lines"}
+        assigned = project.assigned(new_rows, **reading)
         if output is not None:
             save_table(assigned.for_export(), output)
     if output is None:

@@ -69,8 +69,8 @@ class Code:
             words = (
                 [SAMPLE + self.sample[0], *recipe] if self.sample else ["./" * str(file).startswith("-") + str(file)]
             )
-            words += reading_flags(source.options) if source else []
-            words += [f"--{role}={column}" for column, role in self._roles().items()]
+            options = source.options if source else {}
+            words += reading_flags(options | {"roles": options.get("roles", {}) | self._roles()})
             words += [
                 f"--category={column}" for column in choices.categories if column in self.project.original.table.kinds
             ]

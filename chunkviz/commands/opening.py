@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from chunkviz.commands.common import given, say, taking
-from chunkviz.commands.reading import reading_options
+from chunkviz.commands.reading import reading_options, remarks
 from chunkviz.tables.errors import TableError, quoted
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class Opening:
         project = (
             Project(load_sample(file[len(SAMPLE) :], None, **self.recipe))
             if is_sample
-            else open_path(file, self.reading)
+            else open_path(file, self.reading, self.roles[0])
         )
         try:
             project.set_roles(*self.roles).set(**self.settings)
@@ -106,7 +106,7 @@ class Opening:
             raise TableError(
                 str(error).replace("the role minimize or maximize", "to --minimize or --maximize")
             ) from None
-        say(*project.table.notes)
+        say(*remarks(project))
         return project
 
 

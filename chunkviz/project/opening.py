@@ -23,13 +23,15 @@ def open_source(source: Source) -> Project:
     return carried_over(project, project.original.source.with_options(**source.options).read())
 
 
-def open_path(path: FilePath, reading: dict[str, Any]) -> Project:
+def open_path(path: FilePath, reading: dict[str, Any], roles: dict[str, str] | None = None) -> Project:
+    """A table is read with its `roles` known, since they decide whether it is usable and whether 1:30 is a number."""
     try:
         with open(path, "rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise TableError(f"Cannot open {quoted(path)}: {error.strerror}.") from None
-    return open_source(Source(Path(path).name, data, reading))
+    source = Source(Path(path).name, data, reading)
+    return open_source(source.with_options(roles=roles) if roles and not is_project(source.name, data[:64]) else source)
 
 
 def carried_over(project: Project, reread: Original) -> Project:

@@ -66,7 +66,7 @@ class Original:
         roles = {
             name: role
             for name, role in choices.roles.items()
-            if name in kinds and (role not in GOAL_ROLES or (kinds[name] == "number" and name not in codes))
+            if name in kinds and (role not in GOAL_ROLES or (kinds[name] in ("number", "empty") and name not in codes))
         }
         table = self.table.with_roles(roles, codes)
         if not (kept := qualifying(table, fitting(table, choices.filter))).all():

@@ -1,7 +1,12 @@
 """Why a table is refused, and the limits on its size."""
 
+import difflib
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from chunkviz.tables.reading import Reading
 
 MAX_BYTES = 200 * 2**20
 MAX_UNPACKED_BYTES = 2**30
@@ -20,6 +25,11 @@ class Question:
     option: str
     answers: dict[str, Any]
 
+    def answered(self, options: Mapping[str, Any], answer: str) -> dict[str, Any]:
+        """These reading options with one answer added. An answer about one line or column leaves the others be."""
+        value = self.answers[answer]
+        return {**options, self.option: (options.get(self.option) or {}) | value if isinstance(value, dict) else value}
+
 
 class TableError(ValueError):
     """The table cannot be used, and the message says why."""
@@ -29,6 +39,8 @@ class TableError(ValueError):
         self.question = question
         self.sheets: tuple[str, ...] = ()
         """The sheets to choose from, if it was one sheet of a workbook that was refused."""
+        self.reading: Reading | None = None
+        """What was learnt before the refusal, if the file got as far as rows and columns."""
 
 
 def check_size(rows: int, columns: int, spare_rows: int = 0) -> None:
@@ -43,6 +55,13 @@ def check_size(rows: int, columns: int, spare_rows: int = 0) -> None:
 def check_unpacked(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise TableError("The file unpacks to more than the limit of 1 GB.")
+
+
+def require_columns(names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            alike = difflib.get_close_matches(str(name), known, 1)
+            raise TableError(f"There is no column {quoted(name)}." + "".join(f" Is it {quoted(n)}?" for n in alike))
 
 
 def quoted(text: object) -> str:

@@ -1,6 +1,8 @@
-"""How a table was read. A project file stores this record, so it holds only what JSON can."""
+"""How a table was read. A project file stores this record, so it holds only what JSON can, and only so much."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from chunkviz.tables.errors import Question
 
@@ -15,10 +17,36 @@ class Layout:
     separator: str | None = None
     encoding: str | None = None
     decimal: str | None = None
-    header: int | None = None
-    """The header's line, counted from 1; 0 if there is none."""
+    header: int | tuple[int, ...] | None = None
+    """The header's line or lines, counted from 1; 0 if there is none."""
     sheet: str | None = None
     day_first: bool | None = None
+    century: int | None = None
+    """The first of the hundred years in which two-digit years lie."""
+    merge_case: bool | None = None
+    multiline: bool | None = None
+    """Whether a quoted cell may run over several lines."""
+    orient: str | None = None
+    """What the outer keys of a JSON object of objects name: 'columns' or 'rows'."""
+
+
+@dataclass(frozen=True)
+class RawRow:
+    """The first cells of one line of the file, and what the line was taken for."""
+
+    line: int
+    cells: tuple[str, ...]
+    mark: str
+    """header, data or skipped."""
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Misfits:
+    """How many cells do not fit a column's type, and the line and text of the first few."""
+
+    count: int
+    cells: tuple[tuple[int, str], ...]
 
 
 @dataclass(frozen=True)
@@ -27,3 +55,43 @@ class Reading:
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
+    raw_rows: tuple[RawRow, ...] = ()
+    """The top and bottom of the file, and some skipped or doubtful lines between."""
+    line_word: str = "line"
+    """What the format calls a line: line, row or record."""
+    reasons: dict[str, str] = field(default_factory=dict)
+    """Why each column that starts as a label, or ignored, does so."""
+    misfits: dict[str, Misfits] = field(default_factory=dict)
+
+    def marks_for(self, row: RawRow) -> list[str]:
+        """What a line can be made. 'joined' adds it to the header that it lies next to."""
+        if self.layout.header is None:
+            return ["data", "skipped"]
+        header = self._header()
+        is_beside = row.line not in header and (row.line - 1 in header or row.line + 1 in header)
+        return [] if row.why == "empty" else ["header", "data", "skipped"] + ["joined"] * is_beside
+
+    def marking(self, options: Mapping[str, Any], line: int, mark: str) -> dict[str, Any]:
+        """The changes to the options that give a line one of its marks."""
+        lines = {str(other): choice for other, choice in options.get("lines", {}).items() if int(other) != line}
+        rest = [other for other in self._header() if other != line]
+        if mark in ("header", "joined"):
+            return {"header": sorted([*rest, line]) if mark == "joined" else line, "lines": lines or None}
+        changes: dict[str, Any] = {"lines": lines | {str(line): "keep" if mark == "data" else "skip"}}
+        if line in self._header():  # if the only header is skipped, another is looked for
+            changes["header"] = rest if len(rest) > 1 else rest[0] if rest else 0 if mark == "data" else None
+        return changes
+
+    def changed(self, options: Mapping[str, Any], **changes: Any) -> dict[str, Any]:
+        """The options after some changes; None is 'work it out'. What they say of columns goes if the names may."""
+        new = {**options, **changes}
+        moved = {name for name, value in changes.items() if value != getattr(self.layout, name, value)}
+        for name in ("types", "roles"):
+            if moved & {"header", "separator", "orient"}:
+                new[name] = None
+            elif "encoding" in moved and new.get(name):
+                new[name] = {column: value for column, value in new[name].items() if column.isascii()} or None
+        return {name: value for name, value in new.items() if value is not None}
+
+    def _header(self) -> list[int]:
+        return [row.line for row in self.raw_rows if row.mark == "header"]

@@ -1,6 +1,5 @@
 """A tidy table with column roles, and the matrices made from it."""
 
-import difflib
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,10 +11,11 @@ import pandas as pd
 
 from chunkviz.common import Array, counted
 from chunkviz.engine.bulk import bulk_range
+from chunkviz.tables import trials
 from chunkviz.tables.cells import OTHER, category_name, seconds
 from chunkviz.tables.cells import show as show
 from chunkviz.tables.encoder import Encoder
-from chunkviz.tables.errors import MAX_CELLS, Question, TableError, quoted
+from chunkviz.tables.errors import MAX_CELLS, Question, TableError, quoted, require_columns
 from chunkviz.tables.features import Feature as Feature
 from chunkviz.tables.features import can_take_logs
 from chunkviz.tables.preparation import PLAIN, Preparation
@@ -69,6 +69,12 @@ class Table:
         return self.reading.questions
 
     @property
+    def left_out(self) -> dict[str, str]:
+        """Why each label, and each ignored column, is not clustered on."""
+        names = (name for name, role in self.roles.items() if role in ("label", "ignore"))
+        return {name: self.reading.reasons.get(self.name_as_read(name), "It was given this role") for name in names}
+
+    @property
     def notes(self) -> list[str]:
         """What was skipped, assumed or filled in."""
         notes = list(self.reading.notes)
@@ -76,7 +82,7 @@ class Table:
             notes.append(f"Your filter leaves out {counted(len(self.subset.whole) - len(self), 'row')}.")
         for name in self.decisions:
             if self.is_quantity(name) or self.is_ordered(name):
-                if unknown := int((~np.isfinite(self.numbers(name))).sum()):
+                if (unknown := int((~np.isfinite(self.numbers(name))).sum())) and not trials.may_not_apply(self, name):
                     notes.append(
                         f"Clustering uses the median of {quoted(name)} for {counted(unknown, 'missing value')}."
                     )
@@ -106,7 +112,10 @@ class Table:
         """A copy with some roles changed, and the numeric columns in `categories` taken as codes."""
         self.require_columns([*roles, *categories])
         kinds = self.kinds | {name: "category" for name in categories if self.kinds[name] == "number"}
-        return replace(self, roles=self.roles | dict(roles), kinds=kinds).checked()
+        unmeasured = [name for name, role in roles.items() if role in GOAL_ROLES and kinds[name] == "empty"]
+        frame = self.frame.assign(**dict.fromkeys(unmeasured, np.nan)) if unmeasured else self.frame
+        kinds |= dict.fromkeys(unmeasured, "number")
+        return replace(self, frame=frame, roles=self.roles | dict(roles), kinds=kinds).checked()
 
     def prepared(self, preparations: Mapping[str, Preparation]) -> "Table":
         """A copy in which some columns have another weight, scale or order."""
@@ -165,10 +174,7 @@ class Table:
         return at if 0 <= at < len(self) and self.row_numbers([at])[0] == number else None
 
     def require_columns(self, names: Iterable[str]) -> None:
-        for name in names:
-            if name not in self.kinds:
-                alike = difflib.get_close_matches(str(name), self.kinds, 1)
-                raise TableError(f"There is no column {quoted(name)}." + "".join(f" Is it {quoted(n)}?" for n in alike))
+        require_columns(names, self.kinds)
 
     def checked(self) -> "Table":
         """This table, if its roles leave something to cluster and its matrix is within the limit."""

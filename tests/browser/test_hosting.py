@@ -45,7 +45,7 @@ def test_the_manuals_nginx_recipe_serves_the_class_file_to_those_with_the_token(
         assert f"{student.address}/\n" in invitation.inner_text() and token in invitation.inner_text()
         assert invitation.locator("img").evaluate("code => code.complete && code.width > 200")
         student.open("data").upload("mine.csv", CLASS_FILE[:-9]).page.reload()
-        assert "mine.csv" in student.settle().text and "until a day after" in student.text
+        assert "mine.csv" in student.settle().press("My tables", "tab").text and "until a day after" in student.text
     assert not [url for url in student.requests if "localhost" not in url and url.startswith("http")]
     page.context.close()
 

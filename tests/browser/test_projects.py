@@ -73,7 +73,7 @@ def test_an_upload_survives_a_reload_a_lost_connection_and_a_restart_for_its_own
     with serve(port):  # the open page reconnects by itself, to a server that has never seen it
         owner.page.wait_for_selector("[data-test-connection-state=CONNECTED]", timeout=120_000)
         assert on_screen(owner.settle()).choices == choices
-        assert "until you delete them" in owner.open("data").text
+        assert "until you delete them" in owner.open("data").press("My tables", "tab").text
         assert on_screen(owner.press("Open")).choices == choices
         assert "plans.csv" not in owner.press("Delete").press("Delete it for good").text
         assert "no longer kept" in back(owner).text

@@ -1,6 +1,7 @@
 """Weka's ARFF files, dense or sparse."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,12 +11,15 @@ from chunkviz.tables.reading import Layout
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")
-_FIELD = re.compile(rf"(?:^|[,\t]) *((?:\d+ +)?(?:{_QUOTED})|[^,\t]*)")
+_UP_TO_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
+_WITH_COMMAS = re.compile(rf"(?:^|,)\s*((?:\d+ +)?(?:{_QUOTED})|[^,]*)")
+_WITH_SPACES = re.compile(rf"{_QUOTED}|[^\s,]+")
+_KINDS = {"{": "category", "numeric": "number", "real": "number", "integer": "number", "string": "string"}
 
 
 def read_arff(text: str, layout: Layout) -> Grid:
-    numbered = ((at, line.strip()) for at, line in enumerate(text.splitlines(), 1))
-    lines = [(at, line) for at, line in numbered if line and not line.startswith("%")]
+    bare = (_UP_TO_COMMENT.findall(line)[0] if "%" in line else line for line in re.split(r"\r\n?|\n", text))
+    lines = [(at, line.strip()) for at, line in enumerate(bare, 1) if line.strip()]
     data_at = next((at for at, (_, line) in enumerate(lines) if line.lower().startswith("@data")), len(lines))
     attributes = [found for _, line in lines[:data_at] if (found := _ATTRIBUTE.match(line))]
     body = lines[data_at + 1 :]
@@ -23,17 +27,22 @@ def read_arff(text: str, layout: Layout) -> Grid:
     # What a sparse row leaves out is zero, or a category's first value.
     zeros = [_fields(found[2].strip("{} "))[0] if found[2].startswith("{") else "0" for found in attributes]
     rows = [_row(at, line, zeros) for at, line in body]
+    types = [found[2].lower() for found in attributes]
+    if "relational" in types:
+        raise TableError("The ARFF file has a relational attribute, which holds a table in each cell.")
+    orders = [found[1] == "d" for kind in types if (found := re.match(r"date\W+([dm])", kind))]
+    day_first = orders[0] if orders and layout.day_first is None else layout.day_first
     return Grid(
         [text_array([_unquoted(cell) for cell in column]) for column in zip(*rows, strict=True)],
-        Layout(encoding=layout.encoding, decimal=".", day_first=layout.day_first),
+        replace(layout, separator=None, decimal=".", header=None, sheet=None, day_first=day_first),
         names=[_unquoted(found[1]) for found in attributes],
-        lines=np.array([at for at, _ in body]),
-        kinds={at: "category" for at, found in enumerate(attributes) if found[2].startswith("{")},
+        starts=np.array([at for at, _ in body]),
+        kinds={at: _KINDS[word] for at, kind in enumerate(types) for word in _KINDS if kind.startswith(word)},
     )
 
 
 def _fields(line: str) -> list[str]:
-    return [field.strip() for field in _FIELD.findall(line)]
+    return [field.strip() for field in _WITH_COMMAS.findall(line)]
 
 
 def _unquoted(cell: str) -> str:
@@ -41,8 +50,10 @@ def _unquoted(cell: str) -> str:
 
 
 def _row(at: int, line: str, zeros: list[str]) -> list[str]:
+    line = re.sub(r",\s*\{[\d.]+\}$", "", line) if line.endswith("}") else line  # a row's weight
     if not line.startswith("{"):
         row = _fields(line.rstrip(","))
+        row = row if len(row) == len(zeros) else _WITH_SPACES.findall(line)
         if len(row) != len(zeros):
             raise TableError(f"There are {len(row)} values on line {at}, but {len(zeros)} attributes.")
         return row

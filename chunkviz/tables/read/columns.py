@@ -1,9 +1,8 @@
 """From a column of cells to numbers, dates, categories or plain text."""
 
 import re
-from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,198 +11,227 @@ import pyarrow.compute as pc
 
 from chunkviz.common import Array, counted
 from chunkviz.tables.errors import Question, quoted
-from chunkviz.tables.read import numerals
-from chunkviz.tables.read.dates import read_dates
+from chunkviz.tables.read import dates, numerals
+from chunkviz.tables.read.grid import as_text
+from chunkviz.tables.read.measures import read_measures
+from chunkviz.tables.read.spellings import are_few, usual_spellings
+from chunkviz.tables.reading import Layout, Misfits
 from chunkviz.tables.table import MAX_CATEGORIES
 
 PRUNED = "pruned"
 """What an export's leaf column says of a pruned row."""
-_EXACT_BELOW = 2**53
-_LEAF_NAME = re.compile(r"leaf(_\d+)?")
+_CODE = r"^(0\d\d+|-?\d{16,})$"
+_EXACT_BELOW, _MISFITS_LISTED = 2**53, 20
 
 
 @dataclass
 class Column:
-    """A tidy column. `kind` is number, category, date, text or empty."""
+    """Reads one column, and gathers what it assumed. `kind` ends as number, category, date, text or empty."""
 
-    kind: str
-    values: pd.Series
-    as_written: pd.Series | None = None
-    """By row, the cells that tidying changed by more than their spelling. Exports put them back."""
-
-
-@dataclass
-class ColumnReader:
-    """Reads a file's columns by its conventions, and gathers what it assumed."""
-
-    mark: str
+    name: str
+    cells: pa.Array
+    layout: Layout
+    """Going in, with the decimal mark; coming out, also with what this column settled."""
     mark_is_given: bool
-    day_first: bool | None
     lines: Array
     line_word: str
-    notes: list[str]
+    kind: str = "empty"
+    values: pd.Series = field(init=False)
+    as_written: pd.Series | None = None
+    """By row, the cells that tidying changed by more than their spelling. Exports put them back."""
+    misfits: Misfits | None = None
+    why_text: str = ""
+    notes: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
 
-    def read_all(
-        self, names: list[str], cells: list[pa.Array], kinds: list[str | None], chosen: Collection[str]
-    ) -> dict[str, Column]:
-        """On threads, each column with notes of its own so that they come out in order."""
-        readers = [replace(self, notes=[], questions=[]) for _ in names]
-        with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
-            columns = list(
-                pool.map(ColumnReader._read, readers, names, cells, kinds, [name in chosen for name in names])
-            )
-        self.notes += [note for reader in readers for note in reader.notes]
-        self.questions += [question for reader in readers for question in reader.questions]
-        return dict(zip(names, columns, strict=True))
+    def read(self, chosen: str | None, is_goal: bool, declared: str | None) -> "Column":
+        """The user's choice comes first, then a goal's mark, then what the file declares, and a guess last."""
+        if pa.types.is_timestamp(self.cells.type) and chosen in (None, "empty", "date"):
+            self.kind, self.values = "date", self.cells.to_pandas()
+        elif chosen == "category" and self._are(r"^(-?(0|[1-9]\d{0,14}))?$"):  # codes stay numbers in exports
+            self._numbers(forced=True)
+            self.kind = "category"
+        elif chosen and chosen != "empty":
+            self._read_as(chosen, "Its type is set to text")
+        elif is_goal and self._numbers(meant=True):
+            pass
+        elif declared == "string" or (declared == "text cells" and self._are(r"^[-+]?[\d.eE]*$")):
+            if replace(self, notes=[], questions=[])._numbers():
+                self._ask_type("is stored as text, but reads as numbers")
+            self._read_as("words", "The file stores it as text")
+        elif declared and declared != "text cells" and not (declared == "number" and self._has_long_digits()):
+            self.layout = replace(self.layout, merge_case=bool(self.layout.merge_case))
+            self._read_as(declared, "The file declares it to be text")
+        elif re.fullmatch(r"leaf(_\d+)?", self.name) and self._are(rf"^(\d+|{PRUNED}|left out)$"):
+            self._read_as("text", "It holds the leaves of an export")
+        elif not self._plain() and not self._dates() and (is_goal or not self._numbers()):
+            self._words()
+        vars(self).pop("_encoded", None)
+        return self
 
-    def _read(self, name: str, cells: pa.Array, kind: str | None, is_chosen: bool) -> Column:
-        if kind in (None, "empty"):
-            return self._guess(name, cells, False)
-        if kind == ("date" if pa.types.is_timestamp(cells.type) else "number") and not pa.types.is_string(cells.type):
-            return Column(kind, cells.to_pandas())
-        text = pc.utf8_trim_whitespace(cells.cast(pa.string()).fill_null(""))
-        if kind == "text":
-            return Column(kind, _text(text))
-        if kind == "category":
-            if is_chosen and numerals.matches(text, r"^(-?(0|[1-9]\d{0,14})(\.0)?)?$").all():
-                return Column(kind, _numeric(numerals.read_numbers(text, ".")).values)
-            return Column(kind, self._words(name, text, True).values)
-        guessed = self._guess(name, cells, False)
-        if guessed.kind == kind:
-            return guessed
+    def _read_as(self, kind: str, why_text: str) -> None:
         if kind == "number":
-            values = pd.Series(numerals.read_numbers(text, self.mark))
+            self._numbers(forced=True)
+        elif kind == "date":
+            self._dates(forced=True)
         else:
-            values = pd.to_datetime(_text(text), errors="coerce", dayfirst=bool(self.day_first)).dt.as_unit("us")
-        return Column(kind, values, _text(text)[values.isna()].dropna())
+            self.why_text = self.why_text or why_text
+            self._words(kind)
 
-    def _guess(self, name: str, cells: pa.Array, is_category: bool) -> Column:
-        if pa.types.is_timestamp(cells.type):
-            return Column("date", cells.to_pandas())
-        if not pa.types.is_string(cells.type):
-            return _numeric(np.asarray(cells))
-        may_be_numbers = not is_category and not _LEAF_NAME.fullmatch(name)
-        plain = numerals.plain_numbers(cells) if may_be_numbers and self.mark == "." else None
-        if plain is not None and not _holds_codes(cells, plain):
-            return _numeric(plain)
-        cells = pc.utf8_trim_whitespace(cells)
-        if is_category:
-            return self._words(name, cells, is_category)
-        if _LEAF_NAME.fullmatch(name) and numerals.matches(cells, rf"^(\d+|{PRUNED})$").all():
-            return Column("text", cells.to_pandas())
-        encoded = cells.dictionary_encode()
-        spellings, which = encoded.dictionary, np.asarray(encoded.indices)
-        return self._numbers(name, spellings, which) or self._dates(name, spellings, which) or self._words(name, cells)
+    @cached_property
+    def _encoded(self) -> tuple[pa.Array, Array, Array]:
+        encoded = as_text(self.cells).dictionary_encode()
+        return encoded.dictionary, np.asarray(encoded.indices), np.bincount(encoded.indices)
 
-    def _numbers(self, name: str, spellings: pa.Array, which: Array) -> Column | None:
-        """Works on each distinct spelling once; `which` gives every row's."""
-        gaps = numerals.gaps(spellings)
-        present = len(which) - int(gaps[which].sum())
-        allowed_strays = max(present // 10, 1 if present >= 5 else 0)
-        if not present or (~gaps & numerals.matches(spellings, r"\pL{4}|^\D*$"))[which].sum() > present // 2:
-            return None
-        values, notes = self._under_either_mark(name, spellings)
-        strays = np.flatnonzero((np.isnan(values) & ~gaps)[which])
-        if len(strays) > allowed_strays:
-            if len(strays) < present / 2:
-                self.notes.append(f"Read {quoted(name)} as text: {self._examples(spellings, which, strays)}.")
-            return None
-        if _holds_codes(spellings, values):
-            self.notes.append(f"Kept {quoted(name)} as text: its leading zeros or length mark it as a code.")
-            return Column("text", _text(spellings.take(which)))
-        units = numerals.units(spellings.filter(~np.isnan(values)))
-        if len(units) > 1:
-            self.notes.append(f"Read {quoted(name)} as text, because it mixes {' and '.join(units)}.")
-            return None
-        self.notes += notes + [f"Read {quoted(name)} as numbers, without the {unit} sign." for unit in units]
-        if marks := [quoted(mark) for mark in spellings.filter(gaps).to_pylist() if mark]:
-            self.notes.append(f"In {quoted(name)}, took {', '.join(marks[:4])} as missing.")
-        column = _numeric(values[which])
-        if len(strays):
-            self.notes.append(f"In {quoted(name)}, {self._examples(spellings, which, strays)}: taken as missing.")
-            column.as_written = spellings.take(which[strays]).to_pandas().set_axis(strays)
-        return column
+    # Each distinct spelling is worked on once: `which` gives every row's, and `uses` counts its rows.
+    spellings = property(lambda self: self._encoded[0])
+    which = property(lambda self: self._encoded[1])
+    uses = property(lambda self: self._encoded[2])
 
-    def _under_either_mark(self, name: str, spellings: pa.Array) -> tuple[Array, list[str]]:
-        """The file's mark decides, except for cells that cannot be read with it."""
-        values = numerals.read_numbers(spellings, self.mark)
-        if self.mark_is_given or not np.isnan(values).any():
-            return values, []
-        other_mark = numerals.OTHER_MARK[self.mark]
-        other = numerals.read_numbers(spellings, other_mark)
-        only_other = np.isnan(values) & ~np.isnan(other)
-        if not only_other.any():
-            return values, []
-        doubtful = np.flatnonzero(numerals.read_both_ways(values, other))
-        if len(doubtful) and (~np.isnan(values) & np.isnan(other)).any():
-            raise numerals.doubt_about(spellings[doubtful[0]].as_py())
-        example = quoted(spellings[int(only_other.argmax())].as_py())
-        note = f"In {quoted(name)}, read {example} with a decimal {numerals.MARK_NAMES[other_mark]}, unlike the rest."
-        return np.where(np.isnan(other), values, other), [note]
+    def _are(self, pattern: str) -> bool:
+        return bool(numerals.matches(self.spellings, pattern).all())
 
-    def _examples(self, spellings: pa.Array, which: Array, strays: Array) -> str:
-        first = f"{quoted(spellings[which[strays[0]]].as_py())} on {self.line_word} {self.lines[strays[0]]}"
-        if len(strays) == 1:
-            return f"{first} is not a number"
-        return f"{first} and {counted(len(strays) - 1, 'other cell')} are not numbers"
+    def _has_long_digits(self) -> bool:
+        return pa.types.is_string(self.cells.type) and bool(numerals.matches(self.cells, r"^-?\d{16,}$").any())
 
-    def _dates(self, name: str, spellings: pa.Array, which: Array) -> Column | None:
-        cells = spellings.to_pandas().mask(numerals.gaps(spellings))
-        readings = read_dates(cells, self.day_first) if cells.count() else []
-        if len(readings) == 2:
-            at = (readings[0].ne(readings[1]) & cells.notna()).idxmax()
-            day_first, month_first = (f"{dates[at].day} {dates[at]:%B %Y}" for dates in readings)
-            text = f"In {quoted(name)}, {quoted(cells[at])} could be {day_first} or {month_first}."
-            self.notes.append(f"{text} It stays as text until you say whether days come first.")
-            self.questions.append(Question(text, "day_first", {day_first: True, month_first: False}))
-            return Column("text", _text(spellings.take(which)))
-        return Column("date", readings[0].take(which).reset_index(drop=True)) if readings else None
+    def _note(self, *notes: str) -> None:
+        self.notes += [f"In {quoted(self.name)}, {words}." for words in notes if words]
 
-    def _words(self, name: str, cells: pa.Array, is_category: bool = False) -> Column:
-        values = _text(cells)
-        counts = values.value_counts(sort=False).sort_values(ascending=False, kind="stable")
-        if counts.empty:
-            return Column("empty", values)
-        if len(counts) > 8 * MAX_CATEGORIES and not is_category:
-            return Column("text", values)
-        commonest: dict[str, str] = {}
-        merged = {word: commonest.setdefault(" ".join(word.casefold().split()), word) for word in counts.index}
-        distinct, present = len(commonest), counts.sum()
-        repeats = distinct < present and (distinct <= 12 or distinct <= 0.6 * present)
-        if not is_category and not (repeats and distinct <= MAX_CATEGORIES):
-            return Column("text", values)
-        changed = [word for word, usual in merged.items() if word != usual]
-        if not changed:
-            return Column("category", values)
-        self.notes.append(
-            f"In {quoted(name)}, merged {counted(len(changed), 'spelling')} differing only in case or spaces, "
-            f"such as {quoted(changed[0])} into {quoted(merged[changed[0]])}."
-        )
-        return Column("category", values.map(merged).astype("str"), values[values.isin(changed)])
+    def _ask_type(self, doubt: str) -> None:
+        answers = {title: {self.name: kind} for title, kind in [("Numbers", "number"), ("Categories", "category")]}
+        text = f"{quoted(self.name)} {doubt}. What does it hold?"
+        self.questions.append(Question(text, "types", answers | {"Text": {self.name: "text"}}))
 
+    def _plain(self, must: bool = False) -> bool:
+        """The quick way, for machine-written numbers that lose no leading zero or last digit."""
+        values = numerals.plain_numbers(self.cells, self.layout.decimal)
+        if values is None or (not must and np.isnan(values[0]) and np.isnan(values).all()):
+            return False
+        if pa.types.is_string(self.cells.type) and _whole(values):
+            suspects = pc.or_(pc.starts_with(self.cells, "0"), pc.greater(pc.binary_length(self.cells), 15))
+            if numerals.matches(self.cells.filter(suspects).unique(), r"^(0\d+|-?\d{16,})$").any():
+                return False
+        self._set_numbers(values)
+        return True
 
-def _text(cells: pa.Array) -> pd.Series:
-    return pc.if_else(pc.is_in(cells, pa.array(["", "?"])), None, cells).to_pandas().astype("str")
+    def _set_numbers(self, values: Array) -> None:
+        is_exact = _whole(values) and np.abs(values).max() < _EXACT_BELOW
+        self.kind, self.values = "number", pd.Series(values.astype(np.int64) if is_exact else values, copy=False)
+
+    def _are_few_misfits(self, fit: Array, odd: Array, varied: bool) -> bool:
+        """Words that excuse a value never count. Among varied values the same few words may come often."""
+        fitting, unexcused = self.uses[fit].sum(), odd & ~numerals.matches(self.spellings, numerals.EXCUSE)
+        strays = self.uses[unexcused].sum()
+        share = (0.49 if unexcused.sum() <= 3 else 0.2) if varied else 0.1
+        return bool(fitting and strays <= max(share * (fitting + strays), fitting >= 3))
+
+    def _keep_written(self, changed: Array) -> None:
+        if len(rows := np.flatnonzero(changed[self.which])):
+            self.as_written = self.spellings.take(self.which[rows]).to_pandas().set_axis(rows)
+
+    def _list_misfits(self, odd: Array, what: str) -> None:
+        if len(rows := np.flatnonzero(odd[self.which])):
+            first = rows[:_MISFITS_LISTED]
+            texts = [text[:60] for text in self.spellings.take(self.which[first]).to_pylist()]
+            self.misfits = Misfits(len(rows), tuple(zip(self.lines[first].tolist(), texts, strict=True)))
+            self._note(f"{self._example(odd, what)}: taken as missing")
+
+    def _example(self, odd: Array, what: str) -> str:
+        row, others = int(odd[self.which].argmax()), int(self.uses[odd].sum()) - 1
+        first = f"{quoted(self.spellings[self.which[row]])} on {self.line_word} {self.lines[row]}"
+        return f"{first} and {counted(others, 'other cell')} are not {what}s" if others else f"{first} is not a {what}"
+
+    def _numbers(self, meant: bool = False, forced: bool = False) -> bool:
+        """`meant` as numbers, a column gets the benefit of any doubt; `forced`, it is numbers whatever it holds."""
+        if self._plain(must := meant or forced):
+            return True
+        gaps, uses = numerals.gaps(self.spellings), self.uses
+        words = ~gaps & ~numerals.matches(self.spellings, rf"{numerals.EXCUSE}|^[^\pL]*\pL{{0,3}}[^\pL]*\d|(?i:inf)")
+        if not must and (gaps.all() or 2 * uses[words].sum() > uses[~gaps].sum()):
+            return False
+        mark = self.layout.decimal or "."
+        plain, other_mark = numerals.read_column(self.spellings, mark, self.mark_is_given)
+        values, measured = plain.copy(), ""
+        if (rest := np.isnan(plain) & ~gaps).any():
+            bare = int(uses[~np.isnan(plain)].sum())
+            values[rest], measured = read_measures(self.spellings.filter(rest), uses[rest], bare, mark, must)
+        fit = ~np.isnan(values)
+        odd, units = ~fit & ~gaps, numerals.units(self.spellings.filter(~np.isnan(plain)))
+        is_most, varied = uses[fit].sum() > uses[odd].sum(), fit.sum() > 6 or 2 * fit.sum() > uses[fit].sum()
+        if forced:
+            pass
+        elif len(units) > 1:
+            return self._not_numbers(f"it mixes {' and '.join(units)}", ask=True)
+        elif not self._are_few_misfits(fit, odd, varied) and not (meant and self._may_be_a_goal(fit, odd)):
+            return self._not_numbers(self._example(odd, "number"), ask=is_most) if is_most or meant else False
+        elif not meant and _whole(plain) and (codes := numerals.matches(self.spellings, _CODE)).any():
+            self._note(f"kept codes such as {quoted(self.spellings[int(codes.argmax())])} as written")
+            is_amount = self._are(r"^\d{0,4}$") and MAX_CATEGORIES < len(uses) < 0.6 * uses.sum()
+            return self._not_numbers("its leading zeros or its length mark it as a code", ask=is_amount)
+        marks = [quoted(mark) for mark in self.spellings.filter(gaps).to_pylist() if mark]
+        self._note(other_mark, measured, *(f"read the numbers without their {unit} sign" for unit in units))
+        self._note(f"took {', '.join(marks[:4])} as missing" * bool(marks))
+        self._set_numbers(values[self.which])
+        self._list_misfits(odd, "number")
+        self._keep_written(rest | numerals.matches(self.spellings, r"^(0\d+|-?\d{16,})$"))
+        return True
+
+    def _may_be_a_goal(self, fit: Array, odd: Array) -> bool:
+        """Mostly numbers; or some, and a few words such as “crashed”; or nothing yet."""
+        unexcused = odd & ~numerals.matches(self.spellings, numerals.EXCUSE)
+        return bool(self.uses[fit].sum() > self.uses[odd].sum() or unexcused.sum() <= 3 * fit.any())
+
+    def _not_numbers(self, why: str, ask: bool) -> bool:
+        self.why_text = why[0].upper() + why[1:]
+        if ask:
+            self._ask_type(f"is not read as numbers: {why}")
+        return False
+
+    def _dates(self, forced: bool = False) -> bool:
+        gaps = numerals.gaps(self.spellings)
+        if not forced and not dates.looks_like_dates(self.spellings.filter(~gaps)[:100].to_pylist()):
+            return False
+        read = dates.read_dates(self.name, self.spellings.to_pandas().mask(gaps), self.layout, forced)
+        if not forced and not self._are_few_misfits(read.possible, ~read.possible & ~gaps, varied=True):
+            return False
+        self.questions += read.questions
+        if read.questions and not forced:
+            self._read_as("text", "It holds dates, which stay as written until the question about them is answered")
+            return True
+        self._note(*read.notes)
+        self.kind, self.values, self.layout = "date", read.values.take(self.which).reset_index(drop=True), read.layout
+        odd = read.values.isna().to_numpy() & ~gaps
+        self._list_misfits(odd, "date")
+        self._keep_written(odd | (read.lost_zones & ~gaps))
+        return True
+
+    def _words(self, kind: str = "words") -> None:
+        """As category or text or, for `words`, whichever suits."""
+        written = self.spellings.to_pandas()
+        words = written = written.mask(written.isin(["", "?"]))
+        present = int(self.uses[written.notna()].sum())
+        self.kind = kind if kind != "words" else "text" if present else "empty"
+        if present and kind != "text" and written.count() <= 8 * MAX_CATEGORIES:
+            counts = pd.Series(self.uses, written)[written.notna().to_numpy()]
+            usual, doubt = usual_spellings(counts, self.layout.merge_case)
+            if kind == "category" or are_few(len(set(usual.values())), present):
+                self.kind, words = "category", written.map(usual).astype("str")
+                self._keep_written((written.notna() & (written != words)).to_numpy())
+                self._note_merges({word: other for word, other in usual.items() if word != other}, doubt)
+        too_many = f"It has {written.count():,} different values, and a category has at most {MAX_CATEGORIES}"
+        self.why_text = self.why_text or (too_many if written.count() < 0.6 * present else "Its words seldom repeat")
+        self.values = words.take(self.which).reset_index(drop=True)
+
+    def _note_merges(self, merged: dict[str, str], doubt: list[str]) -> None:
+        if merged:
+            self.layout = replace(self.layout, merge_case=True)
+            example = " into ".join(map(quoted, next(iter(merged.items()))))
+            self._note(f"merged {counted(len(merged), 'spelling')} differing only in case or spaces, such as {example}")
+        if doubt:
+            text = f"In {quoted(self.name)}, {' and '.join(map(quoted, doubt))} differ only in case."
+            self.questions.append(Question(text, "merge_case", {"They differ": False, "They are the same": True}))
 
 
 def _whole(values: Array) -> bool:
-    known = values[:100][~np.isnan(values[:100])]
-    return bool((known == np.floor(known)).all() and ((values == np.floor(values)) | np.isnan(values)).all())
-
-
-def _holds_codes(cells: pa.Array, values: Array) -> bool:
-    """Whether reading these as numbers would lose leading zeros or final digits."""
-    if not _whole(values):
-        return False
-    zeros_or_long = pc.or_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 15))
-    return bool(numerals.matches(cells.filter(zeros_or_long), r"^(0\d+|\d{16,})$").any())
-
-
-def _numeric(values: Array) -> Column:
-    unknown = np.isnan(values)
-    if unknown.all():
-        return Column("empty", pd.Series(np.nan, range(len(values)), dtype="str"))
-    if not unknown.any() and _whole(values) and np.abs(values).max() < _EXACT_BELOW:
-        values = values.astype(np.int64)
-    return Column("number", pd.Series(values, copy=False))
+    """The first few nearly always tell."""
+    return not any((np.floor(some) < some).any() for some in (values[:100], values))

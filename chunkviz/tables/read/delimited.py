@@ -14,15 +14,16 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from chunkviz.common import Array
-from chunkviz.tables.errors import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, SPARE_ROWS, TableError, check_size
+from chunkviz.tables.errors import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, SPARE_ROWS, Question, TableError, check_size
+from chunkviz.tables.read.cells import REMARK, is_value
 from chunkviz.tables.read.grid import Grid, text_array
-from chunkviz.tables.read.margins import NOTE
+from chunkviz.tables.read.margins import too_many_fields
 from chunkviz.tables.reading import Layout
 
-SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 FORMULA_START = r"'*[=+\-@\t\r]"
 """Exports put an apostrophe before text that starts so, and reading takes it off."""
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _SNIFF_CHARACTERS = 100, 2_000_000, 20_000
+_WIDE = 24
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
 csv.field_size_limit(2**30)
@@ -39,20 +40,64 @@ def read_delimited(text: str, layout: Layout, data: bytes) -> Grid:
     separator = layout.separator or (declared[1] if declared else _sniff(_first_lines(text)))
     parsed_with = "\t" if separator == " " else separator
     text = _without_padding(text, separator)
+    if layout.multiline is False:
+        text = _quotes_within_lines(text, parsed_with)
     widths = [len(row) for row in csv.reader(_first_lines(text), delimiter=parsed_with) if row]
     if not widths:
         raise TableError("The file is empty.")
     usual = max(Counter(widths).items(), key=lambda item: item[::-1])[0]
     data = data if text is as_saved else text.encode()
-    line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) + (not text.endswith("\n"))
+    pieces = np.array_split(np.frombuffer(data, np.uint8), 1 + (len(data) >> 20))  # several times quicker than count()
+    line_count = sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces) + (not text.endswith("\n"))
     _refuse_early(text, parsed_with, line_count, usual, max(widths))
     columns, fields = _parse(text, data, parsed_with, usual, max(widths))
-    lines = None
+    grid = Grid(columns, replace(layout, separator=separator, sheet=None), fields=fields)
     if '"' in text and (len(fields) != line_count or any("\n" in column[-1].as_py() for column in columns)):
-        lines = _starting_lines(text, parsed_with)
+        grid.starts, grid.layout = _starting_lines(text, parsed_with), replace(grid.layout, multiline=True)
+        if layout.multiline is None and (rows := _swallowed(text, parsed_with, grid.starts, line_count, usual)):
+            if any(map(is_value, rows[0])) and len({tuple(map(is_value, row)) for row in rows}) == 1:
+                grid = read_delimited(text, replace(layout, separator=parsed_with, multiline=False), data)
+                grid.layout = replace(grid.layout, separator=separator)
+            taken = "one cell" if grid.layout.multiline else "separate rows"
+            grid.questions.append(
+                _about_quotes(f"Some lines between two quotes look like rows. For now they are {taken}.")
+            )
+            return grid if grid.layout.multiline is False else _disarmed(grid, text)
+    return _disarmed(grid, text)
+
+
+def _disarmed(grid: Grid, text: str) -> Grid:
     if "'" in text:
-        columns = [pc.replace_substring_regex(column, f"^'({FORMULA_START})", r"\1") for column in columns]
-    return Grid(columns, replace(layout, separator=separator, sheet=None), lines=lines, fields=fields)
+        grid.columns = [pc.replace_substring_regex(cells, f"^'({FORMULA_START})", r"\1") for cells in grid.columns]
+    return grid
+
+
+def _about_quotes(text: str) -> Question:
+    return Question(text, "multiline", {"Each line is a row": False, "A quoted cell may run over lines": True})
+
+
+def _swallowed(text: str, separator: str, starts: Array, line_count: int, width: int) -> list[list[str]]:
+    """The lines of the first cell that runs over several, if the lines of every such cell could be rows themselves."""
+    lines, ends = text.split("\n"), np.append(starts[1:], line_count + 1)
+    found: list[list[str]] = []
+    for at in np.flatnonzero(ends - starts > 1)[:100]:
+        spanned = "\n".join(lines[starts[at] - 1 : ends[at] - 1][:100])
+        rows = list(filter(None, csv.reader(_quotes_within_lines(spanned, separator).split("\n"), delimiter=separator)))
+        if width < 2 or any(len(row) != width for row in rows):
+            return []
+        found = found or rows
+    return found
+
+
+def _quotes_within_lines(text: str, separator: str) -> str:
+    """Make a plain character of each opening quote that is not closed at the end of a cell on its own line."""
+    mark = re.escape(separator)
+    closed, unclosed = rf'"[^"\n]*(?:""[^"\n]*)*"(?={mark}|$)', rf'"[^{mark}\n]*'
+    return re.sub(
+        rf"(?m)(?<![^{mark}\n])(?:{closed}|({unclosed}))",
+        lambda found: '"{}"'.format(found[1].replace('"', '""')) if found[1] else found[0],
+        text,
+    )
 
 
 def _refuse_early(text: str, separator: str, line_count: int, usual: int, widest: int) -> None:
@@ -76,23 +121,24 @@ def _first_lines(text: str) -> list[str]:
 
 def _sniff(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip()]
-    lines = [line for line in lines if not NOTE.match(line)] or lines
+    lines = [line for line in lines if not REMARK.match(line)] or lines
     if not lines:
         return ","
     if "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
         return ";"  # one column, perhaps with decimal commas
     bare = [re.sub(_QUOTED, "x", line) for line in lines]
     common = [separator for separator in "\t;,|" if 3 * sum(separator in line for line in bare) > len(bare)]
+    words, agreeing = Counter(len(line.split()) for line in bare).most_common(1)[0]
+    is_spaced = agreeing >= len(bare) - (words > 2 or lines[0].startswith('"')) * max(1, len(bare) // 5) and words > 1
+    if common == ["\t"] and is_spaced and all(re.search(r"\d  +\S|\.\d+ -?\d", line) for line in bare[-3:]):
+        return " "  # columns lined up with spaces, and a tab here or there
     if len(common) > 1:
         enough = max(3, _SNIFF_CHARACTERS // max(map(len, lines)))
         sample = "\n".join(line[:_SNIFF_CHARACTERS] for line in lines[-enough:])
         dialect = clevercsv.Sniffer().sniff(sample, delimiters=common)
         if dialect and dialect.delimiter:
             return str(dialect.delimiter)
-    if common:
-        return common[0]
-    words = Counter(len(line.split()) for line in bare).most_common(1)[0]
-    return " " if words[0] > 1 and words[1] == len(bare) else ","
+    return common[0] if common else " " if is_spaced else ","
 
 
 def _without_padding(text: str, separator: str) -> str:
@@ -116,6 +162,8 @@ def _parse(text: str, data: bytes, separator: str, usual: int, widest: int) -> t
 
     def read(handler: Callable[[arrow_csv.InvalidRow], str] | None) -> pa.Table:
         names, has_quotes = [str(at) for at in range(usual)], '"' in text
+        # For each column of plain text Arrow reserves the size of a whole block: gigabytes, in a wide table.
+        cell_type = pa.dictionary(pa.int32(), pa.string()) if usual > _WIDE else pa.string()
         return arrow_csv.read_csv(
             pa.BufferReader(data),
             arrow_csv.ReadOptions(column_names=names, use_threads=handler is None, block_size=1 << 22),
@@ -125,7 +173,7 @@ def _parse(text: str, data: bytes, separator: str, usual: int, widest: int) -> t
                 ignore_empty_lines=False,
                 invalid_row_handler=handler,
             ),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, cell_type), check_utf8=False),
         )
 
     try:
@@ -140,14 +188,14 @@ def _parse(text: str, data: bytes, separator: str, usual: int, widest: int) -> t
     columns = table.columns
     del table
     for at in range(usual):  # one at a time, so that the cells are never held twice
-        columns[at] = columns[at].combine_chunks()
+        columns[at] = columns[at].cast(pa.string()).combine_chunks()
     fields = np.full(len(columns[0]) + len(odd), usual, np.int32)
     if not odd:
         return columns, fields
     rows = [next(csv.reader([line], delimiter=separator), []) for line in odd.values()]
     for at, row in zip(odd, rows, strict=True):
         fields[at] = len(row)
-        if any(cell.strip() for cell in row[widest:]) and not NOTE.match(row[0]):
+        if any(cell.strip() for cell in row[widest:]) and not REMARK.match(row[0]):
             raise too_many_fields(int(_starting_lines(text, separator)[at]), len(row), usual)
     columns += [pa.repeat("", len(columns[0]))] * (widest - usual)
     is_odd = np.isin(np.arange(len(fields)), list(odd))
@@ -156,13 +204,6 @@ def _parse(text: str, data: bytes, separator: str, usual: int, widest: int) -> t
         pa.concat_arrays([column, text_array([row[at] if at < len(row) else "" for row in rows])]).take(back_in_place)
         for at, column in enumerate(columns)
     ], fields
-
-
-def too_many_fields(line: int, found: int, expected: int) -> TableError:
-    return TableError(
-        f"There are {found} fields on line {line}, where the table has {expected} columns. "
-        "Put quotes around any cell that holds the separator."
-    )
 
 
 def _starting_lines(text: str, separator: str) -> Array:
@@ -174,5 +215,6 @@ def _starting_lines(text: str, separator: str) -> Array:
                 return np.array(starts[:-1])
         except csv.Error as error:
             if reader.line_num > starts[-1] or "end of data" in str(error):
-                raise TableError(f"A quote that opens on line {starts[-1]} is never closed.") from None
+                cause = f"A quote that opens on line {starts[-1]} is never closed."
+                raise TableError(cause, Question(cause, "multiline", {"Each line is a row": False})) from None
         starts.append(reader.line_num + 1)

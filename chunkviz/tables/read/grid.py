@@ -4,17 +4,21 @@ import datetime
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from chunkviz.common import Array
+from chunkviz.tables.errors import Question
+from chunkviz.tables.read.cells import Row
 from chunkviz.tables.read.numerals import decimal_mark
 from chunkviz.tables.reading import Layout
 
 
-@dataclass(frozen=True)
+@dataclass
 class Grid:
     """Cells by column: text, with '' for an empty cell, or numbers and dates where the format has types."""
 
@@ -22,23 +26,58 @@ class Grid:
     layout: Layout
     names: list[str] | None = None
     """Given by formats that name their columns. Otherwise any header is still among the cells."""
-    lines: Array | None = None
+    starts: Array | None = None
     """Each row's line in the file, where that is not just its position."""
     fields: Array | None = None
     """How many fields each line of a text file had."""
     line_word: str = "line"
     kinds: dict[int, str] = field(default_factory=dict)
-    """The types that the file declares, by column."""
+    """The types that the file declares, by column. Beside a table's own there are 'string' and 'text cells'."""
     roles: dict[int, str] = field(default_factory=dict)
+    has_merges: bool = False
     sheets: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    header: list[int] = field(default_factory=list)
+    skipped: dict[int, str] = field(default_factory=dict)
+    """The rows that are proved not to be data, and what each is."""
+    doubts: dict[int, str] = field(default_factory=dict)
+    """The rows to ask about, and what each may be."""
 
-    def line_numbers(self) -> Array:
-        return np.arange(1, len(self.columns[0]) + 1) if self.lines is None else self.lines
+    @cached_property
+    def lines(self) -> Array:
+        return np.arange(1, len(self.columns[0]) + 1) if self.starts is None else self.starts
+
+    def where(self, row: int) -> str:
+        return f"{self.line_word} {self.lines[row]}"
+
+    def rows(self, rows: Any) -> list[Row]:
+        taken = (column.take(np.asarray(rows, int)) for column in self.columns)
+        return list(zip(*(as_text(column).to_pylist() for column in taken), strict=True))
+
+
+def as_text(cells: pa.Array) -> pa.Array:
+    if pa.types.is_timestamp(cells.type):
+        return pc.replace_substring_regex(cells.cast(pa.string()).fill_null(""), r" 00:00:00\.0+$|\.0{6}", "")
+    return pc.utf8_trim_whitespace(cells.cast(pa.string()).fill_null(""))
+
+
+def take(column: pa.Array, rows: Array) -> pa.Array:
+    is_a_run = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
+    return column[rows[0] : rows[-1] + 1] if is_a_run else column.take(rows)
+
+
+def blank(cells: pa.Array) -> Array:
+    if pa.types.is_string(cells.type):
+        return np.asarray(pc.equal(pc.utf8_trim(cells, " \t\n\u00a0\x1a"), ""))
+    return np.asarray(cells.is_null())
 
 
 def text_array(cells: Sequence[str]) -> pa.Array:
-    return pa.array(cells, pa.string())
+    try:
+        return pa.array(cells, pa.string())
+    except UnicodeError:  # JSON allows half a surrogate pair
+        return text_array([cell.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for cell in cells])
 
 
 def grid_of_values(columns: Sequence[Sequence[Any]], layout: Layout, **details: Any) -> Grid:
@@ -48,17 +87,20 @@ def grid_of_values(columns: Sequence[Sequence[Any]], layout: Layout, **details: 
     """
     texts = [text_array([cell for cell in column if isinstance(cell, str)]) for column in columns]
     mark = layout.decimal or decimal_mark(texts, None, [])
-    spelled = [text_array([_spell(cell, mark) for cell in column]) for column in columns]
-    return Grid(spelled, replace(layout, decimal=mark), **details)
+    return Grid([spelled(column, mark) for column in columns], replace(layout, decimal=mark), **details)
+
+
+def spelled(cells: Sequence[Any], mark: str = ".") -> pa.Array:
+    return text_array([cell if isinstance(cell, str) else _spell(cell, mark) for cell in cells])
 
 
 def _spell(cell: Any, mark: str) -> str:
-    if isinstance(cell, str):
-        return cell
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", mark)
+        return str(cell).removesuffix(".0").replace(".", mark)
     if isinstance(cell, bool | list | dict):
         return json.dumps(cell, ensure_ascii=False, default=str)
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(cell, datetime.timedelta):
+        return str(cell) if cell.days else f"0 days, {cell}"  # not to be taken for a time of day
     return "" if cell is None else str(cell)

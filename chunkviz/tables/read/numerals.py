@@ -12,15 +12,20 @@ from chunkviz.common import Array
 from chunkviz.tables.errors import Question, TableError, quoted
 
 OTHER_MARK = {".": ",", ",": "."}
-MARK_NAMES = {".": "point", ",": "comma"}
 
-_GAP = (
-    r"(?i)^(|\?+|-+|–|—|\.{1,3}|…|n/?a|n\.a\.?|n\.?d\.?|k\.a\.|nan|<na>|null|\\n|none|nil|missing|unknown"
+GAP = (
+    r"(?i)^(|:|\?+|-+|–|—|\.{1,3}|…|n/?a|n\.a\.?|n\.?d\.?|k\.a\.|nan|<na>|null|\\n|none|nil|missing|unknown"
     r"|#(div/0!|n/a|nv|name\?|null!|num!|ref!|value!|wert!|spill!|calc!|#+))$"
 )
+EXCUSE = (
+    r"(?i:^(abs(ent)?\.?|excused|exempt|ill|sick|away|withdr[ae]wn?|dropped( out)?|left|late|incomplete|dn[fs]|tb[acd]"
+    r"|pending|running|failed|error|crash(ed)?|time ?out|skipped|refused|no (data|show|answer)|not \w+|did not \w+"
+    r"|krank|fehlt|entschuldigt)$)"
+)
+"""Words that say why a value is missing."""
 _SPACES = " \u00a0\u202f\u2009"
 _UNIT = r"(?:US|[ACR])?[$€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
-_LOOKS_NUMERIC = re.compile(rf"[-+−–(\s]*({_UNIT})?[-+−–(\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*({_UNIT})?[)-]?")
+LOOKS_NUMERIC = re.compile(rf"[-+−–(\s]*({_UNIT})?[-+−–(\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*({_UNIT})?[)-]?")
 _SAMPLE_CELLS = 20_000
 
 
@@ -36,16 +41,7 @@ def matches(cells: pa.Array, pattern: str) -> Array:
 
 def gaps(cells: pa.Array) -> Array:
     """Which trimmed cells stand for a missing number."""
-    return matches(cells, _GAP)
-
-
-def is_gap(cell: str) -> bool:
-    return re.match(_GAP, cell) is not None
-
-
-def looks_numeric(cell: str) -> bool:
-    """A loose test, under either decimal mark, for telling headers and footnotes from data."""
-    return len(cell) < 64 and _LOOKS_NUMERIC.fullmatch(cell) is not None
+    return matches(cells, GAP)
 
 
 def units(cells: pa.Array) -> list[str]:
@@ -81,8 +77,29 @@ def read_numbers(cells: pa.Array, mark: str) -> Array:
     return np.array(pc.replace_substring(digits, ",", ".").cast(pa.float64()))
 
 
-def plain_numbers(cells: pa.Array) -> Array | None:
+def either_mark(cells: pa.Array) -> Array:
+    point = read_numbers(cells, ".")
+    return np.where(np.isnan(point), read_numbers(cells, ","), point)
+
+
+def read_column(cells: pa.Array, mark: str, is_given: bool) -> tuple[Array, str]:
+    """The numbers, and what to say of them. The file's mark decides, except for cells that cannot be read with it."""
+    values = read_numbers(cells, mark)
+    if is_given or not np.isnan(values).any():
+        return values, ""
+    other = read_numbers(cells, OTHER_MARK[mark])
+    if not (only_other := np.isnan(values) & ~np.isnan(other)).any():
+        return values, ""
+    if len(doubtful := np.flatnonzero(_read_both_ways(values, other))) and (~np.isnan(values) & np.isnan(other)).any():
+        raise _doubt_about(cells[doubtful[0]].as_py())
+    example, name = quoted(cells[int(only_other.argmax())]), "comma" if mark == "." else "point"
+    return np.where(np.isnan(other), values, other), f"read {example} with a decimal {name}, unlike the rest"
+
+
+def plain_numbers(cells: pa.Array, mark: str | None) -> Array | None:
     """The quick way, for a column that holds nothing but machine-written numbers and empty cells."""
+    if not pa.types.is_string(cells.type) or mark != ".":
+        return np.asarray(cells) if pa.types.is_floating(cells.type) else None
     if not matches(cells[:100], r"^[-+\d.eE]*$").all():  # a cast is slow to fail
         return None
     with suppress(pa.ArrowInvalid):
@@ -105,23 +122,23 @@ def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list
                 continue  # a number in a column of words says nothing
             votes["."] += (~np.isnan(point) & np.isnan(comma)).sum()
             votes[","] += (np.isnan(point) & ~np.isnan(comma)).sum()
-            if len(both := np.flatnonzero(read_both_ways(point, comma))):
+            if len(both := np.flatnonzero(_read_both_ways(point, comma))):
                 doubtful = doubtful or column[both[0]].as_py().strip()
         if any(votes.values()):
             return max(votes, key=votes.__getitem__)
     if doubtful and (separator == ";" or (separator != "," and "," in doubtful)):
-        raise doubt_about(doubtful)
+        raise _doubt_about(doubtful)
     if doubtful:
         notes.append(f"Took the point as the decimal mark, in numbers such as {quoted(doubtful)}.")
     return "."
 
 
-def read_both_ways(one: Array, other: Array) -> Array:
+def _read_both_ways(one: Array, other: Array) -> Array:
     """Which cells are a different number under each decimal mark."""
     return ~np.isnan(one) & ~np.isnan(other) & (one != other)
 
 
-def doubt_about(cell: str) -> TableError:
+def _doubt_about(cell: str) -> TableError:
     point, comma = (read_numbers(pa.array([cell]), mark)[0] for mark in ".,")
     text = f"{quoted(cell)} could be {point:g} or {comma:g}, and the file does not show which."
     answers = {f"It is {point:g}": ".", f"It is {comma:g}": ","}

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from chunkviz.tables.errors import MAX_ROWS, SPARE_ROWS, TableError, check_size, quoted
+from chunkviz.tables.errors import MAX_ROWS, SPARE_ROWS, Question, TableError, check_size, quoted
 from chunkviz.tables.read.grid import Grid, grid_of_values
 from chunkviz.tables.reading import Layout
 
@@ -17,7 +17,10 @@ _BETWEEN = re.compile(r"([\s,]+|(//|#).*)*")
 def read_json(text: str, layout: Layout) -> Grid:
     layout = replace(layout, separator=None, sheet=None)
     try:
-        return _grid(_records(text), layout)
+        values = _top_level(text)
+        if len(values) > 1 or text.rstrip().endswith("]") or not values:
+            return _grid(values, layout)
+        return _unwrapped(values[0], layout)
     except json.JSONDecodeError as error:
         raise TableError(f"The JSON is broken on line {error.lineno}, column {error.colno}: {error.msg}.") from None
     except RecursionError:
@@ -50,37 +53,65 @@ def _skip(text: str, at: int) -> int:
     return gap.end() if (gap := _BETWEEN.match(text, at)) else at
 
 
-def _records(text: str) -> list[Any]:
+def _top_level(text: str) -> list[Any]:
     values = list(islice(_values(text), MAX_ROWS + SPARE_ROWS))
     if len(values) == MAX_ROWS + SPARE_ROWS:
         raise TableError("The table has more rows than the limit of 2 million rows.")
-    return _unwrapped(values[0]) if len(values) == 1 and not text.rstrip().endswith("]") else values
+    return values
 
 
-def _unwrapped(value: Any) -> list[Any]:
-    """The records in one JSON value, which may wrap them in an object or hold them by column."""
+def _unwrapped(value: Any, layout: Layout) -> Grid:
+    """One JSON value, which may wrap the records in an object or hold them by column."""
     if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [value["columns"], *value["data"]]
+        return _grid(value if isinstance(value, list) else [value], layout)
     lists = {key: inner for key, inner in value.items() if isinstance(inner, list) and inner}
+    if {"columns", "data"} <= set(lists):  # as pandas writes with orient="split"
+        rows, index = [lists["columns"], *lists["data"]], lists.get("index", [])
+        if index != list(range(len(index))) and all(isinstance(row, list) for row in rows):
+            rows = [[label, *row] for label, row in zip(["index", *index, *[None] * len(rows)], rows, strict=False)]
+        return _grid(rows, replace(layout, header=1) if layout.header is None else layout)
     tables = [key for key, inner in lists.items() if isinstance(inner[0], dict)]
     if len(tables) > 1 and "data" not in tables:
         raise TableError(f"The JSON holds several lists of records ({', '.join(map(quoted, tables))}); keep one.")
     if tables:
-        return lists["data" if "data" in tables else tables[0]]
+        return _grid(lists["data" if "data" in tables else tables[0]], layout)
     if lists and len(lists) == len(value) and len({len(inner) for inner in lists.values()}) == 1:
-        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
-    if value and all(isinstance(inner, dict) for inner in value.values()):
-        first = next(iter(value.values()))
-        if len(value) == 1 and not all(key.isdecimal() for key in first):
-            return _unwrapped(first)
-        if all(key.isdecimal() for key in first):  # columns of {row number: value}, as pandas writes them
-            rows = dict.fromkeys(row for column in value.values() for row in column)
-            check_size(len(rows), len(value))
-            return [{name: column.get(row) for name, column in value.items()} for row in rows]
-        return [{"key": key, "": record} for key, record in value.items()]
-    return [value]
+        return _grid([dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)], layout)
+    if not value or not all(isinstance(inner, dict) for inner in value.values()):
+        return _grid([value], layout)
+    first = next(iter(value.values()))
+    if len(value) == 1 and any(isinstance(inner, dict | list) for inner in first.values()):
+        return _unwrapped(first, layout)
+    return _keyed(value, layout)
+
+
+def _keyed(value: dict[str, dict[str, Any]], layout: Layout) -> Grid:
+    """An object of objects. A column's values are of one sort, and a table is seldom wider than it is long."""
+    keys = list(dict.fromkeys(key for inner in value.values() for key in inner))
+    check_size(max(len(keys), len(value)), min(len(keys), len(value)))
+
+    def is_mixed(cells: Iterable[Any]) -> bool:
+        return len({float if type(cell) is int else type(cell) for cell in cells} - {type(None)}) > 1
+
+    signs = {
+        "columns": all(map(str.isdecimal, keys)) or any(is_mixed(v.get(key) for v in value.values()) for key in keys),
+        "rows": all(map(str.isdecimal, value)) or any(is_mixed(inner.values()) for inner in value.values()),
+    }
+    is_sure = signs["columns"] != signs["rows"]
+    by_columns = signs["columns"] if is_sure else len(keys) > len(value)
+    orient, is_given = layout.orient or ("columns" if by_columns else "rows"), layout.orient is not None
+    outer = quoted(next(iter(value)))
+    if orient == "columns":
+        value = {key: {name: column.get(key) for name, column in value.items()} for key in keys}
+    name = "key" if all("key" not in record for record in value.values()) else "(key)"
+    is_named = list(value) != [str(at) for at in range(len(value))]
+    grid = _grid([{name: key, "": record} if is_named else record for key, record in value.items()], layout)
+    grid.layout = replace(grid.layout, orient=orient)
+    grid.roles |= {0: "label"} if is_named else {}
+    if not is_sure and not is_given:
+        text = f"Does {outer} name a column or a row? For now it names a {orient[:-1]}."
+        grid.questions.append(Question(text, "orient", {"A column": "columns", "A row": "rows"}))
+    return grid
 
 
 def _flat(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -109,4 +140,4 @@ def _grid(records: list[Any], layout: Layout) -> Grid:
             if columns[name][at] is not None:
                 raise TableError(f"Record {at + 1} of the JSON has the key {quoted(name)} twice.")
             columns[name][at] = value
-    return grid_of_values(list(columns.values()), layout, names=list(columns), line_word="record")
+    return grid_of_values(list(columns.values()), replace(layout, header=None), names=list(columns), line_word="record")

@@ -2,23 +2,26 @@
 
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import charset_normalizer
 import pandas as pd
 
 from chunkviz.tables.errors import MAX_BYTES, TableError, quoted
 from chunkviz.tables.read.arff import read_arff
-from chunkviz.tables.read.delimited import SEPARATORS, read_delimited
+from chunkviz.tables.read.delimited import read_delimited
 from chunkviz.tables.read.grid import Grid
+from chunkviz.tables.read.options import Overrides, checked
 from chunkviz.tables.read.records import read_json
-from chunkviz.tables.read.tidy import tidy
+from chunkviz.tables.read.tidy import reading_of, tidy
 from chunkviz.tables.read.typed import read_frame, read_parquet
+from chunkviz.tables.read.unpacking import unpack
 from chunkviz.tables.read.workbook import read_workbook
-from chunkviz.tables.reading import KINDS, Layout
+from chunkviz.tables.reading import Layout
 from chunkviz.tables.table import Table
 
 _JSON_START = re.compile(r'\s*(\[\s*)*(\{\s*["}]|\[\s*\]\s*$)|\s*\[\s*\[')
@@ -32,34 +35,32 @@ def read_table(
     separator: str | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
-    header: int | None = None,
+    header: int | Sequence[int] | None = None,
     sheet: str | None = None,
     day_first: bool | None = None,
+    century: int | None = None,
+    merge_case: bool | None = None,
+    multiline: bool | None = None,
+    orient: str | None = None,
+    lines: Mapping[Any, str] | None = None,
     types: Mapping[str, str] | None = None,
+    roles: Mapping[str, str] | None = None,
     strict: bool = True,
 ) -> Table:
     """Read a table from a path, bytes, a binary file or a DataFrame, or raise a TableError that names the cause.
 
-    Each option overrides what the reader would work out. `header` is a line counted from 1, or 0 for none.
-    `types` sets columns to number, category, date or text. Without `strict`, a table need have nothing to cluster
-    on, and `types` may name columns that it lacks.
+    Each option overrides what the reader would work out; `Layout` describes the first ten. `lines` says of lines,
+    by number, "keep" or "skip". `types` sets columns to number, category, date or text, and `roles` their roles.
+    Without `strict`, a table need have nothing to cluster on, and may lack the columns that options name.
     """
-    separator = SEPARATORS.get(separator or "", "\t" if separator == r"\t" else separator)
-    if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
-        raise TableError(f"The separator must be one character, or one of {', '.join(SEPARATORS)}.")
-    if decimal not in (None, ".", ","):
-        raise TableError("The decimal mark must be a point or a comma.")
-    if header is not None and header < 0:
-        raise TableError("The header must be a line number from 1, or 0 for none.")
+    given = locals()
+    layout, chosen = checked(*({part.name: given[part.name] for part in fields(each)} for each in (Layout, Overrides)))
     name = name or (Path(source).name if isinstance(source, str | os.PathLike) else "table")
-    if unknown := [kind for kind in (types or {}).values() if kind not in (*KINDS, "empty")]:
-        raise TableError(f"{quoted(unknown[0])} is not a type; use one of {', '.join(KINDS)}.")
-    layout = Layout(separator, encoding, decimal, header, sheet, day_first)
-    grid = read_frame(source, layout) if isinstance(source, pd.DataFrame) else _grid(_bytes(source), name, layout)
+    grid = read_frame(source, layout) if isinstance(source, pd.DataFrame) else _unpacked(_bytes(source), name, layout)
     try:
-        return tidy(grid, name, types or {}, strict)
+        return tidy(grid, name, chosen)
     except TableError as error:
-        error.sheets = grid.sheets
+        error.sheets, error.reading = grid.sheets, reading_of(grid)
         raise
 
 
@@ -81,6 +82,20 @@ def _check_length(length: int) -> None:
         raise TableError("The file is larger than the limit of 200 MB.")
 
 
+def _unpacked(data: bytes, name: str, layout: Layout) -> Grid:
+    """The files in a zip take the place of a workbook's sheets."""
+    data, name, files = unpack(data, name, layout.sheet)
+    if len(files) < 2:
+        return _grid(data, name, layout)
+    try:
+        grid = _grid(data, name, replace(layout, sheet=None))
+    except TableError as error:
+        error.sheets = files
+        raise
+    grid.notes.insert(0, f"Read {quoted(name)}, one of {len(files)} files in the zip.")
+    return replace(grid, sheets=files, layout=replace(grid.layout, sheet=name))
+
+
 def _grid(data: bytes, name: str, layout: Layout) -> Grid:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(data, layout)
@@ -95,20 +110,29 @@ def _grid(data: bytes, name: str, layout: Layout) -> Grid:
         text = re.sub(r"(?m)^```\w*", "", text)
     if text.startswith("%PDF") or re.match(r"(?i)\s*<(\?xml|!doctype|html|table)", text):
         raise TableError("This is a document, not a table. Save the table as CSV or as a workbook.")
-    layout = replace(layout, encoding=encoding)
+    is_assumed, layout = encoding == "cp1252" and not layout.encoding, replace(layout, encoding=encoding)
     if _JSON_START.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
-        return read_json(text, layout)
-    return read_arff(text, layout) if _ARFF_START.match(text) else read_delimited(text, layout, data)
+        grid = read_json(text, layout)
+    else:
+        grid = read_arff(text, layout) if _ARFF_START.match(text) else read_delimited(text, layout, data)
+    if is_assumed:
+        grid.notes.append(
+            "The file is not UTF-8, so it was read as Windows-1252. Set the encoding if letters look wrong."
+        )
+    return grid
 
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding:
         try:
             return data.decode(encoding).removeprefix("\ufeff"), encoding
-        except LookupError:
-            raise TableError(f"There is no encoding called {quoted(encoding)}.") from None
         except UnicodeError:
             raise TableError(f"The file is not in the encoding {quoted(encoding)}.") from None
+        except (LookupError, ValueError):
+            raise TableError(f"There is no encoding called {quoted(encoding)}.") from None
+    with suppress(UnicodeError):  # the detector takes some short UTF-8 files for Windows-1252
+        if b"\0" not in data[:1000]:
+            return data.decode("utf-8-sig"), "utf-8"
     # Left to choose among all code pages, the detector garbles many small Windows files.
     found = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if found is None:

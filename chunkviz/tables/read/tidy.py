@@ -1,6 +1,7 @@
-"""The one tidy step: from any format's grid to a Table."""
+"""The one tidy step: from any format's grid to a Table. A row is data unless it is proved not to be."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -9,184 +10,165 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chunkviz.common import Array, counted
-from chunkviz.tables.errors import SPARE_ROWS, TableError, check_size, quoted
+from chunkviz.tables.errors import SPARE_ROWS, Question, TableError, check_size, quoted, require_columns
 from chunkviz.tables.read import margins
-from chunkviz.tables.read.columns import ColumnReader
-from chunkviz.tables.read.delimited import too_many_fields
-from chunkviz.tables.read.grid import Grid
+from chunkviz.tables.read.cells import column_forms
+from chunkviz.tables.read.columns import Column
+from chunkviz.tables.read.grid import Grid, blank, take
+from chunkviz.tables.read.header import TOP_ROWS, find_header
 from chunkviz.tables.read.numerals import decimal_mark
-from chunkviz.tables.read.roles import guess_roles
-from chunkviz.tables.reading import Reading
-from chunkviz.tables.table import Table
+from chunkviz.tables.read.options import Overrides
+from chunkviz.tables.read.roles import guess_role, marked_goal, unmet_mark
+from chunkviz.tables.read.totals import mark_totals
+from chunkviz.tables.reading import RawRow, Reading
+from chunkviz.tables.recognising import recognised
+from chunkviz.tables.table import GOAL_ROLES, Table
 
-_TOP_ROWS, _BOTTOM_ROWS = 80, 20
 _NO_DATA = "The file has no data rows."
+_MOST_NOTES, _MOST_QUESTIONS, _MOST_DOUBTS = 200, 40, 10
+_RAW_TOP, _RAW_BOTTOM, _RAW_BETWEEN, _RAW_COLUMNS = 6, 4, 40, 20
 
 
-def tidy(grid: Grid, name: str, types: Mapping[str, str], strict: bool) -> Table:
+def tidy(grid: Grid, name: str, chosen: Overrides) -> Table:
+    types, roles, strict = chosen.types, chosen.roles, chosen.strict
     if not grid.columns or not len(grid.columns[0]):
         raise TableError(_NO_DATA)
-    notes, rows = list(grid.notes), _non_empty_rows(grid.columns)
-    if grid.names is not None and len(rows):  # a record is a row, even if all of it is missing
-        rows = np.arange(len(grid.columns[0]))
+    mark_is_given = grid.layout.decimal is not None
+    names, rows = _data_rows(grid, chosen.lines)
+    cells = [take(column, rows) for column in grid.columns]
+    used = [at for at, column in enumerate(cells) if names[at].strip() or not blank(column).all()]
+    if not used:
+        raise TableError(_NO_DATA)
+    if empty := used[-1] + 1 - len(used):
+        grid.notes.append(f"Skipped {counted(empty, 'empty column')}.")
+    check_size(len(rows), len(used))
+    headers = dict(zip(_distinct([names[at].strip() for at in used], grid.notes), used, strict=True))
+    require_columns([*types, *roles] * strict, headers)
+    numbers = grid.lines[rows]
+
+    def read(header: str, at: int) -> Column:
+        column = Column(header, cells[at], grid.layout, mark_is_given, numbers, grid.line_word)
+        is_goal = roles.get(header) in GOAL_ROLES or bool(marked_goal(header))
+        return column.read(types.get(header), is_goal, grid.kinds.get(at))
+
+    with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
+        columns = list(pool.map(read, headers, headers.values()))
+    guessed, reasons, kinds = {}, dict[str, str](), {column.name: column.kind for column in columns}
+    for column, at in zip(columns, used, strict=True):
+        has_name = bool(names[at].strip()) if grid.header or grid.names else None
+        role, why, doubt = guess_role(column.name, column.values, kinds, has_name)
+        if column.name in roles or at in grid.roles:
+            role, doubt = roles.get(column.name) or grid.roles[at], None
+            why = "It was given this role" if column.name in roles else "The file gives it this role"
+        guessed[column.name] = role
+        reasons |= {column.name: why or column.why_text} if role in ("label", "ignore") else {}
+        grid.notes += [*column.notes, *filter(None, [unmet_mark(column.name, column.kind, column.why_text)])]
+        grid.questions += [*column.questions, *filter(None, [doubt])]
+        settled = {key: value for key, value in vars(column.layout).items() if getattr(grid.layout, key) is None}
+        grid.layout = replace(grid.layout, **settled)
+    if goals := [quoted(header) for header, role in guessed.items() if role in GOAL_ROLES and header not in roles]:
+        grid.notes.append(f"Goals, from the + or - in the name: {', '.join(goals[:20])}.")
+    if strict and not {"decision", *GOAL_ROLES} & set(guessed.values()):
+        causes = " ".join(f"{quoted(header)}: {why}." for header, why in list(reasons.items())[:3])
+        answers = {f"Use {quoted(header)}": {header: "decision"} for header in list(reasons)[:3]}
+        question = next(iter(grid.questions), Question("Group the rows by a column all the same?", "roles", answers))
+        raise TableError(f"There is no usable column to cluster on. {causes}", question)
+    table = Table(
+        pd.DataFrame({column.name: column.values for column in columns}, copy=False),
+        guessed,
+        kinds,
+        name=name,
+        reading=replace(reading_of(grid), reasons=reasons, misfits={c.name: c.misfits for c in columns if c.misfits}),
+        as_written={column.name: column.as_written for column in columns if column.as_written is not None},
+    )
+    return recognised(table, roles).checked() if strict else table
+
+
+def _data_rows(grid: Grid, lines: Mapping[int, str]) -> tuple[list[str], Array]:
+    """The columns' names and the rows of data. Also settles the decimal mark, which the arithmetic needs."""
+    rows = _non_empty(grid.columns)
     if not len(rows):
         raise TableError("The file is empty." if grid.names is None else _NO_DATA)
     check_size(len(rows), 1, SPARE_ROWS)
-    if empty := int(rows[-1] - rows[0]) + 1 - len(rows):
-        notes.append(f"Skipped {counted(empty, 'empty row')}.")
-    names, header_line = grid.names, None
-    if names is None:
-        names, header_line, rows = _body(grid, rows, notes)
-    if not len(rows):
-        raise TableError(_NO_DATA)
+    if absent := set(lines) - set(grid.lines[np.isin(grid.lines, list(lines))].tolist()):
+        raise TableError(f"There is no {grid.line_word} {min(absent)} to skip or keep.")
+    chosen = {int(np.searchsorted(grid.lines, line)): choice for line, choice in lines.items()}
+    kept = [row for row, choice in chosen.items() if choice == "keep"]
+    unwanted = {row: "as you chose" for row, choice in chosen.items() if choice == "skip"}
+    grid.skipped |= unwanted
 
-    cells = [_take(column, rows) for column in grid.columns]
-    used = [at for at, column in enumerate(cells) if names[at].strip() or not _blank(column).all()]
-    if empty := used[-1] + 1 - len(used):
-        notes.append(f"Skipped {counted(empty, 'empty column')}.")
-    check_size(len(rows), len(used))
-    layout = grid.layout
-    mark = layout.decimal or decimal_mark(cells, layout.separator, notes)
-    lines = grid.line_numbers()[rows]
-    reader = ColumnReader(mark, layout.decimal is not None, layout.day_first, lines, grid.line_word, notes)
-    headers = _distinct([names[at].strip() for at in used], notes)
-    if strict and (absent := [header for header in types if header not in headers]):
-        raise TableError(f"There is no column {quoted(absent[0])}.")
-    asked = [types.get(header, grid.kinds.get(at)) for header, at in zip(headers, used, strict=True)]
-    columns = reader.read_all(headers, [cells[at] for at in used], asked, types)
-    declared = {header: grid.roles[at] for header, at in zip(headers, used, strict=True) if at in grid.roles}
+    def left() -> Array:
+        gone = [*grid.header, *(row for row in grid.skipped if row not in kept)]
+        if not len(remaining := rows[~np.isin(rows, gone)] if gone else rows):
+            raise TableError(_NO_DATA)
+        return remaining
 
-    frame = pd.DataFrame({header: column.values for header, column in columns.items()}, copy=False)
-    kinds = {header: column.kind for header, column in columns.items()}
-    table = Table(
-        frame,
-        guess_roles(frame, kinds, notes) | declared,
-        kinds,
-        name=name,
-        reading=Reading(
-            replace(layout, decimal=mark, header=header_line), tuple(notes), grid.sheets, tuple(reader.questions)
-        ),
-        as_written={h: column.as_written for h, column in columns.items() if column.as_written is not None},
-    )
-    return table.checked() if strict else table
-
-
-def _take(column: pa.Array, rows: Array) -> pa.Array:
-    is_a_run = rows[-1] - rows[0] + 1 == len(rows)
-    return column[rows[0] : rows[-1] + 1] if is_a_run else column.take(rows)
+    names, forms = grid.names, {}
+    if names is not None:
+        rows = np.arange(len(grid.lines))  # a record is a row, even if all of it is missing
+    else:
+        if empty := int(rows[-1] - rows[0]) + 1 - len(rows):
+            grid.notes.append(f"Skipped {counted(empty, 'empty row')}.")
+        candidates = left()[~np.isin(left(), kept)] if kept else left()
+        names = find_header(grid, candidates if len(candidates) else rows)
+        rows = np.union1d(rows, kept).astype(int) if kept else rows
+        header = tuple(grid.lines[grid.header].tolist())
+        grid.layout = replace(grid.layout, header=header if len(header) > 1 else sum(header))
+        if len(header) != 1:
+            several = f"Joined {len(header)} {grid.line_word}s into the header."
+            grid.notes.append(several if header else "Found no header, so the columns are numbered.")
+        sample = grid.rows(left()[:TOP_ROWS])
+        forms = column_forms(sample)
+        values = [column for column, usual in forms.items() if usual != "word"]
+        margins.mark_interruptions(grid, left(), values)
+        margins.mark_footnotes(grid, left(), values, sample)
+    body, layout = left(), grid.layout
+    mark = layout.decimal or decimal_mark([take(cells, body) for cells in grid.columns], layout.separator, grid.notes)
+    grid.layout = replace(layout, decimal=mark)
+    mark_totals(grid, body, forms, mark)
+    grid.skipped = {row: why for row, why in sorted((grid.skipped | unwanted).items()) if row not in kept}
+    grid.doubts = {row: why for row, why in grid.doubts.items() if row not in chosen and row not in grid.skipped}
+    _report_rows(grid)
+    return names if grid.fields is None else margins.aligned(grid, grid.fields, left(), names), left()
 
 
-def _blank(cells: pa.Array) -> Array:
-    if pa.types.is_string(cells.type):
-        return np.asarray(pc.equal(pc.utf8_trim(cells, " \t\n\u00a0\x1a"), ""))
-    return np.asarray(cells.is_null())
+def _report_rows(grid: Grid) -> None:
+    def words(row: int) -> str:
+        return quoted(", ".join(filter(None, grid.rows([row])[0])))
+
+    for why in dict.fromkeys(grid.skipped.values()):
+        first, *others = (row for row, other in grid.skipped.items() if other == why)
+        more = f", and {len(others):,} more like it" if others else ""
+        grid.notes.append(f"Skipped {grid.where(first)}, {why}: {words(first)}{more}.")
+    for row, what in list(grid.doubts.items())[:_MOST_DOUBTS]:
+        answers = {"It is data": {str(grid.lines[row]): "keep"}, "Skip it": {str(grid.lines[row]): "skip"}}
+        grid.questions.append(Question(f"Kept {grid.where(row)}, {words(row)}. It may be {what}.", "lines", answers))
 
 
-def _non_empty_rows(columns: Sequence[pa.Array]) -> Array:
+def reading_of(grid: Grid) -> Reading:
+    """What has been learnt so far."""
+    height = len(grid.columns[0]) if grid.columns else 0
+    start = max(grid.header, default=0)
+    marked = [*grid.header, *grid.doubts, *list(grid.skipped)[::-1]][:_RAW_BETWEEN]
+    shown = {*range(_RAW_TOP), *range(start - 2, start + _RAW_TOP), *range(height - _RAW_BOTTOM, height), *marked}
+    rows = sorted(row for row in shown if 0 <= row < height)
+    raw = []
+    for row, cells in zip(rows, replace(grid, columns=grid.columns[:_RAW_COLUMNS]).rows(rows), strict=True):
+        why = grid.skipped.get(row, "empty" if grid.names is None and not any(grid.rows([row])[0]) else "")
+        mark = "header" if row in grid.header else "skipped" if why else "data"
+        raw.append(RawRow(int(grid.lines[row]), tuple(cell[:60] for cell in cells), mark, why))
+    notes, questions = tuple(grid.notes[:_MOST_NOTES]), tuple(grid.questions[:_MOST_QUESTIONS])
+    return Reading(grid.layout, notes, grid.sheets, questions, tuple(raw), grid.line_word)
+
+
+def _non_empty(columns: list[pa.Array]) -> Array:
     everything = empty = np.arange(len(columns[0]))
     if pa.types.is_string(columns[0].type):  # a quick first sieve: a blank cell sorts before any sign, digit or letter
         empty = empty[np.asarray(pc.or_(pc.less(columns[0], "!"), pc.starts_with(columns[0], "\u00a0")))]
     for column in columns:
         if len(empty):
-            empty = empty[_blank(_take(column, empty))]
+            empty = empty[blank(take(column, empty))]
     return np.delete(everything, empty)
-
-
-def _rows(grid: Grid, rows: Array) -> list[margins.Row]:
-    return list(zip(*(pc.utf8_trim_whitespace(column.take(rows)).to_pylist() for column in grid.columns), strict=True))
-
-
-def _body(grid: Grid, rows: Array, notes: list[str]) -> tuple[list[str], int, Array]:
-    """The names, the header's line and the data rows of a grid that may hold more than its table."""
-    lines, given = grid.line_numbers(), grid.layout.header
-    if given and given not in lines[rows]:
-        raise TableError(f"The header cannot be {grid.line_word} {given}: there is nothing there.")
-    above = int(np.searchsorted(lines[rows], given or 0))
-    top = _rows(grid, rows[above : above + _TOP_ROWS])
-    if not any(map(any, top)):
-        raise TableError(_NO_DATA)
-    if given is None:
-        header, start = margins.find_header(top, lines[rows[:_TOP_ROWS]])
-    else:
-        header, start = (0, margins.data_start(top, 0, margins.value_columns(top))) if given else (None, 0)
-    if above + start == len(rows):
-        raise TableError(_NO_DATA)
-
-    if titles := above + (start if header is None else header):
-        first = next(filter(None, _rows(grid, rows[:1])[0]), "")
-        notes.append(f"Skipped {counted(titles, grid.line_word)} above the table, from {quoted(first)}.")
-    if header is None:
-        notes.append("Found no header, so the first row is data and the columns are numbered.")
-    elif start > header + 1:
-        notes.append(f"Skipped {grid.line_word} {lines[rows[above + header + 1]]}, below the header: it is not data.")
-    names = [""] * len(grid.columns) if header is None else list(top[header])
-    values = margins.value_columns(top[start:])
-    body = _without_interruptions(grid, rows[above + start :], names, values, notes)
-    body = _without_footer(grid, body, values, notes)
-    header_row = None if header is None else int(rows[above + header])
-    if grid.fields is not None and len(body):
-        _check_fields(grid, grid.fields, body, header_row, names, notes)
-    if names[0].startswith("# ") and header is not None and grid.layout.separator and len(values) == len(names):
-        names[0] = names[0].removeprefix("# ") if not names[0].startswith("# of") else names[0]
-    return names, 0 if header_row is None else int(lines[header_row]), body
-
-
-def _without_interruptions(grid: Grid, rows: Array, names: list[str], values: list[int], notes: list[str]) -> Array:
-    """Drop comment lines, and the header where it is repeated."""
-    first = _take(grid.columns[next((at for at, name in enumerate(names) if name), 0)], rows)
-    # Most cells start with a sign or a digit, and comparing is far quicker than matching.
-    is_number = pc.and_(pc.greater(first, "+"), pc.less(first, ":"))
-    suspects = np.flatnonzero(np.asarray(pc.or_(pc.invert(is_number), pc.starts_with(first, "/"))))
-    cells = pc.utf8_trim_whitespace(first.take(suspects))
-    is_note = pc.match_substring_regex(cells, f"^(?:{margins.NOTE.pattern})")
-    suspects = suspects[np.asarray(pc.or_(is_note, pc.equal(cells, next(filter(None, names), "\0"))))][:10_000]
-    dropped = [
-        at
-        for at, row in zip(suspects, _rows(grid, rows[suspects]), strict=True)
-        if len(row) > 1 and (list(row) == names or margins.is_comment(row, values))
-    ]
-    if dropped:
-        where = f"{grid.line_word} {grid.line_numbers()[rows[dropped[0]]]}"
-        notes.append(f"Skipped {counted(len(dropped), 'row')} of remarks or repeated names, from {where}.")
-    return np.delete(rows, dropped) if dropped else rows
-
-
-def _without_footer(grid: Grid, rows: Array, values: list[int], notes: list[str]) -> Array:
-    start = max(1, len(rows) - _BOTTOM_ROWS)
-    bottom, lines, end = _rows(grid, rows[start:]), grid.line_numbers()[rows], len(rows)
-    breaks = np.flatnonzero(np.diff(rows) > 1)
-    # An empty line sets a footer off only if the table is not full of them.
-    set_off_from = breaks[-1] + 1 if 0 < len(breaks) < len(rows) / 4 else len(rows)
-    # Summaries are checked against the rows above the first of them, so that a mean may follow a total.
-    data_end = start + next((at for at, row in enumerate(bottom) if margins.mentions_total(row)), len(bottom))
-    for at in range(len(rows) - 1, start - 1, -1):
-        row, where = bottom[at - start], f"{grid.line_word} {lines[at]}"
-        if margins.is_footnote(row, values, at >= set_off_from):
-            notes.append(f"Skipped {where}, a footnote: {quoted(next(filter(None, row)))}.")
-        elif margins.is_summary(row, [_take(column, rows[: min(at, data_end)]) for column in grid.columns], values):
-            notes.append(f"Skipped {where}, a totals row.")
-        else:
-            if margins.mentions_total(row):
-                notes.append(f"Kept {where} as data: it is named like a total, but does not sum the rows above.")
-            break
-        end = at
-    return rows[:end]
-
-
-def _check_fields(
-    grid: Grid, fields: Array, rows: Array, header: int | None, names: list[str], notes: list[str]
-) -> None:
-    """Refuse a line with more cells than the header: its values may all sit in the wrong columns."""
-    counts = fields[rows]
-    expected = int(np.bincount(counts).argmax() if header is None else fields[header])
-    named = max((at + 1 for at, name in enumerate(names) if name), default=expected)
-    long = rows[counts > expected]
-    for column in grid.columns[named:] if len(long) else []:
-        if len(spilt := long[~_blank(column.take(long))]):
-            raise too_many_fields(grid.line_numbers()[spilt[0]], fields[spilt[0]], named)
-    if len(short := rows[counts < named]):
-        first = grid.line_numbers()[short[0]]
-        notes.append(f"Took the last cells as missing in {counted(len(short), 'short line')}, from line {first}.")
 
 
 def _distinct(names: list[str], notes: list[str]) -> list[str]:

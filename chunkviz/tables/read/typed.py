@@ -1,11 +1,13 @@
 """Parquet files and pandas DataFrames, whose columns declare their types."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from chunkviz.tables.errors import TableError, check_size
-from chunkviz.tables.read.grid import Grid, grid_of_values
+from chunkviz.tables.read.grid import Grid, spelled
 from chunkviz.tables.read.parquet import open_parquet
 from chunkviz.tables.reading import Layout
 
@@ -22,6 +24,7 @@ def read_parquet(data: bytes, layout: Layout) -> Grid:
             [at for at, name in enumerate(names) if name in index],
             [at for at, name in enumerate(names) if name in factors],
             layout,
+            "string",
         )
     except (pa.ArrowException, ValueError, KeyError, TypeError) as error:
         raise TableError("The Parquet file is damaged, or holds a type that cannot be read.") from error
@@ -40,6 +43,7 @@ def read_frame(frame: pd.DataFrame, layout: Layout) -> Grid:
         list(range(len(levels))),
         [at for at, column in enumerate(columns) if isinstance(column.dtype, pd.CategoricalDtype)],
         layout,
+        "text cells",  # pandas makes text of any column with one word in it, so only plain digits are meant as text
     )
 
 
@@ -47,21 +51,23 @@ def _arrow(column: pd.Series | pd.Index) -> pa.Array:
     try:
         cells = pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # mixed types, or one that Arrow lacks
-        return _spelled([None if pd.isna(cell) is True else cell for cell in column.tolist()])
-    if isinstance(cells.type, pa.ExtensionType) or isinstance(
-        getattr(cells.type, "value_type", None), pa.ExtensionType
-    ):  # periods and intervals
-        return _spelled([None if pd.isna(cell) else str(cell) for cell in column])
+        return spelled([None if pd.isna(cell) is True else cell for cell in column.tolist()])
+    if isinstance(getattr(cells.type, "value_type", cells.type), pa.ExtensionType):  # periods and intervals
+        return spelled([None if pd.isna(cell) else str(cell) for cell in column])
     return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
 
 
-def _grid(names: list[str], columns: list[pa.Array], index: list[int], factors: list[int], layout: Layout) -> Grid:
+def _grid(
+    names: list[str], columns: list[pa.Array], index: list[int], factors: list[int], layout: Layout, text: str
+) -> Grid:
+    types = [getattr(column.type, "value_type", column.type) for column in columns]
+    texts = [at for at, kind in enumerate(types) if pa.types.is_string(kind) or pa.types.is_large_string(kind)]
     return Grid(
         [_plain(column) for column in columns],
-        Layout(decimal=layout.decimal, day_first=layout.day_first),
+        replace(layout, separator=None, encoding=None, header=None, sheet=None),
         names=names,
         line_word="record",
-        kinds=dict.fromkeys(factors, "category"),
+        kinds=dict.fromkeys(texts, text) | dict.fromkeys(factors, "category"),
         roles=dict.fromkeys(index, "label"),
     )
 
@@ -84,8 +90,4 @@ def _plain(cells: pa.Array) -> pa.Array:
         return cells.cast(pa.timestamp("us", getattr(kind, "tz", None)), safe=False)
     if pa.types.is_string(kind) or pa.types.is_large_string(kind):
         return cells.cast(pa.string()).fill_null("")
-    return _spelled(cells.to_pylist())
-
-
-def _spelled(cells: list[object]) -> pa.Array:
-    return grid_of_values([cells], Layout(decimal=".")).columns[0]
+    return spelled(cells.to_pylist())

@@ -1,109 +1,52 @@
-"""Measure a zipped workbook before it is opened.
+"""Take a table out of a gzip or zip file, within the limit."""
 
-The workbook reader fills in every cell between a sheet's corners, and copies a shared text into each
-cell that uses it. A file of a few kilobytes can so ask for more memory than the machine has.
-"""
-
-import re
+import gzip
+import io
 import zipfile
 import zlib
-from collections.abc import Iterator
-from xml.parsers import expat
+from pathlib import PurePosixPath
 
-from chunkviz.tables.errors import SPARE_ROWS, TableError, check_size, check_unpacked
+from chunkviz.tables.errors import TableError, check_unpacked, quoted
 
 _BLOCK = 1 << 22
-_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Za-z]+)(\d+)[\"'][^>]*(?<!/)>(?!</)")
-_SHARED_CELL = re.compile(rb"\bt=[\"']s[\"'][^>]*>\s*<(?:\w+:)?v>(\d+)")
+_TABLES = (".csv", ".tsv", ".tab", ".data", ".xlsx", ".xls", ".ods", ".parquet", ".arff", ".json", ".jsonl")
 
 
-def check_workbook(archive: zipfile.ZipFile) -> None:
-    check_unpacked(sum(member.file_size for member in archive.infolist()))
-    names = archive.namelist()
+def unpack(data: bytes, name: str, wanted: str | None) -> tuple[bytes, str, tuple[str, ...]]:
+    """The bytes and name of the file to read, and the names to choose from. Any other file comes back as it is."""
     try:
-        if "content.xml" in names:
-            _check_ods(archive)
-        elif any(name.lower().endswith("workbook.xml") for name in names):
-            _check_xlsx(archive)
-        else:
-            raise TableError("This zip file is not an .xlsx or .ods workbook. Unpack it, or save it as one.")
-    except (expat.ExpatError, zlib.error) as error:
-        raise zipfile.BadZipFile from error
+        if data.startswith(b"\x1f\x8b"):
+            with gzip.open(io.BytesIO(data)) as file:
+                while file.read(_BLOCK):  # measured first: a gzip file does not state its size reliably
+                    check_unpacked(file.tell())
+                size = file.tell()
+                file.seek(0)
+                return file.read(size), name.removesuffix(".gz"), ()
+        if data.startswith(b"PK\x03\x04"):
+            return _from_zip(zipfile.ZipFile(io.BytesIO(data)), wanted) or (data, name, ())
+    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, UnicodeError) as error:
+        raise TableError("The file cannot be unpacked: it is damaged, or has a password.") from error
+    return data, name, ()
 
 
-def _blocks(archive: zipfile.ZipFile, name: str, ending: bytes) -> Iterator[bytes]:
-    """A member's bytes, in pieces that each close with `ending`."""
-    rest = b""
-    with archive.open(name) as member:
-        while block := member.read(_BLOCK):
-            whole, found, rest = (rest + block).rpartition(ending)
-            if len(rest) > 8 * _BLOCK:
-                raise TableError("A row or text of the workbook is longer than the limit of 32 MB.")
-            yield whole + found
-    yield rest
-
-
-def _check_xlsx(archive: zipfile.ZipFile) -> None:
-    lengths = [
-        len(text)
-        for name in archive.namelist()
-        if name.lower().endswith("sharedstrings.xml")
-        for block in _blocks(archive, name, b"si>")
-        for text in re.split(rb"</(?:\w+:)?si>", block)[:-1]
-    ]
-    longest, shared_text = max(lengths, default=0), 0
-    for name in archive.namelist():
-        if "sheets/" not in name.lower() or not name.lower().endswith(".xml"):
-            continue
-        rows = columns = unnumbered_rows = 0
-        for block in _blocks(archive, name, b"row>"):
-            if cells := _FILLED_CELL.findall(block):
-                letters, numbers = map(set, zip(*cells, strict=True))
-                columns, rows = max(columns, *map(_column_number, letters)), max(rows, *map(int, numbers))
-            unnumbered_rows += block.count(b"<row>")
-            check_size(max(rows, unnumbered_rows), columns, SPARE_ROWS)
-            if longest > 64:
-                shared_text += sum(lengths[int(at) % len(lengths)] for at in _SHARED_CELL.findall(block))
-                check_unpacked(shared_text)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
-
-
-class _OdsExtent:
-    """Follows a sheet's far corner. Rows and cells may be repeated; empty ones at the end cost nothing."""
-
-    def __init__(self) -> None:
-        self.row = self.column = self.widest = self.text = 0
-        self.row_repeats = self.cell_repeats = 1
-
-    def element(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "table:table":
-            self.row = self.widest = 0
-        elif tag == "table:table-row":
-            self.row_repeats = int(attributes.get("table:number-rows-repeated", 1))
-            self.row, self.column = self.row + self.row_repeats, 0
-        elif tag in ("table:table-cell", "table:covered-table-cell"):
-            self.cell_repeats = int(attributes.get("table:number-columns-repeated", 1))
-            self.column += self.cell_repeats
-            if any(key.startswith("office:") or key == "table:formula" for key in attributes):
-                self.widest = max(self.widest, self.column)
-                check_size(self.row, self.widest, SPARE_ROWS)
-                self.characters(attributes.get("office:string-value", ""))
-        elif tag == "text:s":
-            self._add(int(attributes.get("text:c", 1)))
-
-    def characters(self, text: str) -> None:
-        self._add(len(text))
-
-    def _add(self, length: int) -> None:
-        self.text += length * self.row_repeats * self.cell_repeats
-        check_unpacked(self.text)
-
-
-def _check_ods(archive: zipfile.ZipFile) -> None:
-    parser, extent = expat.ParserCreate(), _OdsExtent()
-    parser.StartElementHandler, parser.CharacterDataHandler = extent.element, extent.characters
-    with archive.open("content.xml") as member:
-        parser.ParseFile(member)
+def _from_zip(archive: zipfile.ZipFile, wanted: str | None) -> tuple[bytes, str, tuple[str, ...]] | None:
+    """None for a workbook, which is a zip too."""
+    members = archive.infolist()
+    check_unpacked(sum(member.file_size for member in members))
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise TableError("The zip is packed in an unusual way. Unpack it first.")  # others unpack without bound
+    if any(name == "content.xml" or name.lower().endswith("workbook.xml") for name in archive.namelist()):
+        return None
+    if "[Content_Types].xml" in archive.namelist():
+        raise TableError("This is an Office file, but not an .xlsx workbook. Save the table as one, or as CSV.")
+    sizes = {each.filename: each.file_size for each in members if not PurePosixPath(each.filename).name.startswith(".")}
+    if not (files := tuple(name for name in sizes if sizes[name])):
+        raise TableError("The zip holds no table.")
+    if len(files) == 1 or wanted is None:
+        wanted = max(files, key=lambda name: (name.lower().endswith(_TABLES), sizes[name]))
+    elif wanted not in files:
+        raise TableError(
+            f"There is no file {quoted(wanted)} in the zip, which has {', '.join(map(quoted, files[:9]))}."
+        )
+    with archive.open(wanted) as file:
+        return file.read(sizes[wanted]), wanted, files

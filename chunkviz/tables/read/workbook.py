@@ -2,48 +2,92 @@
 
 import io
 import zipfile
+import zlib
 from dataclasses import replace
+from typing import Any
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.errors import MAX_CELLS, TableError, quoted
 from chunkviz.tables.read.grid import Grid, grid_of_values
-from chunkviz.tables.read.unpacking import check_workbook
+from chunkviz.tables.read.sheets import Extent, Merge, measure_ods, measure_xlsx
 from chunkviz.tables.reading import Layout
+
+_DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, ParseError, OSError, RuntimeError, EOFError
 
 
 def read_workbook(data: bytes, layout: Layout) -> Grid:
     try:
-        if data.startswith(b"PK"):
-            check_workbook(zipfile.ZipFile(io.BytesIO(data)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
-        name = _likeliest_sheet(book, sheets) if layout.sheet is None else layout.sheet
-        if name not in sheets:
-            raise TableError(f"There is no sheet {quoted(name)}; the workbook has {', '.join(map(quoted, sheets))}.")
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        rows = sheet.to_python()
+        name, sheets, rows, corner, merges = _chosen_sheet(data, layout.sheet)
     except TableError:
         raise
-    except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError, ValueError, EOFError) as error:
+    except (*_DAMAGE, ValueError, KeyError) as error:
         raise TableError("The workbook cannot be opened: it is damaged, or has a password.") from error
+    has_merges = _fill_merged(rows, corner, merges)
+    columns = list(zip(*rows, strict=True))
+    # A cell's type says something only where the sheet has true numbers too: some programs write all as text.
+    texts = [at for at, cells in enumerate(columns) if all(isinstance(cell, str) for cell in cells)]
+    has_numbers = any(isinstance(cell, float | int) for row in rows[-100:] for cell in row)
     return grid_of_values(
-        list(zip(*rows, strict=True)),
+        columns,
         replace(layout, sheet=name, separator=None, encoding=None),
-        lines=np.arange(len(rows)) + (sheet.start or (0, 0))[0] + 1,
+        starts=np.arange(len(rows)) + corner[0] + 1,
         line_word="row",
+        kinds=dict.fromkeys(texts if has_numbers else [], "text cells"),
+        has_merges=has_merges,
         sheets=sheets,
         notes=[f"Read the sheet {quoted(name)}, one of {len(sheets)}."] if len(sheets) > 1 else [],
     )
 
 
-def _likeliest_sheet(book: CalamineWorkbook, sheets: tuple[str, ...]) -> str:
-    """The first visible sheet that is not dwarfed by another, as a cover or a page of notes is."""
-    hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
-    visible = [name for name in sheets if name not in hidden] or list(sheets)
-    if len(visible) == 1:
-        return visible[0]
-    opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
-    sizes = [max(0, sheet.height - 1) * (sheet.width - 0.9) for sheet in opened]  # one column is likely prose
-    return next((name for name, size in zip(visible, sizes, strict=True) if size > max(sizes) / 4), visible[0])
+def _chosen_sheet(
+    data: bytes, name: str | None
+) -> tuple[str, tuple[str, ...], list[Any], tuple[int, int], list[Merge]]:
+    """Unless named, the first visible sheet that is not dwarfed by another, as a cover or a page of notes is."""
+    archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+    is_ods = archive is not None and "content.xml" in archive.namelist()
+    extents, smaller = (
+        ({}, None) if archive is None else measure_ods(archive) if is_ods else (measure_xlsx(archive), None)
+    )
+    if len(extents) == 1 and (refusal := next(iter(extents.values())).refusal()):
+        raise refusal
+    book = CalamineWorkbook.from_filelike(io.BytesIO(smaller or data))
+    described = {sheet.name: sheet for sheet in book.sheets_metadata}
+    if archive is None:  # an .xls sheet is never past the limits
+        for each in described:
+            filled = [
+                sum(cell != "" for cell in row)
+                for row in book.get_sheet_by_name(each, load_merged_cells=False).iter_rows()
+            ]
+            extents[each] = Extent(weight=sum(count - 0.9 for count in filled if count))
+    sheets = tuple(each for each in extents if each not in described or described[each].typ == SheetTypeEnum.WorkSheet)
+    hidden = {each for each, sheet in described.items() if sheet.visible != SheetVisibleEnum.Visible}
+    weights = {each: extents[each].weight for each in [each for each in sheets if each not in hidden] or sheets}
+    if name is None:
+        name = next((each for each in weights if weights[each] >= max(weights.values()) / 4), "")
+    absent = TableError(f"There is no sheet {quoted(name)}; the workbook has {', '.join(map(quoted, sheets))}.")
+    if refusal := extents[name].refusal() if name in sheets else absent:
+        refusal.sheets = sheets
+        raise refusal
+    sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+    merges = extents[name].merges if is_ods else sheet.merged_cell_ranges
+    return name, sheets, sheet.to_python(), sheet.start or (0, 0), merges
+
+
+def _fill_merged(rows: list[list[Any]], corner: tuple[int, int], merges: list[Merge]) -> bool:
+    """A merged cell's value belongs to every cell that it covers, unless it is a title or a note across the table."""
+    filled = 0
+    for first, last in merges:
+        (top, left), (bottom, right) = (np.subtract(cell, corner).tolist() for cell in (first, last))
+        if not (0 <= top < len(rows) and 0 <= left < len(rows[0])) or (value := rows[top][left]) == "":
+            continue
+        is_across = left == 0 < right or right - left + 1 >= len(rows[0])
+        if (is_across and sum(cell != "" for cell in rows[top]) == 1) or filled > MAX_CELLS:
+            continue
+        for row in rows[top : bottom + 1]:
+            row[left : right + 1] = covered = [value] * len(row[left : right + 1])
+            filled += len(covered)
+    return filled > 0

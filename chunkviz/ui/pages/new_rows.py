@@ -34,8 +34,9 @@ def _refused(error: TableError, answers: dict[str, Any]) -> None:
     st.error(widgets.safe_markdown(f"No rows were assigned. {error}"))
     if question := error.question:
         with st.container(horizontal=True):
-            for label, value in question.answers.items():
-                st.button(label, f"new rows: {label}", on_click=answers.update, args=({question.option: value},))
+            for label in question.answers:
+                answered = question.answered(answers, label)
+                st.button(widgets.safe_markdown(label), f"new rows: {label}", on_click=answers.update, args=(answered,))
 
 
 def _result(assigned: Assigned) -> None:

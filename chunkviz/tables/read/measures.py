@@ -1,0 +1,77 @@
+"""Numbers that come with something: a unit, a flag, a limit such as <0.01, or the parts of a duration."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from chunkviz.common import Array
+from chunkviz.tables.errors import quoted
+from chunkviz.tables.read.numerals import matches, read_numbers
+
+_TIME_UNIT = r"[nuµm]s|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?"
+_METRIC = re.compile(r"([nµumckKMGT]?)(g|m|[lL]|B|Hz|Wh?|V|J|Pa)")
+_PREFIXES = dict(zip([*"nµumckKMGT", ""], [1e-9, 1e-6, 1e-6, 1e-3, 0.01, 1e3, 1e3, 1e6, 1e9, 1e12, 1], strict=True))
+UNIT = rf"{_TIME_UNIT}|years?|{_METRIC.pattern}|[KMGT]iB|[kmgt]b|°[CF]?|[cm]?m[23²³]|px|x|mph|mpg|lbs?|oz|ft|hp|rpm|dB"
+_CLOCK = r"\d+:\d\d(:\d\d)?(\.\d+)?"
+_TIME_OF_DAY = r"^(([01]?\d|2[0-4])(:\d\d){2}|\d+:\d\d)(\.\d+)?$"
+DURATION = rf"(-?\d+ days?,? \+?)?{_CLOCK}|(\d[\d.]* ?({_TIME_UNIT}) ?)+|P(\d+D)?T([\d.]+[HMS])+"
+_PARTS = (
+    r"^(?P<bound>[<>≤≥~≈]=?)? *(?P<number>[-+−(]?[$€£]?[.,]?\d(?:[\d.,']| \d)*(?:[eE][-+]?\d+)?(?: ?[%€)])?)"
+    r"(?P<suffix> *[\pL°*†(\[]\S{0,11}| *[*†]+)?$"
+)
+_FLAG = r" +[bcdefnprsuz]{1,3}| *[*†]+| *\([a-z]\)| *\[\w\]"
+_TRUTH = dict.fromkeys(["true", "yes", "y", "t", "wahr"], 1.0) | dict.fromkeys(["false", "no", "n", "f", "falsch"], 0.0)
+
+
+def leading_numbers(cells: pa.Array | Sequence[str], mark: str) -> Array:
+    """Each cell's number, whatever letters follow it."""
+    bare = pc.replace_substring_regex(pa.array(cells, pa.string()), r"(\d) ?\pL+ *$", r"\1")
+    return read_numbers(bare, mark)
+
+
+def read_measures(cells: pa.Array, uses: Array, bare: int, mark: str, must: bool) -> tuple[Array, str]:
+    """The numbers in those of a column's spellings that are not plain numbers, and what to say of them.
+
+    `uses` counts each spelling's rows, and `bare` the rows with a plain number. With `must`, the column is
+    meant as numbers, so 1:30 and TRUE are too.
+    """
+    parts = pc.extract_regex(cells, _PARTS)
+    number, suffix = (pc.struct_field(parts, part).fill_null("") for part in ("number", "suffix"))
+    found, suffixes = read_numbers(number, mark), suffix.to_pandas()
+    is_unit = suffixes.str.fullmatch(r" *[\pL°].*" if must else rf" *({UNIT})| +([a-zµ°].*|[A-Z]{{1,3}}|.*/.*)")
+    units = suffixes.where(is_unit & ~suffixes.str.fullmatch("(?i) *[ap]m")).str.strip()
+    units = units.str.replace(r"(...)s$", r"\1", regex=True)
+    counts = pd.Series(uses).groupby(units).sum()
+    unit, most = (counts.idxmax(), counts.max()) if len(counts) else ("", 0)
+    is_time = matches(cells, f"^({DURATION})$")
+    is_sure = must or (is_time & ~matches(cells, _TIME_OF_DAY)).any()
+    if is_sure and uses[is_time].sum() > max(most, bare):
+        times = cells.to_pandas().where(is_time).str.replace(r"^(\d+:\d\d(\.\d+)?)$", r"0:\1", regex=True)
+        seconds = pd.to_timedelta(times.str.replace("µ", "u"), errors="coerce").dt.total_seconds().to_numpy()
+        at = int(is_time.argmax())
+        return seconds, f"read durations in seconds: {quoted(cells[at])} is {seconds[at]:g}"
+    if must and not bare and (truth := cells.to_pandas().str.lower().map(_TRUTH)).count():
+        return truth.to_numpy(float), "read yes or true as 1, and no or false as 0"
+    factors = pd.Series({other: _factor(other, unit) for other in counts.index}, dtype=float)
+    is_flag = suffixes.str.fullmatch(f"{_FLAG}|").to_numpy()
+    if (
+        most
+        and (most > bare or (len(unit) > 1 and re.fullmatch(UNIT, unit)))
+        and counts[factors.isna()].sum() <= most / 10
+    ):
+        scale = units.map(factors).where(suffixes != "", 1).to_numpy(float)
+        return found * scale, f"read the numbers in {quoted(unit)}"
+    values = np.where(is_flag & (bare > 0 or must), found, np.nan)
+    at = int(np.isnan(values).argmin())
+    return values, "" if np.isnan(values[at]) else f"read cells such as {quoted(cells[at])} as {values[at]:g}"
+
+
+def _factor(unit: str, usual: str) -> float:
+    one, other = _METRIC.fullmatch(unit), _METRIC.fullmatch(usual)
+    if one and other and one[2].lower() == other[2].lower():
+        return _PREFIXES[one[1]] / _PREFIXES[other[1]]
+    return 1 if unit == usual else np.nan

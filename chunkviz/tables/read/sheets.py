@@ -1,0 +1,154 @@
+"""Measure a zipped workbook's sheets before it is opened.
+
+The workbook library fills in every cell between a sheet's corners, and copies a shared text into each
+cell that uses it. A file of a few kilobytes can so ask for more memory than the machine has.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from xml.etree import ElementTree
+from xml.parsers import expat
+
+from chunkviz.tables.errors import SPARE_ROWS, TableError, check_size, check_unpacked
+
+Merge = tuple[tuple[int, int], tuple[int, int]]
+"""The first and the last cell of a merged range, as (row, column) from 0."""
+
+_BLOCK = 1 << 22
+_FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Za-z]{1,9})(\d{1,18})[\"'][^>]*(?<!/)>(?!</)")
+_SHARED_CELL = re.compile(rb"\bt=[\"']s[\"'][^>]*>\s*<(?:\w+:)?v>(\d+)")
+
+
+@dataclass
+class Extent:
+    rows: int = 0
+    columns: int = 0
+    text: int = 0
+    weight: float = 0
+    """The filled cells, those in a row of their own counting for little: they are likely prose."""
+    merges: list[Merge] = field(default_factory=list)
+
+    def refusal(self) -> TableError | None:
+        try:
+            check_size(self.rows, self.columns, SPARE_ROWS)
+            check_unpacked(self.text)
+        except TableError as error:
+            return TableError(f"{error} That counts up to the sheet's farthest cell, which may be a stray one.")
+        return None
+
+
+def _blocks(archive: zipfile.ZipFile, name: str, ending: bytes) -> Iterator[bytes]:
+    """A member's bytes, in pieces that each close with `ending`."""
+    rest = b""
+    with archive.open(name) as member:
+        while block := member.read(_BLOCK):
+            whole, found, rest = (rest + block).rpartition(ending)
+            if len(rest) > 8 * _BLOCK:
+                raise TableError("A row or text of the workbook is longer than the limit of 32 MB.")
+            yield whole + found
+    yield rest
+
+
+def measure_xlsx(archive: zipfile.ZipFile) -> dict[str, Extent]:
+    def member(ending: str) -> str:
+        return next((name for name in archive.namelist() if f"/{name}".lower().endswith(f"/{ending.lower()}")), "")
+
+    def elements(name: str) -> list[dict[str, str]]:
+        with archive.open(member(name)) as file:
+            root = ElementTree.fromstring(file.read(_BLOCK))
+        return [{key.rpartition("}")[2]: value for key, value in each.items()} for each in root.iter()]
+
+    shared = _blocks(archive, name, b"si>") if (name := member("sharedStrings.xml")) else iter([])
+    lengths = [len(text) for block in shared for text in re.split(rb"</(?:\w+:)?si>", block)[:-1]]
+    lengths = lengths if max(lengths, default=0) > 64 else []
+    paths = {each["Id"]: each["Target"].lstrip("/") for each in elements("workbook.xml.rels") if "Target" in each}
+    sheets = {each["name"]: member(paths[each["id"]]) for each in elements("workbook.xml") if "sheetId" in each}
+    extents = {path: _measure_sheet(archive, path, lengths) for path in set(sheets.values())}
+    return {name: extents[path] for name, path in sheets.items()}
+
+
+def _measure_sheet(archive: zipfile.ZipFile, path: str, lengths: list[int]) -> Extent:
+    extent, unnumbered = Extent(), 0
+    for block in _blocks(archive, path, b"row>"):
+        if cells := _FILLED_CELL.findall(block):
+            letters, numbers = map(set, zip(*cells, strict=True))
+            extent.columns = max(extent.columns, *map(_column_number, letters))
+            extent.rows = max(extent.rows, *map(int, numbers))
+            extent.weight += len(cells) - 0.9 * len(numbers)
+        unnumbered += block.count(b"<row>")
+        extent.rows = max(extent.rows, unnumbered)
+        extent.text += sum(lengths[int(at) % len(lengths)] for at in _SHARED_CELL.findall(block)) if lengths else 0
+        if extent.refusal():
+            break
+    return extent
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
+
+
+class _OdsSheets:
+    """Follows each sheet's far corner. Rows and cells may be repeated; empty ones at the end cost nothing."""
+
+    def __init__(self) -> None:
+        self.parser = expat.ParserCreate()
+        self.parser.StartElementHandler, self.parser.EndElementHandler = self.start, self.end
+        self.parser.CharacterDataHandler = lambda text: self.add_text(len(text))
+        self.sheets: dict[str, Extent] = {}
+        self.too_large: list[tuple[int, int]] = []
+        self.sheet, self.first_byte = Extent(), 0
+        self.row = self.column = 0
+        self.row_repeats = self.cell_repeats = 1
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        def count(name: str) -> int:
+            return max(1, int(attributes.get(name, 1)))
+
+        if tag == "table:table":
+            self.sheet = self.sheets.setdefault(attributes.get("table:name", ""), Extent())
+            self.row, self.first_byte = 0, self.parser.CurrentByteIndex
+        elif tag == "table:table-row":
+            self.row_repeats = count("table:number-rows-repeated")
+            self.row, self.column = self.row + self.row_repeats, 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            self.cell_repeats, row, column = count("table:number-columns-repeated"), self.row - 1, self.column
+            self.column += self.cell_repeats
+            if any(key.startswith("office:") or key == "table:formula" for key in attributes):
+                self.sheet.weight += self.row_repeats * (self.cell_repeats - 0.9 * (self.sheet.rows < self.row))
+                self.sheet.rows, self.sheet.columns = (
+                    max(self.sheet.rows, self.row),
+                    max(self.sheet.columns, self.column),
+                )
+                self.add_text(len(attributes.get("office:string-value", "")))
+                last = row + count("table:number-rows-spanned") - 1, column + count("table:number-columns-spanned") - 1
+                self.sheet.merges += [((row, column), last)] * (last != (row, column))
+        elif tag == "text:s":
+            self.add_text(count("text:c"))
+
+    def end(self, tag: str) -> None:
+        if tag == "table:table" and self.sheet.refusal():
+            self.too_large.append((self.first_byte, self.parser.CurrentByteIndex + len("</table:table>")))
+
+    def add_text(self, length: int) -> None:
+        self.sheet.text += length * self.row_repeats * self.cell_repeats
+
+
+def measure_ods(archive: zipfile.ZipFile) -> tuple[dict[str, Extent], bytes | None]:
+    """The library opens all of an ODS file's sheets at once. So if some are too large, also the file without them."""
+    found = _OdsSheets()
+    with archive.open("content.xml") as member:
+        found.parser.ParseFile(member)
+    check_unpacked(sum(8 * s.rows * s.columns + s.text for s in found.sheets.values() if not s.refusal()))
+    if not found.too_large:
+        return found.sheets, None
+    content = bytearray(archive.read("content.xml"))
+    for start, end in reversed(found.too_large):
+        del content[start:end]
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as smaller:
+        smaller.writestr("content.xml", bytes(content))
+        for name in {"mimetype", "META-INF/manifest.xml"} & set(archive.namelist()):
+            smaller.writestr(name, archive.read(name))
+    return found.sheets, out.getvalue()

@@ -1,0 +1,143 @@
+"""On the Data page: each column's type and role, why it is left out, and the cells that do not fit."""
+
+from html import escape
+
+import streamlit as st
+
+from chunkviz.analysis.profiles import column_summary
+from chunkviz.commands.code import PASTED
+from chunkviz.common import counted
+from chunkviz.project.original import Source
+from chunkviz.project.project import Project
+from chunkviz.tables import export
+from chunkviz.tables.errors import quoted
+from chunkviz.tables.read.roles import marked_goal
+from chunkviz.tables.reading import KINDS
+from chunkviz.tables.table import GOAL_ROLES, Table
+from chunkviz.ui import params, sources, widgets
+
+_ROLES = {
+    "decision": "decision",
+    "minimize": "goal: minimise",
+    "maximize": "goal: maximise",
+    "label": "label",
+    "ignore": "ignore",
+}
+_COLUMNS_A_PAGE = 12
+_WIDTHS = [4, 1.8, 2.4, 2, 1.1]
+
+
+def show(project: Project) -> None:
+    table, names = project.table, list(project.table.frame)
+    as_read = project.by_shown_name(project.original.table.roles)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.words("Decisions group the rows, goals say how good they are, and labels name them.", quiet=True)
+        marked = [name for name in table.goals if as_read[name] in GOAL_ROLES and marked_goal(table.name_as_read(name))]
+        if marked:
+            off = dict.fromkeys(marked, "decision")
+            st.button("Switch off the marked goals", on_click=_set_roles, args=(off,), type="tertiary")
+        if params.get("roles"):
+            st.button("Reset roles", on_click=_reset_roles, type="tertiary")
+        _many_roles(names)
+    first = _first_shown(names)
+    titles = st.container(key="column_titles").columns(_WIDTHS, wrap=False)
+    for cell, title in zip(titles, ("Name", "Type", "Role", "Values", "Missing"), strict=True):
+        cell.caption(title)
+    left_out = table.left_out
+    for at, name in list(enumerate(names))[first : first + _COLUMNS_A_PAGE]:
+        _column(project, at, name, left_out.get(name))
+
+
+def _first_shown(names: list[str]) -> int:
+    if len(names) <= _COLUMNS_A_PAGE:
+        return 0
+    spans = {at: names[at : at + _COLUMNS_A_PAGE] for at in range(0, len(names), _COLUMNS_A_PAGE)}
+    return st.selectbox(
+        "Columns shown",
+        spans,
+        format_func=lambda at: f"{at + 1}–{at + len(spans[at])} of {len(names)}: {spans[at][0]} to {spans[at][-1]}",
+        label_visibility="collapsed",
+    )
+
+
+def _many_roles(names: list[str]) -> None:
+    """A fresh form after each use starts empty, and closes its popover."""
+    key = f"many {hash(tuple(names))} {st.session_state.setdefault('many roles set', 0)}"
+
+    def apply() -> None:
+        st.session_state["many roles set"] += 1
+        _set_roles(dict.fromkeys(st.session_state[f"{key} columns"], st.session_state[f"{key} role"]))
+
+    with st.popover("Set many roles", key=f"{key} box"), st.form(key, border=False, width=420):
+        st.selectbox("Give the role", list(_ROLES), format_func=_ROLES.__getitem__, key=f"{key} role")
+        st.multiselect("To these columns", names, key=f"{key} columns", placeholder="Type to find several at once")
+        st.form_submit_button("Set their role", type="primary", on_click=apply)
+
+
+def _column(project: Project, at: int, name: str, why_left_out: str | None) -> None:
+    table, (counts, missing) = project.table, column_summary(project.study, name)
+    kind, role = table.kinds[name], table.roles[name]
+    title, type_, role_, values, gaps = st.container(key=f"column_{at}").columns(
+        _WIDTHS, vertical_alignment="center", wrap=False
+    )
+    why = f'<div class="quiet">Not clustered on. {escape(why_left_out)}.</div>' if why_left_out else ""
+    title.html(f'<div class="words">{escape(name)}{why}{_misfits(table, name)}</div>')
+    with type_:
+        kinds = list(dict.fromkeys([*KINDS, kind]))
+        look = {"options": kinds, "label_visibility": "collapsed"}
+        label, key = f"Type of column {at + 1}", f"type {at} {len(kinds)}"
+        widgets.controlled(st.selectbox, label, key, kind, lambda new: _set_type(name, new), **look)
+    with role_:
+        roles = [option for option in _ROLES if kind in ("number", "empty") or option not in GOAL_ROLES]
+        look = {"options": roles, "format_func": _ROLES.get, "label_visibility": "collapsed"}
+        label, key = f"Role of column {at + 1}", f"role {at} {len(roles)}"
+        widgets.controlled(st.selectbox, label, key, role, lambda new: _set_roles({name: new}), **look)
+    heights = "".join(f'<i style="height: {100 * count / max(1, *counts):.0f}%"></i>' for count in counts)
+    values.html(f'<div class="spark" role="img" aria-label="histogram">{heights}</div>')
+    gaps.text(f"{missing:,}")
+
+
+def _misfits(table: Table, name: str) -> str:
+    if not (misfits := table.reading.misfits.get(table.name_as_read(name))):
+        return ""
+    items = [f"{table.reading.line_word} {line}: {quoted(cell)}" for line, cell in misfits.cells]
+    items += [f"and {misfits.count - len(items):,} more"] * (misfits.count > len(items))
+    title = f"{counted(misfits.count, 'cell does', 'cells do')} not fit: taken as missing"
+    listed = "".join(f"<li>{escape(item)}</li>" for item in items)
+    return f'<details class="quiet"><summary>{title}</summary><ul>{listed}</ul></details>'
+
+
+def _set_roles(roles: dict[str, str]) -> None:
+    with sources.changing() as project:
+        project.set_roles(roles)
+
+
+def _reset_roles() -> None:
+    with sources.changing() as project:
+        project.choose(roles={}, categories=())
+
+
+def _set_type(name: str, kind: str) -> None:
+    """Numbers become codes, and numbers again, in place. For any other type the cells are read anew."""
+    with sources.changing() as project:
+        column, original = project.table.name_as_read(name), project.original
+        if original.table.kinds[column] == "number" and kind == "category":
+            project.set_roles({name: "decision"} if name in project.table.goals else {}, [name])
+            return
+        project.choose(categories=tuple(other for other in project.choices.categories if other != column))
+        if kind == original.table.kinds[column]:
+            return
+        source = original.source or _copy_of(project.table.whole.renamed(dict(project.table.renamed_from)))
+        roles = {other: role for other, role in source.options.get("roles", {}).items() if other != column}
+        typed = source.with_options(types=source.options.get("types", {}) | {column: kind}, roles=roles or None)
+        sources.read_again(typed)
+        if original.source is None and (copy := sources.project()) is not project:
+            kept = {part: getattr(project.choices, part) for part in ("settings", "names", "preparations", "limits")}
+            copy.choose(title=f"{project.title} (copy)", filter=project.choices.filter, **kept)
+
+
+def _copy_of(table: Table) -> Source:
+    """A table with no file, such as a sample, is written out so that it can be read in another way."""
+    cells = export.to_csv(export.with_columns(table, {}))
+    options = {"separator": ",", "header": 1, "types": dict(table.kinds), "roles": dict(table.roles)}
+    return Source(PASTED, cells, options)

@@ -1,0 +1,302 @@
+"""The reader's rules, each on tables where it must act and on tables where it must not."""
+
+import datetime
+import gzip
+import io
+import json
+import zipfile
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import xlsxwriter
+from odf import opendocument
+from odf import table as odf_table
+
+from chunkviz import TableError, read_table
+
+
+def read(text, **options):
+    """Lines are parted by ' / ', to keep the cases short."""
+    return read_table(text if isinstance(text, bytes) else text.replace(" / ", "\n").encode(), **options)
+
+
+def column(name, cells, **options):
+    frame = pd.DataFrame({name: cells.split("|"), "y": [at * 7 % 5 + 0.5 for at, _ in enumerate(cells.split("|"))]})
+    return read(frame.to_csv(index=False).encode(), **options)
+
+
+def xlsx(*sheets, merges=()):
+    with xlsxwriter.Workbook(out := io.BytesIO()) as book:
+        for cells in sheets:
+            sheet = book.add_worksheet()
+            for span in merges:
+                sheet.merge_range(span, "")
+            for at, row in cells.items() if isinstance(cells, dict) else enumerate(cells):
+                sheet.write_row(*at if isinstance(at, tuple) else (at, 0), row)
+    return out.getvalue()
+
+
+def zipped(files):
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def skipped(table):
+    return [row.line for row in table.reading.raw_rows if row.mark == "skipped" and row.why != "empty"]
+
+
+SHOPS = "shop,staff,sales / Ash,12,130.5 / Bay,7,41.25 / Cove,31,977"
+TOWNS = "area,town,n,cost / N,a,11,2.5 / N,b,23,4.25 / {},34,6.75 / S,c,57,1.5 / S,d,19,8 / S,e,4,3.75 / {},80,13.25"
+
+
+@pytest.mark.parametrize(
+    ("text", "lines", "asks"),
+    [
+        (f"{SHOPS} / Total,50,1148.75", [5], False),
+        (f"{SHOPS} / TOTAL:,50,382.92", [5], False),
+        (f"{SHOPS} / Yhteensä,50,1148.75", [5], False),
+        (f"{SHOPS} / Mean,16.7,382.9 / Median,12,130.5 / Min,7,41.25 / Max,31,977", [5, 6, 7, 8], False),
+        (f"{SHOPS} / Total,50,1000", [], True),
+        (f"{SHOPS} / Total,, / Dale,3,5", [], True),
+        (f"{SHOPS} / Max Weber,3,5", [], False),
+        (f"{SHOPS} / Total Fitness,9,80 / Total,59,1228.75", [6], True),
+        ("shop,staff,sales / All shops,50,1148.75 / Ash,12,130.5 / Bay,7,41.25 / Cove,31,977", [2], False),
+        (TOWNS.format("N total,", "S total,") + " / Grand total,,114,20", [4, 8, 9], False),
+        (TOWNS.format("N,Subtotal", "S,Subtotal"), [4, 8], False),
+        (TOWNS.format("N,", "S,"), [4, 8], False),
+        (TOWNS.format("Pohjoinen,", "Etelä,"), [4, 8], False),
+        ("month,n,cost / Jan,11,2.5 / Feb,23,4.25 / Mar,5,1.5 / Q1,39,8.25 / Apr,57,1.5 / May,2,3", [], True),
+        ("size,a,b / S,128,256 / M,256,512 / L,384,768", [], True),
+        ("year,n / 2021,14 / 2022,31 / 2023,8 / Total,53", [5], False),
+        ("agg,k,loss / max,1,0.5 / min,3,0.3 / mean,2,0.4 / mean,7,0.9", [], False),
+        ("agg,k,loss / sum,8,0.4 / last,8,0.5 / first,8,0.1 / max,8,0.5", [], True),
+        ("agg,n / sum,1 / sum,2 / sum,3 / sum,6", [], False),
+        ("grade,n / Poor,1 / Good,5 / Average,3 / Poor,2 / Good,9 / Average,8", [], False),
+        ("name,a,b / Ann,1,2 / Bo,2,3 / Cy,3,5 / Di,6,10", [], False),
+        ("name,a,b / Ann,absent,absent / Bo,3,4 / Cy,5,9", [], False),
+        ("name,a,b / Ann,fehlend,verreist / Bo,3,4 / Cy,5,9 / Di,1,1 / Ed,7,2", [], True),
+        ("name,a,b / Ann,1,2 / Bo,x,y / Cy,5,9 / Di,1,1 / Ed,7,2", [], False),
+        ("name,a,b / Ann,1,2 / Bo,3,4 / Cy,5,9 / Maria de la Cruz,,", [], False),
+        ("name,a,b / Ann,1,2 / Bo,3,4 / Cy,5,9 / Di,left the school,left the school", [], False),
+        ("name,a,b / ,kg,cm / Ann,1,2 / Bo,3,4", [2], False),
+        (f"Report / {SHOPS} /  / * figures for May are estimates", [1, 7], False),
+    ],
+)
+def test_a_row_goes_only_on_proof(text, lines, asks):
+    table = read(text)
+    assert skipped(table) == lines
+    assert len(table) == len([line for line in text.split(" / ") if line]) - 1 - len(lines)
+    assert bool(table.questions) == asks
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (",fit,,test, / net,r2,mse,r2,mse / a,.9,.1,.8,.3 / b,.7,.2,.6,.5", "net|fit r2|fit mse|test r2|test mse"),
+        ("Pupil,Test,Final / ,one,exam / Ann,1,7 / Bo,3,4 / Cy,9,2", "Pupil|Test one|Final exam"),
+        (",x,x / ,mean,max / kind,, / a,1.5,2 / b,3.5,4", "kind|x mean|x max"),
+        ("Class,7B / Teacher,Ms Day /  / name,a,b / Ann,1,2 / Bo,3,7", "name|a|b"),
+        ("Ann,absent,4 / Bo,3,4 / Cy,5,9 / Di,1,1", "column 1|column 2|column 3"),
+        ("Ann,1,2 / Bo,gone,away / Cy,5,9 / Di,1,1 / Ed,8,3", "column 1|column 2|column 3"),
+        ("pupil,1,2,3,4 / Ann,55,61,70,43 / Bo,38,49,90,77 / Cy,81,52,64,60", "pupil|1|2|3|4"),
+        ("mD#kind,C#size,cD#ok / a,1,y / b,2,n / a,4,y", "kind|size|ok"),
+    ],
+)  # fmt: skip
+def test_the_header_keeps_its_words_and_takes_no_data(text, names):
+    assert "|".join(read(text).frame) == names
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role", "asks"),
+    [
+        ("", "7|0|31|4", "label", False),
+        ("Unnamed: 0", "7|0|31|4", "label", False),
+        ("Student No.", "1043|1007|1920|1311", "label", False),
+        ("run_id", "3|1|2|9", "label", False),
+        ("threads", "1|2|3|4", "decision", False),
+        ("run", "1|2|3|1|2|3", "decision", True),
+        ("site_id", "1|2|3|1|2|3", "decision", True),
+        ("has_id", "0|1|1|0", "decision", False),
+        ("index", "0.5|1.25|0.75|2", "decision", False),
+        ("Reynolds number", "10|1000|50000|200", "label", True),
+        ("date", "20240131|20240201|20240131", "label", False),
+        ("days to date", "14|3|90", "decision", False),
+        ("65+", "14|3|90", "decision", True),
+        ("recall@10+", "0.1|0.3|0.2", "maximize", False),
+        ("cost- ($)", "1|5|2", "minimize", False),
+        ("cost-", "||", "minimize", False),
+        ("cost-", "pending|pending|", "minimize", False),
+        ("cost-", "oom|oom|oom|4|7", "minimize", False),
+        ("cost-", "$1|€5|$2", "label", True),
+    ],
+)
+def test_values_and_name_decide_a_role_together(name, cells, role, asks):
+    table = column(name, cells)
+    first = table.frame.columns[0]
+    assert (table.roles[first], bool(table.questions)) == (role, asks)
+    assert bool(table.reading.reasons.get(first)) == (role == "label")
+
+
+def test_a_mark_that_cannot_be_obeyed_is_explained():
+    notes = " ".join(column("cost-", "low|high|low|mid").notes)
+    assert "“cost-” is marked as a goal but cannot be one" in notes and "“low” on line 2" in notes
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "values"),
+    [
+        ("t-", "230 ms|1.5 s|2 min", [0.23, 1.5, 120]),
+        ("t-", "1:02:03|0:00:30|26:00:00", [3723, 30, 93600]),
+        ("t-", "1:30|0:45.5", [90, 45.5]),
+        ("t-", "1h 30m|45m|2h", [5400, 2700, 7200]),
+        ("t-", "0 days 00:00:01.5|1 days 00:00:00", [1.5, 86400]),
+        ("rate+", "12req/s|7req/s", [12, 7]),
+        ("ok+", "yes|No|YES", [1, 0, 1]),
+        ("mass", "500 g|1.5 kg|250 g", [500, 1500, 250]),
+        ("level", "0.5|<0.1|0.7|>9", [0.5, 0.1, 0.7, 9]),
+        ("class", "10 a|10 b|11 a|10 b", ["10 a", "10 b", "11 a", "10 b"]),
+        ("starts", "09:30|14:00|09:30", ["09:30", "14:00", "09:30"]),
+        ("doors", "2|4|5more|2|4|5more|2|4", ["2", "4", "5more", "2", "4", "5more", "2", "4"]),
+        ("card", "12345678901234567|12345678901234568", ["12345678901234567", "12345678901234568"]),
+        ("unit", "mW|MW|mW|MW", ["mW", "MW", "mW", "MW"]),
+        ("version", "1.2.10|1.3.11|2.0.12", ["1.2.10", "1.3.11", "2.0.12"]),
+    ],
+)
+def test_values_keep_their_meaning(name, cells, values):
+    assert column(name, cells).frame[name].tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "printed"),
+    [
+        ("2024-01-05|today|2024-02-01|2024-03-01", {}, ["2024-01-05 00:00:00", "NaT"]),
+        ("2024-03-30T00:30+01:00|2024-04-01T00:30+02:00", {}, ["2024-03-30 00:30:00", "2024-04-01 00:30:00"]),
+        ("1500-01-02|9999-12-31", {}, ["1500-01-02 00:00:00", "9999-12-31 00:00:00"]),
+        ("13/01/61|14/01/05", {}, ["13/01/61", "14/01/05"]),
+        ("13/01/61|14/01/05", {"century": 1900}, ["1961-01-13 00:00:00", "1905-01-14 00:00:00"]),
+        ("20240131|45000", {"types": {"day": "date"}}, ["2024-01-31 00:00:00", "2023-03-15 00:00:00"]),
+    ],
+)
+def test_no_date_moves(cells, options, printed):
+    assert list(map(str, column("day", cells, **options).frame.day[:2])) == printed
+
+
+def test_merged_cells_fill_their_range_but_a_title_stays_a_title():
+    rows = [["Harvest"], ["field", "crop", "yield"], ["north", "oat", 1.5], ["", "rye", 2], ["south", "oat", 4]]
+    frame = read(xlsx(rows, merges=["A1:C1", "A3:A4"])).frame
+    assert (list(frame), frame.field.tolist()) == (rows[1], ["north", "north", "south"])
+
+
+def test_a_workbooks_text_cells_stay_text_unless_it_has_nothing_else():
+    table = read(xlsx([["part", "n"], ["1.10", 1], ["1.1", 5], ["20", 2]]))
+    assert (table.frame.part.tolist(), table.questions[0].option) == (["1.10", "1.1", "20"], "types")
+    assert read(xlsx([["a", "n"], ["1.5", "1"], ["2", "5"]])).frame.a.tolist() == [1.5, 2]
+
+
+def ods_with_a_stray_and_a_merge():
+    def add(sheet, cells, repeats=1):
+        sheet.addElement(row := odf_table.TableRow(numberrowsrepeated=repeats))
+        for cell in cells:
+            row.addElement(odf_table.TableCell(**cell))
+
+    book, number = opendocument.OpenDocumentSpreadsheet(), {"valuetype": "float", "value": 7}
+    book.spreadsheet.addElement(stray := odf_table.Table(name="Sheet1"))
+    book.spreadsheet.addElement(data := odf_table.Table(name="Sheet2"))
+    add(stray, [number])
+    add(stray, [{}], 1_000_000)
+    add(stray, [{"numbercolumnsrepeated": 900}, number])
+    add(data, [{"valuetype": "string", "stringvalue": name} for name in "ab"])
+    add(data, [number | {"numberrowsspanned": 2}, number | {"value": 1}])
+    add(data, [{}, number | {"value": 5}])
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def test_a_stray_far_cell_matters_only_on_the_chosen_sheet():
+    stray = {0: [1], (1_000_000, 1_900): [1]}
+    for data in (xlsx(stray, [["a", "b"], [7, 1], [7, 5]]), ods_with_a_stray_and_a_merge()):
+        assert read(data).frame.to_dict("list") == {"a": [7, 7], "b": [1, 5]}
+        with pytest.raises(TableError, match="farthest cell") as refusal:
+            read(data, sheet="Sheet1")
+        assert refusal.value.sheets == ("Sheet1", "Sheet2")
+
+
+def test_declared_types_win():
+    columns = {"code": ["1", "2", "3"], "took-": [datetime.timedelta(hours=hours) for hours in (1, 30, 2)]}
+    pq.write_table(pa.table(columns), out := io.BytesIO())
+    assert read(out.getvalue()).frame.iloc[1].tolist() == ["2", 108_000]
+    arff = "@relation r / @attribute d date 'dd/MM/yyyy' / @attribute g {Aa,AA} / @attribute s string / @data / "
+    table = read(arff + "01/02/2024,Aa,'5% off' % why / 03/04/2024,AA,7,{2} / 03/04/2024,AA,eight")
+    assert table.frame.iloc[0].tolist() == [pd.Timestamp("2024-02-01"), "Aa", "5% off"]
+    assert (table.frame.s[1], table.questions) == ("7", ())
+    table = read("a\tb\tc / d\tc\tc / \tignore\t / 1\t2\t3 / 2\t5\t7")
+    assert (table.kinds["a"], table.roles["b"]) == ("category", "ignore")
+
+
+def test_packed_tables():
+    text = SHOPS.replace(" / ", "\n").encode()
+    for data in (gzip.compress(text), zipped({"a/shops.csv": text, "__MACOSX/._shops.csv": b"\0" * 999})):
+        assert read(data).frame.equals(read(text).frame)
+    several = zipped({"README": "words " * 99, "shops.csv": text, "book.xlsx": xlsx([["n"], [1], [5]])})
+    assert len(read(several, sheet="shops.csv")) == 3
+    assert read(several).reading.sheets == ("README", "shops.csv", "book.xlsx")
+    with pytest.raises(TableError, match="damaged"):
+        read(gzip.compress(text)[:-9])
+
+
+DOUBTFUL = {
+    "lines": f"{SHOPS} / Total,50,1000",
+    "header": "pupil,10,20,50 / Ann,1,2,3 / Bo,2,1,2 / Cy,3,1,1 / Di,1,3,2",
+    "roles": "run,y / 1,1.5 / 2,3 / 3,2 / 1,7",
+    "types": "n,y / " + " / ".join(f"{cell},1.5" for cell in ["1", "2", "x", "1", "2", "x", "1", "2"]),
+    "century": "born,y / 13/01/61,1 / 14/01/05,2.5",
+    "day_first": "day,y / 01/02/2024,1 / 03/04/2024,2.5",
+    "merge_case": "gene,y / AA,1 / Aa,2.5 / AA,3 / Aa,4",
+    "multiline": 'title,n / "Open,1 / Mid,2 / 12",3 / End,4',
+    "orient": json.dumps({"a": {"p": 1, "q": 2, "r": 5}, "b": {"p": 3, "q": 4, "r": 9}}),
+}
+
+
+@pytest.mark.parametrize("option", DOUBTFUL)
+def test_each_answer_settles_its_question_in_its_own_way(option):
+    (question,) = read(DOUBTFUL[option]).questions
+    assert question.option == option
+    results = set()
+    for answer in question.answers:
+        table = read(DOUBTFUL[option], **json.loads(json.dumps(question.answered({}, answer))))
+        assert table.questions == ()
+        results.add(f"{table.frame.to_csv()} {table.roles} {table.kinds}")
+    assert len(results) == len(question.answers) > 1
+
+
+def test_every_guess_can_be_undone():
+    text = f"Report / {SHOPS} / Total,50,1148.75"
+    assert read(text, lines={6: "keep", 3: "skip"}).frame.shop.tolist() == ["Bay", "Cove", "Total"]
+    assert list(read("a,b / kg,cm / 1,2 / 3,7", header=[1, 2]).frame) == ["a kg", "b cm"]
+    assert read("a,b / kg,cm / 1,2 / 3,7 / 4,1", lines={2: "keep"}).reading.misfits["a"].cells == ((2, "kg"),)
+    assert column("tree", "Oak|oak|Oak|Elm", merge_case=False).frame.tree.nunique() == 3
+    assert column("t", "1:30|0:45", roles={"t": "minimize"}).frame.t.tolist() == [90, 45]
+    assert "Windows-1252" in read("é,b\n1,2\n".encode("cp1252")).notes[0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"header": value} for value in ("2", 1.5, True, [[1]], -1, 10**30)),
+        *({"lines": value} for value in ([3], {"x": "skip"}, {2: "drop"}, {99: "skip"})),
+        *({name: 5} for name in ("separator", "encoding", "sheet", "day_first", "century", "types", "strict")),
+        {"types": {"shop": "money"}},
+        {"roles": {"shop": "boss"}},
+        {"roles": {"shop": "minimize"}},
+        {"orient": object()},
+        {"encoding": "a\0"},
+    ],
+    ids=lambda options: next(iter(options)),
+)
+def test_a_wrong_option_is_a_table_error(options):
+    with pytest.raises(TableError):
+        read(SHOPS, **options)
