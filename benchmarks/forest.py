@@ -1,39 +1,86 @@
-"""The forest beside Annoy, MRPT, hnswlib and exact search: recall@10 against queries a second."""
+"""The forest beside graph indexes at a recall@10 of 0.95, on the same input; its memory; its recall by default."""
 
 import time
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
+from functools import cached_property, partial
+from statistics import median
 from typing import Any
 
-import annoy
 import faiss
 import hnswlib
-import mrpt
 import numpy as np
-import plotly.graph_objects as go
-from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Folders, blobs, fashion, race, report
-from chunkviz import RandomBinaryForest
+from chunkviz import RandomBinaryForest, load_sample
 from chunkviz.common import Array
 from chunkviz.engine.runtime import thread_map
-from chunkviz.project.cache import size_of
-from tests.browser.driver import CHROMIUM
+from chunkviz.tables.samples import SAMPLES
 
 K, RECALL = 10, 0.95
-VOTES = (1, 2, 3, 4, 5, 6, 8, 11, 14, 18)
+_GRAPHS = ((8, 100), (12, 200), (16, 200))
+"""Links for each row, and the effort in choosing them."""
+_EFFORTS = range(K, 81)
+_LOPSIDED: dict[str, Callable[[np.random.Generator, tuple[int, int]], Array]] = {
+    "log-normal": lambda rng, shape: rng.lognormal(0, 2, shape),
+    "Pareto": lambda rng, shape: rng.pareto(1, shape),
+    "Cauchy": lambda rng, shape: rng.standard_cauchy(shape),
+    "Student's t(2)": lambda rng, shape: rng.standard_t(2, shape),
+}
+
+
+@dataclass
+class Problem:
+    name: str
+    data: Array
+    queries: Array
+
+    @classmethod
+    def held_out(cls, name: str, rows: Array) -> "Problem":
+        queries, data = np.split(np.random.default_rng(0).permutation(rows), [min(500, len(rows) // 5)])
+        return cls(name, data, queries)
+
+    @cached_property
+    def _tenth(self) -> Array:
+        """Each query's distance from its tenth true neighbour, found without the forest."""
+        data = self.data.astype(float)
+        squares, blocks = np.einsum("ij,ij->i", data, data), np.array_split(self.queries.astype(float), 10)
+        nearest = np.vstack([np.argpartition(squares - 2 * block @ data.T, 2 * K)[:, : 2 * K] for block in blocks])
+        return np.sort(np.linalg.norm(data[nearest] - self.queries[:, None], axis=2))[:, K - 1]
+
+    def recall(self, found: Any) -> float:
+        """A row tied in distance with the tenth true neighbour counts as found."""
+        hits = 0
+        for rows, query, limit in zip(found, self.queries, self._tenth, strict=True):
+            gaps = self.data[list({row for row in rows if row >= 0})].astype(float) - query
+            hits += int((np.linalg.norm(gaps, axis=1) <= limit * (1 + 1e-9)).sum())
+        return hits / (K * len(self.queries))
+
+
+@dataclass
+class Index:
+    name: str
+    build_seconds: float
+    ask: Callable[[Array, int], Any]
+    """Queries and an effort in, rows out."""
+    efforts: Sequence[int]
+    """From the quickest to the most thorough."""
+    nbytes: int = 0
 
 
 @dataclass
 class Setting:
-    name: str
-    build_seconds: float
-    ask: Callable[[], Any]
-    recall: float = 0
-    speed: float = 0
+    index: Index
+    effort: int
+    recall: float
+    speed: float
+
+    def __str__(self) -> str:
+        size = f", {self.index.nbytes / 1e6:.0f} MB" if self.index.nbytes else ""
+        figures = f"{self.speed:,.0f}/s, recall {self.recall:.3f}, built in {self.index.build_seconds:.2f} s{size}"
+        return f"{figures}: {self.index.name} {self.effort}"
 
 
 def built(build: Callable[[], Any]) -> tuple[float, Any]:
@@ -42,148 +89,137 @@ def built(build: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - started, result
 
 
-def ours(data: Array, queries: Array) -> Iterator[Setting]:
-    for trees, leaf in ((16, 128), (32, 256), (64, 128), (64, 384), (96, 256)):
-        seconds, forest = built(partial(RandomBinaryForest(trees, leaf, n_jobs=1).fit, data))
-        for votes in VOTES:
-            ask = partial(lambda model, votes: model.query(queries, K, min_votes=votes)[1], forest, votes)
-            yield Setting(f"{trees} trees, leaf {leaf}, {votes} votes", seconds, ask)
+def ours(data: Array) -> Iterator[Index]:
+    def ask(forest: RandomBinaryForest, queries: Array, votes: int) -> Array:
+        return forest.query(queries, K, min_votes=votes)[1]
+
+    for trees, leaf in ((24, 256), (32, 256), (64, 256), (80, 256), (96, 192)):
+        forest = RandomBinaryForest(trees, leaf, n_candidates=4, n_jobs=1)
+        seconds = median(built(partial(forest.fit, data))[0] for _ in range(3))
+        size = sum(forest.nbytes_.values())
+        yield Index(f"{trees} trees, leaf {leaf}, votes", seconds, partial(ask, forest), range(12, 0, -1), size)
 
 
-def by_annoy(data: Array, queries: Array) -> Iterator[Setting]:
-    lists = queries.tolist()
-    for trees in (10, 25, 100):
-        index = annoy.AnnoyIndex(data.shape[1], "euclidean")
-        index.set_seed(0)
-        for row, vector in enumerate(data):
-            index.add_item(row, vector.tolist())
-        seconds, _ = built(partial(index.build, trees, n_jobs=1))
-        for effort in (300, 600, 1000, 1500, 2000, 2500, 3000, 4000, 5000, 8000):
-            ask = partial(lambda index, effort: [index.get_nns_by_vector(q, K, effort) for q in lists], index, effort)
-            yield Setting(f"{trees} trees, search_k {effort}", seconds, ask)
-
-
-def by_mrpt(data: Array, queries: Array) -> Iterator[Setting]:
-    for trees, depth in ((50, 8), (100, 8), (100, 9), (200, 9), (200, 10), (400, 10)):
-        index = mrpt.MRPTIndex(data)
-        seconds, _ = built(partial(index.build, depth, trees))
-        for votes in VOTES:
-            yield Setting(
-                f"{trees} trees, depth {depth}, {votes} votes", seconds, partial(index.ann, queries, K, votes)
-            )
-
-
-def by_hnswlib(data: Array, queries: Array) -> Iterator[Setting]:
-    def ask(index: Any, effort: int) -> Array:
+def by_hnswlib(data: Array) -> Iterator[Index]:
+    def ask(index: Any, queries: Array, effort: int) -> Any:
         index.set_ef(effort)
-        return np.asarray(index.knn_query(queries, K, num_threads=1)[0])
+        return index.knn_query(queries, K, num_threads=1)[0]
 
-    for links, care in ((8, 100), (12, 200), (16, 200)):
+    for links, care in _GRAPHS:
         index = hnswlib.Index("l2", data.shape[1])
         index.init_index(len(data), M=links, ef_construction=care)
         seconds, _ = built(partial(index.add_items, data, num_threads=1))
-        for effort in (10, 12, 14, 16, 18, 20, 24, 32, 48, 80):
-            yield Setting(f"M {links}, ef_construction {care}, ef {effort}", seconds, partial(ask, index, effort))
+        name = f"M {links}, ef_construction {care}, ef"
+        yield Index(name, seconds, partial(ask, index), _EFFORTS, index.index_file_size())
 
 
-def exactly(data: Array, queries: Array) -> Iterator[Setting]:
-    index = faiss.IndexFlatL2(data.shape[1])
-    seconds, _ = built(partial(index.add, data))
-    yield Setting("faiss, flat", seconds, lambda: index.search(queries, K)[1])
+def by_faiss_on_bytes(data: Array) -> Iterator[Index]:
+    """It stores and compares the bytes as they are."""
+
+    def ask(index: Any, queries: Array, effort: int) -> Any:
+        index.hnsw.efSearch = effort
+        return index.search(queries, K)[1]
+
+    for links, care in _GRAPHS:
+        index = faiss.IndexHNSWSQ(data.shape[1], faiss.ScalarQuantizer.QT_8bit_direct, links)
+        index.hnsw.efConstruction = care
+        seconds, _ = built(partial(index.add, data))
+        name = f"M {links}, efConstruction {care}, efSearch"
+        yield Index(name, seconds, partial(ask, index), _EFFORTS, len(faiss.serialize_index(index)))
 
 
-def recall_of(found: Any, data: Array, queries: Array, tenth: Array) -> float:
-    """A row tied in distance with the tenth true neighbour counts as found."""
-    hits = 0
-    for rows, query, limit in zip(found, queries, tenth, strict=True):
-        rows = np.unique([row for row in rows if row >= 0]).astype(int)
-        hits += int((np.linalg.norm(data[rows].astype(float) - query, axis=1) <= limit * (1 + 1e-9)).sum())
-    return hits / (K * len(queries))
+def least_effort(problem: Problem, index: Index) -> int | None:
+    """The quickest that reaches the recall, if any does."""
+    at = bisect_left(index.efforts, RECALL, key=lambda effort: problem.recall(index.ask(problem.queries, effort)))
+    return index.efforts[at] if at < len(index.efforts) else None
 
 
-def compare(name: str, data: Array, queries: Array, has_targets: bool) -> dict[str, list[Setting]]:
-    usual = RandomBinaryForest(n_jobs=1).fit(data)
-    tenth = usual.exact_kneighbors(queries, K)[0][:, -1]
-    report(f"{name}: recall with the defaults", recall_of(usual.kneighbors(queries)[1], data, queries, tenth), RECALL)
-    report(f"{name}: index bytes a row a tree", size_of(usual.index_) / usual.index_.orders.size, most=5)
-    floats = data.astype(np.float32), queries.astype(np.float32)
-    rivals = {"Annoy": by_annoy, "MRPT": by_mrpt, "hnswlib": by_hnswlib, "exact": exactly}
-    curves = {"chunkviz": list(ours(data, queries))} | {rival: list(make(*floats)) for rival, make in rivals.items()}
-    for setting in (setting for curve in curves.values() for setting in curve):
-        times, found = race({"": setting.ask}, 2)
-        setting.recall, setting.speed = recall_of(found[""], data, queries, tenth), len(queries) / times[""]
-
-    # Each library's three fastest settings that reach the recall go into a final, taking turns.
-    finalists = {
-        f"{library} {at}": setting
-        for library, curve in curves.items()
-        for at, setting in enumerate(sorted((s for s in curve if s.recall >= RECALL), key=lambda s: -s.speed)[:3])
+def fastest(problem: Problem, indexes: dict[str, list[Index]]) -> dict[str, Setting]:
+    """Each library's quickest setting that reaches the recall. All take turns."""
+    entrants = {
+        f"{library} {at}": (library, index, effort)
+        for library, each in indexes.items()
+        for at, index in enumerate(each)
+        if (effort := least_effort(problem, index))
     }
-    times, _ = race({key: setting.ask for key, setting in finalists.items()}, 7)
+    jobs = {key: partial(index.ask, problem.queries, effort) for key, (_, index, effort) in entrants.items()}
+    times, found = race(jobs, 7)
     best: dict[str, Setting] = {}
     for key in sorted(times, key=times.__getitem__):
-        finalists[key].speed = len(queries) / times[key]
-        best.setdefault(key.split()[0], finalists[key])
-    for library, setting in best.items():
-        detail = (
-            f"{setting.speed:,.0f}/s, recall {setting.recall:.3f}, built in {setting.build_seconds:.2f} s: "
-            f"{setting.name}"
-        )
-        target = {"Annoy": 3, "MRPT": 2}.get(library) if has_targets else None
-        report(
-            f"{name}: our queries a second ÷ {library}'s", best["chunkviz"].speed / setting.speed, target, detail=detail
-        )
-    build_ratio = best["chunkviz"].build_seconds / best["hnswlib"].build_seconds
-    report(f"{name}: our build time ÷ hnswlib's", build_ratio, most=0.1 if has_targets else None)
-    return curves
+        library, index, effort = entrants[key]
+        best.setdefault(library, Setting(index, effort, problem.recall(found[key]), len(problem.queries) / times[key]))
+    return best
 
 
-def threads(data: Array, queries: Array) -> None:
-    one, two = (RandomBinaryForest(96, 256, min_votes=6, n_jobs=count).fit(data) for count in (1, 2))
+def compare(
+    problem: Problem, rival: str, make: Callable[[Array], Iterator[Index]], speed: float | None, build: float | None
+) -> None:
+    def singly(setting: Setting) -> list[Any]:
+        return [setting.index.ask(query, setting.effort) for query in problem.queries[:, None]]
+
+    name, best = problem.name, fastest(problem, {"ours": list(ours(problem.data)), rival: list(make(problem.data))})
+    print(f"{name}\n  ours: {best['ours']}\n  {rival}: {best[rival]}")
+    report(f"{name}: our queries a second ÷ {rival}'s", best["ours"].speed / best[rival].speed, speed)
+    times, _ = race({library: partial(singly, setting) for library, setting in best.items()}, 3)
+    report("  with one query a call", times[rival] / times["ours"])
+    build_ratio = best["ours"].index.build_seconds / best[rival].index.build_seconds
+    report(f"{name}: our build time ÷ {rival}'s", build_ratio, most=build)
+
+    usual = RandomBinaryForest(n_jobs=1).fit(problem.data)
+    times, found = race({"": partial(usual.kneighbors, problem.queries)}, 2)
+    pace = f"{len(problem.queries) / times['']:,.0f}/s"
+    report(f"{name}: recall with the defaults", problem.recall(found[""][1]), RECALL, detail=pace)
+    sizes = ", ".join(f"{part} {size / 1e6:.1f} MB" for part, size in usual.nbytes_.items())
+    report(f"{name}: bytes a row a tree", usual.nbytes_["trees"] / usual.index_.orders.size, most=5, detail=sizes)
+
+
+def recall_with_defaults(title: str, problems: list[Problem]) -> None:
+    recalls = {p.name: p.recall(RandomBinaryForest().fit(p.data).kneighbors(p.queries)[1]) for p in problems}
+    worst = min(recalls, key=recalls.__getitem__)
+    report(f"Lowest recall with the defaults: {title}", recalls[worst], RECALL, detail=worst)
+
+
+def threads(problem: Problem) -> None:
+    one, two = (RandomBinaryForest(96, 256, min_votes=5, n_jobs=count).fit(problem.data) for count in (1, 2))
     jobs: dict[str, Callable[[], Any]] = {
-        "one": partial(one.kneighbors, queries),
-        "two": partial(two.kneighbors, queries),
-        "apart": lambda: thread_map(lambda forest: forest.kneighbors(queries), [one, one], 2),
+        "one": partial(one.kneighbors, problem.queries),
+        "two": partial(two.kneighbors, problem.queries),
+        "apart": lambda: thread_map(lambda forest: forest.kneighbors(problem.queries), [one, one], 2),
     }
-    times, _ = race(jobs, 30)
-    report("Fashion-MNIST: queries, two threads ÷ one", times["one"] / times["two"], 1.7)
+    times, _ = race(jobs, 20)
+    report(f"{problem.name}: queries, two threads ÷ one", times["one"] / times["two"], 1.7)
     report("  the machine's ceiling: two separate batches at once ÷ in turn", 2 * times["one"] / times["apart"])
-    times, _ = race({"one": partial(one.fit, data), "two": partial(two.fit, data)}, 6)
-    report("Fashion-MNIST: build, two threads ÷ one", times["one"] / times["two"], 1.7)
+    times, _ = race({"one": partial(one.fit, problem.data), "two": partial(two.fit, problem.data)}, 4)
+    report(f"{problem.name}: build, two threads ÷ one", times["one"] / times["two"], 1.7)
 
 
-def plot(results: dict[str, dict[str, list[Setting]]], path: Path) -> None:
-    figure = go.Figure().set_subplots(1, len(results), subplot_titles=list(results))
-    for column, curves in enumerate(results.values(), 1):
-        for (library, curve), colour in zip(
-            curves.items(), ("#2a6fc2", "#d98a1f", "#9b6bd6", "#22a7a0", "#555"), strict=True
-        ):
-            unbeaten = [s for s in curve if not any(o.recall >= s.recall and o.speed > s.speed for o in curve)]
-            x, y = zip(*sorted((setting.recall, setting.speed) for setting in unbeaten), strict=True)
-            figure.add_scatter(
-                x=x,
-                y=y,
-                name=library,
-                mode="lines+markers",
-                line_color=colour,
-                showlegend=column == 1,
-                row=1,
-                col=column,
-            )
-    figure.update_xaxes(title="recall@10", range=[0.8, 1.005]).update_yaxes(title="queries a second", type="log")
-    figure.update_layout(template="plotly_white", width=980, height=420, margin={"t": 40, "b": 10})
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
-        page.set_content(figure.to_html(config={"displayModeBar": False}))
-        page.locator(".js-plotly-plot").screenshot(path=path)
+def images(folders: Folders) -> Problem:
+    return Problem("Images as bytes", fashion(folders.fashion, "train"), fashion(folders.fashion, "t10k")[:1000])
+
+
+def noisy_images(folders: Folders) -> Problem:
+    """Noise of one grey level leaves no value a whole byte."""
+    whole, rng = images(folders), np.random.default_rng(0)
+    data, queries = (rows + rng.standard_normal(rows.shape, np.float32) for rows in (whole.data, whole.queries))
+    return Problem("Images as floats", data, queries)
+
+
+def blob_problem() -> Problem:
+    rows = blobs(101_000)
+    return Problem("Blobs", rows[1000:], rows[:1000])
 
 
 def run(folders: Folders) -> None:
-    images, queries, floats = fashion(folders.fashion, "train"), fashion(folders.fashion, "t10k")[:1000], blobs(101_000)
     faiss.omp_set_num_threads(1)
     with threadpool_limits(1):
-        results = {"Fashion-MNIST": compare("Fashion-MNIST", images, queries, has_targets=True)}
-        results["100,000 × 20 blobs"] = compare("blobs", floats[1000:], floats[:1000], has_targets=False)
-    threads(images, queries)
-    if folders.plots:
-        plot(results, folders.plots / "forest.png")
+        compare(noisy_images(folders), "hnswlib", by_hnswlib, speed=1.0, build=0.06)
+        compare(blob_problem(), "hnswlib", by_hnswlib, speed=1.1, build=0.06)
+        compare(images(folders), "faiss", by_faiss_on_bytes, speed=None, build=None)
+    recall_with_defaults("the samples", [Problem.held_out(key, load_sample(key).decision_matrix()) for key in SAMPLES])
+    lopsided = [
+        Problem.held_out(f"{name}, {width} columns", draw(np.random.default_rng(0), (20_500, width)))
+        for name, draw in _LOPSIDED.items()
+        for width in (8, 30)
+    ]
+    recall_with_defaults("skewed and heavy-tailed", lopsided)
+    threads(images(folders))

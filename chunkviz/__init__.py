@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from chunkviz.engine.chunk import Chunk
-    from chunkviz.engine.forest.estimator import RandomBinaryForest
+    from chunkviz.engine.forest.estimator import ForestNeighborsTransformer, RandomBinaryForest
     from chunkviz.engine.groups.estimator import Groups
     from chunkviz.optimize.evolution import evolve
     from chunkviz.optimize.search import Search, search
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Chunk",
+    "ForestNeighborsTransformer",
     "Groups",
     "Project",
     "RandomBinaryForest",
@@ -35,6 +36,7 @@ _HOMES = {
     "Groups": "engine.groups.estimator",
     "Project": "project.project",
     "load_sample": "tables.samples",
+    "ForestNeighborsTransformer": "engine.forest.estimator",
     "RandomBinaryForest": "engine.forest.estimator",
     "TableError": "tables.errors",
     "read_table": "tables.read.source",

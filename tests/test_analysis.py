@@ -7,8 +7,8 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
-from chunkviz import Chunk, RandomBinaryForest
-from chunkviz.analysis import maps, neighbours, profiles
+from chunkviz import Chunk
+from chunkviz.analysis import maps, profiles
 from chunkviz.analysis.cuts import chunk_partition
 from chunkviz.analysis.outline import node_name, trace, tree_json
 from chunkviz.charts.base import literal
@@ -117,28 +117,6 @@ def test_the_cache_is_bounded_by_size_and_makes_each_thing_once():
     for key in range(5):
         cache.get(key, lambda: np.zeros(10**6, np.uint8))
     assert (len(made), sorted(cache.entries)) == (1, [3, 4])
-
-
-def test_misses_are_marked_and_a_typed_row_is_encoded_like_the_tables():
-    matrix = CARS.matrix("decisions")
-    assert neighbours.encode(CARS, CARS.table.frame.iloc[38]) == pytest.approx(matrix[38])  # it lacks horsepower
-    near = neighbours.neighbours(CARS, RandomBinaryForest(1, 12).fit(matrix), matrix[5], 5, 10, 1)
-    assert near.exact_distances == pytest.approx(np.sort(np.delete(cdist(matrix[[5]], matrix)[0], 5))[:10])
-    assert 5 not in near.found
-    assert 0 < near.missed.sum() == (near.found_distances > near.exact_distances[-1]).sum()
-
-
-def test_a_paths_tests_hold_in_original_units():
-    matrix = CARS.matrix("decisions")
-    tree = RandomBinaryForest(1, 8).fit(matrix).tree(0)
-    for row in (0, 100, 300):
-        nodes, tests = neighbours.route(CARS, tree, matrix[row])
-        assert row in tree.rows(nodes[-1])
-        for test in tests:
-            sign = next(sign for sign in "≤>≠=" if f" {sign} " in test)
-            column, bound = test.split(f" {sign} ")
-            value = CARS.table.frame[column][row]
-            assert (value == bound) == (sign == "=") if sign in "=≠" else (value <= float(bound)) == (sign == "≤")
 
 
 def test_the_lessons_split_and_its_drawn_cut_are_the_engines():

@@ -4,35 +4,41 @@ import numpy as np
 import plotly.graph_objects as go
 
 from chunkviz.analysis.cuts import Partition
-from chunkviz.analysis.maps import Drawn
-from chunkviz.analysis.neighbours import Ballot, Neighbours, Trial, Weighed
+from chunkviz.analysis.forest_path import Weighed
+from chunkviz.analysis.forest_trials import Trial
+from chunkviz.analysis.neighbour_map import NeighbourMap
+from chunkviz.analysis.neighbours import Ballot, Neighbours
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, dots, figure, line, literal
 from chunkviz.charts.palette import ACCENT, COLOURS, GREY, INK, LOST, SECOND, SYMBOLS, node_styles
 from chunkviz.charts.scatter import Cloud, literals
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 
 MOST_HISTOGRAMS = 12
 _VOTE_FRAMES = 40
+_RULE_LINES = {"means": (ACCENT, "solid"), "spread": (SECOND, "dash"), "balance": (GREY, "dot")}
 
 
-def query_figure(drawn: Drawn, near: Neighbours, *, row: int | None, height: int) -> go.Figure:
-    rows, plane = drawn.rows, drawn.plane
-    cloud, missed = Cloud.of(drawn), near.exact[near.missed]
+def query_figure(view: NeighbourMap, near: Neighbours, *, height: int) -> go.Figure:
+    rows, cloud, missed = view.drawn.rows, Cloud.of(view.drawn), near.exact[near.missed]
+    yours = "your row, beyond the edge" if view.is_beyond else "your row"
+    star = {"symbol": "star-open", "line": {"width": 2.5}}
     traces = [
-        cloud.background(np.ones(len(rows), bool), 0.45),
-        *(
-            []
-            if row is None
-            else [base.landmarks((side.values[[row]] for side in plane), size=20, symbol="star", name="your row")]
-        ),
-        cloud.trace(np.isin(rows, near.found), ACCENT, 2, among=0, name="found"),
-        cloud.trace(np.isin(rows, missed), LOST, 5, marker={"symbol": "x"}, among=0, name="missed"),
+        cloud.background(np.ones(len(rows), bool), 0.4),
+        cloud.trace(np.isin(rows, near.found), ACCENT, 4, among=0, name="found"),
+        cloud.trace(np.isin(rows, missed), LOST, 6, marker={"symbol": "x"}, among=0, name="missed"),
+        dots(view.place[:1], view.place[1:], SECOND, 24, marker=star, name=yours),
     ]
-    return figure(traces, height, annotations=base.sample_note(len(rows), drawn.total), **base.plane_axes(plane, rows))
+    x, y = (
+        axis(range=base.padded(np.append(values, at)), showticklabels=False, showgrid=False)
+        for values, at in zip((cloud.x, cloud.y), view.place, strict=True)
+    )
+    notes = [note | {"y": 0, "yanchor": "top"} for note in base.sample_note(len(rows), view.drawn.total)]
+    margin = {"l": 4, "r": 4, "t": 28, "b": 20 if notes else 4}
+    return figure(traces, height, annotations=notes, xaxis=x, yaxis=y, margin=margin)
 
 
-def votes_figure(ballot: Ballot, *, needed: int, height: int) -> go.Figure:
+def votes_figure(ballot: Ballot, *, height: int) -> go.Figure:
     """Each candidate's votes against its true distance, as trees are added."""
     true, others = np.flatnonzero(ballot.is_true), np.flatnonzero(~ballot.is_true)
     counts = np.unique(np.geomspace(1, len(ballot.votes), _VOTE_FRAMES).round().astype(int))
@@ -56,7 +62,14 @@ def votes_figure(ballot: Ballot, *, needed: int, height: int) -> go.Figure:
     traces = [
         group(others, GREY, 7, "other rows with a vote", {"opacity": 0.6}),
         group(true, ACCENT, 12, "true neighbours", {"symbol": "diamond"}),
-        line(reach, [needed - 0.5] * 2, SECOND, 2, "dash", name="measured above this line"),
+        line(
+            reach,
+            [ballot.needed - 0.5] * 2,
+            SECOND,
+            2,
+            "dash",
+            name=f"examined: {counted(ballot.needed, 'vote')} or more",
+        ),
     ]
     frames = [
         {
@@ -71,38 +84,49 @@ def votes_figure(ballot: Ballot, *, needed: int, height: int) -> go.Figure:
         height,
         frames,
         xaxis=axis("true distance from your row", range=reach),
-        yaxis=axis("votes", range=[-1, 1.05 * max(needed, int(ballot.votes.max())) + 1]),
+        yaxis=axis("votes", range=[-1, 1.05 * max(ballot.needed, int(ballot.votes.max())) + 1]),
         annotations=[note | {"y": 0.9} for note in base.sample_note(len(true) + len(others), ballot.total)],
         **base.player(list(map(str, counts)), "trees asked: ", active=len(counts) - 1, milliseconds=250),
     )
 
 
+def _tick_text(text: str) -> str:
+    """A time goes under its date."""
+    return literal(text, 26).replace(" ", "<br>", len(text) > 12)
+
+
 def weighing_figure(weighed: list[Weighed], *, height: int) -> go.Figure:
-    """A histogram for each column drawn, over the column's whole range so that spreads can be compared."""
+    """A histogram for each column drawn, all on one scale."""
     across = min(len(weighed), 2 if len(weighed) <= 4 else 3 if len(weighed) <= 9 else 4)
     down = -(-len(weighed) // across)
     traces, notes = [], []
     layout: Spec = {}
+    under = 46 if any("<br>" in _tick_text(text) for column in weighed for _, text in column.ticks) else 30
     for at, column in enumerate(weighed):
-        row, place, feature = *divmod(at, across), column.feature
+        row, place = divmod(at, across)
         refs: Spec = {"xaxis": f"x{at + 1}", "yaxis": f"y{at + 1}"}
-        counts, edges = np.histogram(feature.scaled(column.values).clip(0, 1), 24, (0, 1))
-        middles = feature.unscaled((edges[:-1] + edges[1:]) / 2)
-        traces.append(base.bars(middles, counts, ACCENT if column.chosen else GREY, **refs))
+        edges, counts = column.edges, column.counts
+        traces.append(base.bars((edges[:-1] + edges[1:]) / 2, counts, ACCENT if column.chosen else GREY, **refs))
         facts = "cannot part these rows"
         if column.threshold is not None:
             traces.append(line([column.threshold] * 2, [0, int(counts.max())], SECOND, 2.5, "dash", **refs))
-            facts = f"spread {column.spread:.3f} · halves {column.left} | {len(column.values) - column.left}"
+            facts = f"spread {column.spread:#.3g} · rows {column.left} | {counts.sum() - column.left}"
         left, top = place / across, 1 - row / down
         layout[f"xaxis{at + 1}"] = axis(
-            domain=[left, left + 0.9 / across], anchor=refs["yaxis"], fixedrange=True, nticks=4
+            domain=[left, left + 0.9 / across],
+            anchor=refs["yaxis"],
+            fixedrange=True,
+            range=[edges[0], edges[-1]],
+            tickvals=[mark for mark, _ in column.ticks],
+            ticktext=[_tick_text(text) for _, text in column.ticks],
+            tickangle=0,
+            ticks="outside",
+            automargin=False,
         )
-        if feature.category is not None:
-            layout[f"xaxis{at + 1}"] |= {"tickvals": [0, feature.level], "ticktext": ["no", "yes"]}
         layout[f"yaxis{at + 1}"] = base.hidden(
-            domain=[top - 1 / down + 26 / height, top - 42 / height], anchor=refs["xaxis"]
+            domain=[top - 1 / down + under / height, top - 40 / height], anchor=refs["xaxis"]
         )
-        name = literal(feature.name, 24)
+        name = literal(column.name, 24)
         title = f"<b>✓ {name}</b>" if column.chosen else name
         notes.append(
             base.page_note(
@@ -114,7 +138,7 @@ def weighing_figure(weighed: list[Weighed], *, height: int) -> go.Figure:
 
 def recall_figure(tried: Trial, *, height: int) -> go.Figure:
     traces = []
-    for rule, colour, dash in (("spread", ACCENT, "solid"), ("balance", SECOND, "dash")):
+    for rule, (colour, dash) in _RULE_LINES.items():
         hovers = [
             f"{count} trees: recall {recall:.1%}" for count, recall in zip(tried.trees, tried.recall[rule], strict=True)
         ]

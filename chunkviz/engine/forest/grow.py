@@ -1,4 +1,4 @@
-"""Grow one tree of the random binary forest: draw columns, find each one's median, take the best."""
+"""Grow one tree of the random binary forest: draw columns, find a threshold in each, take the best."""
 
 from typing import NamedTuple
 
@@ -11,14 +11,18 @@ from chunkviz.engine.runtime import draw, kernel, next_key
 TEST = np.dtype([("threshold", np.float64), ("column", np.int32), ("left", np.int32)])
 """All that a query reads of a node. The right child follows the left; a leaf is its own left child."""
 
+SPLITS = ("means", "spread", "balance")
+_MEANS, _BALANCE = SPLITS.index("means"), SPLITS.index("balance")
 _ALL_COUNTED, _SAMPLED_ROWS = 256, 100  # a larger node chooses its split from a sample
+_SAMPLED_FOR_MEANS = 24  # a rough cut is quicker, and makes the trees differ more
 
 
 class TreePlan(NamedTuple):
     leaf_size: int
     max_depth: int
     candidates: int
-    by_spread: bool
+    rule: int
+    """Its place in SPLITS."""
 
 
 class Candidate(NamedTuple):
@@ -33,7 +37,8 @@ class Candidate(NamedTuple):
 @kernel
 def grow_tree(bins: Bins, plan: TreePlan, key: np.uint64, order: Array) -> tuple[Array, Array]:
     """Fill `order`, and return each node's test and its range. A node's rows stay ascending until it is split."""
-    order[:] = np.arange(len(order))
+    for row in range(len(order)):
+        order[row] = row
     columns, counts, spare = np.arange(len(bins.codes)), np.zeros(BINS, np.int32), np.empty_like(order)
     nodes, splits = [(0, len(order), 0, key)], [(0, 0, 0, 0)][:0]
     at = 0
@@ -74,6 +79,8 @@ def candidates(
     `columns` must be 0, 1, 2… and `counts` all zero; both are left so.
     """
     step = 1 if len(rows) <= _ALL_COUNTED else len(rows) // _SAMPLED_ROWS
+    if plan.rule == _MEANS:
+        step = max(1, len(rows) // _SAMPLED_FOR_MEANS)
     counted = rows[draw(key, step) :: step].copy()
     while True:
         weighed, parts = [Candidate(0, 0, 0.0, 0.0)][:0], False
@@ -81,7 +88,10 @@ def candidates(
             at = len(weighed)
             other = at + draw(next_key(key, 2 + at), len(columns) - at)
             columns[at], columns[other] = columns[other], columns[at]
-            weighed.append(weigh(bins, columns[at], counted, counts))
+            if plan.rule == _MEANS:
+                weighed.append(between_means(bins, columns[at], counted))
+            else:
+                weighed.append(at_median(bins, columns[at], counted, counts))
             parts |= weighed[-1].last_left >= 0
         for at, candidate in enumerate(weighed):
             columns[at], columns[candidate.column] = at, candidate.column
@@ -91,7 +101,29 @@ def candidates(
 
 
 @kernel
-def weigh(bins: Bins, column: int, rows: Array, counts: Array) -> Candidate:
+def between_means(bins: Bins, column: int, rows: Array) -> Candidate:
+    """The threshold midway between the means of the rows below and above the mean, which parts a long tail off."""
+    codes, values = bins.codes[column], bins.values[column]
+    low, high, total = np.uint8(BINS - 1), np.uint8(0), 0.0
+    for row in rows:
+        code = codes[np.uint32(row)]
+        low, high, total = min(low, code), max(high, code), total + values[code]
+    if low == high:
+        return Candidate(column, -1, np.inf, 0.0)
+    mean, above, spread = total / len(rows), 0, 0.0
+    for row in rows:
+        gap = values[codes[np.uint32(row)]] - mean
+        above, spread = above + (gap > 0), spread + abs(gap)
+    # Half of the spread lies on each side of the mean.
+    middle = mean + spread / 4 * (1 / max(1, above) - 1 / max(1, len(rows) - above))
+    last_left = np.int64(low)
+    for step in (128, 64, 32, 16, 8, 4, 2, 1):
+        last_left += step * (values[min(last_left + step, high)] <= middle)
+    return Candidate(column, int(min(last_left, high - 1)), float(abs(len(rows) - 2 * above)), spread)
+
+
+@kernel
+def at_median(bins: Bins, column: int, rows: Array, counts: Array) -> Candidate:
     """The threshold nearest the median that leaves rows on both sides, from the column's histogram."""
     codes, values = bins.codes[column], bins.values[column]
     low, high, total = np.uint8(BINS - 1), np.uint8(0), 0.0
@@ -105,7 +137,8 @@ def weigh(bins: Bins, column: int, rows: Array, counts: Array) -> Candidate:
             break  # taking this bin too would be no more even
         left, left_total = left + counts[code], left_total + counts[code] * values[code]
         last_left = np.uint64(code) if counts[code] else last_left
-    counts[:] = 0
+    for code in range(BINS):
+        counts[code] = 0
     if low == high:
         return Candidate(column, -1, np.inf, 0.0)
     edge, right = bins.edges[column, last_left], len(rows) - left
@@ -118,7 +151,7 @@ def choose(weighed: list[Candidate], plan: TreePlan) -> Candidate:
     """The widest spread, or the most even halves. The first drawn wins a tie."""
     best = weighed[0]
     for other in weighed[1:]:
-        better = other.spread > best.spread if plan.by_spread else other.imbalance < best.imbalance
+        better = other.imbalance < best.imbalance if plan.rule == _BALANCE else other.spread > best.spread
         if other.last_left >= 0 and (better or best.last_left < 0):
             best = other
     return best

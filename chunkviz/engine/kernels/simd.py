@@ -53,6 +53,11 @@ def _pick(builder: Any, vector: Any, lanes: range) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(list(lanes)))
 
 
+def _repeated(builder: Any, value: Any, lanes: int) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, lanes)(None))
+
+
 def _fold(builder: Any, vector: Any, lanes: int) -> Any:
     """Add a vector's halves until it has `lanes` lanes."""
     while (half := vector.type.count // 2) >= lanes:
@@ -169,6 +174,30 @@ def swap_rows(_: Any, points: Any, first: Any, second: Any) -> Any:
 
 
 @intrinsic
+def add_ones(_: Any, counts: Any, places: Any, row: Any, start: Any, stop: Any) -> Any:
+    """counts[places[row, start:stop]] += 1, for places that all differ.
+
+    Each batch is read before any of it is written, as a processor may hold a read until earlier writes have addresses.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        target, _ = _address(context, builder, counts, values[0])
+        source, _ = _address(context, builder, places, values[1], values[2])
+        done, end = values[3:]
+        for lanes in (12, 4, 1):
+            step = end.type(lanes)
+            until = builder.sub(end, builder.urem(builder.sub(end, done), step))
+            with cgutils.for_range_slice(builder, done, until, step) as (at, _):
+                batch = [builder.load(builder.gep(source, [builder.add(at, at.type(lane))])) for lane in range(lanes)]
+                for slot in [builder.gep(target, [builder.zext(place, at.type)]) for place in batch]:
+                    count = builder.load(slot)
+                    builder.store(builder.add(count, count.type(1)), slot)
+            done = until
+
+    return types.void(counts, places, types.intp, types.intp, types.intp), generate
+
+
+@intrinsic
 def take_at_least(_: Any, counts: Any, start: Any, least: Any) -> Any:
     """A bit for each of counts[start : start + 64] that is at least `least`. Sets those 64 counts to zero."""
 
@@ -176,11 +205,23 @@ def take_at_least(_: Any, counts: Any, start: Any, least: Any) -> Any:
         slot = _slot(builder, _address(context, builder, counts, values[0])[0], values[1], 64)
         block = builder.load(slot, align=1)
         builder.store(block.type(None), slot, align=1)
-        bar = builder.insert_element(block.type(None), values[2], _INT(0))
-        bars = builder.shuffle_vector(bar, bar, ir.VectorType(_INT, 64)(None))
-        return builder.bitcast(builder.icmp_unsigned(">=", block, bars), ir.IntType(64))
+        enough = builder.icmp_unsigned(">=", block, _repeated(builder, values[2], 64))
+        return builder.bitcast(enough, ir.IntType(64))
 
     return types.int64(counts, types.intp, counts.dtype), generate
+
+
+@intrinsic
+def count_below(_: Any, matrix: Any, row: Any, start: Any, value: Any) -> Any:
+    """How many of matrix[row, start : start + 16] are less than `value`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address, _ = _address(context, builder, matrix, values[0], values[1])
+        block = builder.load(_slot(builder, address, values[2], 16), align=1)
+        bits = builder.bitcast(builder.fcmp_ordered("<", block, _repeated(builder, values[3], 16)), ir.IntType(16))
+        return builder.ctpop(builder.zext(bits, ir.IntType(64)))
+
+    return types.int64(matrix, types.intp, types.intp, matrix.dtype), generate
 
 
 @intrinsic
@@ -189,15 +230,32 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, values: builder.cttz(values[0], cgutils.true_bit)
 
 
+def _prefetch_line(builder: Any, address: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(hint, [builder.bitcast(address, cgutils.voidptr_t), _INT(0), _INT(3), _INT(1)])
+
+
 @intrinsic
 def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     """Ask for matrix[row, column] to be brought into the cache. Any dtype; never faults."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         start, _ = _address(context, builder, matrix, values[0], values[1])
-        address = builder.bitcast(builder.gep(start, [values[2]]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [address, _INT(0), _INT(3), _INT(1)])
+        _prefetch_line(builder, builder.gep(start, [values[2]]))
 
     return types.void(matrix, types.intp, types.intp), generate
+
+
+@intrinsic
+def prefetch_row(_: Any, matrix: Any, row: Any) -> Any:
+    """Ask for all of matrix[row] to be brought into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        start, width = _address(context, builder, matrix, values[0], values[1])
+        line = width.type(512 // matrix.dtype.bitwidth)
+        with cgutils.for_range_slice(builder, width.type(0), width, line) as (column, _):
+            _prefetch_line(builder, builder.gep(start, [column]))
+        _prefetch_line(builder, builder.gep(start, [builder.sub(width, width.type(1))]))
+
+    return types.void(matrix, types.intp), generate

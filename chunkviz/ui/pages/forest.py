@@ -10,6 +10,7 @@ from chunkviz.analysis import neighbours as analysis
 from chunkviz.analysis.neighbours import ForestSettings
 from chunkviz.commands.code import Code
 from chunkviz.common import Array, counted
+from chunkviz.engine.forest.grow import SPLITS
 from chunkviz.project.study import Study
 from chunkviz.tables.errors import quoted
 from chunkviz.ui import params, sources, widgets
@@ -20,10 +21,10 @@ PARAMS = {
     "query": row(0),
     "typed": by_column(),
     "trees": number(int, None, 1, 150),
-    "leafSize": number(int, None, 2, 4096),
+    "leafSize": number(int, None, 2, 10**7),
     "treeDepth": number(int, None, 1, 40),
     "columns": number(int, None, 1, 12),
-    "split": choice("spread", "balance"),
+    "split": choice(*SPLITS),
     "votes": number(int, None, 1, 20),
     "neighbours": number(int, 10, 1, 30),
     "show": tab("neighbours", "path", "votes", "recall", "cuts"),
@@ -54,6 +55,8 @@ def show() -> None:
     if len(study) < 2:
         st.info("A row needs other rows to have neighbours. Choose a larger table.")
         return
+    with widgets.progress("Growing the forest") as progress:
+        analysis.usual_settings(study, progress=progress)
     with st.container(horizontal=True, vertical_alignment="center"):
         query, row = _query(study)
         with widgets.popover("Forest settings", icon=":material/tune:"):
@@ -72,11 +75,10 @@ def show() -> None:
             if name == "path":
                 forest_tabs.path(study, model, query)
             elif name == "votes":
-                forest_tabs.votes(study, analysis.neighbours(study, model, query, row, k, votes), votes)
+                forest_tabs.votes(study, analysis.neighbours(study, model, query, row, k, votes), query)
             else:
-                forest_tabs.neighbours(
-                    study, analysis.neighbours(study, model, query, row, k, votes), query, row, _pick
-                )
+                near = analysis.neighbours(study, model, query, row, k, votes)
+                forest_tabs.neighbours(study, near, query, row, _pick)
 
 
 def _pick(row: int) -> None:
@@ -196,7 +198,7 @@ def _controls(study: Study) -> None:
             "leafSize",
             "leaf size",
             usual.leaf_size,
-            min(4096, 4 * usual.leaf_size),
+            4 * usual.leaf_size,
             help="A node with fewer rows is not split.",
         )
         widgets.slider("treeDepth", "tree depth", usual.depth, help="Nodes this deep are not split.")
@@ -208,15 +210,14 @@ def _controls(study: Study) -> None:
             help="Each split draws this many columns and takes the best.",
         )
     with right:
-        widgets.slider("votes", "votes", usual_votes, help="A row is measured only if this many trees lead to it.")
-        widgets.slider("neighbours", "k: neighbours", help="How many neighbours to find.")
-        rules = {"spread": "spread", "balance": "balance"}
-        widgets.segments(
-            "split",
-            "split rule",
-            rules,
-            help="Take the column whose values lie farthest from the cut, or the one with the most even halves.",
+        widgets.slider(
+            "votes",
+            "votes",
+            usual_votes,
+            help="A row is examined only if this many trees lead to it. If too few rows have that many, fewer will do.",
         )
+        widgets.slider("neighbours", "k: neighbours", help="How many neighbours to find.")
+        widgets.segments("split", "split rule", {rule: rule for rule in SPLITS}, help=forest_tabs.RULES)
     leaf_size = _chosen(study)[0].leaf_size
     if leaf_size > (params.get("leafSize") or usual.leaf_size):
         st.caption(f"The leaf size is {leaf_size}: smaller leaves on this many rows would take too much memory.")

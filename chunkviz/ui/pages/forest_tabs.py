@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from chunkviz.analysis import neighbours as analysis
+from chunkviz.analysis import forest_path, forest_trials
 from chunkviz.analysis.cuts import both_partitions
-from chunkviz.analysis.neighbours import ForestSettings, Neighbours
+from chunkviz.analysis.neighbour_map import neighbour_map
+from chunkviz.analysis.neighbours import ForestSettings, Neighbours, ballot
 from chunkviz.charts import forest as charts
 from chunkviz.charts.tree import icicle_figure
 from chunkviz.common import Array, counted
@@ -15,21 +16,45 @@ from chunkviz.engine.forest.estimator import RandomBinaryForest
 from chunkviz.project.study import Study
 from chunkviz.ui import chart, widgets
 
+RULES = (
+    "Means cuts the most spread-out column between its low and its high values. "
+    "Spread cuts it at the median. Balance takes the column whose median halves the rows most evenly."
+)
+_CHOICES = {
+    "means": ("the widest spread", "midway between the means of the low and the high values", "the mean"),
+    "spread": ("the widest spread", "nearest the median", "the cut"),
+    "balance": ("the most even halves", "nearest the median", "the cut"),
+}
+"""For each rule: which column it takes, where it cuts, and what it measures spread from."""
+
+
+def _other_threshold(near: Neighbours) -> str:
+    """Why the votes that a row needed are not those of the settings, if they are not."""
+    wanted = counted(len(near.exact), "neighbour")
+    if near.widened:
+        return f"Your row's leaves hold too few rows for {wanted}, so larger nodes voted, and 1 vote was enough."
+    if near.needed < near.asked:
+        return f"Too few rows have {near.asked} votes to give {wanted}, so the threshold fell to {near.needed}."
+    return ""
+
 
 def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pick: Callable[[int], None]) -> None:
     found = len(near.exact) - int(near.missed.sum())
     widgets.heading(
         f"The forest found {found} of the {len(near.exact)} true neighbours",
-        f"by measuring {near.examined:,} of {len(study):,} rows",
+        f"by examining {len(near.examined):,} of {counted(near.others, 'row' if row is None else 'other row')}: "
+        f"those with {counted(near.needed, 'vote')} or more",
     )
+    if why := _other_threshold(near):
+        widgets.words(why, quiet=True)
     pictures = bool(study.table.picture_side) and len(query) == study.table.picture_side**2
     if pictures:
         _pictures(study, near, query)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        drawn = analysis.neighbourhood(study, near, row)
-        chart.show(charts.query_figure(drawn, near, row=row, height=255 if pictures else 425), "neighbour_map", pick)
-        st.caption("Click any point to ask about that row.")
+        view, height = neighbour_map(study, near, query, row), (255 if pictures else 425) - 36 * bool(why)
+        chart.show(charts.query_figure(view, near, height=height), "neighbour_map", pick, grow=1)
+        st.caption("Click any point to ask about that row." + " Rows on one spot are shaken apart." * view.is_shaken)
     with right, st.container(key="neighbours"):
         names = study.table.row_names
         exact = [f"✕ missed: {n}" if missed else n for n, missed in zip(names(near.exact), near.missed, strict=True)]
@@ -62,7 +87,7 @@ def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
         trees = {at: f"tree {at + 1}" for at in range(model.settings_["n_trees"])}
         number = widgets.select("tree", "Tree", trees, label_visibility="collapsed")
         tree = model.tree(number)
-        nodes, tests = analysis.route(study, tree, query)
+        nodes, tests = forest_path.route(study, tree, query)
         chart.show(
             icicle_figure(tree, height=130, faded=~np.isin(np.arange(len(tree)), nodes), labelled=False), "forest_tree"
         )
@@ -80,52 +105,73 @@ def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
     with right:
         titles = {at: f"Why test {at + 1}: {test}?" for at, test in enumerate(tests)}
         at = widgets.select("test", "Test", titles, label_visibility="collapsed")
-        weighed = analysis.weighed_columns(study, model, number, tree.path(nodes[at]))
+        weighed = forest_path.weighed_columns(study, model, number, tree.path(nodes[at]))
         shown = weighed[-charts.MOST_HISTOGRAMS :]
-        best = "the widest spread about its median" if model.split == "spread" else "the most even halves"
-        rows, size = len(weighed[0].values), int(tree.size[nodes[at]])
+        best, cut, centre = _CHOICES[model.split]
+        rows, size = int(weighed[0].counts.sum()), int(tree.size[nodes[at]])
         counted_on = f"a sample of {rows} of its {size:,} rows" if rows < size else f"its {size} rows"
         last = f" The last {len(shown)} are shown." * (len(shown) < len(weighed))
         widgets.words(
             f"The node drew {counted(len(weighed), 'column')} at random and took the one with {best}, "
             f"judged on {counted_on}.{last}"
         )
-        chart.show(charts.weighing_figure(shown, height=380), "candidate_columns")
-        st.caption("Dashed: the cut nearest the median. Spread: the mean distance from it, with columns scaled 0..1.")
+        chart.show(charts.weighing_figure(shown, height=380), "candidate_columns", grow=1)
+        st.caption(f"Dashed: the cut, {cut}. Spread: the mean distance from {centre}, on the scaled columns.")
 
 
-def votes(study: Study, near: Neighbours, needed: int) -> None:
-    widgets.heading(
-        "Near rows gather votes",
-        f"each tree votes for the rows in your row's leaf; those with {counted(needed, 'vote')} are measured",
-    )
-    chart.show(charts.votes_figure(analysis.ballot(study, near), needed=needed, height=475), "votes")
+def votes(study: Study, near: Neighbours, query: Array) -> None:
+    voters = "the rows in your row's " + ("node" if near.widened else "leaf")
+    examined = f"{counted(len(near.examined), 'row')} with {counted(near.needed, 'vote')} or more"
+    widgets.heading("Near rows gather votes", f"each tree votes for {voters}; the forest examines the {examined}")
+    if why := _other_threshold(near):
+        widgets.words(why, quiet=True)
+    chart.show(charts.votes_figure(ballot(study, near, query), height=475 - 36 * bool(why)), "votes")
 
 
 def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
-    with widgets.progress("Growing a forest by each rule") as progress:
-        tried = analysis.trial(study, settings, needed, k, progress=progress)
-    left, right = st.columns([3, 1], gap="medium")
+    with widgets.progress("Growing a forest by each rule, and checking its answers") as progress:
+        tried = forest_trials.trial(study, settings, needed, k, progress=progress)
+    left, right = st.columns([5, 2], gap="medium")
     with left:
         widgets.heading(
-            "More trees examine more rows, and miss fewer",
+            "What more trees find, and what it costs",
             f"asking about {counted(tried.queries, 'row')} kept out of the forest",
         )
         chart.show(charts.recall_figure(tried, height=420), "recall")
-        st.caption(
-            "The spread rule cuts the column whose values lie farthest apart; balance, the one that halves most evenly."
-        )
+        st.caption(RULES)
     with right:
-        st.metric(f"Recall with {counted(settings.trees, 'tree')}", f"{tried.recall[settings.rule][-1]:.1%}")
-        st.metric("Rows examined", f"{tried.examined[settings.rule][-1]:.1%}")
-        table = study.table
-        labels = {at: n for at, n in enumerate(table.frame) if table.roles[n] == "label" and table.has_classes(n)}
-        if not labels:
-            st.caption("Make a column of categories a label, on the Data page, to see how well neighbours predict it.")
-            return
-        by_forest, exactly = analysis.accuracies(table, labels[widgets.select("predict", "Predicting", labels)], tried)
-        st.metric("Accuracy: forest", f"{by_forest:.1%}")
-        st.metric("Accuracy: exact k-NN", f"{exactly:.1%}")
+        widgets.heading(f"With {counted(settings.trees, 'tree')}", f"{settings.rule} rule, {counted(needed, 'vote')}")
+        with st.container(horizontal=True):
+            st.metric("Recall", f"{tried.recall[settings.rule][-1]:.1%}")
+            st.metric("Rows examined", f"{tried.examined[settings.rule][-1]:.1%}")
+        if lowered := tried.lowered[settings.rule]:
+            st.caption(f"For {lowered} of the {tried.queries}, too few rows had {needed} votes, so the threshold fell.")
+        _prediction(study, settings, needed, k)
+
+
+def _prediction(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
+    table = study.table
+    labels = {at: n for at, n in enumerate(table.frame) if table.roles[n] == "label" and table.has_classes(n)}
+    if not labels:
+        st.caption("Make a column of categories a label, on the Data page, to see how well neighbours predict it.")
+        return
+    label = labels[widgets.select("predict", "Predicting", labels)]
+    with widgets.progress("Predicting from the neighbours") as progress:
+        scores = forest_trials.prediction(study, label, settings, needed, k, progress=progress)
+    if scores is None:
+        st.caption(f"Fewer than {forest_trials.LEAST_LABELLED} rows have this label: too few to test on.")
+        return
+    guesses = {
+        "The forest's neighbours": scores.by_forest,
+        "The exact neighbours": scores.exactly,
+        f"Always the commonest, {scores.commonest}": scores.commonest_share,
+    }
+    widgets.grid(["Guessing by", "Accuracy"], [(name, f"{share:.1%}") for name, share in guesses.items()])
+    blank = len(study) - scores.labelled
+    st.caption(
+        f"Tested on {scores.queries:,} of the {scores.labelled:,} labelled rows, kept out of the forest."
+        + f" It leaves out the {counted(blank, 'row')} with no label." * bool(blank)
+    )
 
 
 def cuts(study: Study, settings: ForestSettings) -> None:
