@@ -1,6 +1,7 @@
 """Evolution: peaks found on the CEC 2013 niching problems, time a generation, and hypervolume beside pymoo's.
 
 `python -m benchmarks.evolution PART…` runs some parts alone: peaks, rivals, scaling, fronts and budgets.
+The part `tuning`, which chose the rivals' knobs, runs only when it is named.
 """
 
 import sys
@@ -18,7 +19,8 @@ from chunkviz.optimize import models
 from chunkviz.optimize.evolution import ChunkNiches, Clearing, Crowding, Sharing, evolve
 from chunkviz.optimize.evolution.rules import Rule
 
-SEEDS, RIVAL_SEEDS = range(10), range(3)  # the knobs were tuned on seeds from 100 up
+SEEDS, RIVAL_SEEDS = range(10), range(3)
+TUNING_SEED, TUNING_PROBLEMS = 100, (4, 6, 7, 10, 12, 13)
 COLUMNS = (1, 1, 1, 2, 2, 2, 2, 3, 3, 2, 2, 2, 2, 3, 3, 5, 5, 10, 10, 20)
 THOUSANDS = (50, 50, 50, 50, 50, 200, 200, 400, 400, 200, 200, 200, 200, 400, 400, 400, 400, 400, 400, 400)
 HALVES = {"1–10": (range(1, 11), 0.90), "11–20": (range(11, 21), 0.55)}
@@ -63,6 +65,15 @@ def rivals() -> None:
     """CHUNK niches without restarts is here because the classic methods have none."""
     for name, (rule, size) in (RIVALS | {"CHUNK niches, no restarts": (ChunkNiches(restart=False), 200)}).items():
         _report_peaks(name, RIVAL_SEEDS, partial(peak_ratio, niching=rule, population=size), has_target=False)
+
+
+def tuning() -> None:
+    """Each rival's knobs on a grid, on a spread of the problems and a seed that is never reported."""
+    grid: list[tuple[Rule, int]] = [(Crowding(), size) for size in (50, 100, 200, 400, 800)]
+    grid += [(kind(sigma), size) for kind in (Clearing, Sharing) for sigma in (0.01, 0.04, 0.15) for size in (100, 300)]
+    for rule, size in grid:
+        ratios = [peak_ratio(number, TUNING_SEED, rule, size) for number in TUNING_PROBLEMS]
+        report(f"{rule}, population {size}", float(np.mean(ratios)), detail=" ".join(f"{r:.2f}" for r in ratios))
 
 
 def scaling() -> None:
@@ -138,12 +149,12 @@ def budgets() -> None:
                 )
 
 
-PARTS = {part.__name__: part for part in (scaling, fronts, budgets, peaks, rivals)}
+PARTS = {part.__name__: part for part in (scaling, fronts, budgets, peaks, rivals, tuning)}
 
 
 def run(_: Folders | None, parts: list[str] | None = None) -> None:
     with threadpool_limits(1):
-        for part in parts or PARTS:
+        for part in parts or [name for name in PARTS if name != "tuning"]:
             PARTS[part]()
 
 

@@ -59,7 +59,7 @@ def _bound(widget: Callable[..., Any], name: str, label: str, value: Any, option
 def slider(name: str, label: str, usual: Any = None, most: Any = None, **options: Any) -> Any:
     """`usual` stands in for a parameter that is unset; `most` shortens the range, but never below the value."""
     param, value = params.param(name), usual if params.get(name) is None else params.get(name)
-    least, top = type(value)(param.least), max(value, param.most if most is None else most, param.least + 1)
+    least, top = type(value)(param.least), param.most if most is None else max(value, most, param.least + 1)
     return _bound(st.slider, name, label, value, options | {"min_value": least, "max_value": type(value)(top)})
 
 

@@ -11,6 +11,7 @@ from chunkviz.analysis.cards import Shortlist
 from chunkviz.analysis.maps import Drawn
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, landmarks, line
+from chunkviz.charts.options import option_style
 from chunkviz.charts.palette import COLOURS, INK, SECOND, SYMBOLS, path_style
 from chunkviz.charts.scatter import FAINT, Cloud
 from chunkviz.common import Array
@@ -50,7 +51,7 @@ class Plans:
         )
 
     def niches(self, shortlist: Shortlist) -> list[Spec]:
-        styles = [path_style(card.option.path) for card in shortlist.cards]
+        styles = [option_style(card.letter) for card in shortlist.cards]
         members = [
             self.only(card.option.members, COLOURS[style], 7, marker={"symbol": SYMBOLS[style]})
             for card, style in zip(shortlist.cards, styles, strict=True)
@@ -73,7 +74,7 @@ def two_ways_figure(drawn: Drawn, shortlists: Mapping[str, Shortlist]) -> go.Fig
         refs: Spec = {"xaxis": f"x{at}", "yaxis": "y"}
         traces.append(cloud.background(np.ones(len(rows), bool), 0.25, **refs))
         for card in shortlist.cards:
-            style = path_style(card.option.path)
+            style = option_style(card.letter)
             marker = {"symbol": SYMBOLS[style]}
             traces.append(cloud.trace(np.isin(rows, card.option.members), COLOURS[style], 8, marker=marker, **refs))
         layout[f"xaxis{at}"] = axes["xaxis"] | {"domain": [0.52 * at - 0.52, 0.52 * at - 0.04]}
