@@ -11,6 +11,7 @@ from chunkviz.commands.cluster import cluster
 from chunkviz.commands.common import printable
 from chunkviz.commands.groups import groups
 from chunkviz.commands.inspect import inspect
+from chunkviz.commands.next import next_runs
 from chunkviz.commands.options import options
 from chunkviz.commands.reading import how_to_answer
 from chunkviz.commands.serve import serve
@@ -19,6 +20,7 @@ from chunkviz.tables.errors import TableError
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for _command in (serve, inspect, cluster, groups, assign, options):
     app.command()(_command)
+app.command("next")(next_runs)
 
 
 @app.callback(invoke_without_command=True)

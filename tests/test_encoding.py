@@ -88,7 +88,7 @@ def test_a_rule_on_an_ordered_category_uses_its_words():
     project = Project(pd.DataFrame({"cut": ["Fair", "Ideal", "Good", "Ideal"] * 9}))
     project.prepare("cut", order=["Fair", "Good", "Ideal"])
     rules = {str(describe_node(project.study, project.settings.untrimmed(), path)) for path in "WE"}
-    assert rules == {"cut ≤ Good", "cut > Good"}
+    assert rules == {"cut ≤ Good", "cut = Ideal"}
 
 
 def test_the_cache_keys_on_every_argument_however_it_is_passed():

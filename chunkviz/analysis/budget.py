@@ -6,13 +6,16 @@ import numpy as np
 
 from chunkviz.analysis.maps import Drawn, Plane, drawn
 from chunkviz.common import Array, Progress, no_progress
-from chunkviz.optimize.search import METHODS, regret, search
+from chunkviz.engine.goals import complete
+from chunkviz.optimize.search import METHODS, Search, regret
 from chunkviz.project.cache import cached
-from chunkviz.project.study import Study
+from chunkviz.project.study import Study, sample_of
 
 POOL_ROWS = 2_000
 """The page repeats the search many times, so it searches a sample of a larger table."""
 SEEDS = 20
+STAGES = (32, 64, 128)
+"""Searches are run to these lengths, each going on from the last. Every budget reads the start of one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,24 +26,38 @@ class Run:
     """Of the best row so far, after each evaluation."""
     best: Array
     """That row."""
+    place: int
+    """The last best row's among those searched, from 1."""
 
 
 @cached
-def pool_regrets(study: Study) -> Array:
-    """A row that lacks a goal is as bad as the worst."""
-    goals = study.goals().values[study.sample(POOL_ROWS)]
-    if np.isnan(goals).any(axis=1).all():
-        return np.ones(len(goals))
-    regrets = regret(goals)
-    return np.nan_to_num(regrets, nan=np.nanmax(regrets))
+def pool(study: Study) -> Array:
+    """The rows among which a search looks. Only one with every goal has an answer to give."""
+    return sample_of(np.flatnonzero(complete(study.goals().values)), POOL_ROWS)
 
 
 @cached
+def _regrets(study: Study) -> Array:
+    return regret(study.goals().values[pool(study)])
+
+
+@cached
+def _order(study: Study, seed: int, method: str, stage: int) -> Array:
+    """Places in the pool. The search is not told its budget, so a smaller one only stops it sooner."""
+    goals, hunt = study.goals().values[pool(study)], Search(study.matrix("decisions")[pool(study)], seed, method=method)
+    if stage and method != "sway":  # SWAY would lose its place in the tree, and costs little to run again
+        hunt.tell(earlier := _order(study, seed, method, stage - 1), goals[earlier])
+    for _ in range(min(STAGES[stage], len(goals)) - len(hunt.found.evaluated)):
+        hunt.tell(rows := hunt.ask(), goals[rows])
+    return hunt.found.evaluated
+
+
 def run(study: Study, budget: int, seed: int, method: str) -> Run:
-    pool, goals = study.sample(POOL_ROWS), study.goals().values
-    found = search(study.matrix("decisions")[pool], lambda at: goals[pool[at]], budget, seed, method=method)
-    regrets, rows = pool_regrets(study)[found.evaluated], pool[found.evaluated]
-    return Run(rows, np.minimum.accumulate(regrets), rows[[regrets[: at + 1].argmin() for at in range(len(rows))]])
+    order = _order(study, seed, method, int(np.searchsorted(STAGES, budget)))[:budget]
+    rows, regrets = pool(study)[order], _regrets(study)[order]
+    least = np.minimum.accumulate(regrets)
+    best = np.maximum.accumulate(np.arange(len(rows)) * (np.diff(least, prepend=np.inf) < 0))
+    return Run(rows, least, rows[best], 1 + int((_regrets(study) < least[-1]).sum()))
 
 
 def regret_curves(study: Study, budget: int, progress: Progress = no_progress) -> dict[str, Array]:
@@ -54,5 +71,4 @@ def regret_curves(study: Study, budget: int, progress: Progress = no_progress) -
 
 
 def searched_rows(study: Study, plane: Plane) -> Drawn:
-    """The rows among which a search looks."""
-    return drawn(study, plane, study.sample(POOL_ROWS))
+    return drawn(study, plane, pool(study))

@@ -73,7 +73,7 @@ def card_html(card: Card, shortlist: Shortlist, weighing: Weighing) -> str:
 def choice_html(shortlist: Shortlist, weighing: Weighing) -> str:
     """The winner. With one goal there are no weights to show, so there is room for its decisions."""
     card = next(card for card in shortlist.cards if card.letter == weighing.winners[0])
-    asides = " ".join(filter(None, (words.better_row_sentence(weighing), words.knee_sentence(shortlist))))
+    asides = " ".join(filter(None, (words.trade_off(card), words.better_row_sentence(weighing))))
     only_goal = f'<table class="goals">{_goal_row(card.goals[0])}</table>{decisions_html(card)}'
     return (
         f'<div class="option" style="border-color: {option_colour(card.letter)}">'

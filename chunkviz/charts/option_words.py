@@ -82,7 +82,10 @@ def weights_sentence(weighing: Weighing) -> str:
 
 
 def better_row_sentence(weighing: Weighing) -> str:
-    return weighing.better_row and f"Of the whole front, {weighing.better_row} suits these weights best."
+    return weighing.better_row and f"Off the shortlist, {weighing.better_row} suits these weights even better."
+
+
+REIGNS = "Who wins as a goal's share of the weight grows; △ is now."
 
 
 def scores_verdict(shortlist: Shortlist) -> str:

@@ -12,13 +12,17 @@ from chunkviz.analysis.niche_maps import GoalProfiles
 from chunkviz.analysis.weighing import Weighing
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec
-from chunkviz.charts.palette import COLOURS, DARK, GREY, INK, SYMBOLS, category_style
+from chunkviz.charts.palette import COLOURS, DARK, GREY, INK, SYMBOLS
 from chunkviz.charts.scatter import FAINT, Cloud
 from chunkviz.common import Array
 
+_LOOKS = ((4, 0), (15, 0), (10, 0), (0, 0), (7, 2), (13, 2), (2, 2), (8, 0), (15, 2), (10, 2), (0, 2), (5, 2))
+"""The palette's hues and shades that differ most, and are light enough for a dark letter."""
+
 
 def option_style(letter: str) -> int:
-    return category_style(ascii_uppercase.index(letter))
+    hue, shade = _LOOKS[ascii_uppercase.index(letter) % len(_LOOKS)]
+    return 3 * hue + shade
 
 
 def option_colour(letter: str) -> str:
@@ -50,7 +54,8 @@ def niches_figure(
                 base.note(f"<b>{card.letter}</b>", head["x"][0], head["y"][0], font={"color": DARK, "size": 14})
             )
     if shortlist.knee and (knee := placed & (rows == shortlist.knee.row)).any():
-        arrow = {"showarrow": True, "ax": 0, "ay": -38, "standoff": 10, "arrowcolor": INK, "arrowwidth": 1.5}
+        ax, ay = (26 if side[knee][0] > np.median(side[placed & qualifies]) else -26 for side in (cloud.x, cloud.y))
+        arrow = {"showarrow": True, "ax": ax, "ay": -ay, "standoff": 8, "arrowcolor": INK, "arrowwidth": 1.5}
         notes.append(base.tag("★ knee", cloud.x[knee][0], cloud.y[knee][0], name="knee", **arrow))
     if top_scores:
         heads.append(cloud.rings(shortlist.top_scores, grow=13, name="best single scores"))
@@ -75,17 +80,15 @@ def reigns_figure(weighing: Weighing) -> go.Figure:
             for r in reigns
             if r.stop - r.start > 0.035
         ]
-    marks = (weighing.shares[: len(strips)], np.arange(len(strips)) + 0.3)
-    traces.append(base.landmarks(marks, size=11, symbol="triangle-up", cliponaxis=False))
+    marks = (weighing.shares[: len(strips)], np.arange(len(strips)) + 0.37)
+    traces.append(base.landmarks(marks, size=9, symbol="triangle-up", cliponaxis=False))
     return base.figure(
         traces,
-        50 + 40 * len(strips),
+        35 + 44 * len(strips),
         annotations=notes,
         barmode="overlay",
-        xaxis=base.axis(
-            "who wins, by its share of the weight (△ now)", range=[0, 1], tickformat=".0%", fixedrange=True
-        ),
-        yaxis=base.hidden(range=[len(strips) - 0.5, -0.8]),
+        xaxis=base.axis(range=[-0.06, 1.08], tickvals=[0, 0.25, 0.5, 0.75, 1], tickformat=".0%", fixedrange=True),
+        yaxis=base.hidden(range=[len(strips) - 0.45, -0.75]),
     )
 
 

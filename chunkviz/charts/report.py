@@ -40,7 +40,7 @@ def report_html(brief: Brief) -> str:
     if goals > 1:
         parts += [
             f"<h2>{escape(words.choice_title(shortlist, weighing))}</h2>",
-            paragraph(words.weights_sentence(weighing), words.better_row_sentence(weighing)),
+            paragraph(words.weights_sentence(weighing), words.better_row_sentence(weighing), words.REIGNS),
             chart("weights", charts.reigns_figure(weighing)),
         ]
     parts += ["<h2>What drives each goal</h2>", drivers_html(brief.drivers, goals), "<h2>The niches in decisions</h2>"]

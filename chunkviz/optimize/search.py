@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 from sklearn.utils import check_array, check_random_state
 
@@ -24,7 +25,9 @@ from chunkviz.optimize.sway import Sway
 METHODS, AIMS = ("guided", "sway", "random"), ("compromise", "front")
 OPENING = 9
 """How many rows go to SWAY when the budget is not known."""
-_MOST_CANDIDATES, _MOST_KNOWN = 5_000, 128
+MOST_KNOWN = 128
+"""The model is fitted to no more results than this."""
+_MOST_CANDIDATES, _FEW = 5_000, 8
 _GOOD_SHARE, _NEAR = 1 / 3, 0.75
 
 
@@ -145,7 +148,7 @@ class Search:
         """
         found = self.found
         measures = np.nan_to_num(found.goals, nan=np.inf).T if self._aim == "front" else [found.distances]
-        kept = np.unique(np.linspace(0, len(found.evaluated) - 1, _MOST_KNOWN).astype(int))
+        kept = np.unique(np.linspace(0, len(found.evaluated) - 1, MOST_KNOWN).astype(int))
         if len(found.evaluated) < 3:
             return 0.0
         points = self._points[found.evaluated[kept]]
@@ -166,10 +169,18 @@ class Search:
         )  # by the count, so that a new search draws as the old one would
         if self._method == "sway" or (self._method == "guided" and spent < self._opening):
             badness = dict(zip(found.evaluated.tolist(), found.distances.tolist(), strict=True))
-            return Suggestion(self._sway.next_row(self._fresh, badness))
-        if self._method == "guided" and len(set(ranks := rankdata(self._badness(found, rng)))) > 1:
+            row = self._sway.next_row(self._fresh, badness)
+            return Suggestion(self._far_from_all(rng) if row is None else row)
+        if self._method == "random" or not spent:
+            return Suggestion(int(rng.choice(np.flatnonzero(self._fresh))))
+        if len(set(ranks := rankdata(self._badness(found, rng)))) > 1:
             return self._most_promising(found.evaluated, ranks, rng)
-        return Suggestion(int(rng.choice(np.flatnonzero(self._fresh))))
+        return Suggestion(self._far_from_all(rng))
+
+    def _far_from_all(self, rng: np.random.Generator) -> int:
+        """The loneliest of a few rows. The loneliest of all would always be a corner."""
+        rows, tried = rng.choice(np.flatnonzero(self._fresh), _FEW), np.flatnonzero(~self._fresh)
+        return int(rows[cdist(self._points[rows], self._points[tried]).min(axis=1).argmax()])
 
     def _badness(self, found: Found, rng: np.random.Generator) -> Array:
         """For the front, new weights every time pull towards another part of it, as in ParEGO."""
@@ -182,7 +193,7 @@ class Search:
         """The row with the best hoped-for rank: the model's estimate, less its doubt."""
         known, ranks = _telling(evaluated, ranks)
         rows, model = self._candidates(known[0], rng), Surrogate(self._points[known], ranks, self._spread)
-        estimates, doubts = model.predict(self._points[rows], self._points[self.pending[-_MOST_KNOWN:]])
+        estimates, doubts = model.predict(self._points[rows], self._points[self.pending[-MOST_KNOWN:]])
         row = int(rows[np.argmin(estimates - doubts)])
         apart = model.distances(self._points[[row]], self._points[known])[0]
         is_near_good = apart.min() < _NEAR and ranks[apart.argmin()] <= max(ranks[0], _GOOD_SHARE * len(evaluated))
@@ -208,8 +219,8 @@ def _checked_weights(weights: Any) -> Array | None:
 
 def _telling(rows: Array, ranks: Array) -> tuple[Array, Array]:
     """Evaluated rows, best first. Past a limit, only the best and an even spread of the rest: fitting is cubic."""
-    order, half = np.lexsort((rows, ranks)), _MOST_KNOWN // 2
-    if len(order) > _MOST_KNOWN:
+    order, half = np.lexsort((rows, ranks)), MOST_KNOWN // 2
+    if len(order) > MOST_KNOWN:
         order = np.append(order[:half], order[np.linspace(half, len(order) - 1, half).astype(int)])
     return rows[order], ranks[order]
 

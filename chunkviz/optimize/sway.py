@@ -15,8 +15,8 @@ class Sway:
         self._poles: list[int] = []
         self._idle_descents, self._is_stuck = -1, False
 
-    def next_row(self, fresh: Array, badness: Mapping[int, float]) -> int:
-        """The next pole that is `fresh`. `badness` has the rows whose results are in."""
+    def next_row(self, fresh: Array, badness: Mapping[int, float]) -> int | None:
+        """The next pole that is `fresh`. `badness` has the rows whose results are in; None if one is awaited."""
         while self._idle_descents < 2:
             if not self._poles:
                 self._find_poles(fresh)
@@ -24,6 +24,8 @@ class Sway:
                 if fresh[pole]:
                     self._idle_descents = -1
                     return pole
+            if not all(pole in badness for pole in self._poles):
+                return None
             self._descend(badness)
         self._idle_descents = 0
         return int(self._rng.choice(np.flatnonzero(fresh)))
@@ -37,13 +39,11 @@ class Sway:
         self._poles = [int(rows[west]), int(rows[allowed[farthest(points[allowed], points[west])]])]
 
     def _descend(self, badness: Mapping[int, float]) -> None:
-        """While a pole's result is awaited, either half may be the better one."""
         (west, east), self._poles = self._poles, []
         line, x = np.empty((2, self._points.shape[1]), np.float32), np.empty(len(self._rows), np.float32)
         draw_line(self._points[west], self._points[east], line)
         cut = project(self._points[self._rows], line, x)
-        are_known = west in badness and east in badness
-        kept = self._rows[(x < cut) == (badness[west] <= badness[east] if are_known else self._rng.random() < 0.5)]
+        kept = self._rows[(x < cut) == (badness[west] <= badness[east])]
         if len(self._points) ** 0.5 < len(kept) < len(self._rows):
             self._rows = kept
         else:

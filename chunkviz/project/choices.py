@@ -12,6 +12,7 @@ from chunkviz.project.grouping import Grouping
 from chunkviz.project.settings import Settings
 from chunkviz.tables.errors import MAX_ROWS
 from chunkviz.tables.preparation import Preparation
+from chunkviz.tables.trials import FAILED, UNDER_WAY, UNTRIED
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,21 @@ class Selection:
 
 @dataclass(frozen=True)
 class Run:
-    """What was entered for one row. It is under way until it has every goal, or has failed."""
+    """What was entered for one row."""
 
     order: int
-    results: dict[str, float] = field(default_factory=dict)
-    failed: bool = False
+    """When it was started, from 1; 0 for a run that came with the file."""
+    state: str = UNDER_WAY
+    """Or failed or, if it was put back, untried. One under way is done as soon as its row has every goal."""
+    results: dict[str, float | None] = field(default_factory=dict)
+    """None is a cell that was cleared."""
     replaced: dict[str, tuple[float, ...]] = field(default_factory=dict)
-    """Results that were corrected, so that an old sheet does not bring them back."""
+    left: tuple[str, ...] = ()
+    """The results and states that it had before, so that an old sheet does not bring them back."""
+
+    def __post_init__(self) -> None:
+        if self.state not in (UNDER_WAY, FAILED, UNTRIED) or not 0 <= self.order < 2**50:
+            raise ValueError("A run is under way, failed or untried, and its order is not negative.")
 
 
 @dataclass(frozen=True)

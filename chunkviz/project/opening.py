@@ -9,6 +9,7 @@ from chunkviz.project.choices import Choices, Selection
 from chunkviz.project.file import is_project
 from chunkviz.project.original import Original, Source
 from chunkviz.project.project import Project
+from chunkviz.project.results import carried_runs
 from chunkviz.tables.errors import MAX_BYTES, TableError, quoted
 
 
@@ -36,7 +37,7 @@ def open_path(path: FilePath, reading: dict[str, Any], roles: dict[str, str] | N
 
 def carried_over(project: Project, reread: Original) -> Project:
     """The same choices on the same file, read in another way. Rows that may have moved are no longer selected."""
-    choices = project.choices
+    choices = replace(project.choices, runs=carried_runs(project.original.table, reread.table, project.choices.runs))
     if len(reread.table) != len(project.original.table):
         choices = replace(choices, selection=Selection(choices.selection.node))
     return with_what_fits(reread, choices)

@@ -1,5 +1,6 @@
 """A table as it was read, where it came from, and what choices make of it."""
 
+import hashlib
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 from chunkviz.project.cache import Cache, size_of
 from chunkviz.project.choices import Choices
 from chunkviz.project.limits import fitting, qualifying
+from chunkviz.project.results import with_results, with_room_for
 from chunkviz.project.study import Study
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.read.source import read_table
@@ -55,20 +57,23 @@ class Original:
     def study(self, choices: Choices) -> Study:
         """Raises a TableError if the choices leave nothing to cluster."""
         by_column = choices.roles, choices.names, choices.preparations, choices.filter
-        if not any(by_column) and not choices.categories:
+        if not any(by_column) and not choices.categories and not choices.runs:
             return Study(self.table, self.cache, self.key)
-        key = self.key, repr([sorted(part.items()) for part in by_column]), choices.categories
+        runs = hashlib.sha256(repr(sorted(choices.runs.items())).encode()).digest()
+        key = self.key, repr([sorted(part.items()) for part in by_column]), choices.categories, runs
         return Study(self.cache.get(key, lambda: self._shaped(choices)), self.cache, key)
 
     def _shaped(self, choices: Choices) -> Table:
-        kinds = self.table.kinds
+        for_results = {name for run in choices.runs.values() for name in run.results}
+        table = with_room_for(self.table, for_results & self.table.kinds.keys())
+        kinds = table.kinds
         codes = [name for name in choices.categories if name in kinds]
         roles = {
             name: role
             for name, role in choices.roles.items()
             if name in kinds and (role not in GOAL_ROLES or (kinds[name] in ("number", "empty") and name not in codes))
         }
-        table = self.table.with_roles(roles, codes)
+        table = with_results(table.with_roles(roles, codes), choices.runs)
         if not (kept := qualifying(table, fitting(table, choices.filter))).all():
             if not kept.any():
                 raise TableError("That filter would leave out every row.")

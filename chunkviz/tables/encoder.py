@@ -13,6 +13,7 @@ from chunkviz.common import Array, counted
 from chunkviz.tables.cells import MISSING, OTHER, category_name, seconds
 from chunkviz.tables.errors import MAX_CELLS, TableError, quoted
 from chunkviz.tables.features import Feature
+from chunkviz.tables.trials import NOT_APPLYING, may_not_apply
 
 if TYPE_CHECKING:
     from chunkviz.tables.table import Table
@@ -39,7 +40,7 @@ class Encoder:
         matrix = np.empty((len(self.features), len(self.table)), np.float32)
         for out, feature in zip(matrix, self.features, strict=True):
             if not (known := self._fill(out, feature, self.table.values_of(feature))).all():
-                out[~known] = self._median(feature)
+                out[~known] = self._stand_in(feature)
         return np.ascontiguousarray(matrix.T)
 
     def transform(self, rows: pd.DataFrame) -> Array:
@@ -64,7 +65,9 @@ class Encoder:
                 code = self.table.categories(feature.column)[1].index(feature.category)
                 values = np.where(values < 0, unseen, values == code)
             if not (known := self._fill(out, feature, values)).all():
-                out[~known] = self._median(feature)
+                out[~known] = self._stand_in(feature)
+                if may_not_apply(self.table, feature.column):
+                    continue
                 gaps = counted(int((~known).sum()), "new row")
                 notes.append(f"{quoted(feature.column)} has no usable value in {gaps}: the table's median stands in.")
         return np.ascontiguousarray(matrix.T), notes
@@ -76,7 +79,10 @@ class Encoder:
             out[:] = feature.scaled(values) if feature.category is None else values * feature.level
         return np.asarray(np.isfinite(values))
 
-    def _median(self, feature: Feature) -> float:
+    def _stand_in(self, feature: Feature) -> float:
+        """The median or, for a trial's parameter that does not apply, a place apart from every value."""
+        if may_not_apply(self.table, feature.column):
+            return NOT_APPLYING * feature.weight
         values = self.table.values_of(feature)
         known = values[np.isfinite(values)]
         return float(np.median(feature.scaled(known).astype(np.float32))) if len(known) else 0.0

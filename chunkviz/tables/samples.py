@@ -9,6 +9,7 @@ from sklearn.datasets import load_digits
 
 from chunkviz.common import APP_FOLDER, Array
 from chunkviz.optimize import models
+from chunkviz.tables import bread
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.read.source import read_table
 from chunkviz.tables.table import Table
@@ -30,6 +31,8 @@ class Sample:
     make: Callable[[Recipe], Table]
     generated: bool = False
     takes_noise: bool = False
+    answers: Callable[[], Table] | None = None
+    """The table with every result, if they are hidden."""
 
 
 def _file(name: str, roles: dict[str, str]) -> Callable[[Recipe], Table]:
@@ -77,6 +80,8 @@ def _rings(recipe: Recipe) -> Table:
 
 _CAR_GOALS = {"economy (mpg)": "maximize", "0-60 mph (s)": "minimize", "weight (lb)": "minimize"}
 
+GAME = "bread"
+
 SAMPLES = {
     "cars": Sample(
         "Cars", "Cars of 1970–82. Frugal, quick and light pull different ways.", _file("cars.csv", _CAR_GOALS)
@@ -98,6 +103,12 @@ SAMPLES = {
     "dtlz2": Sample("DTLZ2 model", "Twelve decisions and three goals: hard to prune.", _model(models.DTLZ2), True),
     "blobs": Sample("Blobs", "Four clear groups, until noise columns hide them.", _blobs, True, takes_noise=True),
     "rings": Sample("Rings", "Two groups that no straight cut can part.", _rings, True),
+    GAME: Sample(
+        "Bread (hidden answers)",
+        "500 recipes of a made-up bakery. Bake them on Next runs, against the search.",
+        lambda _: bread.recipes(),
+        answers=bread.baked,
+    ),
 }
 
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 ROW, ORDER, STATUS = "chunkviz row", "run order", "run status"
 """The columns that a sheet of runs adds."""
 DONE, FAILED, UNDER_WAY, UNTRIED = "done", "failed", "under way", ""
+SUGGESTED = "suggested"
+"""What a sheet says of an untried row that should be next."""
 NOT_APPLYING = -0.5
 """Where a parameter that does not apply lies, on a scale that runs from 0 to 1: apart from every value."""
 
@@ -23,7 +25,7 @@ _STATES = {
     DONE: "done|complete|completed|finished|ok",
     FAILED: "failed|fail|failure|error|pruned",
     UNDER_WAY: "under ?way|running|started|in progress",
-    UNTRIED: "suggested|waiting|",
+    UNTRIED: f"{SUGGESTED}|waiting|untried|not run|",
 }
 
 
@@ -79,11 +81,13 @@ def stated(table: "Table") -> Array:
     """What the table's own column says of each row: one of the four states, or None for a word that is not known."""
     if (column := status_column(table)) is None:
         return np.full(len(table), UNTRIED, object)
-    words = table.frame[column].astype("str").fillna("").str.strip().str.lower().str.removeprefix("trialstate.")
-    states = np.full(len(table), None, object)
-    for state, spellings in _STATES.items():
-        states[words.str.fullmatch(spellings).to_numpy(bool)] = state
-    return states
+    codes, words = table.frame[column].factorize()
+    return np.array([*(state_named(str(word)) for word in words), UNTRIED], object)[codes]
+
+
+def state_named(word: str) -> str | None:
+    word = word.strip().lower().removeprefix("trialstate.")
+    return next((state for state, spellings in _STATES.items() if re.fullmatch(spellings, word)), None)
 
 
 def unfinished(table: "Table") -> Array:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -262,12 +262,17 @@ def _room_for(need: int) -> Iterator[None]:
         raise _NoRoom(memory.FULL) from None
 
 
+def room_to_read(data: bytes) -> AbstractContextManager[None]:
+    """Raises a TableError if the server has not the memory to read this file."""
+    return _room_for(memory.to_read(len(data), data))
+
+
 @contextmanager
 def _reading(source: Source) -> Iterator[None]:
     here = visit.current()
     here.was_changed = True
     try:
-        with st.spinner("Reading the file…", show_time=True), _room_for(memory.to_read(len(source.data), source.data)):
+        with st.spinner("Reading the file…", show_time=True), room_to_read(source.data):
             yield
         here.refusal = None
     except _NoRoom as error:  # a refusal would keep the file

@@ -199,6 +199,10 @@ def rows_table(
 
 def needs_goals(why: str) -> None:
     """What a page that needs goals says of a table with none."""
+    if sources.study().table.goals:
+        st.info("No row has all its goals yet. Next runs says which rows to try, and takes their results.")
+        page_link("runs", "Go to Next runs", icon=":material/science:")
+        return
     st.info(f"{why} A goal is a column that you want as high, or as low, as possible.")
     with st.container(horizontal=True, vertical_alignment="center"):
         page_link("data", "Choose goals on the Data page", icon=":material/table:")

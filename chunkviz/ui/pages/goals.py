@@ -31,16 +31,14 @@ def weight_sliders(project: Project) -> None:
             set_weights(changed, {name: weight})
 
     for at, (name, weight) in enumerate(zip(project.table.goals, weights_of(project), strict=True)):
-        widgets.controlled(
-            st.slider,
-            widgets.safe_markdown(f"Weight of {quoted(name)}"),
-            f"weight {at} {hash(name)}",
-            round(weight),
-            partial(weigh, name),
-            min_value=0,
-            max_value=int(MOST_WEIGHT),
-            step=5,
-        )
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            with st.container(width=115):
+                widgets.words(name)
+            label = widgets.safe_markdown(f"Weight of {quoted(name)}")
+            look = {"min_value": 0, "max_value": int(MOST_WEIGHT), "step": 5, "label_visibility": "collapsed"}
+            widgets.controlled(
+                st.slider, label, f"weight {at} {hash(name)}", round(weight), partial(weigh, name), **look
+            )
 
 
 def ask_directions(project: Project) -> None:

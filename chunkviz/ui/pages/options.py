@@ -95,8 +95,9 @@ def _goal_chart(study: Study, shortlist: Shortlist, chosen: str) -> Plane:
                 _axis(study, shortlist, side, usual)
                 for side, usual in zip("xy", niche_maps.usual_pair(study), strict=True)
             )
-    figure = charts.niches_figure(niche_rows(study, shortlist, (x, y)), shortlist, chosen=chosen, height=380)
+    figure = charts.niches_figure(niche_rows(study, shortlist, (x, y)), shortlist, chosen=chosen, height=400)
     chart.show(figure, "niches_in_goals", options_tabs.chooser(shortlist, chosen), grow=0.7)
+    widgets.words(words.knee_sentence(shortlist), quiet=True)
     return x, y
 
 
@@ -123,7 +124,9 @@ def _choice(project: Project, shortlist: Shortlist, weighing: Weighing) -> None:
     if (count := len(weighing.goals)) == 1:
         return
     with st.container() if count <= _SLIDERS_IN_SIGHT else widgets.popover("Weigh the goals", width="stretch"):
+        widgets.heading("Weights", "how much each goal counts")
         goals.weight_sliders(project)
+    widgets.words(words.REIGNS, quiet=True)
     chart.show(charts.reigns_figure(weighing), "winners_by_weight", grow=0)
 
 

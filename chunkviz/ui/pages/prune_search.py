@@ -6,12 +6,15 @@ import streamlit as st
 
 from chunkviz.analysis import budget, maps
 from chunkviz.charts import budget as budget_charts
+from chunkviz.charts.run_words import cells_sentence, ordinal
+from chunkviz.common import counted
+from chunkviz.engine.goals import complete
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.ui import chart, widgets
 from chunkviz.ui.param_kinds import number
 
-PARAMS = {"budget": number(int, 32, 4, 128)}
+PARAMS = {"budget": number(int, 32, 4, budget.STAGES[-1])}
 
 
 def _pair(study: Study) -> tuple[str, ...]:
@@ -24,35 +27,45 @@ def _pair(study: Study) -> tuple[str, ...]:
 
 
 def show(study: Study, settings: Settings) -> None:
+    if not study.table.decisions:
+        st.info(
+            "This table has only goals, so the search would choose rows by looking at the answers, and could take no "
+            "credit for finding them. Give some columns the role decision: those that are known before a row is tried."
+        )
+        widgets.page_link("data", "Choose roles on the Data page", icon=":material/table:")
+        return
+    searched, lacking = len(budget.pool(study)), int((~complete(study.goals().values)).sum())
     controls, verdict = st.columns([1, 2], gap="medium", vertical_alignment="center")
     with controls:
         allowed = widgets.slider(
             "budget", "budget: evaluations allowed", help="The search may look at the goals of this many rows."
         )
-    allowed = min(allowed, len(study))
+    allowed = min(allowed, searched)
+    with widgets.progress("Searching") as progress:
+        curves = budget.regret_curves(study, allowed, progress)
+    one = budget.run(study, allowed, settings.random_state, "guided")
+    finals = ", ".join(
+        f"{budget_charts.METHOD_NAMES[method]} **{regrets[:, -1].mean():.2f}**" for method, regrets in curves.items()
+    )
+    verdict.markdown(
+        f"Mean regret after {counted(allowed, 'evaluation')}: {finals}. Lower is better. SWAY follows the better pole "
+        "down the tree; search starts so, then tries the rows that look most promising."
+    )
     left, right = st.columns(2, gap="medium")
     with left:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.heading("One search")
             plane = maps.goal_plane(study, _pair(study))
-        chart.show(
-            budget_charts.order_figure(
-                budget.searched_rows(study, plane),
-                budget.run(study, allowed, settings.random_state, "guided"),
-                height=415,
-            ),
-            "search_order",
+        chart.show(budget_charts.order_figure(budget.searched_rows(study, plane), one, height=345), "search_order")
+        table, best = study.table, int(one.best[-1])
+        widgets.words(
+            f"★ Its best: {table.row_name(best)}, {ordinal(one.place)} of {searched:,}, with "
+            f"{cells_sentence(table, best, table.goals[:6])}."
         )
     with right:
-        pool = f", on a sample of {budget.POOL_ROWS:,} rows" if len(study) > budget.POOL_ROWS else ""
-        widgets.heading(f"{budget.SEEDS} searches", f"the mean and the middle half{pool}")
-        with widgets.progress("Searching") as progress:
-            curves = budget.regret_curves(study, allowed, progress)
-        chart.show(budget_charts.regret_figure(curves, height=420), "regret")
-    finals = ", ".join(
-        f"{budget_charts.METHOD_NAMES[method]} **{regrets[:, -1].mean():.2f}**" for method, regrets in curves.items()
-    )
-    verdict.markdown(
-        f"Mean regret after {allowed} evaluations: {finals}. Lower is better. SWAY follows the better pole "
-        "down the tree; search starts so, then tries the rows that look most promising."
-    )
+        sample = f", on a sample of {searched:,} rows" if searched < len(study) - lacking else ""
+        widgets.heading(f"{budget.SEEDS} searches", f"the mean and the middle half{sample}")
+        chart.show(budget_charts.regret_figure(curves, height=365), "regret")
+        if lacking:
+            label = f"Left out, for a missing goal: {counted(lacking, 'row')}. Search them on Next runs"
+            widgets.page_link("runs", label, icon=":material/science:")

@@ -1,0 +1,127 @@
+"""Which rows to try next, and how the runs so far stand."""
+
+from dataclasses import dataclass
+
+import moocore
+import numpy as np
+import pandas as pd
+
+from chunkviz.analysis.cards import cells_of
+from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.goals import merit
+from chunkviz.optimize.search import AIMS, MOST_KNOWN, Found, Search, Suggestion
+from chunkviz.project.project import Project
+from chunkviz.project.runs import Ledger, ledger
+from chunkviz.project.weights import weights_of
+from chunkviz.tables.errors import TableError
+from chunkviz.tables.table import Table
+from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
+
+MOST_AT_ONCE, LEAST_TO_JUDGE = 96, 8
+_CHANCE = 2.2
+"""On results that are pure noise, foresight times √runs passes this about one time in twenty."""
+_MOST_STEPS, _EXACT_GOALS, _CORNER = 200, 4, 1.1
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """One measure after each run, and the run's own value of it if it has one."""
+
+    title: str
+    better: str
+    """higher or lower."""
+    runs: Array
+    best: Array
+    own: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    book: Ledger
+    aim: str
+    suggestions: list[Suggestion]
+    found: Found
+    """The runs that are over, in order, failed ones too."""
+    foresight: float
+
+    @property
+    def rows(self) -> list[int]:
+        return [suggestion.row for suggestion in self.suggestions]
+
+    @property
+    def results(self) -> int:
+        return int((self.book.states == DONE).sum())
+
+    @property
+    def predicts(self) -> bool:
+        """Whether the results predict one another better than chance would."""
+        judged = min(len(self.found.evaluated), MOST_KNOWN)
+        return self.results >= LEAST_TO_JUDGE and self.foresight > _CHANCE / judged**0.5
+
+    def count(self, state: str) -> int:
+        return int((self.book.states == state).sum())
+
+
+def aim_of(project: Project) -> str:
+    """One goal's front is its best row."""
+    return project.choices.aim if project.choices.aim in AIMS and len(project.table.goals) > 1 else AIMS[0]
+
+
+def standing(project: Project, count: int, progress: Progress = no_progress) -> Standing:
+    study, aim, weights, seed = project.study, aim_of(project), weights_of(project), project.settings.random_state
+    if not study.table.goals:
+        raise TableError("The table has no goals. Give at least one column the role minimize or maximize.")
+    if not study.table.decisions:
+        raise TableError("The table has only goals. To choose among rows, the search needs columns that describe them.")
+
+    def work_out() -> Standing:
+        book = ledger(project)
+        hunt, over = Search(study.matrix("decisions"), seed, aim=aim, weights=weights), book.rows(DONE, FAILED)
+        hunt.tell(over, np.where((book.states[over] == DONE)[:, None], study.goals().values[over], np.nan))
+        hunt.start(book.rows(UNDER_WAY))
+        suggestions = []
+        for done in range(min(count, int((book.states == UNTRIED).sum()))):
+            progress(done / count)
+            suggestions += hunt.suggest()
+        return Standing(book, aim, suggestions, hunt.found, hunt.foresight())
+
+    return study.cache.get((study.key, "standing", count, aim, weights, seed), work_out)
+
+
+def reason(table: Table, suggestion: Suggestion) -> str:
+    if suggestion.near is None:
+        return "exploring"
+    return f"near a good result, row {table.row_numbers([suggestion.near])[0]}"
+
+
+def described(table: Table, rows: Array | list[int], columns: list[str]) -> pd.DataFrame:
+    """These rows' cells in words, under their numbers, with their names if they have any."""
+    names = [table.name_column] if table.name_column else []
+    cells = {name: cells_of(table, name, rows) for name in (*names, *columns)}
+    return pd.DataFrame(cells, pd.Index(table.row_numbers(rows), name="row"), dtype="str")
+
+
+def course(table: Table, now: Standing) -> Course:
+    """With goals scaled by all the results so far, so that the line only ever improves."""
+    done = now.book.states[now.found.evaluated] == DONE
+    runs, goals = now.book.numbers[now.found.evaluated[done]], now.found.goals[done]
+    if len(table.goals) == 1:
+        sign, better = table.goal_signs()[0], "higher" if table.goal_signs()[0] < 0 else "lower"
+        return Course(table.goals[0], better, runs, sign * np.minimum.accumulate(goals[:, 0]), sign * goals[:, 0])
+    if now.aim == "compromise":
+        distances = now.found.distances[done]
+        return Course("distance from the ideal", "lower", runs, np.minimum.accumulate(distances), distances)
+    counts = np.unique(np.linspace(1, len(runs), min(len(runs), _MOST_STEPS)).astype(int))
+    volumes = covered(1 - merit(goals), counts)
+    return Course("hypervolume, % of now", "higher", runs[counts - 1], 100 * volumes / volumes[-1])
+
+
+def covered(costs: Array, counts: Array) -> Array:
+    """The hypervolume of the first rows, for each count. Costs run from 0 to 1. With many goals it is estimated."""
+    if costs.shape[1] <= _EXACT_GOALS:
+        return np.array([moocore.hypervolume(costs[:count], ref=[_CORNER] * costs.shape[1]) for count in counts])
+    # Each row's box reaches so far along each of some fixed directions from the corner.
+    directions = np.abs(np.random.default_rng(0).normal(size=(256, costs.shape[1]))) + 1e-9
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    reaches = [np.maximum.accumulate(((_CORNER - costs) / way).min(axis=1))[counts - 1] for way in directions]
+    return np.asarray(np.mean(np.power(reaches, min(costs.shape[1], 50)), axis=0))

@@ -1,0 +1,58 @@
+"""The runs so far in words, the same on the page and on the command line."""
+
+from chunkviz.analysis.cards import cells_of
+from chunkviz.analysis.contest import PLAYS, RUNS, Contest
+from chunkviz.analysis.next_runs import LEAST_TO_JUDGE, Standing
+from chunkviz.common import counted
+from chunkviz.tables.table import Table
+from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
+
+
+def tally(now: Standing) -> str:
+    counts = {state or "untried": now.count(state) for state in (DONE, UNDER_WAY, FAILED, UNTRIED)}
+    return " · ".join(f"{count:,} {state}" for state, count in counts.items() if count or state == DONE)
+
+
+def foresight_sentence(now: Standing) -> str:
+    if now.results < LEAST_TO_JUDGE:
+        said = f"With {counted(now.results, 'result')} there is too little" if now.results else "There is nothing yet"
+        return f"{said} to predict from, so these suggestions are no better than chance."
+    measure = f"(rank correlation {now.foresight:.2f}, each guessed from the others)"
+    if now.predicts:
+        return f"The results predict one another {measure}, so they can guide the search."
+    return f"The results do not yet predict one another {measure}, so these suggestions are no better than chance."
+
+
+def cells_sentence(table: Table, row: int, columns: list[str]) -> str:
+    return "; ".join(f"{name} = {cells_of(table, name, [row])[0]}" for name in columns)
+
+
+def best_title(table: Table, now: Standing) -> str:
+    if (best := now.found.best) is None:
+        return "No results yet"
+    return f"Best {'so far' if len(table.goals) == 1 else 'compromise so far'}: {table.row_name(best)}"
+
+
+def ordinal(place: int) -> str:
+    return f"{place:,}" + ("th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th"))
+
+
+def contest_title(contest: Contest) -> str:
+    if not len(contest.player):
+        return f"You have {RUNS} runs to beat the search"
+    if len(contest.player) == RUNS:
+        return f"After {RUNS} runs, {('it is a draw', 'you win', 'the search wins')[contest.lead]}"
+    state = ("level with", "ahead of", "behind")[contest.lead]
+    return f"After {len(contest.player)} of {RUNS} runs, you are {state} the search"
+
+
+def contest_sentence(contest: Contest) -> str:
+    if not (runs := len(contest.player)):
+        return "Pick your own rows, or take its advice. It plays alone, one run at a time."
+    yours, search, chance = (int(scores[runs - 1]) for scores in (contest.player, contest.search, contest.chance))
+    if contest.aim == "front":
+        scores = f"You hold {yours}% of the true front's hypervolume, the search {search}% and random picks {chance}%"
+    else:
+        scores = f"Your best row is {ordinal(yours)} of {contest.rows:,}, the search's {ordinal(search)}"
+        scores += f" and random picks' {ordinal(chance)}"
+    return f"{scores} (medians of {PLAYS} plays or more)."

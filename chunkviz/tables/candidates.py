@@ -1,0 +1,114 @@
+"""A table of candidates, made from a range or a list of choices for each decision."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+from scipy.stats import qmc
+
+from chunkviz.common import Array
+from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.preparation import Preparation
+from chunkviz.tables.table import GOAL_ROLES, MAX_CATEGORIES, Table
+
+MOST_CANDIDATES, MOST_DECISIONS = 100_000, 100
+_NUMBER = r"[-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?"
+_RANGE = re.compile(
+    rf"(?:from )?({_NUMBER}) ?(?:to|\.\.|–|-) ?({_NUMBER})(?:,? (?:by|step|in steps of) ({_NUMBER})|,? (log))?", re.I
+)
+_HOW = "Write a range, as in 10 to 50, 10 to 50 by 5 or 0.001 to 1 log, or a list, as in oak, ash, elm."
+_MOST_STEPS, _MOST_LISTED, _FIGURES = 10**9, 10**6, 3
+
+
+@dataclass(frozen=True)
+class Values:
+    """A list, or else a range: in `count` even steps, or unbroken if that is 0."""
+
+    listed: tuple[float, ...] | tuple[str, ...] = ()
+    low: float = 0
+    high: float = 0
+    count: int = 0
+    decimals: int = 0
+    is_log: bool = False
+
+    def at(self, shares: Array) -> Array:
+        """The values at these shares, from 0 up to 1, of the way along."""
+        steps = (shares * self.count).astype(int)
+        if self.listed:
+            return np.array(self.listed)[steps]
+        if self.is_log:
+            rounded = [float(f"{value:.{_FIGURES}g}") for value in self.low * (self.high / self.low) ** shares]
+            return np.clip(rounded, self.low, self.high)
+        values = self.low + (self.high - self.low) * (steps / (self.count - 1) if self.count else shares)
+        return np.asarray(
+            values.round(self.decimals) if self.count else values.round(self.decimals).clip(self.low, self.high)
+        )
+
+
+def values_of(name: str, written: str) -> Values:
+    if found := _RANGE.fullmatch(" ".join(written.replace("−", "-").split())):
+        return _range(name, Decimal(found[1]), Decimal(found[2]), found[3], bool(found[4]))
+    words = [word.strip() for word in written.split(";" if ";" in written else ",") if word.strip()]
+    if any(re.fullmatch(rf"(?i)(from )?[\d.]+ to .*|(by|step) {_NUMBER}", word) for word in words):
+        raise TableError(f"The values of {quoted(name)} are neither one range nor a list. {_HOW}")
+    if all(re.fullmatch(_NUMBER, word.replace(",", "."), re.I) for word in words):
+        listed: tuple[float, ...] | tuple[str, ...] = tuple(dict.fromkeys(float(w.replace(",", ".")) for w in words))
+    elif len(listed := tuple(dict.fromkeys(words))) > MAX_CATEGORIES:
+        raise TableError(f"{quoted(name)} has more than {MAX_CATEGORIES} choices.")
+    if len(listed) < 2:
+        raise TableError(f"{quoted(name)} needs at least two values. {_HOW}")
+    return Values(listed, count=len(listed))
+
+
+def _range(name: str, low: Decimal, high: Decimal, by: str | None, is_log: bool) -> Values:
+    if not float(low) < float(high):
+        raise TableError(f"The range of {quoted(name)} must run from a lower number to a higher one.")
+    if is_log and low <= 0:
+        raise TableError(f"The range of {quoted(name)} is on a log scale, so it must start above zero.")
+    if by is None:
+        return Values((), float(low), float(high), decimals=_FIGURES - 1 - (high - low).adjusted(), is_log=is_log)
+    if not (high - low) / _MOST_STEPS <= (step := Decimal(by)) <= high - low:
+        raise TableError(f"The step of {quoted(name)} must be above zero, and no longer than its range.")
+    steps, decimals = int((high - low) / step), max(-int(end.as_tuple().exponent) for end in (low, step))
+    return Values((), float(low), float(low + steps * step), steps + 1, decimals)
+
+
+def check_names(names: Sequence[str]) -> None:
+    if not all(names):
+        raise TableError("Every decision and every goal needs a name.")
+    if twice := [name for at, name in enumerate(names) if name in names[:at]]:
+        raise TableError(f"{quoted(twice[0])} is named twice.")
+
+
+def candidates(
+    decisions: Sequence[tuple[str, str]], goals: Sequence[tuple[str, str]], most: int = 500, seed: int = 0
+) -> Table:
+    """Every combination, if there are at most `most`, and otherwise that many, evenly spread. The goals are empty.
+
+    A decision is its name and its values in words; a goal is its name and its role.
+    """
+    if not 0 < len(decisions) <= MOST_DECISIONS or not goals:
+        raise TableError(f"Give at least one goal, and from 1 to {MOST_DECISIONS} decisions.")
+    if not 2 <= most <= MOST_CANDIDATES or any(role not in GOAL_ROLES for _, role in goals):
+        raise TableError(f"Ask for 2 to {MOST_CANDIDATES:,} candidates, and say which way each goal is better.")
+    check_names([name for name, _ in (*decisions, *goals)])
+    spans = {name: values_of(name, written) for name, written in decisions}
+    counts, rng = [span.count for span in spans.values()], np.random.default_rng(seed)
+    if 0 < (total := math.prod(counts)) <= max(most, min(_MOST_LISTED, 4 * most)):
+        picked = np.arange(total) if total <= most else np.sort(rng.choice(total, most, replace=False))
+        shares = (np.column_stack(np.unravel_index(picked, counts)) + 0.5) / counts
+    else:
+        shares = qmc.Halton(len(spans), seed=rng).random(2 * most)
+    frame = pd.DataFrame({name: span.at(own) for (name, span), own in zip(spans.items(), shares.T, strict=True)})
+    frame = frame.drop_duplicates().head(most).reset_index(drop=True)
+    whole = [n for n, cells in frame.select_dtypes(float).items() if ((cells % 1 == 0) & (cells.abs() < 2**53)).all()]
+    frame = frame.astype(dict.fromkeys(whole, int))
+    frame[[name for name, _ in goals]] = np.nan
+    kinds = {name: "number" if frame[name].dtype.kind in "if" else "category" for name in frame}
+    logs = {name: Preparation(scale="log") for name, span in spans.items() if span.is_log}
+    roles = dict.fromkeys(spans, "decision") | dict(goals)
+    return Table(frame, roles, kinds, f"Candidates for {goals[0][0][:60]}", preparations=logs).checked()

@@ -1,0 +1,241 @@
+"""The Next runs page: which rows to try when every trial is costly, and what the trials so far have found."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from chunkviz.analysis import maps, next_runs, niche_maps
+from chunkviz.analysis.contest import RUNS, contest, reveal
+from chunkviz.analysis.next_runs import MOST_AT_ONCE, Standing
+from chunkviz.charts import run_words as words
+from chunkviz.charts import runs as charts
+from chunkviz.commands.code import Code, file_name
+from chunkviz.commands.deciding import weight_flags
+from chunkviz.common import counted
+from chunkviz.project.project import Project
+from chunkviz.project.runs import start
+from chunkviz.project.study import DRAWN_ROWS, Study, sample_of
+from chunkviz.tables.errors import TableError
+from chunkviz.tables.export import unused_name
+from chunkviz.tables.samples import GAME, SAMPLES
+from chunkviz.tables.table import Table
+from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
+from chunkviz.ui import chart, params, sources, widgets
+from chunkviz.ui.pages import goals, runs_entry, runs_setup
+from chunkviz.ui.param_kinds import choice, column, flag, number, row, tab
+
+QUESTION = "Which rows should be tried next, when every trial is costly?"
+CONTROLS = ("seed",)
+PARAMS = {
+    "n": number(int, 4, 1, MOST_AT_ONCE),
+    "aim": replace(
+        choice("compromise", "front"),
+        get=lambda project: "front" if project.choices.aim == "front" else "compromise",
+        put=lambda project, aim: project.choose(aim=aim),
+        resets=False,
+        private=True,
+    ),
+    "from": tab("suggested", "own"),
+    "pick": replace(row(), resets=True),
+    "new": flag(),
+    "map": choice(None, "two", "all"),
+    **{side: column() for side in "xy"},
+} | goals.PARAMS
+_MOST_LISTED = 5_000
+
+
+def show() -> None:
+    project = sources.project()
+    if params.get("new"):
+        runs_setup.new_candidates()
+        return
+    if not project.table.goals:
+        runs_setup.name_goals(project)
+        _other_starts()
+        return
+    goals.ask_directions(project)
+    try:
+        with widgets.progress("Choosing rows") as progress:
+            now = next_runs.standing(project, params.get("n"), progress)
+    except TableError as error:
+        st.info(widgets.safe_markdown(str(error)))
+        _other_starts()
+        return
+    answers = _hidden_answers()
+    _controls(project, now, answers)
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        _choosing(project, now, answers)
+        runs_entry.results(project, now, can_edit=answers is None)
+    with right:
+        _map(project, now, answers)
+        _progress(project, now, answers)
+    _found(project, now)
+
+
+def as_code(code: Code) -> tuple[str, str | None]:
+    project = code.project
+    if not project.table.goals or not project.table.decisions:
+        return code.python(), None
+    count, flags = params.get("n"), (f"--aim={next_runs.aim_of(project)}", *weight_flags(project))
+    python = (
+        "from chunkviz import Project\nfrom chunkviz.analysis.next_runs import standing\n\n"
+        f"project = Project.open({file_name(project)!r})  # from Save: it holds the results\n"
+        f"print(project.table.row_names(standing(project, {count}).rows))"
+    )
+    return python, code.command("next", (f"-n{count}", *flags, "-o", "sheet.csv"))
+
+
+def _hidden_answers() -> Table | None:
+    sample = SAMPLES.get(sources.current())
+    return sample.answers() if sample and sample.answers else None
+
+
+def _other_starts() -> None:
+    with st.container(horizontal=True, width="content"):
+        help_ = "Make a table of candidates from ranges and lists of choices."
+        st.button("New candidates", type="tertiary", icon=":material/add:", help=help_, on_click=runs_setup.open_form)
+        if sources.current() != GAME:
+            look: dict[str, Any] = {
+                "help": "A sample whose answers are hidden until you run them.",
+                "icon": ":material/casino:",
+            }
+            st.button("Play against the search", type="tertiary", on_click=sources.switch_to, args=(GAME,), **look)
+
+
+def _controls(project: Project, now: Standing, answers: Table | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        widgets.number("n", "Rows at a time", width=125)
+        if len(project.table.goals) > 1:
+            help_ = "One row that balances the goals by their weights, or every row that no other beats on all of them."
+            widgets.segments("aim", "Aim at", {"compromise": "a compromise", "front": "the whole front"}, help=help_)
+            with widgets.popover("Weights"), st.container(width=320):
+                goals.weight_sliders(project)
+        if answers is None:
+            runs_entry.sheet_menu(project, now)
+        else:
+            st.button("Start again", disabled=not project.choices.runs, on_click=_start_again)
+        _other_starts()
+    runs_entry.news()
+
+
+def _start_again() -> None:
+    with sources.changing() as project:
+        project.choose(runs={})
+
+
+def _try(rows: list[int], answers: Table | None) -> None:
+    with sources.changing() as project:
+        if answers is None:
+            start(project, rows)
+        else:
+            reveal(project, answers, rows)
+    params.put(pick=None)
+
+
+def _try_button(rows: list[int], answers: Table | None, key: str, **look: Any) -> None:
+    label = f"{'Start' if answers is None else 'Run'} {'this row' if len(rows) == 1 else f'these {len(rows)}'}"
+    st.button(label, key, on_click=_try, args=(rows, answers), **look)
+
+
+def _choosing(project: Project, now: Standing, answers: Table | None) -> None:
+    table = project.table
+    if not now.rows:
+        waiting = "Enter the results of those under way." if now.count(UNDER_WAY) else "Options helps to choose one."
+        st.info(f"No row is left to try. {waiting} This page is for a table whose goals are empty or partly filled.")
+        return
+    name, container = widgets.tabs("from", {"suggested": "Try next", "own": "Pick your own"})
+    with container:
+        if name == "suggested":
+            frame = next_runs.described(table, now.rows, table.decisions)
+            reasons = [next_runs.reason(table, suggestion) for suggestion in now.suggestions]
+            frame.insert(0, unused_name("why", frame), reasons)
+            st.dataframe(frame, height="content" if len(frame) <= 8 else 300, row_height=28)
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                _try_button(now.rows, answers, "try suggested", type="primary")
+                widgets.words(words.foresight_sentence(now), quiet=True)
+        else:
+            _own(project, now, answers)
+
+
+def _own(project: Project, now: Standing, answers: Table | None) -> None:
+    table, untried = project.table, now.book.rows(UNTRIED)
+    rows, columns = sample_of(untried, _MOST_LISTED), [*filter(None, [table.name_column]), *table.decisions]
+    frame = table.frame[columns].take(rows).set_axis(pd.Index(table.row_numbers(rows), name="row"))
+    key = f"own rows {hash(project.study.key)}"
+    ticked = st.dataframe(frame, height=200, row_height=28, key=key, on_select="rerun", placeholder="")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if chosen := rows[ticked["selection"]["rows"]].tolist():
+            _try_button(chosen, answers, "try own", type="primary")
+        sample = f" This is a sample: {len(rows):,} of {len(untried):,} rows." * (len(rows) < len(untried))
+        widgets.words(f"Tick rows at the left edge, or click one on the map. A header sorts.{sample}", quiet=True)
+
+
+def _plane(study: Study) -> maps.Plane:
+    names, usual = list(study.table.kinds), niche_maps.usual_decisions(study)
+    views = {"two": "two decisions", "all": "all at once"}
+    if widgets.segments("map", "Map of", views, usual="two" if usual else "all") == "all":
+        return maps.pca_plane(study, "decisions")
+    titles, pair = {names.index(name): name for name in study.table.decisions}, usual or study.table.decisions * 2
+    x, y = (
+        niche_maps.spread_axis(study, names[widgets.select(side, label, titles, usual=names.index(name))])
+        for side, label, name in zip("xy", ("Across", "Up"), pair, strict=False)
+    )
+    return x, y
+
+
+def _map(project: Project, now: Standing, answers: Table | None) -> None:
+    study, picked, best = project.study, params.get("pick"), now.found.best
+    tried = sample_of(now.book.rows(DONE, FAILED, UNDER_WAY), DRAWN_ROWS // 5)
+    rows = study.drawn(None, tried, now.rows, [row for row in (picked, best) if row is not None])
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.heading("The candidates", "darker results are better" if now.results > 1 else "")
+        with widgets.popover("Axes", type="tertiary"):
+            drawn = maps.drawn(study, _plane(study), rows)
+    figure = charts.map_figure(drawn, now, picked=picked, height=250)
+    chart.show(figure, "runs_map", lambda row: params.put(pick=None if row == picked else row), grow=0.45)
+    if picked is not None:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            columns = [*study.table.goals * int(now.book.states[picked] == DONE), *study.table.decisions[:12]]
+            widgets.words(f"{study.table.row_name(picked)}: {words.cells_sentence(study.table, picked, columns)}", True)
+            if now.book.states[picked] == UNTRIED:
+                _try_button([picked], answers, "try picked")
+
+
+def _progress(project: Project, now: Standing, answers: Table | None) -> None:
+    if answers is not None:
+        with widgets.progress("The search is playing") as progress:
+            scores = contest(project, answers, now, progress)
+        widgets.heading(words.contest_title(scores))
+        later = f" Only the first {RUNS} runs count." * (len(now.found.evaluated) > RUNS)
+        widgets.words(words.contest_sentence(scores) + later, quiet=True)
+        chart.show(charts.contest_figure(scores, height=190), "contest", grow=0.35)
+    elif now.results:
+        course = next_runs.course(project.table, now)
+        widgets.heading("Progress by run", f"{course.better} is better")
+        chart.show(charts.course_figure(course, height=220), "course", grow=0.35)
+
+
+def _found(project: Project, now: Standing) -> None:
+    study, table, front = project.study, project.table, now.found.front
+    if (best := now.found.best) is None:
+        return
+    if len(table.goals) == 1:
+        widgets.words(f"The best row's decisions: {words.cells_sentence(table, best, table.decisions)}.", quiet=True)
+        return
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        widgets.heading("The front so far", f"{counted(len(front), 'row')} that no other result beats on every goal")
+        nearest = front[np.argsort(now.found.distances[np.isin(now.found.evaluated, front)], kind="stable")]
+        frame = next_runs.described(table, nearest[:_MOST_LISTED], [*table.goals, *table.decisions])
+        st.dataframe(frame, height="content" if len(frame) <= 7 else 230, row_height=28)
+        widgets.page_link("options", "Choose among them on Options", icon=":material/arrow_forward:")
+    with right:
+        done = now.book.states == DONE
+        x, y = (niche_maps.value_axis(study, name, done) for name in table.goals[:2])
+        rows = np.union1d(sample_of(np.flatnonzero(done), DRAWN_ROWS), nearest[:DRAWN_ROWS])
+        figure = charts.front_figure(maps.drawn(study, (x, y), rows), now, height=280)
+        chart.show(figure, "front_so_far", lambda row: params.put(pick=row), grow=0.2)

@@ -1,0 +1,3 @@
+from chunkviz.ui.pages import runs
+
+runs.show()
