@@ -50,6 +50,7 @@ class Client:
         return await self.go(self.page, **self.link | values)
 
     async def upload(self, name: str, data: bytes) -> float:
+        self._uploader = ""
         await self.go("data")
         started = time.perf_counter()
         try:
@@ -89,7 +90,7 @@ class Client:
             self._session = message.new_session.initialize.session_id
         elif kind == "page_info_changed":
             self.link = dict(parse_qsl(message.page_info_changed.query_string))
-        elif element.HasField("file_uploader"):
+        elif element.HasField("file_uploader") and not self._uploader:
             self._uploader = element.file_uploader.id
         elif kind == "page_not_found" or element.HasField("exception") or element.alert.format == Alert.ERROR:
             self.errors.append(str(message))

@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -57,7 +56,7 @@ def serving(port: int, *arguments: str) -> Iterator[Any]:
     command = [sys.executable, "-m", "chunkviz", "serve", *arguments, "--no-browser", "--port", str(port)]
     with (
         tempfile.TemporaryDirectory() as data,
-        running(command, port, stdout=subprocess.DEVNULL, env=os.environ | {"CHUNKVIZ_DATA": data}) as server,
+        running(command, port, env=os.environ | {"CHUNKVIZ_DATA": data}) as server,
     ):
         yield server
 

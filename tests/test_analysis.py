@@ -106,7 +106,7 @@ def test_chart_text_is_escaped():
 
 
 def test_the_cache_is_bounded_by_size_and_makes_each_thing_once():
-    cache, made = Cache(2_500_000), []
+    cache, made = Cache(5_500_000), []
     threads = [
         threading.Thread(target=cache.get, args=("a", lambda: made.append(np.sort(np.random.rand(10**6)))))
         for _ in range(6)
@@ -114,9 +114,9 @@ def test_the_cache_is_bounded_by_size_and_makes_each_thing_once():
     for action in ("start", "join"):
         for thread in threads:
             getattr(thread, action)()
-    for key in range(5):
+    for key in range(8):
         cache.get(key, lambda: np.zeros(10**6, np.uint8))
-    assert (len(made), sorted(cache.entries)) == (1, [3, 4])
+    assert (len(made), sorted(cache.entries)) == (1, [3, 4, 5, 6, 7])
 
 
 def test_the_lessons_split_and_its_drawn_cut_are_the_engines():

@@ -8,19 +8,13 @@ from chunkviz.common import counted
 from chunkviz.project.store import Entry
 from chunkviz.ui import sources, visit, widgets
 
-_IN_VIEW = 4
-
 
 def show() -> None:
     entries = visit.current().shelf.entries()
-    if entries:
-        widgets.heading("My tables")
-    for entry in entries[:_IN_VIEW]:
+    if not entries:
+        widgets.words("The tables that you upload will be listed here.")
+    for entry in entries:
         _entry(entry)
-    if len(entries) > _IN_VIEW:
-        with st.expander(counted(len(entries) - _IN_VIEW, "older table")):
-            for entry in entries[_IN_VIEW:]:
-                _entry(entry)
     widgets.words(_what_is_kept(), quiet=True)
 
 
