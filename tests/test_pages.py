@@ -32,6 +32,12 @@ VIEWS = {
         {"panel": "scores", "k": "1"},
         {"panel": "goals"},
     ],
+    "groups": [
+        {"a": "1"},
+        {"tab": "why", "map": "blend", "kmeans": "true"},
+        {"tab": "compare", "lasso": pack_rows(np.arange(3)), "b": "-1", "groups": "1"},
+        {"tab": "outcomes", "on": "goals"},
+    ],
     "forest": [{}, *({"show": view, "leafSize": "2", "trees": "5"} for view in ("path", "votes", "recall", "cuts"))],
 }
 UPLOADS = {

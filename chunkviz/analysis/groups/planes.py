@@ -19,7 +19,7 @@ from chunkviz.project.study import Study, sample_of
 KINDS = ("columns", "blend", "neighbours")
 """From the plainest to the hardest to read."""
 _GOOD_ENOUGH = {"columns": 0.95, "blend": 0.85, "neighbours": 0.0}
-_WORTH_IT = 0.04
+_WORTH_IT, _PILED = 0.04, 0.03
 _JUDGED_ROWS, _NEAREST, _LANDMARKS, _LEAST_LANDMARKS = 1_500, 5, 1_000, 30
 _TRIED_COLUMNS, _MOST_AXES, _RIDGE = 7, 60, 0.05
 
@@ -86,7 +86,13 @@ def _two_columns(study: Study, found: Grouped) -> Plane:
     axes = [column_axis(study, name) for name in study.columns(found.space) if name in telling]
     if len(axes) == 1:
         return axes[0], Axis("", np.random.default_rng(0).random(len(study), np.float32), is_abstract=True)
-    return max(combinations(axes, 2), key=lambda plane: _clarity(study, found, plane))
+
+    def merit(plane: Plane) -> float:
+        """Rows pile up on a column of few values, so that is used only if it is clearer."""
+        few = [study.table.has_classes(axis.title) for axis in plane]
+        return _clarity(study, found, plane) - _PILED * sum(few)
+
+    return max(combinations(axes, 2), key=merit)
 
 
 def _blend(study: Study, found: Grouped) -> Plane:

@@ -39,13 +39,23 @@ class Judge:
 
 
 def best_slices(points: Array, rng: np.random.Generator, progress: Progress = no_progress) -> Array:
-    """The fewest slices that score nearly as well as any number does."""
+    """The fewest slices that score nearly as well as any number does, by silhouette or by the variance ratio.
+
+    The silhouette alone goes on rising among categories, until each combination of them has its own slice.
+    """
     judge, tried = Judge(points), []
     for count in range(2, max(2, min(MOST_SLICES, len(points) // 5)) + 1):
         tried.append(slices(points, count, rng))
         progress(count / MOST_SLICES)
-    scores = np.array([judge(labels) for labels in tried])
-    return tried[int(np.argmax(scores >= scores.max() - _NEARLY * abs(scores.max())))]
+    scores = np.array([(judge(labels), _variance_ratio(points, labels)) for labels in tried])
+    best = scores.max(axis=0)
+    return tried[int((scores >= best - _NEARLY * abs(best)).any(axis=1).argmax())]
+
+
+def _variance_ratio(points: Array, labels: Array) -> float:
+    """Calinski and Harabasz's: the spread between slices over that within them, each by its degrees of freedom."""
+    total, within, count = len(points) * points.var(axis=0).sum(), scatter(points, labels).sum(), labels.max() + 1
+    return float((total - within) / max(count - 1, 1) / (within + 1e-12) * (len(points) - count))
 
 
 def shared_out(parts: list[Array], count: int, rng: np.random.Generator, progress: Progress) -> list[Array]:

@@ -80,6 +80,7 @@ def _answer(project: Project, found: Grouped) -> None:
     answer = reasons.answer(project.study, found)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.html(f'<div class="group-answer" role="heading" aria-level="1">{words.headline(answer)}</div>')
+        st.html('<span aria-hidden="true">groups</span>', width="content")
         widgets.controlled(
             st.number_input,
             "Number of groups",

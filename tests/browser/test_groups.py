@@ -1,0 +1,100 @@
+"""From an upload to the report, with every number on the cards checked against pandas."""
+
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from chunkviz.tables.cells import show
+from tests.browser.driver import Visitor
+
+RNG, KIND = np.random.default_rng(0), np.repeat([0, 1, 2], [180, 120, 60])
+CENTRES = np.array([[25, 150, 3], [30, 700, 12], [68, 400, 6]])
+CUSTOMERS = pd.DataFrame(CENTRES[KIND] + RNG.normal(0, [3, 35, 0.8], (360, 3)), columns=["age", "spend", "visits"])
+CUSTOMERS = CUSTOMERS.round(2).assign(**{"churn!": np.where(RNG.random(360) < 0.4 / (1 + 3 * KIND), "yes", "no")})
+NAME = "<b>Big</b> $spenders$ *100%*"
+_CARDS = """cards => cards.map(card => ({
+    rule: card.querySelector('.rule b').textContent, record: card.querySelector('.rule small').textContent,
+    churn: card.querySelector('.outcome b').textContent, typical: card.querySelector('summary').textContent,
+    size: card.closest('section, [class*=st-key-group_card_]').querySelector('.group-size').textContent,
+    rows: [...card.querySelectorAll('details tr')].slice(1).map(row => [...row.cells].map(cell => cell.textContent)),
+}))"""
+
+
+def cards_on(page):
+    return page.locator(".group-card").evaluate_all(_CARDS)
+
+
+def check_against_pandas(card, rows, is_member):
+    own = rows[is_member]
+    assert card["size"] == f"{len(own)} rows · {len(own) / len(rows):.0%}"
+    assert card["churn"] == f"{(own.filter(like='churn').iloc[:, 0] == 'yes').mean():.0%}"
+    typical = int(re.search(r"row (\d+)", card["typical"])[1])
+    assert is_member[typical]
+    assert {name: cells for name, _, *cells in card["rows"]} == {
+        name: [show(own[name].mean()), show(rows[name].mean()), show(rows[name][typical])]
+        for name in ("age", "spend", "visits")
+    }
+    fits = rows.eval(card["rule"].replace("≤", "<=").replace("≥", ">="))
+    assert card["record"].startswith(f"Fits {(fits & is_member).sum()} of its {len(own)} rows")
+    assert card["record"].endswith("no other.") == (not (fits & ~is_member).any())
+
+
+@pytest.fixture
+def analyst(visitor):
+    return visitor.open("data").upload("customers.csv", CUSTOMERS.to_csv(index=False).encode()).go_to("Groups")
+
+
+def name_box(visitor, group):
+    return visitor.page.get_by_role("textbox", name=f"Name of group {group}")
+
+
+def rename(visitor, group, name):
+    name_box(visitor, group).fill(name)
+    visitor.page.keyboard.press("Enter")
+    return visitor.settle()
+
+
+def test_from_an_upload_to_the_report(analyst, browser, tmp_path):
+    assert "3 groups, with clear gaps between them" in analyst.text
+    on_page = cards_on(rename(analyst, 1, NAME).page)
+    names = [name_box(analyst, group).input_value() for group in range(3)]
+    rows = pd.read_csv(io.BytesIO(analyst.download("Rows with their group, as CSV")))
+    assert names[1] == NAME and rows["group"].tolist() == [names[kind] for kind in KIND]
+    for card, name in zip(on_page, names, strict=True):
+        check_against_pandas(card, rows, rows["group"] == name)
+
+    (report := tmp_path / "groups.html").write_bytes(analyst.download("The report"))
+    colleague = Visitor(browser, "", offline=True)
+    colleague.page.goto(report.as_uri())
+    colleague.page.wait_for_function("[...document.querySelectorAll('.cv-host')].every(h => h.querySelector('.trace'))")
+    assert cards_on(colleague.page) == on_page
+    assert colleague.page.locator("h1").inner_text() == "3 groups, with clear gaps between them"
+    text = colleague.page.inner_text("body")
+    assert all(said in text for said in (NAME, "A clear gap", "k-means would have said 3 too"))
+    assert not colleague.errors and all(url.startswith(("file:", "data:", "blob:")) for url in colleague.requests)
+    colleague.page.context.close()
+
+
+def test_changes_are_kept_and_can_be_taken_back_and_a_lasso_compared(analyst):
+    rename(analyst, 2, "Seniors").press("Change").choose("Merge it with", "1 ·")
+    assert "2 groups" in analyst.text and "300 rows" in analyst.text
+    analyst.press("Change").press("Split it in two").press("Change").press("Split it in two").page.reload()
+    assert "4 groups: slices of 3 masses" in analyst.settle().text
+    assert name_box(analyst, 1).input_value() == "Seniors"
+    assert "3 groups, with clear gaps" in analyst.press("Undo the split").text
+    assert name_box(analyst.press("Let the data decide"), 2).input_value() == "Seniors"
+
+    places = np.array([analyst.place("group_map", row) for row in np.flatnonzero(KIND == 2)])
+    analyst.page.locator(".st-key-group_map .cv-chart").hover()
+    analyst.page.locator(".st-key-group_map [data-title='Box Select']").click()
+    mouse = analyst.page.mouse
+    mouse.move(*(places.min(axis=0) - 4))
+    mouse.down()
+    mouse.move(*(places.max(axis=0) + 4), steps=5)
+    mouse.up()
+    analyst.page.get_by_text("rows against 60").wait_for()
+    age = analyst.settle().page.locator(".compared tr", has_text="age").first.inner_text().split()
+    assert age[1:3] == [show(CUSTOMERS.age[KIND == kind].mean()) for kind in (0, 2)]
