@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 import numpy as np
+import pandas as pd
 from sklearn.datasets import make_circles, make_moons
 from sklearn.preprocessing import minmax_scale
 
+from chunkviz import read_table
 from chunkviz.common import Array
 
 Rng = np.random.Generator
@@ -25,6 +27,19 @@ def structureless(seed: int) -> Iterator[tuple[str, Array]]:
     rng = np.random.default_rng(seed)
     for (name, draw), columns, rows in product(_NOISES.items(), _NOISE_COLUMNS, _NOISE_ROWS):
         yield f"{name} {rows} × {columns}", minmax_scale(draw(rng, (rows, columns)))
+
+
+def unrelated_columns(seed: int) -> Iterator[tuple[str, Array]]:
+    """As a table of customers might be: amounts, categories, ratings and counts, none bearing on another."""
+    rng = np.random.default_rng(seed)
+    for rows, _ in product(_NOISE_ROWS, range(12)):
+        columns = [rng.normal(size=rows) for _ in range(rng.integers(1, 6))]
+        for count in rng.integers(2, 6, rng.integers(1, 5)):
+            columns.append(rng.choice(list("abcde")[:count], rows, p=rng.dirichlet([3] * count)))
+        columns += [rng.binomial(4, rng.uniform(0.2, 0.8), rows) for _ in range(rng.integers(3))]
+        columns += [rng.poisson(rng.uniform(0.3, 5), rows) for _ in range(rng.integers(3))]
+        frame = pd.DataFrame({f"c{at}": values for at, values in enumerate(columns)})
+        yield f"{rows} × {len(columns)}", read_table(frame).decision_matrix()
 
 
 def with_classes(seed: int, each: int) -> Iterator[tuple[str, Array, Array]]:

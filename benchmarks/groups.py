@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from benchmarks.common import Folders, blobs, race, report
 from chunkviz import Groups, read_table
 from chunkviz.common import Array
 
-SEEDS, GENERATED_SEED, GENERATED_EACH = 3, 2027, 8
+SEEDS, GENERATED_SEED, GENERATED_EACH = 5, 2027, 8
 TARGETS = {"shapes": 0.75, "real": 0.42}
 
 
@@ -28,7 +29,8 @@ def run(folders: Folders) -> None:
         else:
             known_classes(folders.groups)
         generated_classes()
-        false_gaps()
+        false_gaps("structureless tables", group_tables.structureless(GENERATED_SEED))
+        false_gaps("tables of unrelated numbers and categories", group_tables.unrelated_columns(GENERATED_SEED))
         speed()
 
 
@@ -74,11 +76,11 @@ def generated_classes() -> None:
         report(f"mean adjusted Rand index, {len(scores[name])} generated tables: {name}", ours, detail=detail)
 
 
-def false_gaps() -> None:
-    verdicts = {name: Groups().fit(X).n_masses_ > 1 for name, X in group_tables.structureless(GENERATED_SEED)}
-    wrong = [name for name, has_gaps in verdicts.items() if has_gaps]
+def false_gaps(kind: str, tables: Iterable[tuple[str, Array]]) -> None:
+    verdicts = [(name, Groups().fit(X).n_masses_ > 1) for name, X in tables]
+    wrong = [name for name, has_gaps in verdicts if has_gaps]
     share = 100 * len(wrong) / len(verdicts)
-    report(f"{len(verdicts)} structureless tables: % said to have gaps", share, most=5, detail="; ".join(wrong))
+    report(f"{len(verdicts)} {kind}: % said to have gaps", share, most=5, detail="; ".join(wrong))
 
 
 def speed() -> None:

@@ -46,6 +46,12 @@ def test_rounding_and_unrelated_categories_open_no_gaps():
     assert not Groups().fit(np.column_stack([rng.random((600, 3)), rng.integers(2, size=(600, 2))])).separated_
 
 
+def test_a_few_odd_codes_do_not_make_a_gap_of_a_yes_or_no():
+    rng = np.random.default_rng(0)
+    flag = np.r_[0.5, 0.5, rng.integers(2, size=398)]
+    assert not Groups().fit(np.column_stack([rng.random((400, 3)), flag])).separated_
+
+
 def test_a_number_of_groups_joins_across_the_narrowest_gap_or_slices():
     X, classes = IN_A_LINE
     one, two, four = (Groups(count).fit(X) for count in (1, 2, 4))

@@ -97,4 +97,4 @@ def test_changes_are_kept_and_can_be_taken_back_and_a_lasso_compared(analyst):
     mouse.up()
     analyst.page.get_by_text("rows against 60").wait_for()
     age = analyst.settle().page.locator(".compared tr", has_text="age").first.inner_text().split()
-    assert age[1:3] == [show(CUSTOMERS.age[KIND == kind].mean()) for kind in (0, 2)]
+    assert age[1:3] == [show(CUSTOMERS.age[kind == KIND].mean()) for kind in (0, 2)]

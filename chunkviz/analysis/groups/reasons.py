@@ -1,7 +1,7 @@
 """Why these groups: the gaps between them, the other numbers that there could be, and what k-means would say."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -11,6 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from chunkviz.analysis.preparing import shares
 from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.groups.division import Division
 from chunkviz.engine.groups.lines import Line, between
 from chunkviz.engine.groups.pieces import centroids, nearest, squared_distances
 from chunkviz.engine.groups.slices import MOST_SLICES, Judge
@@ -44,7 +45,7 @@ def answer(study: Study, found: Grouped) -> Answer:
     division, survey = found.division, found.division.survey
     parts, part_of = connected_components(division.joined)
     part = part_of[division.holdings.argmax(axis=0)]
-    fullest = max((level for (a, b), level in survey.masses.levels.items() if part[a] != part[b]), default=0.0)
+    fullest = max((line.valley.level for (a, b), line in survey.masses.lines.items() if part[a] != part[b]), default=0)
     share = shares(study, found.space)
     categories = [share[name] for name in share if not study.table.is_quantity(name)]
     is_chosen = found.grouping.n_groups is not None or any(e not in found.set_aside for e in found.grouping.edits)
@@ -72,7 +73,21 @@ def _border(study: Study, found: Grouped, first: int, second: int) -> Border:
     low, high = (found.labels[survey.rows] == group for group in sorted((first, second)))
     line = between(survey.ground, low, high) if min(low.sum(), high.sum()) >= 2 else None
     line = line.reversed() if line and first > second else line
+    if line and not line.has_gap:
+        line = _where_they_meet(division, first, second) or line
     return Border((first, second), line, bool(division.joined[first, second]), len(survey.rows) < len(study))
+
+
+def _where_they_meet(division: Division, first: int, second: int) -> Line | None:
+    """The least sure of the gaps that were found between whole masses of the two groups."""
+    is_whole = division.holdings == division.holdings.sum(axis=0)
+    lines = [
+        replace(line if ends == pair else line.reversed(), partial=True)
+        for pair, line in division.survey.masses.lines.items()
+        for ends in (pair, pair[::-1])
+        if is_whole[first, ends[0]] and is_whole[second, ends[1]]
+    ]
+    return min(lines, key=lambda line: line.margin, default=None)
 
 
 def nearest_pairs(found: Grouped) -> list[tuple[int, int]]:

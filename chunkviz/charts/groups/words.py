@@ -80,18 +80,17 @@ def border_verdict(border: Border) -> str:
     thin = f"is {percent(level)} as crowded as the thinner side" if level else "is empty"
     if border.is_joined:
         return f"The shaded stretch {thin}, yet these count as one mass: other rows were found to join them."
-    return (
-        f"{'A clear gap' if level <= _CLEAR_GAP else 'A dip'}. The shaded stretch {thin}, which chance hardly explains."
-    )
+    return f"{'A clear gap' if level <= _CLEAR_GAP else 'A dip'}. The shaded stretch {thin}, which is beyond chance."
 
 
 def border_method(border: Border) -> str:
     if (line := border.line) is None:
         return ""
     if line.bent:
-        said = "A straight line would not do here, so these are the rows near the border, by their distance from it."
+        said = "The rows near the border between the two, which may bend, each placed by its distance from it."
     else:
         said = "Each row is placed on the line from one group to the other."
+    said += " Only the parts of them that meet are shown." * line.partial
     said += " Places are blurred, so that one category alone makes no gap." * line.blurred
     return said + " The rows are a sample." * border.is_sample
 

@@ -12,13 +12,15 @@ _NEIGHBOURS = 2.5
 """Times the logarithm of the number of rows."""
 _MOST_AXES = 40
 _LEAST_MEASURED_SHARE = 0.1
+_MOST_ODD = 0.1
+"""As a share of the rarer of the two values' rows."""
 
 
 @dataclass(frozen=True, eq=False)
 class Ground:
     points: Array
     is_measured: Array
-    """For each column, whether it has more than two values. The others are categories."""
+    """For each column, whether it holds amounts. The others are categories, of two values."""
     measured: Array
     """The measured columns, smoothed; no columns if they carry almost none of the distance."""
     smooth: Array
@@ -32,7 +34,8 @@ class Ground:
 
     @classmethod
     def of(cls, points: Array, rng: np.random.Generator) -> "Ground":
-        is_measured = ((points > points.min(axis=0)) & (points < points.max(axis=0))).any(axis=0)
+        steps = np.array([_step(values) for values in points.T])
+        is_measured = np.isnan(steps)
         smooth, variances = points.copy(), points.var(axis=0)
         for column in np.flatnonzero(is_measured):
             smooth[:, column] = _smoothed(points[:, column], rng)
@@ -41,8 +44,15 @@ class Ground:
         if measured.shape[1] > _MOST_AXES:
             measured = measured - measured.mean(axis=0)
             measured = measured @ randomized_svd(measured, _MOST_AXES, random_state=0)[2].T
-        steps = np.where(is_measured, 0, np.ptp(points, axis=0))
-        return cls(points, is_measured, measured, smooth, steps, *_neighbourhoods(measured))
+        return cls(points, is_measured, measured, smooth, np.nan_to_num(steps), *_neighbourhoods(measured))
+
+
+def _step(values: Array) -> float:
+    """The distance between a category's two values, or NaN. A few odd codes do not make amounts of a yes or no."""
+    distinct, counts = np.unique(values, return_counts=True)
+    two = np.argsort(-counts, kind="stable")[:2]
+    odd = len(values) - counts[two].sum()
+    return float(np.ptp(distinct[two])) if odd <= _MOST_ODD * counts[two[-1]] else np.nan
 
 
 def _neighbourhoods(points: Array) -> tuple[Array, Array]:

@@ -1,6 +1,6 @@
 """Masses: the sets of rows that gaps part, once every gap that chance could explain has been closed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,8 +21,8 @@ class Masses:
     labels: Array
     widths: Array
     """For any two, how far apart their nearest rows are."""
-    levels: dict[tuple[int, int], float]
-    """For neighbours, how crowded the gap is, as a share of its thinner side."""
+    lines: dict[tuple[int, int], Line]
+    """For neighbours, the line that showed their gap."""
 
 
 def find_masses(ground: Ground, rng: np.random.Generator, progress: Progress) -> Masses:
@@ -32,8 +32,8 @@ def find_masses(ground: Ground, rng: np.random.Generator, progress: Progress) ->
     reaches = _reaches(points, labels)
     labels, lines = _closed(ground, labels, _neighbours(*reaches), lambda done: progress(0.6 + 0.4 * done))
     number = np.cumsum(np.bincount(labels) > 0) - 1
-    levels = {(int(number[a]), int(number[b])): line.valley.level for (a, b), line in lines.items()}
-    return Masses(number[labels], _widths(*_reaches(points, number[labels])), levels)
+    lines = {(int(number[a]), int(number[b])): line for (a, b), line in lines.items()}
+    return Masses(number[labels], _widths(*_reaches(points, number[labels])), lines)
 
 
 def _alike(points: Array, labels: Array) -> Array:
@@ -85,6 +85,19 @@ def _closed(
             return labels, lines
         a, b = min(lines, key=lambda pair: lines[pair].margin)
         labels, joined = np.where(labels == b, a, labels), joined + 1
-        around = {other for pair in pairs if {a, b} & set(pair) for other in pair} - {a, b}
-        lines = {pair: line for pair, line in lines.items() if not {a, b} & set(pair)}
-        pairs = {*lines, *((min(a, other), max(a, other)) for other in around)}
+        carried = _carried_over(lines, a, b)
+        pairs, lines = set(carried), {pair: line for pair, line in carried.items() if line.has_gap or a not in pair}
+
+
+def _carried_over(lines: dict[tuple[int, int], Line], a: int, b: int) -> dict[tuple[int, int], Line]:
+    """The lines once b has joined a: of two to one neighbour, the weaker.
+
+    A sure gap stays sure. Were it tested again, each join would blur the next, and one doubt could close them all.
+    """
+    carried = {}
+    for pair, line in sorted(lines.items(), key=lambda entry: -entry[1].margin):
+        first, second = (a if end == b else end for end in pair)
+        line = replace(line, partial=True) if a in (first, second) else line
+        if first != second:
+            carried[min(first, second), max(first, second)] = line if first < second else line.reversed()
+    return carried
