@@ -13,7 +13,7 @@ from chunkviz.engine.groups.ground import Ground
 from chunkviz.engine.groups.pieces import centroids, pieces, squared_distances
 from chunkviz.engine.groups.valley import NO_VALLEY, Valley, valley
 
-_SURE, _SURER_IF_BENT = 3.2, 0.5
+_SURE, _SURER_IF_BENT = 3.3, 0.5
 """In standard deviations. It is high because the surest of many valleys is taken."""
 _MIXED, _LOOSE, _CONTACTS = 0.15, 1.3, 2
 _BORDER, _PEAKED, _RIDGE, _PIECE_ROWS, _TUBE = 2, 0.7, 0.1, 20, 0.6

@@ -12,6 +12,8 @@ from chunkviz.engine.groups.pieces import nearest, renumbered, squared_distances
 
 _LEAST_ROWS, _LEAST_SHARE = 5, 0.005
 _PROBES = 1_000
+_TO_STAY_SURE = 0.7
+"""In standard deviations, on top of what any gap needs: among many small sets, chance opens a few."""
 _NEIGHBOURLY = 0.05
 """Two sets are neighbours if this share of one's rows have the other as their nearest."""
 
@@ -86,13 +88,14 @@ def _closed(
         a, b = min(lines, key=lambda pair: lines[pair].margin)
         labels, joined = np.where(labels == b, a, labels), joined + 1
         carried = _carried_over(lines, a, b)
-        pairs, lines = set(carried), {pair: line for pair, line in carried.items() if line.has_gap or a not in pair}
+        pairs = set(carried)
+        lines = {pair: line for pair, line in carried.items() if line.margin >= _TO_STAY_SURE or a not in pair}
 
 
 def _carried_over(lines: dict[tuple[int, int], Line], a: int, b: int) -> dict[tuple[int, int], Line]:
     """The lines once b has joined a: of two to one neighbour, the weaker.
 
-    A sure gap stays sure. Were it tested again, each join would blur the next, and one doubt could close them all.
+    A very sure gap stays. Were it tested again, each join would blur the next, and one doubt could close them all.
     """
     carried = {}
     for pair, line in sorted(lines.items(), key=lambda entry: -entry[1].margin):
