@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from chunkviz import Project, TableError, load_sample, read_table
 from chunkviz.analysis.groups import cards, planes, reasons
 from chunkviz.analysis.groups.columns import outcome_columns, summary
+from chunkviz.analysis.groups.dossier import dossier
 from chunkviz.charts.groups import words
 from chunkviz.charts.groups.report import report_html
 from chunkviz.cli import app
@@ -104,7 +105,7 @@ def test_a_users_text_stays_text_in_the_report():
     evil = "<img src=x>"
     frame = shops().rename(columns={"age": evil}).assign(tag=[evil, "b"] * 150)
     project = Project(read_table(frame).with_roles({"tag": "label"})).choose(title=evil).rename_group(0, evil)
-    report = report_html(project.set_filter({evil: (0, None)}))
+    report = report_html(dossier(project.set_filter({evil: (0, None)})))
     assert evil not in report and "&lt;img src=x&gt; at least 0" in report
 
 

@@ -70,11 +70,12 @@ def _described(project: "Project", progress: Progress) -> list[str]:
 
 
 def _save(project: "Project", output: Path, progress: Progress) -> None:
+    from chunkviz.analysis.groups.dossier import dossier
     from chunkviz.charts.groups.report import report_html
 
     if kind_of(output) == PROJECT:
         project.save(output)
     elif kind_of(output) == ".html":
-        write_atomically(output, report_html(project, progress))
+        write_atomically(output, report_html(dossier(project, progress)))
     else:
         save_table(project.with_groups(), output)

@@ -41,10 +41,16 @@ def table_buttons(
     _button(excel, lambda told: export.to_excel(make(), told), f"{stem}.xlsx", _EXCEL, obstacle, is_slow)
 
 
+def report_button(label: str, make: Callable[[Progress], str], file_name: str, is_slow: bool) -> None:
+    _button(label, make, file_name, "text/html", None, is_slow)
+
+
+def excel_obstacle(study: Study) -> str | None:
+    return study.cache.get((study.key, "excel"), lambda: export.excel_obstacle(export.with_columns(study.table, {})))
+
+
 def rows_buttons(study: Study, tree: ChunkTree) -> None:
-    obstacle = study.cache.get(
-        (study.key, "excel"), lambda: export.excel_obstacle(export.with_columns(study.table, {}))
-    )
+    obstacle = excel_obstacle(study)
     table_buttons("Rows with their leaf", lambda: export.with_leaves(study.table, tree.labels()), "leaves", obstacle)
 
 

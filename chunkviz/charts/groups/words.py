@@ -15,6 +15,7 @@ _MAP_WORDS = {
     "blend": "All columns, blended to show the groups best.",
     "neighbours": "Like rows lie close (t-SNE), but the widths of gaps mean nothing.",
 }
+OUTCOMES = "These columns played no part in making the groups."
 SILHOUETTE = (
     "The score is the silhouette: how much nearer rows are to their own group than to the next, up to 1. "
     "It favours round groups, whether or not a gap parts them."

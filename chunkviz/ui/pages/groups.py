@@ -6,14 +6,14 @@ import streamlit as st
 
 from chunkviz.analysis import maps
 from chunkviz.analysis.groups import planes, reasons
+from chunkviz.analysis.groups.dossier import dossier
 from chunkviz.charts.groups import figures, markup, words
 from chunkviz.charts.groups.report import report_html
 from chunkviz.commands.code import Code, file_name
 from chunkviz.project.grouping import MOST_GROUPS, Grouping
 from chunkviz.project.groups import Grouped
 from chunkviz.project.project import Project
-from chunkviz.tables import export
-from chunkviz.ui import chart, downloads, params, sources, widgets
+from chunkviz.ui import chart, downloads, link, params, sources, widgets
 from chunkviz.ui.pages import groups_cards, groups_tabs
 from chunkviz.ui.pages.groups_tabs import LASSO, REST, Focus, regroup, set_number
 from chunkviz.ui.param_kinds import SELECTION, choice, flag, number, tab
@@ -36,7 +36,7 @@ PARAMS = {
     "lasso": SELECTION["lasso"],
 }
 _TABS = {"cards": "The groups", "why": "Why these groups", "compare": "Compare", "outcomes": "Labels and goals"}
-_MAP_HEIGHT = 400
+_MAP_HEIGHT, _QUICK_REPORT_CELLS = 400, 200_000
 _STYLE = """
 .st-key-group_cards [data-testid="stTextInput"] input { font-weight: 600; }
 .st-key-group_cards [class*="st-key-group_card_"] { padding: .5rem .8rem; gap: .2rem !important; }
@@ -97,7 +97,8 @@ def _answer(project: Project, found: Grouped) -> None:
         warning = words.category_warning(answer)
         widgets.words(f"{words.basis(answer)} {warning}", quiet=True)
         if warning:
-            widgets.page_link("data", "Weigh the columns", icon=":material/tune:")
+            preparing = link.to_page(link.page_named("data")) | {"tab": "prepare"}
+            widgets.page_link("data", "Weigh the columns", icon=":material/tune:", query_params=preparing)
         if edits := found.grouping.edits:
             st.button(
                 f"Undo the {edits[-1].action}",
@@ -115,15 +116,12 @@ def _answer(project: Project, found: Grouped) -> None:
 
 def _downloads(project: Project) -> None:
     copy, kind = Project.of(project.original, project.choices), params.get("map")
-    study = project.study
-    obstacle = study.cache.get(
-        (study.key, "excel"), lambda: export.excel_obstacle(export.with_columns(study.table, {}))
-    )
     with st.popover("Download", icon=":material/download:"):
-        cells = project.table.frame.size
-        downloads.button(
-            "The report", lambda: report_html(copy, map_kind=kind), "groups.html", "text/html", cells=cells
+        is_slow = project.table.frame.size > _QUICK_REPORT_CELLS
+        downloads.report_button(
+            "The report", lambda told: report_html(dossier(copy, told, kind)), "groups.html", is_slow
         )
+        obstacle = downloads.excel_obstacle(project.study)
         downloads.table_buttons("Rows with their group", copy.with_groups, "groups", obstacle)
 
 

@@ -104,7 +104,7 @@ def outcomes(project: Project, found: Grouped) -> Focus:
     with widgets.progress("Describing the groups…") as report:
         columns = cards.by_group(project.study, found, report).outcomes
     if columns:
-        widgets.words("These columns played no part in making the groups.", quiet=True)
+        widgets.words(words.OUTCOMES, quiet=True)
         st.html(markup.outcomes_html(columns, found.names))
     else:
         widgets.words("Make a column a label or a goal, such as churn or species, to see it here for each group.")
