@@ -190,7 +190,7 @@ def refresh() -> None:
 def load(source: Source, family: str | None = None) -> None:
     """Read a file, or open a saved project, and switch to it. If it is refused, all stays as it was."""
     sessions.forget_uploads()
-    with _reading(source):
+    with _reporting(source), _reading(source):
         loaded = open_source(source)
         if loaded.original.source is source:
             loaded.choose(settings=replace(project().choices.settings, min_size=None))
@@ -216,7 +216,7 @@ def read_again(source: Source) -> None:
     if (own := now.project.original.source) is None or own.data is not source.data:
         load(source)
     elif (sheet := source.options.get("sheet")) in (None, now.project.original.table.reading.layout.sheet):
-        with _reading(source):
+        with _reporting(source), _reading(source):
             again = carried_over(now.project, source.read())
             if entry is None:  # the host's file stays as it is for everyone else
                 _keep(again, now.shelf_key)
@@ -269,11 +269,16 @@ def room_to_read(data: bytes) -> AbstractContextManager[None]:
 
 @contextmanager
 def _reading(source: Source) -> Iterator[None]:
+    with st.spinner("Reading the file…", show_time=True), room_to_read(source.data):
+        yield
+
+
+@contextmanager
+def _reporting(source: Source) -> Iterator[None]:
     here = visit.current()
     here.was_changed = True
     try:
-        with st.spinner("Reading the file…", show_time=True), room_to_read(source.data):
-            yield
+        yield
         here.refusal = None
     except _NoRoom as error:  # a refusal would keep the file
         here.complaints.append(str(error))

@@ -93,6 +93,10 @@ def test_when_memory_is_short_an_idle_table_goes_to_disk_and_an_upload_is_refuse
         (tmp_path / "full").touch()
         owner.upload("more.csv", CLASS_FILE).page.get_by_text("too little memory").first.wait_for()
         assert "344 rows" in owner.settle().text
+
+        # Pasted cells get past the door, and are refused when they are to be read.
+        owner.press("Paste cells").page.get_by_label("Cells copied").fill(CLASS_FILE.decode())
+        assert "too little memory" in owner.press("Read them").text and "344 rows" in owner.text
     owner.page.context.close()
 
 
