@@ -7,7 +7,8 @@ import pandas as pd
 from sklearn.cluster import KMeans
 
 from benchmarks.common import Folders, race, report
-from chunkviz import read_table, shortlist
+from chunkviz import load_sample, read_table, shortlist
+from chunkviz.analysis.budget import regret_curves
 from chunkviz.analysis.cards import shortlist_cards
 from chunkviz.engine.goals import pareto_front
 from chunkviz.project.shortlist import best_scores, coverage_gap, pool_of
@@ -49,6 +50,19 @@ def run(folders: Folders) -> None:
     report(
         "one goal, six values: time for ten times the rows", times["200000"] / times["20000"], most=15, detail=detail
     )
+
+    cars, classes = load_sample("cars"), {"thirty": range(12, 129, 4), "one": range(128, 129)}
+    times, _ = race({name: partial(_budgets, cars, budgets) for name, budgets in classes.items()}, 2)
+    detail = f"{times['thirty']:.1f} s for thirty"
+    report(
+        "Prune's search: thirty budgets ÷ the largest alone", times["thirty"] / times["one"], most=1.3, detail=detail
+    )
+
+
+def _budgets(table: Table, budgets: range) -> None:
+    study = Study(table)
+    for budget in budgets:
+        regret_curves(study, budget)
 
 
 def _cards(table: Table) -> None:

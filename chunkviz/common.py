@@ -20,6 +20,11 @@ def no_progress(done: float) -> None:
     """The progress report for callers that want none."""
 
 
+def ordinal(place: int) -> str:
+    """'1st', '12th', '1,203rd'."""
+    return f"{place:,}" + ("th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th"))
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     """'1 row', '1,200 rows'."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -137,6 +137,13 @@ def test_an_old_sheet_undoes_nothing_that_was_entered_since():
     assert ["10 for “strength+” was corrected" in problem for problem in taken.problems] == [True]
 
 
+def test_a_correction_in_the_sheet_is_taken_and_named():
+    project = under_way()
+    taken = take_sheet(project, to_csv(fill(sheet(project), 3, 10.5)))
+    assert (taken.corrected, taken.problems) == (1, ["Row 3: “strength+” was 10, and is now the sheet's 10.5."])
+    assert project.table.goal_matrix()[3].tolist() == [-10.5, 1.5]
+
+
 def test_all_that_a_sheet_holds_and_is_not_taken_is_named():
     project = under_way()
     frame = fill(fill(sheet(project), 20, 5, 6), 21, 1, 1).astype({"cost-": object}).assign(notes="rain")

@@ -1,6 +1,6 @@
 """How well a search spends its evaluations, beside SWAY and random sampling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -71,4 +71,4 @@ def regret_curves(study: Study, budget: int, progress: Progress = no_progress) -
 
 
 def searched_rows(study: Study, plane: Plane) -> Drawn:
-    return drawn(study, plane, pool(study))
+    return replace(drawn(study, plane, pool(study)), total=int(complete(study.goals().values).sum()))

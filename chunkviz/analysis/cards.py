@@ -18,7 +18,7 @@ from chunkviz.project.cache import cached
 from chunkviz.project.limits import Limits, is_open
 from chunkviz.project.shortlist import Option, Pool, best_scores, coverage_gap, options_of, pool_of
 from chunkviz.project.study import Study, sample_of
-from chunkviz.tables.cells import show_cells
+from chunkviz.tables.cells import show, show_cells
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import may_not_apply, unfinished
@@ -35,6 +35,8 @@ class GoalLine:
     """best, worst or '': against the other options."""
     shortfall: str
     """How far behind the best option, in the goal's units."""
+    place: int
+    """Among the options, from 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +137,8 @@ def _difference(one: float, other: float) -> str:
     """Without the noise that subtracting leaves in the last figures."""
     if not np.isfinite(gap := abs(one - other)):
         return "∞"
-    return show_cells([round(gap, 13 - int(np.log10(max(abs(one), abs(other))))) or gap])[0]
+    gap = round(gap, 13 - int(np.log10(max(abs(one), abs(other))))) or gap
+    return show_cells([gap])[0] if gap == float(f"{gap:.10g}") else show(gap)
 
 
 def _goal_lines(table: Table, name: str, rows: list[int]) -> list[GoalLine]:
@@ -143,7 +146,13 @@ def _goal_lines(table: Table, name: str, rows: list[int]) -> list[GoalLine]:
     best, worst = min(costs), max(costs)
     standings = {} if best == worst else {best: "best", worst: "worst"}
     return [
-        GoalLine(name, value, standings.get(cost, ""), _difference(cost, best) if cost > best else "")
+        GoalLine(
+            name,
+            value,
+            standings.get(cost, ""),
+            _difference(cost, best) if cost > best else "",
+            sorted(costs).index(cost) + 1,
+        )
         for cost, value in zip(costs, cells_of(table, name, rows), strict=True)
     ]
 

@@ -53,10 +53,14 @@ class Standing:
         return int((self.book.states == DONE).sum())
 
     @property
+    def luck(self) -> float:
+        """The foresight that results of pure noise seldom pass."""
+        return float(_CHANCE / min(max(1, len(self.found.evaluated)), MOST_KNOWN) ** 0.5)
+
+    @property
     def predicts(self) -> bool:
         """Whether the results predict one another better than chance would."""
-        judged = min(len(self.found.evaluated), MOST_KNOWN)
-        return self.results >= LEAST_TO_JUDGE and self.foresight > _CHANCE / judged**0.5
+        return self.results >= LEAST_TO_JUDGE and self.foresight > self.luck
 
     def count(self, state: str) -> int:
         return int((self.book.states == state).sum())
@@ -119,7 +123,11 @@ def course(table: Table, now: Standing) -> Course:
 def covered(costs: Array, counts: Array) -> Array:
     """The hypervolume of the first rows, for each count. Costs run from 0 to 1. With many goals it is estimated."""
     if costs.shape[1] <= _EXACT_GOALS:
-        return np.array([moocore.hypervolume(costs[:count], ref=[_CORNER] * costs.shape[1]) for count in counts])
+        front, volumes = costs[:0], []
+        for more in np.split(costs, counts)[:-1]:
+            front = moocore.filter_dominated(np.vstack([front, more]))
+            volumes.append(moocore.hypervolume(front, ref=[_CORNER] * costs.shape[1]))
+        return np.array(volumes)
     # Each row's box reaches so far along each of some fixed directions from the corner.
     directions = np.abs(np.random.default_rng(0).normal(size=(256, costs.shape[1]))) + 1e-9
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)

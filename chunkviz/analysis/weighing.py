@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from chunkviz.analysis.cards import Shortlist
+from chunkviz.analysis.cards import Shortlist, cells_of
 from chunkviz.common import Array
 from chunkviz.engine.goals import goal_range, merit
 from chunkviz.project.study import Study
@@ -32,6 +32,8 @@ class Weighing:
     """For each goal, with the other goals' weights kept in proportion."""
     better_row: str
     """The name of the front row that suits the weights best, if that is no option."""
+    better_cells: list[tuple[str, str]]
+    """That row's goals and decisions."""
 
 
 def weigh(study: Study, shortlist: Shortlist, weights: tuple[float, ...]) -> Weighing:
@@ -45,9 +47,10 @@ def weigh(study: Study, shortlist: Shortlist, weights: tuple[float, ...]) -> Wei
     totals, front_totals = losses @ shares, front_losses @ shares
     winners = [letter for letter, total in zip(letters, totals, strict=True) if total <= totals.min() + 1e-12]
     is_bettered = front_totals.min() < totals.min() - 1e-12
-    better_row = study.table.row_name(int(front[front_totals.argmin()])) if is_bettered else ""
+    table, row = study.table, int(front[front_totals.argmin()])
+    cells = [(name, cells_of(table, name, [row])[0]) for name in (*table.goals, *table.decisions) if is_bettered]
     reigns = [_reigns(letters, losses, shares, goal) for goal in range(len(shares))] if len(shares) > 1 else []
-    return Weighing(study.table.goals, shares.tolist(), winners, reigns, better_row)
+    return Weighing(table.goals, shares.tolist(), winners, reigns, table.row_name(row) if is_bettered else "", cells)
 
 
 def _reigns(letters: list[str], losses: Array, shares: Array, goal: int) -> list[Reign]:

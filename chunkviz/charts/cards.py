@@ -70,15 +70,20 @@ def card_html(card: Card, shortlist: Shortlist, weighing: Weighing) -> str:
     )
 
 
+def better_row_html(weighing: Weighing) -> str:
+    summary = f"<summary>{escape(words.better_row_sentence(weighing))}</summary>"
+    return f"<details>{summary}{_pairs(weighing.better_cells)}</details>" if weighing.better_row else ""
+
+
 def choice_html(shortlist: Shortlist, weighing: Weighing) -> str:
     """The winner. With one goal there are no weights to show, so there is room for its decisions."""
     card = next(card for card in shortlist.cards if card.letter == weighing.winners[0])
-    asides = " ".join(filter(None, (words.trade_off(card), words.better_row_sentence(weighing))))
+    asides = f"<small>{escape(words.trade_off(card))}</small>{better_row_html(weighing)}"
     only_goal = f'<table class="goals">{_goal_row(card.goals[0])}</table>{decisions_html(card)}'
     return (
         f'<div class="option" style="border-color: {option_colour(card.letter)}">'
         f"<h4>{escape(words.choice_title(shortlist, weighing))}</h4>"
-        f"{only_goal if len(card.goals) == 1 else f'<small>{escape(asides)}</small>'}</div>"
+        f"{only_goal if len(card.goals) == 1 else asides}</div>"
     )
 
 

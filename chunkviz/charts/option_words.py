@@ -2,8 +2,8 @@
 
 from chunkviz.analysis.cards import Card, Shortlist
 from chunkviz.analysis.drivers import LEAST_ROWS, GoalDrivers
-from chunkviz.analysis.weighing import Weighing
-from chunkviz.common import counted
+from chunkviz.analysis.weighing import Reign, Weighing
+from chunkviz.common import counted, ordinal
 
 
 def listed(words: list[str], most: int = 3) -> str:
@@ -20,7 +20,8 @@ def pool_sentence(shortlist: Shortlist) -> str:
     if len(cards[0].goals) == 1:
         said = [f"With one goal, the best {len(pool.rows):,} are split by their decisions."]
     else:
-        said = [f"{len(pool.front):,} on the front: no other row{_within(shortlist)} beats them outright."]
+        them = "it" if len(pool.front) == 1 else "them"
+        said = [f"{len(pool.front):,} on the front: no other row{_within(shortlist)} beats {them} outright."]
         if len(pool.rows) > len(pool.front):
             said.append("That is too few, so the next best are added.")
     if len(cards) < shortlist.asked:
@@ -46,11 +47,10 @@ def trade_off(card: Card) -> str:
         return "No option does better on any goal."
     if wins:
         return f"Best on {listed(wins)}, at a cost in {listed(loses or [goal.name for goal in behind])}."
-    return (
-        f"Wins no goal, and is worst on {listed(loses)}."
-        if loses
-        else "In between: neither best nor worst on any goal."
-    )
+    strongest, *_, weakest = sorted(card.goals, key=lambda goal: goal.place)
+    if strongest.place == weakest.place:
+        return f"{ordinal(strongest.place)} of the options on every goal."
+    return f"{ordinal(strongest.place)} best on {strongest.name}, but {ordinal(weakest.place)} on {weakest.name}."
 
 
 def caveats(card: Card, shortlist: Shortlist) -> list[str]:
@@ -85,7 +85,7 @@ def better_row_sentence(weighing: Weighing) -> str:
     return weighing.better_row and f"Off the shortlist, {weighing.better_row} suits these weights even better."
 
 
-REIGNS = "Who wins as a goal's share of the weight grows; △ is now."
+REIGNS = "Who wins, by each goal's share (△ is now)"
 
 
 def scores_verdict(shortlist: Shortlist) -> str:
@@ -128,7 +128,17 @@ def plain_lines(shortlist: Shortlist, weighing: Weighing) -> list[str]:
     lines += ["", f"{choice_title(shortlist, weighing)}."]
     if weighing.reigns:
         lines += filter(None, (weights_sentence(weighing), better_row_sentence(weighing), knee_sentence(shortlist)))
-    for goal, reigns in zip(weighing.goals, weighing.reigns, strict=False):
-        spans = ", ".join(f"{reign.letter} {reign.start:.0%} to {reign.stop:.0%}" for reign in reigns)
+    for goal, reigns in zip(weighing.goals, weighing.reigns[: 1 if len(weighing.goals) == 2 else None], strict=False):
+        spans = ", ".join(f"{reign.letter} {span(reign)}" for reign in reigns)
         lines.append(f"Winner by the share of weight on {goal}: {spans}")
     return lines
+
+
+def span(reign: Reign) -> str:
+    """With as many decimals as it takes to tell its ends apart, and from 0% and 100%."""
+
+    def percent(share: float) -> str:
+        decimals = next((n for n in range(7) if 0 < round(100 * share, n) < 100), 0)
+        return f"{share:.{max(decimals, int(reign.stop - reign.start < 0.01 and 0 < share < 1))}%}"
+
+    return f"{percent(reign.start)} to {percent(reign.stop)}"

@@ -12,6 +12,7 @@ from chunkviz.analysis.niche_maps import GoalProfiles
 from chunkviz.analysis.weighing import Weighing
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec
+from chunkviz.charts.option_words import span
 from chunkviz.charts.palette import COLOURS, DARK, GREY, INK, SYMBOLS
 from chunkviz.charts.scatter import FAINT, Cloud
 from chunkviz.common import Array
@@ -54,12 +55,25 @@ def niches_figure(
                 base.note(f"<b>{card.letter}</b>", head["x"][0], head["y"][0], font={"color": DARK, "size": 14})
             )
     if shortlist.knee and (knee := placed & (rows == shortlist.knee.row)).any():
-        ax, ay = (26 if side[knee][0] > np.median(side[placed & qualifies]) else -26 for side in (cloud.x, cloud.y))
-        arrow = {"showarrow": True, "ax": ax, "ay": -ay, "standoff": 8, "arrowcolor": INK, "arrowwidth": 1.5}
+        ax, ay = _clearest_side(cloud, placed & qualifies, int(knee.argmax()), np.isin(rows, shortlist.rows))
+        arrow = {"showarrow": True, "ax": ax, "ay": ay, "standoff": 8, "arrowcolor": INK, "arrowwidth": 1.5}
         notes.append(base.tag("★ knee", cloud.x[knee][0], cloud.y[knee][0], name="knee", **arrow))
     if top_scores:
         heads.append(cloud.rings(shortlist.top_scores, grow=13, name="best single scores"))
     return base.figure(traces + heads, height, annotations=notes, **base.plane_axes(drawn.plane, rows[qualifies]))
+
+
+def _clearest_side(cloud: Cloud, shown: Array, at: int, letters: Array) -> tuple[float, float]:
+    """Where a label covers least, in pixels from its point on a chart of the usual size."""
+    sides = ((cloud.x, 600), (cloud.y, -350))
+    places = np.column_stack([(v / 2 - v[at] / 2) / (np.ptp(v[shown] / 2) or 1) * size for v, size in sides])
+    ways = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1), (0, 1.2), (0, -1.2)]) * (42, 26)
+    gaps = np.linalg.norm((places[shown] - ways[:, None]) / (1.6, 1), axis=2) - 10 * letters[shown]
+    is_inside = (ways > places[shown].min(axis=0) - 20).all(axis=1) & (ways < places[shown].max(axis=0) + 20).all(
+        axis=1
+    )
+    x, y = ways[np.argmax(gaps.min(axis=1) - 15 * ~is_inside)]
+    return float(x), float(y)
 
 
 def reigns_figure(weighing: Weighing) -> go.Figure:
@@ -69,9 +83,7 @@ def reigns_figure(weighing: Weighing) -> go.Figure:
     for at, (goal, reigns) in enumerate(zip(weighing.goals, strips, strict=False)):
         name = base.literal(goal, 40)
         look: Spec = {"orientation": "h", "width": 0.5, "base": [reign.start for reign in reigns]}
-        look["hovertext"] = [
-            f"{r.letter} wins while {name} has {r.start:.0%} to {r.stop:.0%} of the weight" for r in reigns
-        ]
+        look["hovertext"] = [f"{r.letter} wins while {name} has {span(r)} of the weight" for r in reigns]
         widths, colours = [r.stop - r.start for r in reigns], [option_colour(r.letter) for r in reigns]
         traces.append(base.bars(widths, [at] * len(reigns), colours, **look))
         notes.append(base.note(name, 0, at - 0.25, xanchor="left", yanchor="bottom", borderpad=0, font={"size": 12}))
@@ -84,9 +96,10 @@ def reigns_figure(weighing: Weighing) -> go.Figure:
     traces.append(base.landmarks(marks, size=9, symbol="triangle-up", cliponaxis=False))
     return base.figure(
         traces,
-        35 + 44 * len(strips),
+        40 + 42 * len(strips),
         annotations=notes,
         barmode="overlay",
+        margin={"l": 4, "r": 4, "t": 0, "b": 24},
         xaxis=base.axis(range=[-0.06, 1.08], tickvals=[0, 0.25, 0.5, 0.75, 1], tickformat=".0%", fixedrange=True),
         yaxis=base.hidden(range=[len(strips) - 0.45, -0.75]),
     )

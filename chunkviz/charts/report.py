@@ -8,13 +8,13 @@ import plotly.graph_objects as go
 from chunkviz.analysis.brief import Brief
 from chunkviz.charts import option_words as words
 from chunkviz.charts import options as charts
-from chunkviz.charts.cards import CARD_STYLE, card_html, drivers_html
+from chunkviz.charts.cards import CARD_STYLE, better_row_html, card_html, drivers_html
 from chunkviz.charts.live.bundle import page_html
 from chunkviz.common import counted
 
 _PAGE_STYLE = """
 main { font: 15px/1.4 system-ui, sans-serif; max-width: 1100px; margin: 2rem auto; padding: 0 1rem; }
-main h2 { margin-top: 2rem; } .option { break-inside: avoid; }
+main h2, .cards { margin-top: 2rem; } .option { break-inside: avoid; }
 dt { float: left; clear: left; width: 10em; opacity: .7; } dd { margin-left: 10em; overflow-wrap: anywhere; }
 """
 
@@ -40,7 +40,8 @@ def report_html(brief: Brief) -> str:
     if goals > 1:
         parts += [
             f"<h2>{escape(words.choice_title(shortlist, weighing))}</h2>",
-            paragraph(words.weights_sentence(weighing), words.better_row_sentence(weighing), words.REIGNS),
+            better_row_html(weighing),
+            paragraph(words.weights_sentence(weighing), f"{words.REIGNS}:"),
             chart("weights", charts.reigns_figure(weighing)),
         ]
     parts += ["<h2>What drives each goal</h2>", drivers_html(brief.drivers, goals), "<h2>The niches in decisions</h2>"]

@@ -3,7 +3,7 @@
 from chunkviz.analysis.cards import cells_of
 from chunkviz.analysis.contest import PLAYS, RUNS, Contest
 from chunkviz.analysis.next_runs import LEAST_TO_JUDGE, Standing
-from chunkviz.common import counted
+from chunkviz.common import counted, ordinal
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
 
@@ -17,7 +17,7 @@ def foresight_sentence(now: Standing) -> str:
     if now.results < LEAST_TO_JUDGE:
         said = f"With {counted(now.results, 'result')} there is too little" if now.results else "There is nothing yet"
         return f"{said} to predict from, so these suggestions are no better than chance."
-    measure = f"(rank correlation {now.foresight:.2f}, each guessed from the others)"
+    measure = f"(rank correlation {now.foresight:.2f}; luck alone can give {now.luck:.2f})"
     if now.predicts:
         return f"The results predict one another {measure}, so they can guide the search."
     return f"The results do not yet predict one another {measure}, so these suggestions are no better than chance."
@@ -31,10 +31,6 @@ def best_title(table: Table, now: Standing) -> str:
     if (best := now.found.best) is None:
         return "No results yet"
     return f"Best {'so far' if len(table.goals) == 1 else 'compromise so far'}: {table.row_name(best)}"
-
-
-def ordinal(place: int) -> str:
-    return f"{place:,}" + ("th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th"))
 
 
 def contest_title(contest: Contest) -> str:

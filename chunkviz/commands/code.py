@@ -34,7 +34,7 @@ class Code:
     @property
     def file(self) -> str | None:
         source = self.project.original.source
-        return source.name if source and source.name != PASTED else None
+        return source.name if source and source.name != PASTED and not self.project.choices.runs else None
 
     @property
     def python_needs(self) -> str | None:

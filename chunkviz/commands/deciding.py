@@ -90,14 +90,3 @@ def weight_flags(project: "Project") -> list[str]:
 
     weights = zip(project.table.goals, weights_of(project), strict=True)
     return [f"--weight={name}={weight:g}" for name, weight in weights if weight != USUAL_WEIGHT]
-
-
-def direction_notes(project: "Project", given: dict[str, str]) -> list[str]:
-    from chunkviz.tables.recognising import direction_question, doubtful_goals
-
-    table = project.table
-    return [
-        f"{direction_question(name, table.roles[name]).text} Say which with --minimize or --maximize."
-        for name in doubtful_goals(table)
-        if name not in given and table.name_as_read(name) not in project.choices.roles
-    ]

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from chunkviz.commands.common import given, printable, say, steps, taking
-from chunkviz.commands.deciding import Weights, apply_weights, direction_notes
+from chunkviz.commands.deciding import Weights, apply_weights
 from chunkviz.commands.opening import SAMPLE, File, Opening, opening_options
 from chunkviz.commands.saving import PROJECT, TABLES, check_output, kind_of, save_table
 
@@ -35,7 +35,6 @@ def next_runs(
 
         is_read_already = results and (file.startswith(SAMPLE) or file.lower().endswith(PROJECT))
         project = (replace(opening, reading={}) if is_read_already else opening).project(file).choose(**given(aim=aim))
-        say(*direction_notes(project, opening.roles[0]))
         apply_weights(project, weight)
         for path in (results or ()) if project.table.goals else ():
             taken = take_sheet(project, path, **opening.reading)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from chunkviz.commands.common import given, printable, say, steps, taking
-from chunkviz.commands.deciding import Limits, Weights, apply_limits, apply_weights, direction_notes
+from chunkviz.commands.deciding import Limits, Weights, apply_limits, apply_weights
 from chunkviz.commands.opening import File, Opening, opening_options
 from chunkviz.commands.saving import PROJECT, TABLES, check_output, kind_of, save_table
 from chunkviz.files import write_atomically
@@ -37,7 +37,6 @@ def options(
         from chunkviz.project.weights import weights_of
 
         project = opening.project(file)
-        say(*direction_notes(project, opening.roles[0]))
         apply_limits(project, limit)
         apply_weights(project, weight)
         step("Choosing")

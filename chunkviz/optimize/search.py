@@ -4,6 +4,7 @@ The first go to SWAY, whose poles lie far apart and ever nearer the good rows.
 The rest go where a model of the rows seen so far expects most.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -90,7 +91,7 @@ class Search:
         self._seed = int(check_random_state(random_state).randint(2**31 - 1))
         self._sway = Sway(self._points, np.random.default_rng(self._seed))
         self._fresh = np.ones(len(X), bool)
-        self._results: dict[int, Array | None] = {}
+        self._results: dict[int, list[float] | None] = {}
         self._pending: dict[int, None] = {}
         self._width = 0 if self._weights is None else len(self._weights)
 
@@ -101,9 +102,8 @@ class Search:
 
     @cached_property
     def found(self) -> Found:
-        goals = np.full((len(self._results), self._width or 1), np.nan)
-        for out, result in zip(goals, self._results.values(), strict=True):
-            out[:] = np.nan if result is None else result
+        failed = [np.nan] * (self._width or 1)
+        goals = np.array([result or failed for result in self._results.values()], float).reshape(-1, len(failed))
         return Found(np.array(list(self._results), int), goals, self._weights)
 
     def ask(self, count: int = 1) -> Array:
@@ -127,13 +127,14 @@ class Search:
 
     def tell(self, rows: Any, goals: Any) -> None:
         """Results, for any rows. None or NaN is an evaluation that failed. Telling a row again corrects it."""
-        answers = [goals] if np.ndim(rows) == 0 else list(goals.to_numpy() if hasattr(goals, "iloc") else goals)
+        answers = [goals] if np.ndim(rows) == 0 else goals.to_numpy() if hasattr(goals, "iloc") else goals
+        is_block = isinstance(answers, np.ndarray) and answers.ndim == 2
+        answers = answers.astype(float).tolist() if is_block else [np.array(a, float).ravel().tolist() for a in answers]
         rows, width, results = self._checked_rows(rows), self._width, {}
         if len(answers) != len(rows):
             raise ValueError(f"There are {len(rows)} rows, but goals for {len(answers)}.")
-        for row, answer in zip(rows, answers, strict=True):
-            values = np.array(answer, dtype=float).ravel()  # a copy: the caller may reuse its array
-            results[row] = None if np.isnan(values).all() else values
+        for row, values in zip(rows, answers, strict=True):
+            results[row] = None if all(map(math.isnan, values)) else values
             if results[row] is not None and len(values) != (width := width or len(values)):
                 raise ValueError(f"Row {row} has {len(values)} goal values, where {width} were expected.")
         self._width, self._fresh[rows] = width, False

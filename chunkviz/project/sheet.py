@@ -36,7 +36,7 @@ class Taken:
     started: int
     known: int
     problems: list[str]
-    """All that the sheet holds and the project did not take."""
+    """What to check: every result that was replaced, and all that the sheet holds and the project did not take."""
 
     def __str__(self) -> str:
         counts = {"with new results": self.new, "corrected": self.corrected, "failed": self.failed}
@@ -187,6 +187,9 @@ class _Merging:
                 )
             else:
                 news[name], corrects = values[0], corrects or pd.notna(old)
+                if pd.notna(old):
+                    before, after = show_cells([old, values[0]])
+                    self._problems.append(f"Row {row}: {quoted(name)} was {before}, and is now the sheet's {after}.")
         if FAILED in said and now != FAILED and FAILED not in run.left:
             self._enter(row, Entry(news, FAILED), "failed")
         elif news:

@@ -1,6 +1,6 @@
 """`shortlist`: from a Pareto front to a few good rows that are unlike each other."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -31,7 +31,6 @@ class Option:
     """What tells the niche from the other niches' rows; None if no short rule does."""
     dominated: bool
     """Whether another qualifying row beats this one outright."""
-    path: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,8 +131,7 @@ def options_of(study: Study, pool: Pool, k: int, seed: int) -> list[Option]:
         keys = (offsets, goals[members, 0]) if goals.shape[1] == 1 else (-scores_of(study, pool, members), offsets)
         row = int(members[np.lexsort(keys)[0]])
         options.append(Option(row, members, describe(study.table, features, members, pool.rows), row not in pool.front))
-    options.sort(key=lambda option: goals[option.row].tolist())
-    return [replace(o, path=f"{at:03b}".translate(str.maketrans("01", "WE"))) for at, o in enumerate(options)]
+    return sorted(options, key=lambda option: goals[option.row].tolist())
 
 
 def scores_of(study: Study, pool: Pool, rows: Array) -> Array:

@@ -63,16 +63,18 @@ def _as_export(table: Table, export: trials.Export, chosen: Collection[str]) -> 
         return table
     roles = dict.fromkeys(table.kinds, "ignore") | dict.fromkeys(parameters, "decision") | goals
     roles |= {export.label: "label"} if export.label else {}
-    table = _recast(table, {n: role for n, role in roles.items() if n not in chosen}, f"It is {export.maker}'s record")
+    table = _recast(
+        table, {n: role for n, role in roles.items() if n not in chosen}, f"It is {export.maker}'s bookkeeping"
+    )
     logs = [name for name in parameters if _spans_decades(table, name)]
     asked = [direction_question(name, role) for name, role in goals.items() if name not in chosen]
     notes = [
         f"This is an export from {export.maker}, with {counted(len(parameters), 'parameter')} and "
         f"{counted(len(goals), 'goal')}. Its other columns are bookkeeping."
     ]
-    if count := int(trials.unfinished(table).sum()):
+    if count := int((unfinished := trials.unfinished(table)).sum()):
         notes.append(f"Never offered as an option: {counted(count, 'unfinished trial')}.")
-    if gaps := [name for name in parameters if table.frame[name].isna().any()]:
+    if gaps := [name for name in parameters if table.frame[name][~unfinished].isna().any()]:
         notes.append(f"A blank in {', '.join(map(quoted, gaps[:8]))} means that the parameter does not apply.")
     if logs:
         notes.append(f"On a log scale, as they span several powers of ten: {', '.join(map(quoted, logs[:8]))}.")

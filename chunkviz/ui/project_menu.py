@@ -30,6 +30,7 @@ def show() -> None:
 def _code(project: Project) -> Code:
     key = sources.current()
     sample = (key, sources.recipe_for(key, visit.current().recipe)) if key in SAMPLES else None
+    sample = None if project.choices.runs else sample  # only the saved project has the results
     return Code(project, project.settings, sample)
 
 

@@ -6,8 +6,8 @@ import streamlit as st
 
 from chunkviz.analysis import budget, maps
 from chunkviz.charts import budget as budget_charts
-from chunkviz.charts.run_words import cells_sentence, ordinal
-from chunkviz.common import counted
+from chunkviz.charts.run_words import cells_sentence
+from chunkviz.common import counted, ordinal
 from chunkviz.engine.goals import complete
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study

@@ -12,12 +12,13 @@ from chunkviz.analysis.contest import RUNS, contest, reveal
 from chunkviz.analysis.next_runs import MOST_AT_ONCE, Standing
 from chunkviz.charts import run_words as words
 from chunkviz.charts import runs as charts
-from chunkviz.commands.code import Code, file_name
+from chunkviz.commands.code import Code
 from chunkviz.commands.deciding import weight_flags
-from chunkviz.common import counted
+from chunkviz.common import Array, counted
 from chunkviz.project.project import Project
-from chunkviz.project.runs import start
+from chunkviz.project.runs import ledger, start
 from chunkviz.project.study import DRAWN_ROWS, Study, sample_of
+from chunkviz.project.weights import weights_of
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.export import unused_name
 from chunkviz.tables.samples import GAME, SAMPLES
@@ -70,23 +71,31 @@ def show() -> None:
     with left:
         _choosing(project, now, answers)
         runs_entry.results(project, now, can_edit=answers is None)
+        if now.results:
+            _front_rows(project.table, now)
     with right:
         _map(project, now, answers)
         _progress(project, now, answers)
-    _found(project, now)
+        if now.results and len(project.table.goals) > 1:
+            _front_chart(project.study, now)
 
 
 def as_code(code: Code) -> tuple[str, str | None]:
     project = code.project
     if not project.table.goals or not project.table.decisions:
         return code.python(), None
-    count, flags = params.get("n"), (f"--aim={next_runs.aim_of(project)}", *weight_flags(project))
-    python = (
-        "from chunkviz import Project\nfrom chunkviz.analysis.next_runs import standing\n\n"
-        f"project = Project.open({file_name(project)!r})  # from Save: it holds the results\n"
-        f"print(project.table.row_names(standing(project, {count}).rows))"
-    )
-    return python, code.command("next", (f"-n{count}", *flags, "-o", "sheet.csv"))
+    count, seed, aim, book = params.get("n"), params.get("seed"), next_runs.aim_of(project), ledger(project)
+    lines = [
+        "table, goals = project.table, project.table.goal_matrix()",
+        f"hunt = Search(table.decision_matrix(), {seed}, aim={aim!r}, weights={weights_of(project)})",
+        "done = table.frame.dropna(subset=table.goals).index",
+        "hunt.tell(done, goals[done])",
+        *(f"hunt.tell({row}, None)  # failed" for row in book.rows(FAILED)),
+        f"hunt.start({book.rows(UNDER_WAY).tolist()})  # under way",
+        f"print(table.row_names(hunt.ask({count})))",
+    ]
+    flags = (f"-n{count}", f"--aim={aim}", *weight_flags(project), "-o", "sheet.csv")
+    return code.python(("Search",), "\n".join(lines)), code.command("next", flags)
 
 
 def _hidden_answers() -> Table | None:
@@ -152,8 +161,9 @@ def _choosing(project: Project, now: Standing, answers: Table | None) -> None:
         if name == "suggested":
             frame = next_runs.described(table, now.rows, table.decisions)
             reasons = [next_runs.reason(table, suggestion) for suggestion in now.suggestions]
-            frame.insert(0, unused_name("why", frame), reasons)
-            st.dataframe(frame, height="content" if len(frame) <= 8 else 300, row_height=28)
+            frame.insert(0, why := unused_name("why", frame), reasons)
+            wide = {why: st.column_config.TextColumn(width=185)}
+            st.dataframe(frame, height="content" if len(frame) <= 8 else 300, row_height=28, column_config=wide)
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 _try_button(now.rows, answers, "try suggested", type="primary")
                 widgets.words(words.foresight_sentence(now), quiet=True)
@@ -219,23 +229,28 @@ def _progress(project: Project, now: Standing, answers: Table | None) -> None:
         chart.show(charts.course_figure(course, height=220), "course", grow=0.35)
 
 
-def _found(project: Project, now: Standing) -> None:
-    study, table, front = project.study, project.table, now.found.front
-    if (best := now.found.best) is None:
-        return
+def _front(now: Standing) -> Array:
+    """Nearest the ideal first."""
+    return now.found.front[
+        np.argsort(now.found.distances[np.isin(now.found.evaluated, now.found.front)], kind="stable")
+    ]
+
+
+def _front_rows(table: Table, now: Standing) -> None:
+    front = _front(now)
     if len(table.goals) == 1:
-        widgets.words(f"The best row's decisions: {words.cells_sentence(table, best, table.decisions)}.", quiet=True)
-        return
-    left, right = st.columns([3, 2], gap="medium")
-    with left:
-        widgets.heading("The front so far", f"{counted(len(front), 'row')} that no other result beats on every goal")
-        nearest = front[np.argsort(now.found.distances[np.isin(now.found.evaluated, front)], kind="stable")]
-        frame = next_runs.described(table, nearest[:_MOST_LISTED], [*table.goals, *table.decisions])
-        st.dataframe(frame, height="content" if len(frame) <= 7 else 230, row_height=28)
-        widgets.page_link("options", "Choose among them on Options", icon=":material/arrow_forward:")
-    with right:
-        done = now.book.states == DONE
-        x, y = (niche_maps.value_axis(study, name, done) for name in table.goals[:2])
-        rows = np.union1d(sample_of(np.flatnonzero(done), DRAWN_ROWS), nearest[:DRAWN_ROWS])
-        figure = charts.front_figure(maps.drawn(study, (x, y), rows), now, height=280)
-        chart.show(figure, "front_so_far", lambda row: params.put(pick=row), grow=0.2)
+        widgets.heading("The best so far" if len(front) == 1 else f"{len(front):,} rows tie for the best so far")
+    else:
+        widgets.heading("The front so far", f"{counted(len(front), 'row')} that no other result beats outright")
+    frame = next_runs.described(table, front[:_MOST_LISTED], [*table.goals, *table.decisions])
+    st.dataframe(frame, height="content" if len(frame) <= 7 else 230, row_height=28)
+    widgets.page_link("options", "Compare the best on Options", icon=":material/arrow_forward:")
+
+
+def _front_chart(study: Study, now: Standing) -> None:
+    done, count = now.book.states == DONE, len(study.table.goals)
+    widgets.heading("The results", f"on the first two of {count} goals" if count > 2 else "")
+    x, y = (niche_maps.value_axis(study, name, done) for name in study.table.goals[:2])
+    rows = np.union1d(sample_of(np.flatnonzero(done), DRAWN_ROWS), _front(now)[:DRAWN_ROWS])
+    figure = charts.front_figure(maps.drawn(study, (x, y), rows), now, height=290)
+    chart.show(figure, "front_so_far", lambda row: params.put(pick=row), grow=0.1)

@@ -44,8 +44,8 @@ class _Refused:
 def results(project: Project, now: Standing, can_edit: bool) -> None:
     table, best = project.table, now.found.best
     widgets.heading(words.best_title(table, now))
-    if best is not None:
-        widgets.words(words.cells_sentence(table, best, table.goals[:12]), quiet=True)
+    # Always there: if the grid moved down, it would be rebuilt under the user's fingers.
+    widgets.words("" if best is None else words.cells_sentence(table, best, table.goals[:12]), quiet=True)
     if not (count := len(now.book.states) - now.count(UNTRIED)):
         how = (
             "Start some rows, and type or paste their results here. Or fill in the sheet elsewhere, and bring it back."

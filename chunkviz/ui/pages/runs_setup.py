@@ -75,6 +75,7 @@ def name_goals(project: Project) -> None:
     ready = [(name, role) for name, role in goals if role]
     help_ = None if ready else "First say whether a goal is better when higher or lower."
     st.button("Use these goals", type="primary", disabled=not ready, help=help_, on_click=_set_goals, args=(ready,))
+    widgets.page_link("data", "Or choose among its columns on the Data page", icon=":material/table:")
 
 
 def _set_goals(goals: list[tuple[str, str]]) -> None:
