@@ -111,6 +111,13 @@ def neighbours(
     )
 
 
+def pictures(study: Study, points: Array) -> Array:
+    """Rows of the matrix whose columns are the pixels of a square, as squares of ink from 0 to 1."""
+    side, features = study.table.picture_side, study.features("decisions")
+    ink = np.column_stack([feature.unscaled(values) for feature, values in zip(features, points.T, strict=True)])
+    return np.asarray(ink / (max(feature.high for feature in features) or 1)).clip(0, 1).reshape(-1, side, side)
+
+
 @dataclass(frozen=True, eq=False)
 class Ballot:
     """The true neighbours, and all the other rows with a vote or a sample of them."""

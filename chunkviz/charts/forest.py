@@ -10,7 +10,7 @@ from chunkviz.analysis.neighbour_map import NeighbourMap
 from chunkviz.analysis.neighbours import Ballot, Neighbours
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, dots, figure, line, literal
-from chunkviz.charts.palette import ACCENT, COLOURS, GREY, INK, LOST, SECOND, SYMBOLS, node_styles
+from chunkviz.charts.palette import ACCENT, COLOURS, DARK, GREY, INK, LIGHT, LOST, SECOND, SYMBOLS, node_styles
 from chunkviz.charts.scatter import Cloud, literals
 from chunkviz.common import Array, counted
 
@@ -36,6 +36,33 @@ def query_figure(view: NeighbourMap, near: Neighbours, *, height: int) -> go.Fig
     notes = [note | {"y": 0, "yanchor": "top"} for note in base.sample_note(len(rows), view.drawn.total)]
     margin = {"l": 4, "r": 4, "t": 28, "b": 20 if notes else 4}
     return figure(traces, height, annotations=notes, xaxis=x, yaxis=y, margin=margin)
+
+
+def pictures_figure(yours: Array, found: Array, exact: Array, missed: Array, *, height: int) -> go.Figure:
+    """Your row's picture, then the neighbours found, above the exact ones. A missed one is framed."""
+    side = len(yours)
+    pitch = side + 2
+    sheet = np.full((2 * pitch, (len(found) + 1) * pitch), np.nan)
+    for row, each in enumerate(([yours, *found], [yours, *exact])):
+        for place, picture in enumerate(each):
+            sheet[row * pitch + 1 :, place * pitch + 1 :][:side, :side] = picture
+    scale = [[0, LIGHT], [1, DARK]]
+    heatmap = {"type": "heatmap", "z": sheet, "colorscale": scale, "zmin": 0, "zmax": 1, "showscale": False}
+
+    def frame(row: int, place: int, colour: str) -> Spec:
+        corners = {"x0": place * pitch + 0.1, "x1": (place + 1) * pitch - 1.1, "y0": row * pitch + 0.1}
+        return corners | {"type": "rect", "y1": (row + 1) * pitch - 1.1, "line": {"color": colour, "width": 2}}
+
+    lost = [frame(1, place + 1, LOST) for place in np.flatnonzero(missed).tolist()]
+    bare = {"showgrid": False, "fixedrange": True, "constrain": "domain"}
+    middles = (side + 1) / 2 + pitch * np.arange(len(found) + 1)
+    return figure(
+        [heatmap | {"hoverinfo": "skip"}],
+        height,
+        xaxis=axis(tickvals=middles, ticktext=["yours", *map(str, range(1, len(middles)))], tickangle=0, **bare),
+        yaxis=axis(tickvals=middles[:2], ticktext=["found", "exact"], autorange="reversed", scaleanchor="x", **bare),
+        shapes=[frame(0, 0, SECOND), frame(1, 0, SECOND), *lost],
+    )
 
 
 def votes_figure(ballot: Ballot, *, height: int) -> go.Figure:
@@ -84,7 +111,7 @@ def votes_figure(ballot: Ballot, *, height: int) -> go.Figure:
         height,
         frames,
         xaxis=axis("true distance from your row", range=reach),
-        yaxis=axis("votes", range=[-1, 1.05 * max(ballot.needed, int(ballot.votes.max())) + 1]),
+        yaxis=axis("votes", range=[-0.5, 1.05 * max(ballot.needed, int(ballot.votes.max())) + 1]),
         annotations=[note | {"y": 0.9} for note in base.sample_note(len(true) + len(others), ballot.total)],
         **base.player(list(map(str, counts)), "trees asked: ", active=len(counts) - 1, milliseconds=250),
     )
@@ -128,11 +155,8 @@ def weighing_figure(weighed: list[Weighed], *, height: int) -> go.Figure:
         )
         name = literal(column.name, 24)
         title = f"<b>✓ {name}</b>" if column.chosen else name
-        notes.append(
-            base.page_note(
-                f"{title}<br>{facts}", left, top, xanchor="left", yanchor="top", align="left", font={"size": 12}
-            )
-        )
+        style: Spec = {"xanchor": "left", "yanchor": "top", "align": "left", "font": {"size": 12} if across > 2 else {}}
+        notes.append(base.page_note(f"{title}<br>{facts}", left, top, **style))
     return figure(traces, height, annotations=notes, bargap=0.08, **layout)
 
 
@@ -144,11 +168,13 @@ def recall_figure(tried: Trial, *, height: int) -> go.Figure:
         ]
         style: Spec = {"mode": "lines+markers", "hovertext": hovers, "hoverinfo": "text", "name": f"{rule} rule"}
         traces.append(line(tried.examined[rule], tried.recall[rule], colour, 3, dash, **style))
+    most_missed = max(0.1, *(1 - recalls.min() for recalls in tried.recall.values()))
+    reach = [max(0, 1 - 1.15 * most_missed), 1 + 0.04 * most_missed]
     return figure(
         traces,
         height,
         xaxis=axis("share of rows examined", tickformat=".2~%", rangemode="tozero"),
-        yaxis=axis("recall: true neighbours found", tickformat=".0%", range=[0, 1.04]),
+        yaxis=axis("recall: true neighbours found", tickformat=".0%", range=reach),
     )
 
 

@@ -1,5 +1,6 @@
 """The Forest page's five views."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,7 +9,7 @@ import streamlit as st
 from chunkviz.analysis import forest_path, forest_trials
 from chunkviz.analysis.cuts import both_partitions
 from chunkviz.analysis.neighbour_map import neighbour_map
-from chunkviz.analysis.neighbours import ForestSettings, Neighbours, ballot
+from chunkviz.analysis.neighbours import ForestSettings, Neighbours, ballot, pictures
 from chunkviz.charts import forest as charts
 from chunkviz.charts.tree import icicle_figure
 from chunkviz.common import Array, counted
@@ -47,38 +48,32 @@ def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pi
     )
     if why := _other_threshold(near):
         widgets.words(why, quiet=True)
-    pictures = bool(study.table.picture_side) and len(query) == study.table.picture_side**2
-    if pictures:
-        _pictures(study, near, query)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        view, height = neighbour_map(study, near, query, row), (255 if pictures else 425) - 36 * bool(why)
-        chart.show(charts.query_figure(view, near, height=height), "neighbour_map", pick, grow=1)
+        view = neighbour_map(study, near, query, row)
+        chart.show(charts.query_figure(view, near, height=425 - 30 * bool(why)), "neighbour_map", pick, grow=1)
         st.caption("Click any point to ask about that row." + " Rows on one spot are shaken apart." * view.is_shaken)
-    with right, st.container(key="neighbours"):
-        names = study.table.row_names
-        exact = [f"✕ missed: {n}" if missed else n for n, missed in zip(names(near.exact), near.missed, strict=True)]
-        found_at, exact_at = ([f"{gap:.3f}" for gap in gaps] for gaps in (near.found_distances, near.exact_distances))
-        rows = zip(names(near.found), found_at, exact, exact_at, strict=True)
-        widgets.grid(["Found by the forest", "distance", "Exact neighbours", "distance"], rows)
-        with st.expander("Their values"):
-            widgets.rows_table(study, near.found if row is None else np.append(row, near.found))
+    with right:
+        with st.container(key="neighbours"):
+            _side_by_side(study, near)
+        if len(query) == study.table.picture_side**2:
+            matrix = study.matrix("decisions")
+            yours, *others = (pictures(study, each) for each in (query[None], matrix[near.found], matrix[near.exact]))
+            chart.show(charts.pictures_figure(yours[0], *others, near.missed, height=150), "pictures", grow=0.6)
+        else:
+            with st.container(key="neighbour_values"):
+                widgets.rows_table(study, near.found if row is None else np.append(row, near.found), height="stretch")
 
 
-def _pictures(study: Study, near: Neighbours, query: Array) -> None:
-    side, features = study.table.picture_side, study.features("decisions")
-    brightest = max(feature.high for feature in features) or 1
-
-    def picture(scaled: Array) -> Array:
-        ink = np.array([feature.unscaled(value) for feature, value in zip(features, scaled, strict=True)]) / brightest
-        return np.kron(1 - ink.clip(0, 1).reshape(side, side), np.ones((6, 6)))
-
-    matrix = study.matrix("decisions")
-    exact_titles = ["✕ missed" if missed else "exact" for missed in near.missed]
-    for rows, titles in ((near.found, ["found"] * len(near.found)), (near.exact, exact_titles)):
-        st.image(
-            [picture(query), *map(picture, matrix[rows])], ["yours", *titles], width=6 * side + 8, output_format="PNG"
-        )
+def _side_by_side(study: Study, near: Neighbours) -> None:
+    names = study.table.row_names
+    exact = [f"✕ missed: {n}" if missed else n for n, missed in zip(names(near.exact), near.missed, strict=True)]
+    decimals = max(3, 2 - math.floor(math.log10(near.exact_distances[-1] or 1)))
+    found_at, exact_at = (
+        [f"{gap:.{decimals}f}" for gap in gaps] for gaps in (near.found_distances, near.exact_distances)
+    )
+    rows = zip(names(near.found), found_at, exact, exact_at, strict=True)
+    widgets.grid(["Found by the forest", "distance", "Exact neighbours", "distance"], rows)
 
 
 def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
@@ -88,9 +83,8 @@ def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
         number = widgets.select("tree", "Tree", trees, label_visibility="collapsed")
         tree = model.tree(number)
         nodes, tests = forest_path.route(study, tree, query)
-        chart.show(
-            icicle_figure(tree, height=130, faded=~np.isin(np.arange(len(tree)), nodes), labelled=False), "forest_tree"
-        )
+        faded = ~np.isin(np.arange(len(tree)), nodes)
+        chart.show(icicle_figure(tree, height=130, faded=faded, labelled=False), "forest_tree", grow=0.7)
         steps = [
             f"{at + 1}. {test}, leaving {counted(int(tree.size[nodes[at + 1]]), 'row')}"
             for at, test in enumerate(tests)
@@ -115,7 +109,7 @@ def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
             f"The node drew {counted(len(weighed), 'column')} at random and took the one with {best}, "
             f"judged on {counted_on}.{last}"
         )
-        chart.show(charts.weighing_figure(shown, height=380), "candidate_columns", grow=1)
+        chart.show(charts.weighing_figure(shown, height=340), "candidate_columns", grow=1)
         st.caption(f"Dashed: the cut, {cut}. Spread: the mean distance from {centre}, on the scaled columns.")
 
 
@@ -125,7 +119,7 @@ def votes(study: Study, near: Neighbours, query: Array) -> None:
     widgets.heading("Near rows gather votes", f"each tree votes for {voters}; the forest examines the {examined}")
     if why := _other_threshold(near):
         widgets.words(why, quiet=True)
-    chart.show(charts.votes_figure(ballot(study, near, query), height=475 - 36 * bool(why)), "votes")
+    chart.show(charts.votes_figure(ballot(study, near, query), height=455 - 30 * bool(why)), "votes")
 
 
 def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
@@ -137,7 +131,7 @@ def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
             "What more trees find, and what it costs",
             f"asking about {counted(tried.queries, 'row')} kept out of the forest",
         )
-        chart.show(charts.recall_figure(tried, height=420), "recall")
+        chart.show(charts.recall_figure(tried, height=400), "recall", grow=1)
         st.caption(RULES)
     with right:
         widgets.heading(f"With {counted(settings.trees, 'tree')}", f"{settings.rule} rule, {counted(needed, 'vote')}")
@@ -196,6 +190,7 @@ def cuts(study: Study, settings: ForestSettings) -> None:
         with column:
             widgets.heading(*titles[at])
             chart.show(
-                charts.partition_figure(partition, titles=(names[x], names[y]), total=len(study), height=400),
+                charts.partition_figure(partition, titles=(names[x], names[y]), total=len(study), height=385),
                 f"cuts_{at}",
+                grow=1,
             )
