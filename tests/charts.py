@@ -6,9 +6,15 @@ import json
 def mounted(app, module=None):
     """The data of every chart and live view on the page, or of those of one module."""
     sent = [json.loads(element.proto.json) for element in app.get("bidi_component")]
-    return [json.loads(each["json"]) for each in sent if module in (None, each["module"])]
+    return [json.loads(each["json"]) for each in sent if module in (None, each.get("module")) and "json" in each]
 
 
 def drawn(app):
     """Only what draws something: a slider does not."""
     return [data for module in ("figure.js", "explore.js", "prune.js") for data in mounted(app, module)]
+
+
+def sliders(app):
+    """The live sliders on the page, by name: each with its `value`, and the `note` on what holds it back."""
+    groups = mounted(app, "sliders.js")
+    return {each["name"]: each | {"value": data["values"][each["name"]]} for data in groups for each in data["sliders"]}

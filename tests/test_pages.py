@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 from chunkviz.common import APP_FOLDER
 from chunkviz.project.choices import pack_rows
 from chunkviz.ui.pages.learn import STEPS
-from tests.charts import drawn
+from tests.charts import drawn, sliders
 
 VIEWS = {
     "explore": [
@@ -86,10 +86,6 @@ def html(app):
     return " ".join(element.proto.body for element in app.get("html"))
 
 
-def slider(app, label):
-    return next(widget for widget in app.slider if widget.label == label)
-
-
 @pytest.mark.parametrize("table", ["cars", "penguins", "digits", "guns", *UPLOADS])
 def test_every_view_draws(table):
     app, sample = open_table(table)
@@ -114,7 +110,7 @@ def test_a_setting_out_of_range_is_named_and_the_rest_of_the_link_holds():
     app = start(sample="penguins", depth="99", minSize="40")
     assert "depth" in app.error[0].value
     assert "0 to 16" in app.error[0].value
-    assert (slider(app, "depth").value, slider(app, "minSize").value) == (10, 40)
+    assert (sliders(app)["depth"]["value"], sliders(app)["minSize"]["value"]) == (10, 40)
 
 
 def test_a_refused_file_leaves_the_table_and_the_settings():

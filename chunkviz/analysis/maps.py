@@ -1,6 +1,6 @@
 """Places for rows on a page: overview maps, and one node's projection onto its line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.decomposition import PCA
@@ -8,10 +8,11 @@ from sklearn.decomposition import PCA
 from chunkviz.common import Array
 from chunkviz.engine.fastmap import project, squared_distances, two_axes
 from chunkviz.engine.placement import Placement
-from chunkviz.engine.tree import Status
 from chunkviz.project.cache import cached
+from chunkviz.project.rules import roundest_between
 from chunkviz.project.settings import Settings
-from chunkviz.project.study import DRAWN_ROWS, Clustering, Study, sample_of
+from chunkviz.project.study import DRAWN_ROWS, Study, sample_of
+from chunkviz.tables.table import Feature
 
 _BARS = 30
 
@@ -75,10 +76,10 @@ def column_colouring(study: Study, name: str) -> Colouring:
     if not table.is_quantity(name):
         codes, names = table.categories(name)
         return Colouring(name, codes, categories=tuple(names))
-    values = column_axis(study, name).values
-    ends = (np.nanmin(values), np.nanmax(values)) if np.isfinite(values).any() else (0.0, 1.0)
+    axis = column_axis(study, name)
+    ends = (np.nanmin(axis.values), np.nanmax(axis.values)) if np.isfinite(axis.values).any() else (0.0, 1.0)
     marks = [float(ends[0] * (1 - share) + ends[1] * share) for share in np.linspace(0, 1, 4)]
-    return Colouring(name, values, tuple((mark, table.show_quantity(name, mark)) for mark in marks))
+    return Colouring(name, axis.values, axis.ticks or tuple((mark, table.show_quantity(name, mark)) for mark in marks))
 
 
 def fastmap_plane(study: Study, settings: Settings) -> Plane:
@@ -119,16 +120,31 @@ def jitter(count: int, salt: int = 0) -> Array:
 
 @cached
 def column_axis(study: Study, name: str) -> Axis:
+    """Rows are spaced as the column's preparation says, and the ticks are in its own units."""
     table = study.table
     if not table.is_quantity(name):
         codes, names = table.categories(name)
         return Axis(name, codes + jitter(len(table), list(table.frame).index(name)), tuple(enumerate(names)))
     values = table.numbers(name)
     values = np.where(np.isfinite(values), values, np.nan)
-    if table.kinds[name] == "date" and np.isfinite(values).any():
+    scale, is_date = table.preparation(name).scale, table.kinds[name] == "date"
+    if scale != "linear" and (feature := Feature.fitted(name, values, scale)).low < feature.high:
+        ticks = tuple((float(feature.scaled(at)), table.show_quantity(name, at)) for at in _marks(feature, is_date))
+        return Axis(f"{name}, {'log scale' if scale == 'log' else 'by rank'}", feature.scaled(values), ticks)
+    if is_date and np.isfinite(values).any():
         marks = np.linspace(np.nanmin(values), np.nanmax(values), 4)
         return Axis(name, values, tuple((mark, table.show_quantity(name, mark)) for mark in marks))
     return Axis(name, values)
+
+
+def _marks(feature: Feature, is_date: bool) -> list[float]:
+    """Round values that lie about evenly along a log or rank scale."""
+    marks = []
+    for share in np.linspace(0, 1, 5):
+        low, high = (float(feature.unscaled(np.clip(share + side, 0, 1))) for side in (-0.06, 0.06))
+        low, high = max(low, feature.low), min(high * (1 + 1e-9) if high > 0 else high, np.finfo(float).max)
+        marks.append(float(feature.unscaled(share)) if is_date or low >= high else roundest_between(low, high))
+    return sorted(set(marks))
 
 
 @cached
@@ -138,7 +154,8 @@ def goal_plane(study: Study, pair: tuple[str, ...]) -> Plane:
         strip = Axis("", jitter(len(study)), is_abstract=True)
         return Axis(f"score, from {study.table.goals[0]}", study.goals().scores), strip
     better = {"maximize": "higher", "minimize": "lower"}
-    x, y = (Axis(f"{n} · {better[study.table.roles[n]]} is better", column_axis(study, n).values) for n in pair)
+    axes = {name: column_axis(study, name) for name in pair}
+    x, y = (replace(axes[n], title=f"{axes[n].title} · {better[study.table.roles[n]]} is better") for n in pair)
     return x, y
 
 
@@ -171,15 +188,8 @@ class Projection:
     """Of all the node's rows."""
 
 
-def split_to_show(clustering: Clustering, node: int) -> int | None:
-    """The node's own split or, for a leaf, the one that made it."""
-    if clustering.tree.status[node] == Status.SPLIT:
-        return node
-    return int(clustering.tree.parent[node]) if node else None
-
-
 @cached
-def projection(study: Study, settings: Settings, path: str) -> Projection:
+def projection(study: Study, settings: Settings, path: str, most: int = DRAWN_ROWS // 2) -> Projection:
     """`settings` are untrimmed: a split is the same under any trimming."""
     grown = study.grown(settings)
     tree, splits, node = grown.tree, grown.tree.splits, grown.tree.find(path)
@@ -188,7 +198,7 @@ def projection(study: Study, settings: Settings, path: str) -> Projection:
     x = np.empty(len(rows), np.float32)
     project(points, splits.lines[splits.line[node]], x)
     west, east = np.searchsorted(rows, [splits.west[node], splits.east[node]])
-    shown = np.append([west, east], np.setdiff1d(sample_of(np.arange(len(rows)), DRAWN_ROWS // 2), [west, east]))
+    shown = np.append([west, east], np.setdiff1d(sample_of(np.arange(len(rows)), most), [west, east]))
     from_origin = squared_distances(points[shown], splits.lines[splits.line[node], 0])
     off = np.sqrt(np.maximum(0, from_origin - x[shown] ** 2)) * grown.placement.unit
     along, cut = (x - x[west]).astype(float) * grown.placement.unit, float(splits.cut[node])

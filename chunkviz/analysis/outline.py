@@ -8,6 +8,7 @@ import numpy as np
 from chunkviz.common import Array
 from chunkviz.engine.tree import Status, Tree
 from chunkviz.project.study import ChunkTree, Clustering
+from chunkviz.tables.table import Table
 
 REASONS = {
     Status.SPLIT: "split in two",
@@ -51,21 +52,24 @@ def trace(tree: Tree[Any], most: int | None = None) -> list[str]:
     return [f"{'|.. ' * depth}{size}{endings.get(status, '.')}" for depth, size, status in nodes]
 
 
-def tree_json(clustering: Clustering) -> str:
+def tree_json(clustering: Clustering, table: Table | None = None) -> str:
+    """Given the table, rows have their numbers in the file, whatever a filter left out."""
     tree = clustering.tree
-    return json.dumps({"settings": clustering.settings.in_force(len(tree.order)), "root": _node_record(tree, 0, "")})
+    numbers = np.arange(len(tree.order)) if table is None else table.row_numbers(np.arange(len(table)))
+    root = _node_record(tree, numbers, 0, "")
+    return json.dumps({"settings": clustering.settings.in_force(len(tree.order)), "root": root})
 
 
-def _node_record(tree: ChunkTree, node: int, path: str) -> dict[str, Any]:
+def _node_record(tree: ChunkTree, numbers: Array, node: int, path: str) -> dict[str, Any]:
     status = Status(tree.status[node])
     record = {"path": path, "depth": len(path), "size": int(tree.size[node]), "status": status.name.lower()}
     if status != Status.SPLIT:
         number = int(tree.leaf_number[node])
-        return record | {"leaf": number if number >= 0 else None, "rows": np.sort(tree.rows(node)).tolist()}
+        return record | {"leaf": number if number >= 0 else None, "rows": np.sort(numbers[tree.rows(node)]).tolist()}
     return record | {
-        "west_pole": int(tree.splits.west[node]),
-        "east_pole": int(tree.splits.east[node]),
+        "west_pole": int(numbers[tree.splits.west[node]]),
+        "east_pole": int(numbers[tree.splits.east[node]]),
         "cut": float(tree.splits.cut[node]),
-        "west": _node_record(tree, tree.left[node], path + "W"),
-        "east": _node_record(tree, tree.right[node], path + "E"),
+        "west": _node_record(tree, numbers, tree.left[node], path + "W"),
+        "east": _node_record(tree, numbers, tree.right[node], path + "E"),
     }

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from chunkviz.analysis.outline import reasons
+from chunkviz.analysis.reach import Reach, reach_of, reached
 from chunkviz.common import Array
 from chunkviz.project.cache import cached
 from chunkviz.project.settings import Settings
@@ -35,10 +34,14 @@ class Profiles:
         return self.mean + effects * self.deviation
 
 
-@cached
 def profiles(study: Study, settings: Settings) -> Profiles:
-    """`settings` are untrimmed, and the result serves every trimming."""
-    table, tree = study.table, study.grown(settings).tree
+    """For the nodes of the tree with these settings, and of every trimming of it."""
+    return reached_profiles(study, reach_of(study, settings))
+
+
+@cached
+def reached_profiles(study: Study, reach: Reach) -> Profiles:
+    table, tree = study.table, reached(study, reach)
     features, starts = table.features(table.goals + table.decisions), tree.start[tree.leaves]
     leaf_of = tree.labels().astype(np.intp)
     mean, deviation = np.zeros((2, len(features)))
@@ -61,16 +64,6 @@ def show_mean(table: Table, feature: Feature, mean: float) -> str:
     return table.show_quantity(feature.column, mean) if feature.category is None else f"{mean:.0%}"
 
 
-def _trait(feature: Feature, effect: float) -> str:
-    if not abs(effect) >= 0.2:
-        return "nothing much"
-    if feature.category is None:
-        return f"{'high' if effect > 0 else 'low'} {feature.column}"
-    if effect < 0 and feature.other_category is not None:
-        return f"{feature.column} = {feature.other_category}"
-    return f"{feature.column} {'=' if effect > 0 else '≠'} {feature.category}"
-
-
 @dataclass(frozen=True)
 class Difference:
     name: str
@@ -81,30 +74,28 @@ class Difference:
 
 def differences(study: Study, clustering: Clustering, node: int, most: int = 6) -> list[Difference]:
     """The columns that most set a node apart from the whole table."""
-    facts, table = profiles(study, clustering.settings.untrimmed()), study.table
-    effects = facts.effects(clustering.tree, np.array([node]))[0]
+    facts = profiles(study, clustering.settings)
+    return _differences(study.table, facts, facts.effects(clustering.tree, np.array([node]))[0], most)
+
+
+def row_differences(study: Study, settings: Settings, rows: Array, most: int = 6) -> list[Difference]:
+    """The same for any set of rows."""
+    facts = profiles(study, settings)
+    effects = np.full(len(facts.features), np.nan)
+    for at, feature in enumerate(facts.features):
+        values = study.table.values_of(feature, rows)
+        if len(known := values[np.isfinite(values)]) and (deviation := facts.deviation[at]):
+            effects[at] = (known / deviation).mean() - facts.mean[at] / deviation
+    return _differences(study.table, facts, effects, most)
+
+
+def _differences(table: Table, facts: Profiles, effects: Array, most: int) -> list[Difference]:
     means, strength = facts.means(effects), np.nan_to_num(np.abs(effects))
     return [
         Difference(f.name, show_mean(table, f, means[at]), show_mean(table, f, facts.mean[at]), float(effects[at]))
         for at in np.argsort(-strength, kind="stable")[:most]
         if strength[at] > 1e-9 and (f := facts.features[at])
     ]
-
-
-def leaf_table(study: Study, clustering: Clustering) -> pd.DataFrame:
-    """One row for each of the tree's leaves, in order."""
-    tree, facts = clustering.tree, profiles(study, clustering.settings.untrimmed())
-    effects = facts.effects(tree, tree.leaves)
-    strongest = np.nan_to_num(np.abs(effects)).argmax(axis=1)
-    traits = zip(strongest.tolist(), effects[np.arange(len(effects)), strongest].tolist(), strict=True)
-    return pd.DataFrame(
-        {
-            "leaf": [str(number) if number >= 0 else "✕" for number in tree.leaf_number[tree.leaves].tolist()],
-            "rows": tree.size[tree.leaves],
-            "stands out for": [_trait(facts.features[at], effect) for at, effect in traits],
-            "why it stopped": reasons(tree, tree.leaves),
-        }
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +110,7 @@ class Heat:
 
 
 def heat(study: Study, clustering: Clustering, most_leaves: int = 64, most_features: int = 12) -> Heat:
-    tree, facts = clustering.tree, profiles(study, clustering.settings.untrimmed())
+    tree, facts = clustering.tree, profiles(study, clustering.settings)
     leaves = np.sort(tree.leaves[np.argsort(-tree.size[tree.leaves], kind="stable")[:most_leaves]])
     effects = facts.effects(tree, leaves)
     shown = np.sort(np.argsort(-(tree.size[leaves] @ np.nan_to_num(effects) ** 2), kind="stable")[:most_features])

@@ -63,3 +63,24 @@ def path_colour(path: str) -> str:
 def category_style(code: int) -> int:
     """Far-apart hues for the first categories, and a new shape for each neighbour."""
     return (4 + 11 * code) % len(_HUES) * len(_SHADES) + code % len(_SHADES)
+
+
+_QUARTERS = ((305, "circle"), (235, "diamond"), (150, "square"), (62, "triangle-up"))
+BRANCH_LOOKS = [
+    (GREY, "circle"),
+    (_from_oklch(0.68, 0.145, 268), "circle"),
+    (_from_oklch(0.78, 0.145, 92), "square"),
+    *((_from_oklch(light, 0.145, hue), symbol) for light in (0.71, 0.65, 0.78) for hue, symbol in _QUARTERS),
+]
+"""Colours and shapes: the root, its halves, its quarters, and then a darker and a lighter tone of each quarter."""
+
+
+def branch_looks(tree: Tree[Any]) -> Array:
+    """For each node, an index into BRANCH_LOOKS. The top two splits carry the colour; the last turn picks the tone."""
+    looks, quarter = np.zeros((2, len(tree)), int)
+    for depth, nodes in enumerate(tree.levels[1:], 1):
+        parents = tree.parent[nodes]
+        is_east = tree.right[parents] == nodes
+        quarter[nodes] = 2 * quarter[parents] + is_east if depth <= 2 else quarter[parents]
+        looks[nodes] = quarter[nodes] + (1 if depth == 1 else 3 if depth == 2 else 7 + 4 * is_east)
+    return looks

@@ -1,27 +1,16 @@
-"""Pruning on the page: the cut tree, goal space, the trade-off and the contest with chance."""
+"""Pruning on the page: goal space, the trade-off and the contest with chance."""
 
 import numpy as np
 import plotly.graph_objects as go
 
 from chunkviz.analysis.audit import Contest, GoalSpace, TradeOff
 from chunkviz.charts import base
-from chunkviz.charts import tree as trees
 from chunkviz.charts.base import Spec, axis, dots, figure, line
 from chunkviz.charts.palette import ACCENT, GREY, INK, LOST, SECOND, node_styles
 from chunkviz.charts.scatter import FAINT, Cloud
 
 
-def cut_tree_figure(space: GoalSpace, *, tolerance: float, cut: int | None, height: int) -> go.Figure:
-    tree, needs = space.tree, space.sweep.needs
-    nodes = trees.drawn_nodes(tree)[1:]
-    nodes = nodes[(needs[nodes] > tolerance) & (needs[tree.parent[nodes]] <= tolerance)]
-    hovers = [f"a cut that drops {size:,} rows" for size in tree.size[nodes].tolist()]
-    middles = (tree.start[nodes] + tree.stop[nodes]) / 2
-    cuts = base.landmarks((middles, tree.depth[nodes]), size=11, symbol="x", customdata=nodes, hovertext=hovers)
-    return trees.icicle_figure(tree, height=height, faded=needs > tolerance, outlined=cut, over=cuts, labelled=False)
-
-
-def goal_figure(space: GoalSpace, *, tolerance: float, height: int, cut: int | None = None) -> go.Figure:
+def goal_figure(space: GoalSpace, *, tolerance: float, height: int) -> go.Figure:
     """Dropped rows fade. Front rows are ringed if kept, and crossed if lost."""
     tree, drawn, on_front = space.tree, space.drawn, space.on_front
     cloud, styles, kept = Cloud.of(drawn), node_styles(tree)[space.leaves], space.sweep.needs[space.leaves] <= tolerance
@@ -33,10 +22,6 @@ def goal_figure(space: GoalSpace, *, tolerance: float, height: int, cut: int | N
         cloud.rings(cloud.rows[on_front & kept], grow=6, name="front, kept"),
         cloud.trace(on_front & ~kept, LOST, 5, marker={"symbol": "x"}, among=0, name="front, lost"),
     ]
-    if cut is not None:
-        poles = [tree.splits.west[tree.parent[cut]], tree.splits.east[tree.parent[cut]]]
-        symbols = ["triangle-left", "triangle-right"]
-        traces.append(base.landmarks((x[poles], y[poles]), size=17, symbol=symbols, name="poles of the cut"))
     notes = base.sample_note(len(cloud.rows), drawn.total)
     return figure(traces, height, annotations=notes, **base.plane_axes(drawn.plane, cloud.rows))
 

@@ -1,4 +1,4 @@
-"""The split tree: as an icicle of bars, or as nodes and links."""
+"""A tree as an icicle of bars."""
 
 from typing import Any
 
@@ -6,12 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from chunkviz.analysis.outline import node_names, reasons
-from chunkviz.charts.base import Spec, axis, bars, dots, figure, hidden, page_note, segments
+from chunkviz.charts.base import Spec, axis, bars, figure, hidden, page_note
 from chunkviz.charts.palette import COLOURS, DARK, GREY, INK, node_styles
 from chunkviz.common import Array, counted
 from chunkviz.engine.tree import Status, Tree
 
-MOST_BARS, MOST_LINKED_LEAVES = 700, 64
+MOST_BARS = 700
 FADED = 0.13
 _BRANCH = 0.42
 
@@ -93,11 +93,6 @@ def levels_note(tree: Tree[Any], nodes: Array) -> str:
     return f"drawn to depth {tree.depth[nodes].max()} of {tree.depth.max()}" if len(nodes) < len(tree) else ""
 
 
-def outside(tree: Tree[Any], nodes: Array, selected: int) -> Array:
-    """Which nodes are neither above nor below the selected one."""
-    return np.asarray((tree.stop[nodes] <= tree.start[selected]) | (tree.start[nodes] >= tree.stop[selected]))
-
-
 def icicle_figure(
     tree: Tree[Any],
     *,
@@ -117,31 +112,3 @@ def icicle_figure(
     left_out = levels_note(tree, nodes)
     notes = [page_note(left_out, 1, 1, xanchor="right", yanchor="top", font={"size": 11})] if left_out else []
     return figure(traces, height, xaxis=x, yaxis=y, annotations=notes, barmode="overlay")
-
-
-def tree_figure(tree: Tree[Any], *, selected: int, height: int) -> go.Figure:
-    return icicle_figure(
-        tree, height=height, faded=outside(tree, np.arange(len(tree)), selected), outlined=selected or None
-    )
-
-
-def linked_figure(tree: Tree[Any], *, selected: int, height: int) -> go.Figure:
-    """Leaves evenly spaced, each parent over its children, and areas by rows."""
-    nodes, x = np.arange(len(tree)), np.zeros(len(tree))
-    x[tree.leaves] = np.arange(len(tree.leaves))
-    for level in tree.levels[::-1]:
-        splits = level[tree.status[level] == Status.SPLIT]
-        x[splits] = (x[tree.left[splits]] + x[tree.right[splits]]) / 2
-    places, pruned = np.column_stack([x, tree.depth]), tree.status == Status.PRUNED
-    marker = {
-        "opacity": np.where(outside(tree, nodes, selected), 2 * FADED, 1),
-        "symbol": np.where(pruned, "x", "circle").tolist(),
-        "line": {"color": INK, "width": np.where(nodes == selected, 3, 0)},
-    }
-    labels = [str(number) if number >= 0 else "" for number in tree.leaf_number.tolist()]
-    text: Spec = {"mode": "markers+text", "text": labels, "textposition": "bottom center", "textfont": {"size": 10}}
-    sizes = 7 + 22 * np.sqrt(tree.size / tree.size[0])
-    points = dots(x, tree.depth, _colours(tree, nodes), sizes, marker=marker, hovertext=_hovers(tree, nodes), **text)
-    depths = icicle_axes(tree, nodes)[1] | {"range": [int(tree.depth.max()) + 0.8, -0.7]}
-    links = segments(places[tree.parent[1:]], places[1:], width=1)
-    return figure([links, points | {"customdata": nodes.tolist()}], height, xaxis=hidden(), yaxis=depths)

@@ -1,21 +1,20 @@
 """Results in words, for pages and reports."""
 
-import numpy as np
-
-from chunkviz.analysis.audit import Luck, Outcome, Totals
+from chunkviz.analysis.audit import Luck
 from chunkviz.common import counted
 from chunkviz.project.rules import Description
 
+_PURPOSES = {
+    "their ranges": "to find each goal's best and worst value",
+    "their standard deviation": "to find how widely the scores vary",
+    "clustering on them": "to cluster on them",
+}
 
-def four_numbers(outcome: Outcome, totals: Totals) -> list[tuple[str, str, str]]:
-    """The headline of one tolerance: for each number its name, its value and what to set it against."""
-    rows, best = totals.rows, f"{outcome.best_kept:.2f}" if np.isfinite(outcome.best_kept) else "none"
-    return [
-        ("Rows kept", f"{outcome.rows:,}", f"of {rows:,}"),
-        ("Evaluations", f"{outcome.evaluations:,}", f"N = {rows:,} · 2·log₂N = {2 * np.log2(rows):.0f}"),
-        ("Front rows kept", f"{outcome.front:,}", f"of {totals.front:,}"),
-        ("Best score kept", best, f"the table's best is {totals.best_score:.2f}"),
-    ]
+
+def uncounted(look: str) -> str:
+    """What the count of evaluations leaves out, given `Study.uncounted_look`."""
+    purposes = " and ".join(purpose for need, purpose in _PURPOSES.items() if need in look)
+    return purposes and f"Only poles count as evaluations. Every row's goals were also read once, {purposes}."
 
 
 def luck_sentence(luck: Luck) -> str:

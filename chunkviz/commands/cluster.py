@@ -14,7 +14,10 @@ from chunkviz.files import write_atomically
 if TYPE_CHECKING:
     from chunkviz.project.project import Project
 
-_OUTPUT = "Save the rows with their leaf (.csv, .xlsx), the tree (.json) or the project (.chunkviz)."
+_OUTPUT = (
+    "Save the rows with their leaf (.csv, .xlsx), the tree (.json), "
+    "a web page with the live view (.html) or the project (.chunkviz)."
+)
 
 
 @taking(opening=opening_options)
@@ -22,7 +25,7 @@ def cluster(
     file: File, opening: Opening, output: Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)] = None
 ) -> None:
     """Cluster a table and print the tree's trace."""
-    check_output(output, (*TABLES, ".json", PROJECT), file)
+    check_output(output, (*TABLES, ".json", ".html", PROJECT), file)
     with steps("Reading") as step:
         from chunkviz.analysis.outline import trace
 
@@ -45,6 +48,8 @@ def _save(project: "Project", output: Path) -> None:
     if kind_of(output) == PROJECT:
         project.save(output)
     elif kind_of(output) == ".json":
-        write_atomically(output, tree_json(project.clustering))
+        write_atomically(output, tree_json(project.clustering, project.table))
+    elif kind_of(output) == ".html":
+        project.to_html(output)
     else:
         save_table(with_leaves(project.table, project.leaves), output)

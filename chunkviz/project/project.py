@@ -63,6 +63,20 @@ class Project:
     def to_bytes(self) -> bytes:
         return file.packed(self.original, self.choices)
 
+    def to_html(self, path: FilePath | None = None) -> str:
+        """The live view as one web page that needs no server and no network. It holds the rows that it draws."""
+        from chunkviz.views.page import page  # only now, because it loads Plotly
+
+        html = page(self)
+        if path is not None:
+            write_atomically(path, html)
+        return html
+
+    def _repr_html_(self) -> str:
+        from chunkviz.views.page import framed
+
+        return framed(self.to_html())
+
     def __repr__(self) -> str:
         return f"<Project {self.title!r}: {len(self.table):,} rows, {self.settings}>"
 

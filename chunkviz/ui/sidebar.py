@@ -1,4 +1,7 @@
-"""The sidebar: the table, and those of CHUNK's settings that the page lists in its `CONTROLS`."""
+"""The sidebar: the table, and those of CHUNK's settings that the page lists in its `CONTROLS`.
+
+`CONTROLS` may be a function, for a page whose tabs differ. "play" in it adds a play button to wriggle.
+"""
 
 from collections.abc import Collection
 from importlib import import_module
@@ -9,33 +12,29 @@ import streamlit as st
 from chunkviz.common import counted
 from chunkviz.engine.tree import Status
 from chunkviz.project.settings import Settings
-from chunkviz.project.study import Study, default_min_size
+from chunkviz.project.study import Study
 from chunkviz.tables.samples import SAMPLES
-from chunkviz.ui import params, project_menu, sources, visit, widgets
+from chunkviz.ui import live, params, project_menu, sources, visit, widgets
 from chunkviz.ui.table_params import WHICH_TABLE
 
 _CLASSIC_WRIGGLE = {"score": Settings().wriggle, "sd": 0.3}
 _MORE = ("on", "rule", "wriggleUnit", "refine", "leaves")
-_HELP = {
-    "minSize": "A node needs this many rows to be split; it starts at the square root of the table's rows.",
-    "depth": "Nodes this many splits below the root are not split.",
-    "wriggle": "A half is dropped when its pole scores more than this below the other pole.",
-    "depthMin": "Splits above this depth are never pruned.",
-}
 
 
 def show(study: Study) -> None:
     page = import_module(f"chunkviz.ui.pages.{visit.current().page.name}")
-    controls, no_goals = getattr(page, "CONTROLS", ()), not study.has_scores()
+    listed, no_goals = getattr(page, "CONTROLS", ()), not study.has_scores()
+    controls = listed() if callable(listed) else listed
     with st.sidebar:
         _table()
-        _sliders(study, [name for name in ("minSize", "depth") if name in controls])
+        live.sliders("size_sliders", [name for name in ("minSize", "depth") if name in controls], controls)
         if "prune" in controls:
             help_ = "Drop the half of a split whose pole is clearly worse."
             widgets.toggle("prune", "pruning", disabled=no_goals, help=help_)
             if no_goals:
                 widgets.page_link("data", "Choose goals to prune", icon=":material/flag:")
-        _sliders(study, [name for name in ("wriggle", "depthMin") if name in controls and not no_goals])
+        if not no_goals:
+            live.sliders("pruning_sliders", [name for name in ("wriggle", "depthMin") if name in controls], controls)
         if "seed" in controls:
             widgets.number("seed", "seed", help="Decides every random choice: the same seed gives the same result.")
         with st.container(horizontal=True):
@@ -45,19 +44,6 @@ def show(study: Study) -> None:
             st.button("Reset", on_click=params.reset, help="Put every setting back to its default.")
         if "leaves" in controls and (held_back := _leaves_held_back()):
             st.caption(held_back)
-
-
-def _sliders(study: Study, names: list[str]) -> None:
-    usual = default_min_size(len(study))
-    ranges: dict[str, dict[str, Any]] = {
-        "minSize": {"usual": usual, "most": min(len(study) + 1, max(100, 4 * usual))},
-        "wriggle": {"step": 0.01, "disabled": params.get("rule") == "pareto"},
-        "depthMin": {"most": 10},
-    }
-    for name in names:
-        in_deviations = name == "wriggle" and params.get("wriggleUnit") == "sd"
-        label = "wriggle, in standard deviations" if in_deviations else name
-        widgets.slider(name, label, help=_HELP[name], **ranges.get(name, {}))
 
 
 def _leaves_held_back() -> str:
@@ -96,11 +82,12 @@ def _size(name: str, part: str, label: str, widget: Any = st.number_input, **opt
 def _more(study: Study, controls: Collection[str]) -> None:
     if "on" in controls and study.table.goals and study.table.decisions:
         spaces = {"decisions": "decisions", "goals": "goals"}
-        widgets.segments("on", "cluster on", spaces, help="Group rows by what they are, or by how good they are.")
+        help_ = "Group rows by what they are (their decisions), or by how good they are (their goals)."
+        widgets.segments("on", "cluster on", spaces, help=help_)
     if "rule" in controls and study.has_scores():
         help_ = "Drop a half when its pole has a clearly worse score, or only when it is no better on any goal."
         widgets.segments("rule", "pruning rule", {"score": "score", "pareto": "Pareto"}, help=help_)
-    if "wriggleUnit" in controls and study.has_scores():
+    if "wriggleUnit" in controls and study.has_scores() and params.get("rule") == "score":
         widgets.segments(
             "wriggleUnit",
             "wriggle is",

@@ -14,10 +14,12 @@ FLAGS = ["--disable-background-networking", "--disable-component-update", "--ena
 SCREEN = {"width": 1280, "height": 720}
 MENUS = {"Analyse": ("Groups", "Forest"), "Decide": ("Options", "Next runs"), "Teach": ("Learn", "Evolve")}
 
+_THUMB = 16.5
 _SETTLED = """() => {
     const app = document.querySelector('[data-testid=stApp]');
-    const idle = app?.dataset.testScriptState === 'notRunning'
-        && document.querySelector('[data-testid=stSidebar] [data-testid=stSelectbox]')
+    const isUp = app?.dataset.testScriptState === 'notRunning'
+        && document.querySelector('[data-testid=stSidebar] [data-testid=stSelectbox]');
+    const idle = (isUp || document.querySelector('.cv-saved .js-plotly-plot'))
         && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-busy]')
         && [...document.querySelectorAll('.cv-host')].every(host => host.json);
     window.idleSince = idle ? window.idleSince || performance.now() : 0;
@@ -34,7 +36,8 @@ _PLACE = """([key, datum]) => {
 }"""
 _TRACES = """key => document.querySelector(`:is(.st-key-${key}, [data-chart=${key}]) .js-plotly-plot`)
 ._fullData.map(trace => ({
-    name: trace.name, type: trace.type, colour: trace.marker?.color, rows: Array.from(trace.customdata ?? []),
+    name: trace.name, meta: trace.meta, text: trace.text, type: trace.type,
+    colour: trace.marker?.color, rows: Array.from(trace.customdata ?? []),
     x: Array.from(trace.x ?? []), y: Array.from(trace.y ?? []),
     opacity: typeof trace.marker?.opacity === 'object' ? Array.from(trace.marker.opacity) : trace.marker?.opacity,
 }))"""
@@ -93,6 +96,9 @@ class Visitor:
 
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label).first
+        if box.evaluate("box => box.tagName") == "SELECT":
+            box.select_option(label=option)
+            return self.settle()
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
@@ -108,6 +114,38 @@ class Visitor:
             self.page.keyboard.press("ArrowRight" if steps > 0 else "ArrowLeft")
             self.settle()
         return self
+
+    def grab(self, label):
+        """Press on a live slider's thumb. Returns a function that drags it to a share of its range."""
+        slider = self.slider(label)
+        box, now = slider.bounding_box(), slider.evaluate("at => (at.value - at.min) / (at.max - at.min)")
+
+        def drag(share):
+            self.page.mouse.move(box["x"] + _THUMB / 2 + share * (box["width"] - _THUMB), box["y"] + box["height"] / 2)
+            self.next_frame()
+
+        drag(now)
+        self.page.mouse.down()
+        return drag
+
+    def next_frame(self):
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+
+    def lasso(self, chart, left, top, right, bottom):
+        """Draw round a rectangle, given in shares of the chart. Returns it in pixels."""
+        place = self.page.locator(f":is(.st-key-{chart}, [data-chart={chart}])")
+        place.hover()
+        place.locator("[data-title='Lasso Select']").click()
+        box = place.bounding_box()
+        left, right = (box["x"] + share * box["width"] for share in (left, right))
+        top, bottom = (box["y"] + share * box["height"] for share in (top, bottom))
+        self.page.mouse.move(left, top)
+        self.page.mouse.down()
+        for corner in ((right, top), (right, bottom), (left, bottom), (left, top + 1)):
+            self.page.mouse.move(*corner, steps=4)
+        self.page.mouse.up()
+        self.settle()
+        return left, top, right, bottom
 
     def upload(self, name, data):
         file = {"name": name, "mimeType": "text/csv", "buffer": data}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from chunkviz import Chunk, read_table
 from chunkviz.analysis.outline import node_name
-from chunkviz.charts.palette import GREY, path_colour
+from chunkviz.charts.palette import BRANCH_LOOKS, GREY, branch_looks
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
@@ -28,76 +28,73 @@ def lit_rows(visitor, chart):
     return {row for trace in traces if trace["colour"] != "#ffffff" for row in trace["rows"]}
 
 
+def from_an_upload_to_a_download(visitor):
+    visitor.upload("plans.csv", CSV).go_to("Explore")
+    visitor.page.get_by_text("pruning", exact=True).click()
+    visitor.settle()
+    for label, steps in (("minSize", 2), ("depth", -1), ("wriggle", -3), ("depthMin", -1)):
+        visitor.nudge(label, steps)
+    table = read_table(CSV)
+    model = Chunk(15, 4, scale=False, prune=True, wriggle=0.17, prune_depth=1)
+    tree = model.fit(table.decision_matrix(), goals=table.goal_matrix()).tree_
+    assert visitor.traces("split_tree")[0]["rows"] == list(range(len(tree)))
+    assert (model.labels_ < 0).any()
+
+    node = tree.find("E")
+    visitor.click("split_tree", node)
+    for _ in range(2):
+        assert lit_rows(visitor, "map") == lit_rows(visitor, "projection") == set(tree.rows(node))
+        assert f"What sets {node_name(tree, node)} apart" in visitor.text
+        visitor.go_to("Prune").go_to("Explore")
+    link = visitor.page.evaluate("location.search")
+    assert all(part in link for part in ("minSize=15", "depth=4", "wriggle=0.17", "node=E"))
+
+    saved = pd.read_csv(io.BytesIO(visitor.download("Rows with their leaf, as CSV")))
+    pd.testing.assert_frame_equal(saved.drop(columns="leaf"), PLANS)
+    assert saved.leaf.tolist() == [str(leaf) if leaf >= 0 else "pruned" for leaf in model.labels_]
+    assert json.loads(visitor.download("The tree, as JSON"))["root"]["size"] == 150
+    return link
+
+
 def test_from_a_deep_link_on_a_cold_server_to_a_download(browser, serve):
     with serve(port := free_port()):
         visitor = Visitor(browser, f"http://127.0.0.1:{port}")
         visitor.page.goto(f"{visitor.address}/data?sample=penguins&depth=5")
         visitor.page.get_by_text("Preparing chunkviz").wait_for()
         assert "344 rows and 8 columns" in visitor.settle().text
-
-        visitor.upload("plans.csv", CSV).go_to("Explore")
-        visitor.page.get_by_text("pruning", exact=True).click()
-        visitor.settle()
-        for label, steps in (("minSize", 2), ("depth", -1), ("wriggle", -3), ("depthMin", -1)):
-            visitor.nudge(label, steps)
-        table = read_table(CSV)
-        model = Chunk(15, 4, scale=False, prune=True, wriggle=0.17, prune_depth=1)
-        tree = model.fit(table.decision_matrix(), goals=table.goal_matrix()).tree_
-        assert visitor.traces("split_tree")[0]["rows"] == list(range(len(tree)))
-        assert (model.labels_ < 0).any()
-
-        node = tree.find("E")
-        visitor.click("split_tree", node)
-        for _ in range(2):
-            assert lit_rows(visitor, "map") == lit_rows(visitor, "projection") == set(tree.rows(node))
-            assert f"What sets {node_name(tree, node)} apart" in visitor.text
-            visitor.go_to("Prune").go_to("Explore")
-        assert all(part in visitor.page.url for part in ("minSize=15", "depth=4", "wriggle=0.17", "node=E"))
-
-        saved = pd.read_csv(io.BytesIO(visitor.download("Rows with their leaf, as CSV")))
-        pd.testing.assert_frame_equal(saved.drop(columns="leaf"), PLANS)
-        assert saved.leaf.tolist() == [str(leaf) if leaf >= 0 else "pruned" for leaf in model.labels_]
-        assert json.loads(visitor.download("The tree, as JSON"))["root"]["size"] == 150
-
-        other = Visitor(browser, visitor.address).open("?" + visitor.page.url.split("?")[1])
+        link = from_an_upload_to_a_download(visitor)
+        other = Visitor(browser, visitor.address).open(link)
         assert "only its owner" in other.text
         assert "plans.csv" not in other.page.content()
+
+
+def test_the_same_journey_and_a_drag_in_firefox(firefox, address):
+    visitor = Visitor(firefox, address).open("data?sample=penguins&depth=5")
+    from_an_upload_to_a_download(visitor)
+    visitor.page.keyboard.press("Escape")
+    visitor.grab("depth")(1 / 16)
+    assert "150 rows in 2 leaves" in visitor.text
+    visitor.page.mouse.up()
+    assert "depth=1&" in visitor.settle().page.evaluate("location.search")
 
 
 def test_the_landing_page_shows_the_tree_and_the_map_without_scrolling(visitor):
     visitor.open()
     for chart in ("split_tree", "map", "projection"):
-        box = visitor.page.locator(f".st-key-{chart}").bounding_box()
+        box = visitor.page.locator(f"[data-chart={chart}]").bounding_box()
         assert box["y"] + box["height"] <= 720
 
 
-def test_points_breadcrumbs_leaf_rows_and_lassos_select(visitor):
+def test_points_and_breadcrumbs_select(visitor):
     row = visitor.open().loner("map")
     leaf = CARS.leaf_at(CARS.places()[row])
     visitor.click("map", row)
     assert lit_rows(visitor, "map") == set(CARS.rows(leaf))
-    assert path_colour(CARS.path(leaf)) in [trace["colour"] for trace in visitor.traces("map")]
-    visitor.page.get_by_text("Similar rows").click()
+    assert BRANCH_LOOKS[branch_looks(CARS)[leaf]][0] in [trace["colour"] for trace in visitor.traces("map")]
+    visitor.page.get_by_text("Similar rows", exact=True).click()
     assert f"Most like {load_sample('cars').row_name(row)}" in visitor.settle().text
 
     assert len(lit_rows(visitor.press("all rows"), "map")) == 406
-    visitor.page.locator(".st-key-leaf_table canvas").first.click(position={"x": 200, "y": 28 * 3 + 20}, force=True)
-    assert lit_rows(visitor.settle(), "map") == set(CARS.rows(CARS.leaves[2]))
-
-    visitor.open()
-    places = {row: visitor.place("map", row) for row in range(0, 406, 9)}
-    left, top, right, bottom = 900, 330, 1080, 560
-    visitor.page.mouse.move(left, top)
-    visitor.page.locator(".st-key-map [data-title='Lasso Select']").click()
-    visitor.page.mouse.move(left, top)
-    visitor.page.mouse.down()
-    for corner in ((right, top), (right, bottom), (left, bottom), (left, top + 2)):
-        visitor.page.mouse.move(*corner, steps=8)
-    visitor.page.mouse.up()
-    assert "rows in the lasso" in visitor.settle().text
-    inside = {row for row, (x, y) in places.items() if left < x < right and top < y < bottom}
-    assert inside
-    assert lit_rows(visitor, "map") & set(places) == inside
 
 
 def test_a_copied_link_and_the_back_button_show_the_same_picture(visitor, browser):

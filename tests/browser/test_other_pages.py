@@ -35,7 +35,7 @@ def test_the_live_view_and_a_click_on_a_cut(visitor):
 
     before, model = visitor.open("prune?wriggle=0.11") and places(), pruned(0.1)
     visitor.nudge("wriggle", -1)
-    assert visitor.page.get_by_test_id("stMetricValue").all_inner_texts() == headline(model)
+    assert visitor.page.locator(".cv-numbers output").all_inner_texts() == headline(model)
     assert places() == before
     lost = next(trace["rows"] for trace in visitor.traces("goal_space") if trace["colour"] == LOST)
     assert lost == [row for row in oracle.front(CARS.goal_matrix()) if model.labels_[row] < 0]
@@ -47,10 +47,10 @@ def test_the_live_view_and_a_click_on_a_cut(visitor):
         (first, "pruned_tree", whole.find(tree.path(first))),
         (tree.leaf_at(tree.places()[frugal]), "goal_space", frugal),
     ):
-        text = visitor.click(chart, datum).page.locator(".st-key-cut").inner_text()
+        text = visitor.click(chart, datum).page.locator(".cv-story").inner_text()
         west, east = tree.splits.west[tree.parent[cut]], tree.splits.east[tree.parent[cut]]
         assert f"Score gap {abs(scores[west] - scores[east]):.3f} > wriggle 0.1" in text
-        assert all(words in text for words in (f"west: row {west}", f"east: row {east}", f"{tree.size[cut]} rows lost"))
+        assert all(words in text for words in (*map(CARS.row_name, (west, east)), f"{tree.size[cut]} rows lost"))
         assert visitor.overflow() == 0
 
 

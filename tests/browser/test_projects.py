@@ -168,10 +168,10 @@ def test_choosing_goals_stays_on_the_upload(visitor):
 
 
 def test_a_lasso_follows_like_any_selection(visitor, browser):
-    box = visitor.open().page.locator(".st-key-map").bounding_box()
+    box = visitor.open().page.locator("[data-chart=map]").bounding_box()
     left, top = box["x"] + box["width"] * 0.3, box["y"] + box["height"] * 0.3
     visitor.page.mouse.move(left, top)
-    visitor.page.locator(".st-key-map [data-title='Lasso Select']").click()
+    visitor.page.locator("[data-chart=map] [data-title='Lasso Select']").click()
     visitor.page.mouse.move(left, top)
     visitor.page.mouse.down()
     for across, down in ((300, 0), (300, 250), (0, 250), (0, 2)):

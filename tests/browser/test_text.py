@@ -36,11 +36,11 @@ def test_text_stays_text(visitor, tmp_path):
             assert [text for text in texts if text not in shown] == [], (title, tab)
 
     visitor.go_to("Explore").choose("Colour by", f"colour: {TAG}")
-    assert sorted(page.locator(".st-key-map .legendtext").all_text_contents()) == sorted([STARS, TEMPLATE, MATHS])
+    assert sorted(page.locator("[data-chart=map] .legendtext").all_text_contents()) == sorted([STARS, TEMPLATE, MATHS])
     row = visitor.loner("map")
     assert f"{NAME}{row} (row {row})" in visitor.click("map", row).text
     page.mouse.move(*visitor.place("map", row), steps=3)
-    assert f"{NAME}{row}" in page.locator(".hovertext").text_content()
+    assert f"{NAME}{row}" in page.locator("[data-chart=map] .cv-tip").text_content()
 
     visitor.go_to("Learn").choose("Chapter", "7. Pruning").page.get_by_text("Use my table").click()
     assert f"{MATHS} a+" in visitor.settle().page.get_by_test_id("stMain").text_content()

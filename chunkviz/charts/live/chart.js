@@ -10,7 +10,8 @@ import { hasWebGL, withoutWebGL } from "./webgl.js";
  * @typedef {object} Options
  * @property {string} name for screen readers and saved files
  * @property {(hit: Hit) => void} [onClick]
- * @property {(hit: Hit | null, event: PointerEvent) => void} [onHover]
+ * @property {(hit: Hit | null, event: PointerEvent) => string[] | void} [onHover] may return the lines of a tooltip
+ * @property {(trace: Spec) => void} [onLegend] hides and shows traces in Plotly's stead
  * @property {(xs: number[], ys: number[]) => void} [onArea] gets the corners of a lasso or a box
  */
 
@@ -21,6 +22,15 @@ const CLICK_PIXELS = 7;
 /** @param {Spec} layout */
 const axesOf = (layout) => Object.entries(layout).filter(([name]) => /^[xy]axis/.test(name));
 
+/**
+ * All of a figure that a sketch cannot show. A note that `moves` is sketched with the traces.
+ * @param {Figure} figure
+ */
+const setting = ({ data, layout }) => JSON.stringify([
+  { ...layout, annotations: layout.annotations?.filter((/** @type {Spec} */ note) => !note.moves) },
+  data.flatMap((trace) => (trace.showlegend || trace.marker?.colorbar || trace.z ? [trace.name, trace.visible, trace.marker?.colorbar, trace.z] : [])),
+]);
+
 export class Chart {
   /** @type {Figure | null} */
   figure = null;
@@ -28,6 +38,10 @@ export class Chart {
   #light = element("canvas", { class: "cv-layer", hidden: "" });
   /** @type {Spec | null} */
   #config = null;
+  #tip = element("div", { class: "cv-tip", hidden: "" });
+  /** @type {Spec[] | null} The traces on screen, while they are a sketch. */
+  #sketched = null;
+  #setting = "";
   #size = "";
   #watcher = new ResizeObserver(() => this.figure && this.#size !== this.#measure().join() && this.draw(this.figure));
 
@@ -38,7 +52,7 @@ export class Chart {
   constructor(host, options) {
     this.options = options;
     this.plot = /** @type {Plot} */ (/** @type {HTMLElement} */ (element("div")));
-    this.frame = element("div", { class: "cv-chart", role: "figure", "aria-label": options.name }, this.plot, this.#sketch, this.#light);
+    this.frame = element("div", { class: "cv-chart", role: "figure", "aria-label": options.name }, this.plot, this.#sketch, this.#light, this.#tip);
     host.append(this.frame);
     this.#watcher.observe(this.frame);
     this.#listen();
@@ -52,7 +66,9 @@ export class Chart {
     this.figure = figure;
     const [width, height] = this.#measure();
     this.#size = [width, height].join();
+    this.#sketched = null;
     if (!width || !height) return;
+    this.#setting = this.#size + setting(figure);
     const usesGL = figure.data.some((trace) => trace.type === "scattergl");
     const { data, layout, frames } = usesGL && !hasWebGL() ? withoutWebGL(figure) : figure;
     const first = !this.#config;
@@ -70,20 +86,57 @@ export class Chart {
       }),
       frames, config: this.#config,
     });
-    if (first) this.plot.on("plotly_selected", (event) => this.#selected(event));
+    if (first) this.#listenToPlotly();
     await drawing;
+    if (this.#sketched) return;
     this.frame.classList.remove("cv-sketched");
     this.#sketch.hidden = true;
+    this.#hideMovingNotes(false);
+  }
+
+  /**
+   * Show a figure as soon as can be: as a sketch, if its axes and legend are those on screen. `finish` then draws it.
+   * @param {Figure} figure
+   */
+  follow(figure) {
+    if (this.#setting !== this.#measure().join() + setting(figure)) return void this.draw(figure);
+    this.figure = figure;
+    this.#hideMovingNotes(true);
+    const notes = figure.layout.annotations?.filter((/** @type {Spec} */ note) => note.moves);
+    this.sketch(figure.data.filter((trace) => trace.type !== "heatmap"), notes);
+  }
+
+  finish() {
+    if (this.#sketched && this.figure) this.draw(this.figure);
+  }
+
+  get isSketched() {
+    return Boolean(this.#sketched);
+  }
+
+  /** @returns {Box} */
+  get box() {
+    const [width, height] = this.#measure(), { fontFamily, color } = getComputedStyle(this.frame);
+    return { width, height, rem: rem(), family: fontFamily, ink: color };
+  }
+
+  /** @param {boolean} hidden */
+  #hideMovingNotes(hidden) {
+    for (const note of /** @type {NodeListOf<SVGElement>} */ (this.plot.querySelectorAll(".annotation"))) {
+      note.style.visibility = hidden && this.plot.layout.annotations[Number(note.dataset.index)]?.moves ? "hidden" : "";
+    }
   }
 
   /**
    * Show these traces in place of the chart's own, at once, until the next `draw`.
    * @param {Spec[]} traces
+   * @param {Spec[]} [notes] annotations
    */
-  sketch(traces) {
+  sketch(traces, notes) {
     const hidden = this.hiddenTraces().map((trace) => trace.name);
     this.frame.classList.add("cv-sketched");
-    paint(this.#sketch, this.plot, traces.filter((trace) => !hidden.includes(trace.name)));
+    this.#sketched = traces.filter((trace) => !hidden.includes(trace.name));
+    paint(this.#sketch, this.plot, this.#sketched, notes);
   }
 
   /**
@@ -137,8 +190,9 @@ export class Chart {
 
   #listen() {
     const under = (/** @type {PointerEvent} */ event) =>
-      (this.plot._fullLayout && !(/** @type {Element} */ (event.target).closest(CONTROLS)) ? pick(this.plot, event) : null);
+      (this.plot._fullLayout && !(/** @type {Element} */ (event.target).closest(CONTROLS)) ? pick(this.plot, event, this.#sketched ?? this.plot.data) : null);
     this.frame.onpointerdown = (down) => {
+      this.#tip.hidden = true;
       const hit = down.button === 0 && under(down), done = new AbortController();
       let strayed = false;
       // On the window, because Plotly covers the page while a button is down.
@@ -153,9 +207,29 @@ export class Chart {
       if (event.pointerType === "touch" || event.buttons || !(this.options.onClick || this.options.onHover)) return;
       const hit = under(event);
       this.frame.classList.toggle("cv-pointing", Boolean(hit && this.options.onClick));
-      this.options.onHover?.(hit, event);
+      this.#showTip(this.options.onHover?.(hit, event) ?? [], event);
     };
-    this.frame.onpointerleave = (event) => this.options.onHover?.(null, event);
+    this.frame.onpointerleave = (event) => this.#showTip(this.options.onHover?.(null, event) ?? [], event);
+  }
+
+  /** @param {string[]} lines @param {PointerEvent} event */
+  #showTip(lines, { clientX, clientY }) {
+    this.#tip.hidden = !lines.length;
+    if (!lines.length) return;
+    const { left, top, width, height } = this.frame.getBoundingClientRect(), x = clientX - left, y = clientY - top;
+    const translate = `${x > width / 2 ? "calc(-100% - 14px)" : "14px"} ${y > height / 2 ? "calc(-100% - 10px)" : "14px"}`;
+    Object.assign(this.#tip.style, { left: `${x}px`, top: `${y}px`, translate });
+    this.#tip.replaceChildren(...lines.map((line) => element("div", {}, line)));
+  }
+
+  #listenToPlotly() {
+    this.plot.on("plotly_selected", (event) => this.#selected(event));
+    if (!this.options.onLegend) return;
+    this.plot.on("plotly_legenddoubleclick", () => false);
+    this.plot.on("plotly_legendclick", ({ curveNumber }) => {
+      this.options.onLegend?.(this.plot.data[curveNumber]);
+      return false;
+    });
   }
 
   /** @param {Spec | undefined} event */

@@ -19,3 +19,24 @@ type Plot = HTMLElement & {
 
 /** A bar, point or cell under the pointer, with its custom datum. */
 type Hit = { trace: Spec; at: number; datum: number };
+
+/** The room that a chart has, and the page's type and text colour. */
+type Box = { width: number; height: number; rem: number; family: string; ink: string };
+
+/** Rows to draw. A row is in a node if its place lies in the node's range. */
+type Cloud = { rows: Numbers; places: Numbers; names: string[]; x: Numbers; y: Numbers; tint: Numbers };
+
+/** The node, or the row with its leaf, that the pointer is on. */
+type Hover = { node: number; row?: number } | null;
+
+/** The drawn rows in a lasso, and how many rows of each node it holds. */
+type Lasso = { rows: Set<number>; counts: Numbers; isOfSample: boolean };
+
+/** Explore's tree and selection. With a lasso, the node is the root. */
+type Scene = {
+  shape: import("./trim.js").Shape;
+  node: number;
+  row: number | null;
+  lasso: Lasso | null;
+  select(node: number): void;
+};

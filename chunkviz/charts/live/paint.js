@@ -2,6 +2,7 @@
 
 import { isList, valueAt } from "./arrays.js";
 import { barBox, scales } from "./pick.js";
+import { INK } from "./style.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 
@@ -14,6 +15,9 @@ const OUTLINES = /** @type {Record<string, number[]>} */ ({
   "triangle-right": [-0.5, -1.15, -0.5, 1.15, 1, 0],
   x: [0, 1, 1, 2, 2, 1, 1, 0, 2, -1, 1, -2, 0, -1, -1, -2, -2, -1, -1, 0, -2, 1, -1, 2].map((step) => step * 0.57),
 });
+
+/** @type {Record<string, number>} */
+const ANCHORS = { left: 0.5, right: -0.5, top: 0.5, bottom: -0.5 };
 
 /** @type {Map<string, HTMLCanvasElement>} */
 const stamps = new Map();
@@ -44,11 +48,30 @@ function stamp(symbol, size, colour, rim, rimWidth) {
   return made;
 }
 
+/** @param {string} text as made by `literal` */
+const plain = (text) => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(Number(code)));
+
+/**
+ * An annotation of one line.
+ * @param {Pen} pen @param {Spec} note @param {ReturnType<typeof scales>} to @param {Spec} font
+ */
+function paintNote(pen, note, to, font) {
+  const size = note.font?.size ?? font.size, text = plain(note.text);
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: `${size}px ${font.family}` });
+  const width = pen.measureText(text).width + 4, height = size + 7;
+  const x = (note.xref ? to.left + note.x * to.width : to.x(note.x)) + width * (ANCHORS[note.xanchor] ?? 0);
+  const y = (note.yref ? to.paperY(note.y) : to.y(note.y)) + height * (ANCHORS[note.yanchor] ?? 0) - (note.yshift ?? 0);
+  if (x < to.left || x > to.left + to.width || y > to.paperY(0)) return;
+  Object.assign(pen, { fillStyle: note.bgcolor ?? "transparent" }).fillRect(x - width / 2, y - height / 2, width, height);
+  Object.assign(pen, { fillStyle: note.font?.color ?? font.color }).fillText(text, x, y + 1);
+}
+
 /** @type {Record<string, (pen: Pen, trace: Spec, to: ReturnType<typeof scales>, font: Spec) => void>} */
 const PAINTERS = {
   markers(pen, { x, y, marker }, to) {
     const { symbol = "circle", size, color, line = {} } = marker, ratio = devicePixelRatio;
-    const stampAt = (/** @type {number} */ at) => stamp(valueAt(symbol, at), valueAt(size, at), valueAt(color, at), line.color, valueAt(line.width, at) ?? 0);
+    const colourAt = (/** @type {number} */ at) => (marker.colorscale ? marker.colorscale[color[at]][1] : valueAt(color, at)); // a stop for each whole value
+    const stampAt = (/** @type {number} */ at) => stamp(valueAt(symbol, at), valueAt(size, at), colourAt(at), line.color, valueAt(line.width, at) ?? 0);
     const same = [symbol, size, color, line.width].some(isList) ? null : stampAt(0);
     pen.save();
     pen.resetTransform();
@@ -73,8 +96,9 @@ const PAINTERS = {
       if (!trace.text[at]) continue;
       const bar = trace.type === "bar" && barBox(trace, at, to);
       const [x, y] = bar ? [(bar.left + bar.right) / 2, (bar.top + bar.bottom) / 2] : [to.x(trace.x[at]), to.y(trace.y[at])];
-      pen.fillStyle = valueAt(trace.textfont.color, at);
-      pen.fillText(trace.text[at].replace(/&#(\d+);/g, (/** @type {string} */ _, /** @type {string} */ code) => String.fromCharCode(+code)), x, y + 1);
+      const colour = valueAt(trace.textfont.color, at), lines = trace.text[at].split("<br>");
+      pen.fillStyle = colour === INK ? font.color : colour;
+      for (const [row, line] of lines.entries()) pen.fillText(plain(line), x, y + 1 + (row - (lines.length - 1) / 2) * 1.3 * trace.textfont.size);
     }
   },
   bars(pen, trace, to) {
@@ -94,11 +118,12 @@ const PAINTERS = {
  * @param {HTMLCanvasElement} canvas
  * @param {Plot} plot
  * @param {Spec[]} traces
+ * @param {Spec[]} notes
  */
-export function paint(canvas, plot, traces) {
+export function paint(canvas, plot, traces, notes = []) {
   canvas.hidden = !traces.length;
   if (canvas.hidden) return;
-  const { width, height, font } = plot._fullLayout;
+  const { width, height } = plot._fullLayout, font = { ...plot._fullLayout.font, color: getComputedStyle(plot).color };
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const pen = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
   pen.scale(devicePixelRatio, devicePixelRatio);
@@ -113,4 +138,5 @@ export function paint(canvas, plot, traces) {
     }
     pen.restore();
   }
+  for (const note of notes) paintNote(pen, note, scales(plot, {}), font);
 }

@@ -12,6 +12,7 @@ export function scales(plot, trace) {
   return {
     x: /** @param {number} value @returns {number} */ (value) => across._offset + across.c2p(value),
     y: /** @param {number} value @returns {number} */ (value) => up._offset + up.c2p(value),
+    paperY: /** @param {number} share @returns {number} */ (share) => plot._fullLayout._size.t + (1 - share) * plot._fullLayout._size.h,
     left: across._offset, top: up._offset, width: across._length, height: up._length,
   };
 }
@@ -36,13 +37,14 @@ export function barBox(trace, at, to) {
  * A heat map has one datum for each column, in its `meta`.
  * @param {Plot} plot
  * @param {PointerEvent} event
+ * @param {Spec[]} traces
  * @returns {Hit | null}
  */
-export function pick(plot, event) {
+export function pick(plot, event, traces = plot.data) {
   const box = plot.getBoundingClientRect(), x = event.clientX - box.left, y = event.clientY - box.top;
   const reach = event.pointerType === "touch" ? 22 : 12;
   let best = null, nearest = reach;
-  for (const trace of plot.data) {
+  for (const trace of traces) {
     const data = trace.type === "heatmap" ? trace.meta : trace.customdata;
     if (!data || trace.visible === "legendonly") continue;
     const to = scales(plot, trace);

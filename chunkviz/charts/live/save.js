@@ -1,7 +1,9 @@
 /** A chart as a picture for a slide: 16:9, dark on white, with large type, whatever the page's theme. */
 
+import { INK } from "./style.js";
+
 const SLIDE = { width: 960, height: 540 };
-const INK = "#7b8494", PRINT = "#22272f";
+const PRINT = "#22272f";
 
 /**
  * @param {any} part

@@ -1,103 +1,97 @@
 """Below Explore's charts: the leaves, the selection in detail, and what other seeds make of the table."""
 
-from collections.abc import Callable
-from functools import cache
-from urllib.parse import quote
-
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from chunkviz.analysis import profiles, stability
 from chunkviz.analysis.neighbours import similar_rows
 from chunkviz.analysis.outline import node_name
 from chunkviz.charts import profiles as charts
-from chunkviz.charts.palette import COLOURS, GREY, node_styles
 from chunkviz.charts.wording import rule_record
 from chunkviz.common import Array, counted
 from chunkviz.project import rules
+from chunkviz.project.cache import cached
+from chunkviz.project.project import Project
+from chunkviz.project.settings import Settings
 from chunkviz.project.study import Clustering, Study
-from chunkviz.ui import chart, widgets
+from chunkviz.tables import export
+from chunkviz.ui import chart, downloads, params, widgets
+from chunkviz.views import explore
 
 _HEIGHT = 330
 
+Rule = rules.Description | None
 
-def show(study: Study, clustering: Clustering, node: int, marked: Array, select: Callable[[int], None]) -> None:
+
+def show(project: Project, clustering: Clustering) -> None:
     tab, container = widgets.tabs(
         "tab", {"leaves": "Leaves", "selection": "Selection", "seeds": "Would another seed agree?"}
     )
     with container:
         if tab == "leaves":
-            _leaves(study, clustering, node, select)
+            chart.mount("leaves.js", explore.heat_json(project.study, clustering.settings), "leaves")
         elif tab == "seeds":
-            _seeds(study, clustering)
-        elif len(marked) > 1:
-            widgets.heading("In the lasso", counted(len(marked), "row"))
-            widgets.rows_table(study, marked, height=_HEIGHT)
+            _seeds(project.study, clustering)
+        elif len(project.lasso):
+            _lasso(project, clustering)
         else:
-            _selection(study, clustering, node, marked)
+            _node(project.study, clustering, params.get("row"))
 
 
-@cache
-def _swatch(colour: str) -> str:
-    svg = (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><circle '
-        f'cx="8" cy="8" r="5" fill="{colour}"/></svg>'
-    )
-    return f"data:image/svg+xml,{quote(svg)}"
+@cached
+def _lasso_facts(study: Study, settings: Settings, packed: bytes) -> tuple[list[profiles.Difference], Rule]:
+    rows, features = np.frombuffer(packed, int), study.features("decisions") if study.table.decisions else []
+    rule = rules.describe(study.table, features, rows, np.arange(len(study)))
+    return profiles.row_differences(study, settings, rows), rule
 
 
-def _leaves(study: Study, clustering: Clustering, node: int, select: Callable[[int], None]) -> None:
-    tree, (left, right) = clustering.tree, st.columns(2, gap="medium")
+def _lasso(project: Project, clustering: Clustering) -> None:
+    study, rows = project.study, project.lasso
+    left, right = st.columns(2, gap="medium")
     with left:
-        widgets.heading("Every leaf", "click one to select it")
-        frame = profiles.leaf_table(study, clustering)
-        colours = np.where(tree.leaf_number[tree.leaves] < 0, GREY, COLOURS[node_styles(tree)[tree.leaves]])
-        frame.insert(0, "colour", list(map(_swatch, colours.tolist())))
-        key = f"leaf table {hash(study.key)}"  # not by settings: a new grid is slow to build
-
-        def clicked() -> None:
-            for at, _ in st.session_state[key].selection.cells:
-                select(int(tree.leaves[min(at, len(tree.leaves) - 1)]))
-
-        swatches = {"colour": st.column_config.ImageColumn("", width=32)}
-        with st.container(key="leaf_table"):
-            st.dataframe(
-                frame,
-                height=_HEIGHT,
-                hide_index=True,
-                column_config=swatches,
-                key=key,
-                on_select=clicked,
-                selection_mode="single-cell",
-                row_height=28,
-            )
+        _apart("the lasso", *_lasso_facts(study, clustering.settings.unpruned(), rows.astype(int).tobytes()))
     with right:
-        heat = profiles.heat(study, clustering)
-        parts = [f"the {len(heat.leaves)} largest leaves"] * (len(heat.leaves) < len(tree.leaves))
-        parts += [f"the {len(heat.names)} columns that vary most"] * (len(heat.names) < heat.feature_count)
-        widgets.heading("How they differ", "; ".join(parts) or "each leaf's mean against the table's")
-        chart.show(charts.heat_figure(heat, tree, selected=node, height=_HEIGHT), "leaf_profiles", select)
+        _rows(study, clustering, f"{counted(len(rows), 'row')} in the lasso", "", rows)
 
 
-def _selection(study: Study, clustering: Clustering, node: int, marked: Array) -> None:
-    tree, name = clustering.tree, node_name(clustering.tree, node)
-    rows = np.sort(tree.rows(node))
+def _node(study: Study, clustering: Clustering, row: int | None) -> None:
+    tree = clustering.tree
+    node = tree.find(params.get("node")) if row is None else int(clustering.leaves_of(row))
+    name, rows = node_name(tree, node), np.sort(tree.rows(node))
     left, right = st.columns(2, gap="medium") if node else (None, st.container())
     if left:
         with left:
-            widgets.heading(f"What sets {name} apart")
-            chart.show(
-                charts.differences_figure(profiles.differences(study, clustering, node), height=260), "differences"
-            )
             rule = rules.describe_node(study, clustering.settings.untrimmed(), tree.path(node))
-            if rule:
-                widgets.heading(f"Rule: {rule}")
-            widgets.words(rule_record(rule, "rows"), quiet=True)
+            _apart(name, profiles.differences(study, clustering, node), rule)
     with right:
-        widgets.heading(f"The rows of {name}" if node else "All rows", f"{len(rows):,}")
-        widgets.rows_table(study, np.append(marked, rows[~np.isin(rows, marked)]), height=_HEIGHT)
-    if len(marked):
-        offer_similar_rows(study, int(marked[0]))
+        rows = rows if row is None else np.append(row, rows[rows != row])
+        _rows(study, clustering, f"The rows of {name}" if node else "All rows", f"{len(rows):,}", rows)
+    if row is not None:
+        offer_similar_rows(study, row)
+
+
+def _apart(name: str, differences: list[profiles.Difference], rule: Rule) -> None:
+    widgets.heading(f"What sets {name} apart")
+    chart.show(charts.differences_figure(differences, height=260), "differences", grow=0)
+    if rule:
+        widgets.heading(f"Rule: {rule}")
+    widgets.words(rule_record(rule, "rows"), quiet=True)
+
+
+def _rows(study: Study, clustering: Clustering, title: str, aside: str, rows: Array) -> None:
+    def frame() -> pd.DataFrame:
+        return export.with_columns(study.table, {"leaf": export.leaf_cells(clustering.tree.labels()[rows])}, rows)
+
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.heading(title, aside)
+        with st.popover("Save these rows", icon=":material/download:", type="tertiary"):
+            obstacle = study.cache.get(
+                (study.key, "excel"), lambda: export.excel_obstacle(export.with_columns(study.table, {}))
+            )
+            cells = len(rows) * study.table.frame.shape[1]
+            downloads.table_buttons("The selected rows", frame, "selection", obstacle, cells)
+    widgets.rows_table(study, rows, height=_HEIGHT)
 
 
 def offer_similar_rows(study: Study, row: int, ask: bool = True) -> None:
@@ -114,7 +108,7 @@ def _seeds(study: Study, clustering: Clustering) -> None:
         agreements = stability.leaf_agreement(study, clustering.settings.unpruned(), progress=progress)
     mean = agreements.mean()
     if mean >= 0.75:
-        verdict = "These leaves are in the data: other seeds find much the same ones."
+        verdict = "Other seeds find much the same leaves. That does not show that gaps part them: Groups tests that."
     elif mean >= 0.3:
         verdict = "Other seeds keep some of these leaves and redraw the rest. Try a few before you rely on one."
     else:

@@ -1,0 +1,64 @@
+"""Prune's live view: four numbers, the tree before and after, and the rows on two goals."""
+
+from dataclasses import replace
+from itertools import combinations, islice
+
+import numpy as np
+
+from chunkviz.analysis import audit, maps
+from chunkviz.analysis.reach import Reach, largest_splits, reach_of, reached
+from chunkviz.charts import base
+from chunkviz.charts.base import Spec
+from chunkviz.charts.live.bundle import packed
+from chunkviz.charts.wording import uncounted
+from chunkviz.project.cache import cached
+from chunkviz.project.project import Project
+from chunkviz.project.study import Study
+from chunkviz.tables.table import show
+from chunkviz.views import parts
+from chunkviz.views.parts import Part, View, own_view
+
+_GOALS_LISTED = 4
+
+
+def view(project: Project, saved: bool = False, hint: str = "") -> View:
+    """`hint` is said for as long as the sliders stay where they are."""
+    study, settings, views = project.study, replace(project.settings, prune=True), project.choices.views
+    reach, goals = reach_of(study, settings, everything=saved), study.table.goals
+    pairs: list[tuple[str, ...]] = list(islice(combinations(goals, 2), 1000)) or [tuple(goals)]
+    pair = own_view(views, "prune", "pair", 0, *range(len(pairs)))
+    tree, path = reached(study, reach), own_view(views, "prune", "cut", "")
+    splits = {*tree.lineage(tree.find(path))[:-1], *(largest_splits(tree, parts.SAVED_SPLITS) if saved else ())}
+    pieces = parts.tree_parts(study, reach, settings) | {"points": _points(study, reach, pairs[pair])}
+    pieces["poles"] = Part.of(_poles(study, reach, pairs[pair], sorted(splits)))
+    menu = parts.menu("pair", "Goals shown", pair, dict(enumerate(map(" × ".join, pairs))))
+    facts = {
+        "values": parts.slider_values(study, settings) | {"cut": path},
+        "menus": [menu] if len(pairs) > 1 and not saved else [],
+        "goals": goals[:_GOALS_LISTED],
+        "uncounted": uncounted(study.uncounted_look(settings)),
+        "hint": hint,
+    }
+    return View(facts | parts.rule_facts(study, settings), pieces)
+
+
+@cached
+def _points(study: Study, reach: Reach, pair: tuple[str, ...]) -> Part:
+    rows, plane = study.drawn(), maps.goal_plane(study, pair)
+    on_front = np.isin(rows, study.goals().front)
+    edge = np.searchsorted(rows, audit.front_edge(study, rows[on_front], pair))
+    marks = {"onFront": packed(on_front, "u1"), "edge": edge.tolist(), "axes": base.plane_axes(plane, rows)}
+    return Part.of(parts.cloud(study, reach, rows, plane[0].values[rows], plane[1].values[rows]) | marks)
+
+
+def _poles(study: Study, reach: Reach, pair: tuple[str, ...], splits: list[int]) -> dict[int, list[Spec]]:
+    """By node, its west pole and its east."""
+    table, tree, plane = study.table, reached(study, reach), maps.goal_plane(study, pair)
+    rows = np.column_stack([tree.splits.west[splits], tree.splits.east[splits]]).ravel()
+    goals = zip(*(table.frame[name].take(rows).tolist() for name in table.goals[:_GOALS_LISTED]), strict=True)
+    poles = [
+        {"name": name, "cells": [*map(show, cells), f"{study.goals().scores[row]:.3f}"]}
+        | {"x": float(plane[0].values[row]), "y": float(plane[1].values[row])}
+        for row, name, cells in zip(rows.tolist(), table.row_names(rows), goals, strict=True)
+    ]
+    return {int(node): poles[2 * at : 2 * at + 2] for at, node in enumerate(splits)}
