@@ -49,14 +49,14 @@ def free_port():
 
 
 @contextlib.contextmanager
-def running(command, port, **options):
+def running(command, port, health="_stcore/health", **options):
     """Run a server on loopback, and yield its process once it answers."""
     process = subprocess.Popen(command, **options)
     try:
         for _ in range(600):
             assert process.poll() is None, "the server stopped"
             with contextlib.suppress(OSError):
-                urllib.request.urlopen(f"http://127.0.0.1:{port}/_stcore/health", timeout=1).close()
+                urllib.request.urlopen(f"http://127.0.0.1:{port}/{health}", timeout=1).close()
                 break
             time.sleep(0.1)
         yield process
