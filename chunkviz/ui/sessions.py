@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
+from weakref import WeakValueDictionary
 
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+_seen: WeakValueDictionary[str, Any] = WeakValueDictionary()
 
 
 def own_id() -> str:
@@ -14,10 +17,16 @@ def own_id() -> str:
 
 
 def listed() -> set[str]:
-    """Streamlit drops a closed session only when a later one closes, so this drops those whose time is up."""
+    """Also frees those whose time is up. Streamlit waits until a later one closes, and holds on to the last."""
     manager: Any = Runtime.instance()._session_mgr
     manager._session_storage._cache.expire()
-    return {info.session.id for info in manager.list_sessions()}
+    now = {info.session.id: info.session for info in manager.list_sessions()}
+    for ended in set(_seen) - set(now):
+        if session := _seen.pop(ended, None):
+            session.session_state.clear()
+            session._fragment_storage.clear()
+    _seen.update(now)
+    return set(now)
 
 
 def rerun(session_id: str) -> None:

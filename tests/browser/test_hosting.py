@@ -80,7 +80,8 @@ def test_when_memory_is_short_an_idle_table_goes_to_disk_and_an_upload_is_refuse
     port = free_port()
     command = [sys.executable, "-c", SHORT_OF_MEMORY, tmp_path, "serve", "--no-browser", "--port", str(port)]
     owner = Visitor(browser, f"http://127.0.0.1:{port}")
-    with running(command, port, cwd=tmp_path, env=serve.environment):
+    forgetful = serve.environment | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
+    with running(command, port, cwd=tmp_path, env=forgetful):
         link = owner.open("data").upload("mine.csv", CLASS_FILE).go_to("Explore").click("split_tree", 1).page.url
         (tmp_path / "holds 0").unlink()
         (tmp_path / "full").touch()
@@ -97,6 +98,12 @@ def test_when_memory_is_short_an_idle_table_goes_to_disk_and_an_upload_is_refuse
         # Pasted cells get past the door, and are refused when they are to be read.
         owner.press("Paste cells").page.get_by_label("Cells copied").fill(CLASS_FILE.decode())
         assert "too little memory" in owner.press("Read them").text and "344 rows" in owner.text
+
+        (tmp_path / "full").unlink()
+        assert "77 rows" in owner.open(link.rpartition("/")[2]).text
+        (tmp_path / "holds 0").unlink()
+        owner.page.goto("about:blank")
+        until(owner, (tmp_path / "holds 0").exists)
     owner.page.context.close()
 
 
