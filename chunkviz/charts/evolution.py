@@ -102,7 +102,8 @@ def _key(arena: Arena, replay: Replay) -> str:
     parts += ["lines: CHUNK's cuts"] * any(len(frame.cuts) for frame in replay.frames)
     parts += ["hollow: not evaluated"] * (method == "gale")
     if isinstance(model, Model):
-        parts += ["grey: the true front"] + [f"2 of {len(model.goals)} goals drawn"] * (len(model.goals) > 3)
+        front = "grey: the true front" if len(arena.front) > 1 else "grey: one point is best at every goal"
+        parts += [front] + [f"2 of {len(model.goals)} goals drawn"] * (len(model.goals) > 3)
     return " · ".join(parts)
 
 
@@ -191,9 +192,10 @@ def stage_html(arena: Arena, replays: Sequence[Replay], seed: int, view: dict[st
     ]
     body = (
         f"<h1>{escape(arena.title)}</h1><p>{escape('. '.join(settings))}. Seed {seed}. Made with chunkviz.</p>"
-        '<div id="stage" class="cv-host" style="--ev-height: max(30rem, 100vh - 8rem)"></div>'
+        '<div id="stage" class="cv-host"></div>'
     )
-    data = {"run": "saved", "stage": stage(arena, replays), "view": view}
+    data = {"run": "saved", "stage": stage(arena, replays), "view": view, "distances": True}
+    data["height"] = "max(30rem, 100vh - 8rem)"
     style = "body { margin: 1rem 1.6rem; } h1 { font-size: 1.5rem; margin: 0; } h1 + p { margin: 0.3rem 0 0.8rem; }"
     return page_html(arena.title, body, {"stage": ("evolve.js", data)}, style)
 

@@ -4,14 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from chunkviz.analysis.cuts import Partition, chunk_partition
 from chunkviz.analysis.maps import principal_components
 from chunkviz.common import Array
+from chunkviz.engine.chunk import Chunk
 from chunkviz.engine.fastmap import split_once, squared_distances
 from chunkviz.engine.placement import Placement
+from chunkviz.engine.tree import Status
 from chunkviz.project.cache import cached
 from chunkviz.project.study import Study
 
 FLAT_ROWS = 150
+_CLEAR_OF_THE_CUT = 0.15
+"""So that sides rounded to hundredths still give the right half."""
 
 
 @cached
@@ -66,6 +71,13 @@ class Anatomy:
         """The row whose triangle is easiest to read: far off the line, and not near either end."""
         return int(np.argmax((self.from_west**2 - self.x**2) * self.x * (self.x.max() - self.x)))
 
+    def close_call(self) -> int:
+        """Another row, far off the line and near the cut, but clearly on one side of it."""
+        gaps = np.abs(self.x - self.cut)
+        interest = (1 + np.abs(self.from_west**2 - self.x**2)) / (1 + gaps**2)
+        interest[self.clearest_row()] = 0
+        return int(np.where(gaps >= _CLEAR_OF_THE_CUT, interest, -1).argmax())
+
 
 def anatomy(points: Array, start: int | None) -> Anatomy:
     """With no start given, from the first row, as the lesson's trees do."""
@@ -76,3 +88,26 @@ def anatomy(points: Array, start: int | None) -> Anatomy:
     west, east, cut, _, x = split_once(placed, start)
     a, b = (unit * np.sqrt(squared_distances(placed, placed[pole]).astype(float)) for pole in (west, east))
     return Anatomy(points, start, west, east, a, b, x * unit, cut * unit)
+
+
+def partition(points: Array, min_size: int, depth: int) -> Partition:
+    return chunk_partition(points, Chunk(min_size, depth, scale=False, start="first"))
+
+
+@dataclass(frozen=True, eq=False)
+class Deepening:
+    """A tree, and the same tree allowed one more level."""
+
+    depth: int
+    before: Partition
+    after: Partition
+    splits: Array
+    """For each leaf of `before`, whether it is split in `after`."""
+    alike: Array
+    """And whether it has rows enough, but they are all one point."""
+
+
+def deepening(points: Array, min_size: int, depth: int) -> Deepening:
+    before, after = (partition(points, min_size, levels) for levels in (depth, depth + 1))
+    status = after.tree.status[[after.tree.find(before.tree.path(leaf)) for leaf in before.tree.leaves]]
+    return Deepening(depth, before, after, status == Status.SPLIT, status == Status.IDENTICAL)

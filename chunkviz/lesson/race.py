@@ -1,4 +1,7 @@
-"""CHUNK against its rivals on the same rows: all compiled, on one thread, and warmed up before the clock starts."""
+"""CHUNK against its rivals on the same rows: all compiled, on one thread, and warmed up before the clock starts.
+
+Every runner is timed on the whole job, from checking the rows to a label for each.
+"""
 
 import time
 import warnings
@@ -10,19 +13,19 @@ from typing import Any
 import numpy as np
 from sklearn.cluster import KMeans, MiniBatchKMeans
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_array
 from threadpoolctl import threadpool_limits
 
 from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.chunk import Chunk
 from chunkviz.engine.fastmap import sum_of_squares
-from chunkviz.engine.kernels.grow import Growth, grow, grow_nodes
-from chunkviz.engine.runtime import root_key
-from chunkviz.engine.tree import Status
 from chunkviz.lesson.rivals import canopy, gac, gac_labels
 from chunkviz.project.cache import cached
 from chunkviz.project.study import Study
 
 SIZES = tuple(2**power for power in range(5, 15))
 REFINE = 3
+_LEAST_LAPS = 3
 _QUICK_SECONDS, _TIMING_SECONDS = 0.2, 0.02
 _CANOPY_ROUNDS, _CANOPY_LOOSENESS = 5, 1.5
 
@@ -33,8 +36,8 @@ class Lap:
     seconds: float
     distances: int | None
     """None where the library does not tell."""
-    scatter: float = 0.0
-    """The within-cluster sum of squares: lower is tighter."""
+    looseness: float = 0.0
+    """The sum of squares within the clusters, as a share of the table's."""
     clusters: int = 0
 
 
@@ -56,18 +59,17 @@ def within_scatter(points: Array, labels: Array) -> float:
     return sum(map(sum_of_squares, np.split(points[order], np.flatnonzero(np.diff(labels[order])) + 1)))
 
 
-def _chunk(points: Array, growth: Growth) -> tuple[float, Array, int]:
-    key = root_key(0)
-    seconds, _ = _timed(lambda: grow_nodes(points.copy(), growth, key))
-    tree = grow(points.copy(), growth, key)
-    split_rows = int(tree.size[tree.status == Status.SPLIT].sum())
-    # Two passes find the poles and one projects; each round of refining, and a leaf budget, add at most one more.
-    passes = 3 + growth.refine + (growth.max_leaves < len(points))
-    return seconds, tree.labels(), passes * split_rows
+def _chunk(points: Array, clusters: int | None = None, refine: int = 0) -> tuple[float, Array, int]:
+    seconds, fitted = _timed(lambda: Chunk(2, None, clusters, refine, scale=False, n_jobs=1).fit(points))
+    return seconds, fitted.labels_, int(fitted.tree_.splits.distances.sum())
 
 
 def _sized(study: Study, sizes: tuple[int, ...]) -> list[Array]:
-    fitting = [size for size in sizes if size <= len(study)] or [len(study)]
+    """Ever more of the rows, up to all of them. A small table is halved, so that it too gives a line."""
+    most = min(len(study), sizes[-1])
+    fitting = [*(size for size in sizes if 1.4 * size < most), most]
+    if len(fitting) < _LEAST_LAPS:
+        fitting = sorted({max(2, most >> halvings) for halvings in range(_LEAST_LAPS)})
     return [study.matrix("decisions")[study.sample(size)] for size in fitting]
 
 
@@ -76,9 +78,9 @@ def to_single_rows(study: Study, *, progress: Progress = no_progress) -> Race:
     """The classic race: both build the whole tree. It goes on for as long as GAC stays quick."""
     race: Race = {"CHUNK": [], "GAC": []}
     for at, points in enumerate(tables := _sized(study, SIZES)):
-        seconds, _, distances = _chunk(points, Growth(min_size=2))
+        seconds, _, distances = _chunk(points)
         race["CHUNK"].append(Lap(len(points), seconds, distances))
-        seconds, (_, distances) = _timed(partial(gac, points))
+        seconds, _, distances = _gac(points, 1)
         race["GAC"].append(Lap(len(points), seconds, distances))
         progress((at + 1) / len(tables))
         if seconds > _QUICK_SECONDS and len(points) >= 256:
@@ -92,13 +94,18 @@ def _canopy(points: Array, clusters: int) -> tuple[float, Array, int]:
     for _ in range(12):
         middle = (low + high) / 2
         low, high = (middle, high) if canopy(points, middle, middle, 1)[0].max() >= clusters else (low, middle)
-    seconds, (labels, distances) = _timed(lambda: canopy(points, high, _CANOPY_LOOSENESS * high, _CANOPY_ROUNDS))
+    loose = _CANOPY_LOOSENESS * high
+    seconds, (labels, distances) = _timed(lambda: canopy(check_array(points), high, loose, _CANOPY_ROUNDS))
     return seconds, labels, distances
 
 
 def _gac(points: Array, clusters: int) -> tuple[float, Array, int]:
-    seconds, (merges, distances) = _timed(lambda: gac(points))
-    return seconds, gac_labels(merges, clusters), distances
+    def fit() -> tuple[Array, int]:
+        merges, distances = gac(check_array(points), clusters)
+        return gac_labels(merges, len(points)), distances
+
+    seconds, (labels, distances) = _timed(fit)
+    return seconds, labels, distances
 
 
 def _library(model: Any, points: Array, clusters: int) -> tuple[float, Array, None]:
@@ -108,8 +115,8 @@ def _library(model: Any, points: Array, clusters: int) -> tuple[float, Array, No
 
 
 _RUNNERS: dict[str, Callable[[Array, int], tuple[float, Array, int | None]]] = {
-    "CHUNK": lambda points, clusters: _chunk(points, Growth(2, max_leaves=clusters)),
-    "CHUNK, refined": lambda points, clusters: _chunk(points, Growth(2, max_leaves=clusters, refine=REFINE)),
+    "CHUNK": _chunk,
+    "CHUNK, refined": partial(_chunk, refine=REFINE),
     "GAC": _gac,
     "canopy": _canopy,
     "mini-batch k-means": partial(_library, MiniBatchKMeans),
@@ -124,14 +131,9 @@ def to_clusters(study: Study, *, progress: Progress = no_progress) -> Race:
     for at, points in enumerate(tables := _sized(study, SIZES[:-1])):
         for name, runner in _RUNNERS.items():
             seconds, labels, distances = runner(points, round(len(points) ** 0.5))
-            race[name].append(Lap(len(points), seconds, distances, within_scatter(points, labels), len(set(labels))))
+            looseness = max(0.0, within_scatter(points, labels) / (sum_of_squares(points) or 1))
+            race[name].append(Lap(len(points), seconds, distances, looseness, len(set(labels))))
         progress((at + 1) / len(tables))
         if max(laps[-1].seconds for laps in race.values()) > _QUICK_SECONDS and len(points) >= 256:
             break
     return race
-
-
-def looseness(race: Race) -> dict[str, float]:
-    """Each runner's last sum of squares, as a multiple of the tightest."""
-    scatters = {name: max(laps[-1].scatter, 1e-9) for name, laps in race.items()}
-    return {name: scatter / min(scatters.values()) for name, scatter in scatters.items()}

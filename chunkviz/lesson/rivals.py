@@ -8,20 +8,21 @@ from chunkviz.engine.runtime import kernel
 
 
 @kernel
-def gac(points: Array) -> tuple[Array, int]:
+def gac(points: Array, clusters: int) -> tuple[Array, int]:
     """Greedy agglomerative clustering: its merges in order, each as a row of either side, and the distances it took.
 
     Each round finds every item's nearest neighbour and merges those pairs, closest first, each item at most once.
+    It stops when `clusters` are left.
     """
     items, sizes, names = points.copy(), np.ones(len(points)), np.arange(len(points))
-    merges, made, measured = np.empty((len(points) - 1, 2), np.int64), 0, 0
-    while len(items) > 1:
+    merges, made, measured = np.empty((len(points) - clusters, 2), np.int64), 0, 0
+    while made < len(merges):
         nearest, gaps = _nearest_neighbours(items)
         measured += len(items) * (len(items) - 1) // 2
         merged, remains = np.zeros(len(items), np.bool_), np.ones(len(items), np.bool_)
         for one in np.argsort(gaps):
             other = nearest[one]
-            if merged[one] or merged[other]:
+            if merged[one] or merged[other] or made == len(merges):
                 continue
             share = sizes[other] / (sizes[one] + sizes[other])
             for column in range(items.shape[1]):
@@ -48,12 +49,13 @@ def _nearest_neighbours(items: Array) -> tuple[Array, Array]:
     return nearest, gaps
 
 
-def gac_labels(merges: Array, clusters: int) -> Array:
-    """Each row's cluster when this many were left."""
-    labels = np.arange(len(merges) + 1)
-    for kept, absorbed in merges[: len(labels) - clusters][::-1]:
-        labels[absorbed] = labels[kept]
-    return np.unique(labels, return_inverse=True)[1]
+@kernel
+def gac_labels(merges: Array, rows: int) -> Array:
+    """Each row's cluster after these merges, named by one of its rows."""
+    labels = np.arange(rows)
+    for at in range(len(merges) - 1, -1, -1):
+        labels[merges[at, 1]] = labels[merges[at, 0]]
+    return labels
 
 
 @kernel

@@ -52,5 +52,5 @@ def exercise() -> Iterator[str]:
         forest.hits(few[0])
         forest.replay(0, "", bins.bin_columns(data))
     yield "the lesson"
-    rivals.gac(few)
+    rivals.gac_labels(rivals.gac(few, 2)[0], len(few))
     rivals.canopy(few, 0.1, 0.2, 1)

@@ -14,6 +14,8 @@ import { Echoes, Player } from "./player.js";
  * @property {string} run changes whenever the stage does
  * @property {Stage} stage
  * @property {View} view
+ * @property {string} height in CSS
+ * @property {boolean} distances whether their count is shown
  * @property {boolean} [locked] a question comes first, and the run plays once it is answered
  * @property {boolean} [placing] a click places a peak
  */
@@ -67,6 +69,8 @@ class Theatre {
     const before = this.data, isNews = this.echoes.isNews(data.view), at = isNews ? data.view.at : this.stops[this.player.at];
     const stage = data.run === before.run && data !== before ? before.stage : unpacked(data.stage);
     this.data = { ...data, stage };
+    this.root.style.setProperty("--ev-height", data.height);
+    this.root.classList.toggle("ev-uncounted", !data.distances);
     const counts = /** @type {Stage} */ (stage).sides.map((side) => side.frames.map((frame) => frame.evaluations));
     const first = Math.max(...counts.map(([count]) => count));
     this.stops = [...new Set(counts.flat())].filter((count) => count >= first).sort((a, b) => a - b);

@@ -12,7 +12,7 @@ from chunkviz.analysis.maps import Drawn
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, landmarks, line
 from chunkviz.charts.options import option_style
-from chunkviz.charts.palette import COLOURS, INK, SECOND, SYMBOLS, path_style
+from chunkviz.charts.palette import COLOURS, INK, LOST, SECOND, SYMBOLS, path_style
 from chunkviz.charts.scatter import FAINT, Cloud
 from chunkviz.common import Array
 from chunkviz.lesson.figures import slide
@@ -80,6 +80,23 @@ def two_ways_figure(drawn: Drawn, shortlists: Mapping[str, Shortlist]) -> go.Fig
         layout[f"xaxis{at}"] = axes["xaxis"] | {"domain": [0.52 * at - 0.52, 0.52 * at - 0.04]}
         notes.append(base.page_note(f"<b>{title}</b>", 0.52 * at - 0.28, 1, xanchor="center", yanchor="bottom"))
     return slide(traces, annotations=notes, margin={"l": 4, "r": 4, "t": 34, "b": 4}, yaxis=axes["yaxis"], **layout)
+
+
+def top_scores_figure(drawn: Drawn, shortlist: Shortlist, revealed: bool) -> go.Figure:
+    """The niches with their letters beside them, so that nothing hides the rings on the best scores."""
+    cloud, axes = Cloud.of(drawn), base.plane_axes(drawn.plane, drawn.rows)
+    places = np.column_stack([side.values for side in drawn.plane])
+    traces, notes = [cloud.background(np.ones(len(drawn.rows), bool), 0.25)], []
+    for card in shortlist.cards:
+        style, members = option_style(card.letter), card.option.members
+        marker = {"symbol": SYMBOLS[style]}
+        traces.append(cloud.trace(np.isin(drawn.rows, members), COLOURS[style], 7, marker=marker))
+        look: Spec = {"xshift": 30, "yshift": -22, "font": {"color": COLOURS[style], "size": 28}}
+        notes.append(base.note(f"<b>{card.letter}</b>", *places[members].mean(axis=0), **look))
+    if revealed:
+        ring = {"symbol": "circle-open", "line": {"width": 3}}
+        traces.append(base.dots(*places[shortlist.top_scores].T, LOST, 26, marker=ring, name="best single scores"))
+    return slide(traces, annotations=notes, **axes)
 
 
 def halves_figure(space: GoalSpace, *, tolerance: float) -> go.Figure:

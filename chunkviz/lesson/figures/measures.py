@@ -9,15 +9,16 @@ import plotly.graph_objects as go
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, bars, dots, line
 from chunkviz.charts.palette import ACCENT, GREY, SECOND
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 from chunkviz.lesson.figures import slide
-from chunkviz.lesson.race import Race, looseness
+from chunkviz.lesson.race import Race
 
+TEAL, PURPLE = "#22a7a0", "#9b6bd6"
 _LOOKS = {
     "CHUNK": (ACCENT, "circle"),
-    "CHUNK, refined": ("#22a7a0", "diamond"),
+    "CHUNK, refined": (TEAL, "diamond"),
     "GAC": (SECOND, "square"),
-    "canopy": ("#9b6bd6", "triangle-up"),
+    "canopy": (PURPLE, "triangle-up"),
     "mini-batch k-means": ("#d66ba6", "cross"),
     "Elkan k-means": (GREY, "x"),
 }
@@ -39,24 +40,26 @@ def race_figure(race: Race, measure: str) -> go.Figure:
         look: Spec = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 12}, "hoverinfo": "x+y"}
         traces.append(line(sizes, values, colour, 4, name=name, **look))
     up = axis("time", **_TIMES) if measure == "seconds" else axis("distances computed", dtick=1)
-    across = axis("rows, N", type="log", tickvals=sizes, ticktext=[f"{size:,}" for size in sizes])
-    return slide(traces, xaxis=across, yaxis=up | {"type": "log"})
+    rows = axis("rows, N", type="log", tickvals=sizes, ticktext=[f"{size:,}" for size in sizes])
+    return slide(traces, xaxis=rows, yaxis=up | {"type": "log"})
 
 
-def _across(names: list[str], traces: list[Spec], title: str, **more: Any) -> go.Figure:
+def across(names: list[str], traces: list[Spec], title: str, **more: Any) -> go.Figure:
     rows = axis(tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False)
     return slide(traces, xaxis=axis(title, **more), yaxis=rows)
 
 
 def quality_figure(race: Race, revealed: bool) -> go.Figure:
-    loose, names = list(looseness(race).values()), []
+    loose, names = [laps[-1].looseness for laps in race.values()], []
     for name, laps in race.items():
         distances = f" · {laps[-1].distances:,} distances" if laps[-1].distances else ""
-        names.append(f"<b>{name}</b><br>{duration(laps[-1].seconds)}{distances}")
-    text: Spec = {"text": [f"{ratio:.2f}×" for ratio in loose], "textposition": "outside", "cliponaxis": False}
+        names.append(
+            f"<b>{name}</b>, {counted(laps[-1].clusters, 'cluster')}<br>{duration(laps[-1].seconds)}{distances}"
+        )
+    text: Spec = {"text": [f"{share:.1%}" for share in loose], "textposition": "outside", "cliponaxis": False}
     trace = bars(loose, list(range(len(loose))), [_LOOKS[name][0] for name in race], orientation="h", width=0.6, **text)
     trace |= {} if revealed else {"x": [0] * len(loose), "text": ["?"] * len(loose)}
-    return _across(names, [trace], "looseness of the clusters (shorter is better)", range=[0, 1.2 * max(loose)])
+    return across(names, [trace], "looseness (shorter is better)", range=[0, 1.2 * max(loose) or 1], tickformat=".0%")
 
 
 def cosines_figure(cosines: Mapping[str, Array]) -> go.Figure:
@@ -65,7 +68,7 @@ def cosines_figure(cosines: Mapping[str, Array]) -> go.Figure:
         for at, values in enumerate(cosines.values())
     ]
     names = [f"{base.literal(name, 20)}: <b>{values.mean():.2f}</b>" for name, values in cosines.items()]
-    return _across(names, traces, "cosine: 1 is the same direction, 0 a right angle", range=[-0.03, 1.03])
+    return across(names, traces, "cosine: 1 is the same direction, 0 a right angle", range=[-0.03, 1.03])
 
 
 def mending_figure(results: Mapping[str, tuple[float, float]], refine: int, revealed: bool) -> go.Figure:
@@ -86,4 +89,4 @@ def mending_figure(results: Mapping[str, tuple[float, float]], refine: int, reve
             (refined, 0.19, ACCENT, f"refined {refine} times"),
         )
     ]
-    return _across(list(results), traces[: 1 + revealed], "each test's own measure: 1 is perfect", range=[0, 1.12])
+    return across(list(results), traces[: 1 + revealed], "each test's own measure: 1 is perfect", range=[0, 1.12])

@@ -1,6 +1,6 @@
 """Chapters 3, 4 and 6: splits on a plane."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,16 +13,18 @@ from chunkviz.analysis.maps import bar_edges
 from chunkviz.analysis.outline import REASONS, reasons, trace
 from chunkviz.charts import base
 from chunkviz.charts import tree as trees
-from chunkviz.charts.base import Spec, dots, hidden, landmarks, line, segments, tag
+from chunkviz.charts.base import Spec, dots, hidden, landmarks, line, segments
 from chunkviz.charts.forest import cut_lines
 from chunkviz.charts.palette import ACCENT, COLOURS, GREY, INK, SECOND, SYMBOLS, node_styles, path_colour
 from chunkviz.charts.scatter import histogram
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 from chunkviz.engine.tree import Status
-from chunkviz.lesson.anatomy import Anatomy
+from chunkviz.lesson.anatomy import Anatomy, Deepening
 from chunkviz.lesson.figures import slide
+from chunkviz.lesson.figures.labels import Canvas, Label
 
-_MOST_TRACE_LINES, _MOST_BADGES = 22, 24
+_MOST_TRACE_LINES, _MOST_LARGE_BADGES = 22, 40
+_SLATE = "#667085"
 
 
 def true_to_scale(points: Array, at: str = "", domain: Sequence[float] = (0, 1), up: Sequence[float] = (0, 1)) -> Spec:
@@ -37,13 +39,13 @@ def true_to_scale(points: Array, at: str = "", domain: Sequence[float] = (0, 1),
 @dataclass(frozen=True, eq=False)
 class SplitSlides:
     split: Anatomy
+    numbers: Array
+    """What the table calls each of the rows."""
 
     def _rows(self, colour: Any = INK, **more: Any) -> Spec:
         x, y = self.split.points.T
-        rows = list(range(len(x)))
-        return dots(
-            x.tolist(), y.tolist(), colour, 11, customdata=rows, hovertext=[f"row {row}" for row in rows], **more
-        )
+        hovers = [f"row {number}" for number in self.numbers.tolist()]
+        return dots(x.tolist(), y.tolist(), colour, 11, customdata=list(range(len(x))), hovertext=hovers, **more)
 
     def _slide(
         self,
@@ -51,12 +53,14 @@ class SplitSlides:
         named: dict[str, int],
         notes: Sequence[Spec] = (),
         frames: Sequence[Spec] = (),
+        labels: Sequence[Label] = (),
         **layout: Any,
     ) -> go.Figure:
         places = self.split.points[list(named.values())]
-        tags = [tag(f"<b>{name}</b>", x, y, yshift=26) for name, (x, y) in zip(named, places, strict=True)]
-        axes = true_to_scale(np.vstack([self.split.points, self.split.on_line(self.split.x)]))
-        return slide([*traces, landmarks(places.T, size=20)], frames, annotations=[*tags, *notes], **(axes | layout))
+        names = [Label(f"<b>{name}</b>", place, 26) for name, place in zip(named, places, strict=True)]
+        canvas = Canvas.around(np.vstack([self.split.points, self.split.on_line(self.split.x)]))
+        notes = [*canvas.tags([*names, *labels], places), *notes]
+        return slide([*traces, landmarks(places.T, size=20)], frames, annotations=notes, **(canvas.axes | layout))
 
     def _between(self, one: Array, other: Array, colour: str, width: float = 4, dash: str = "solid") -> Spec:
         return line([one[0], other[0]], [one[1], other[1]], colour, width, dash)
@@ -90,22 +94,20 @@ class SplitSlides:
         if solved:
             traces += [self._between(apex, foot, INK, 2, "dot"), self._between(west, foot, SECOND, 8)]
             lengths["x"] = sides.x, west, foot
-        notes = [tag(f"{name} = {length:.2f}", *(one + other) / 2) for name, (length, one, other) in lengths.items()]
+        labels = [Label(f"{name} = {size:z.2f}", (one + other) / 2) for name, (size, one, other) in lengths.items()]
         away = -34 if apex[1] > foot[1] else 34  # on the side of the line that the triangle leaves free
-        notes.append(tag(f"west to east: c = {sides.c:.2f}", *(west + 2 * east) / 3, yshift=away))
-        return self._slide(traces, {f"row {row}": row} | self._poles, notes)
+        labels.append(Label(f"west to east: c = {sides.c:.2f}", (west + 2 * east) / 3, away))
+        return self._slide(traces, self._poles | {f"row {self.numbers[row]}": row}, labels=labels)
 
     def drop(self) -> go.Figure:
         points, feet, shares = self.split.points, self.split.on_line(self.split.x), np.linspace(0, 1, 21)
         frames = []
-        for at, share in enumerate(shares):
+        for share in shares:
             x, y = (points + share * (feet - points)).T
-            frames.append(
-                {"name": str(at), "traces": [2], "data": [{"type": "scatter", "x": x.tolist(), "y": y.tolist()}]}
-            )
+            moved = {"type": "scatter", "x": x.tolist(), "y": y.tolist()}
+            frames.append({"name": f"{share:.0%} dropped", "traces": [2], "data": [moved]})
         traces = [segments(points, feet, width=1, opacity=0.3), self._axis(), self._rows(ACCENT)]
-        controls = base.player([f"{share:.0%}" for share in shares], "dropped: ", milliseconds=70, below=0)
-        return self._slide(traces, self._poles, frames=frames, **controls)
+        return self._slide(traces, self._poles, frames=frames)
 
     def cut(self) -> go.Figure:
         split = self.split
@@ -168,7 +170,8 @@ def growth_figure(partition: Partition) -> go.Figure:
 
     stages = [after(count) for count in range(len(splits) + 1)]
     frames = [
-        {"name": str(at), "data": data, "layout": {"annotations": notes}} for at, (data, notes) in enumerate(stages)
+        {"name": counted(at, "split"), "data": data, "layout": {"annotations": notes}}
+        for at, (data, notes) in enumerate(stages)
     ]
     x, y = trees.icicle_axes(tree, nodes)
     layout = true_to_scale(partition.points, domain=(0, 0.68), up=(0.26, 1))
@@ -176,31 +179,50 @@ def growth_figure(partition: Partition) -> go.Figure:
         "xaxis2": x | {"domain": [0.02, 0.66], "anchor": "y2"},
         "yaxis2": hidden(range=y["range"], domain=[0, 0.24], anchor="x2"),
     }
-    first = min(1, len(splits))
-    controls = base.player(list(map(str, range(len(stages)))), "splits: ", first, milliseconds=700, below=0)
-    return slide(stages[first][0], frames, annotations=stages[first][1], **layout, **controls)
+    return slide(stages[0][0], frames, annotations=stages[0][1], **layout)
+
+
+def _badges(partition: Partition, canvas: Canvas, signs: Mapping[str, tuple[str, str, Array]]) -> list[Spec]:
+    """Each leaf's size, on a line to its rows if the badge had to give way. `signs` are a symbol, a colour and leaves."""
+    tree, size = partition.tree, 28 if len(partition.tree.leaves) <= _MOST_LARGE_BADGES else 18
+    middles = np.array([partition.points[tree.rows(leaf)].mean(axis=0) for leaf in tree.leaves.tolist()])
+    places = canvas.badges(middles, size + 1)
+    traces = [segments(middles, places, width=1)]
+    for name, (symbol, colour, is_one) in signs.items():
+        if is_one.any():
+            text: Spec = {"mode": "markers+text", "text": list(map(str, tree.size[tree.leaves[is_one]]))}
+            text["textfont"] = {"color": "white", "size": size // 3 + 6, "weight": 600}
+            traces.append(dots(*places[is_one].T, colour, size, marker={"symbol": symbol}, name=name, **text))
+    return traces
+
+
+def _leaves(partition: Partition, **more: Any) -> list[Spec]:
+    points = _coloured(partition, partition.tree.leaf_at(partition.tree.places()), **more)
+    return [points | {"opacity": 0.55}, cut_lines(partition, list(partition.cuts))]
 
 
 def stopping_figure(partition: Partition) -> go.Figure:
     """The leaves on the plane, each with its size and a sign for why it stopped."""
-    tree = partition.tree
-    leaves = tree.leaf_at(tree.places())
-    signs = {Status.SMALL: ("circle", ACCENT), Status.DEEP: ("square", SECOND), Status.IDENTICAL: ("diamond", GREY)}
-    traces = [
-        _coloured(partition, leaves, hovertext=reasons(tree, leaves)) | {"opacity": 0.55},
-        cut_lines(partition, list(partition.cuts)),
-    ]
-    for status, (symbol, colour) in signs.items():
-        if len(stopped := np.flatnonzero(tree.status == status)):
-            x, y = np.array([partition.points[tree.rows(leaf)].mean(axis=0) for leaf in stopped.tolist()]).T
-            text: Spec = {
-                "mode": "markers+text",
-                "text": list(map(str, tree.size[stopped])),
-                "textfont": {"color": "white", "size": 15},
-            }
-            size, text = (26, text) if len(tree.leaves) <= _MOST_BADGES else (9, {})
-            traces.append(dots(x, y, colour, size, marker={"symbol": symbol}, name=REASONS[status], **text))
-    return slide(traces, **true_to_scale(partition.points))
+    tree, canvas = partition.tree, Canvas.around(partition.points)
+    looks = {Status.SMALL: ("circle", ACCENT), Status.DEEP: ("square", SECOND), Status.IDENTICAL: ("hexagon", _SLATE)}
+    signs = {REASONS[status]: (*look, tree.status[tree.leaves] == status) for status, look in looks.items()}
+    leaves = _leaves(partition, hovertext=reasons(tree, tree.leaf_at(tree.places())))
+    return slide([*leaves, *_badges(partition, canvas, signs)], **canvas.axes)
+
+
+def deepening_figure(deepening: Deepening, revealed: bool) -> go.Figure:
+    """The same leaves before and after the answer, which adds the new cuts."""
+    before, canvas = deepening.before, Canvas.around(deepening.before.points)
+    traces, signs = _leaves(before), {"a leaf, and its rows": ("circle", ACCENT, np.ones(len(deepening.splits), bool))}
+    if revealed:
+        new = [node for node in deepening.after.cuts if deepening.after.tree.depth[node] == deepening.depth]
+        traces.append(cut_lines(deepening.after, new) | {"line": {"color": SECOND, "width": 4}})
+        signs = {
+            "split again": ("square", SECOND, deepening.splits),
+            "too few rows": ("circle", ACCENT, ~deepening.splits & ~deepening.alike),
+            REASONS[Status.IDENTICAL]: ("hexagon", _SLATE, deepening.alike),
+        }
+    return slide([*traces, *_badges(before, canvas, signs)], **canvas.axes)
 
 
 def _matched(partition: Partition, first: Partition) -> Array:

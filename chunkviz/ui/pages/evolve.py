@@ -111,8 +111,7 @@ def _save_button(staging: Staging) -> None:
     view = evolve_stage.view()
 
     def page() -> str:
-        replays = [replay.replay(staging.arena, side, staging.budget, staging.seed) for side in staging.sides]
-        return evolution.stage_html(staging.arena, replays, staging.seed, view)
+        return evolution.stage_html(staging.arena, staging.replays(), staging.seed, view)
 
     downloads.button("Save as a web page", page, "evolution.html", "text/html")
 

@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import streamlit as st
-
 from chunkviz.analysis.arenas import Arena, Side
-from chunkviz.analysis.replay import Replay, part_of, replay
+from chunkviz.analysis.replay import Frame, Replay, part_of, replay
 from chunkviz.charts import evolution
 from chunkviz.charts.live.bundle import to_json
+from chunkviz.common import Progress, no_progress
 from chunkviz.ui import chart, params, widgets
 from chunkviz.ui.param_kinds import number, text
 
@@ -25,12 +24,14 @@ class Staging:
     budget: int = 2_500
     seed: int = 0
 
-    def replays(self) -> list[Replay]:
-        with widgets.progress("Evolving…") as report:
-            return [
-                replay(self.arena, side, self.budget, self.seed, part_of(report, at, len(self.sides)))
-                for at, side in enumerate(self.sides)
-            ]
+    def replays(self, progress: Progress = no_progress) -> list[Replay]:
+        return [
+            replay(self.arena, side, self.budget, self.seed, part_of(progress, at, len(self.sides)))
+            for at, side in enumerate(self.sides)
+        ]
+
+    def ends(self, progress: Progress = no_progress) -> list[Frame]:
+        return [run.frames[-1] for run in self.replays(progress)]
 
 
 def view(usual: int = 0) -> dict[str, Any]:
@@ -41,8 +42,10 @@ def show(
     staging: Staging,
     height: int,
     *,
+    key: str = "stage",
     start: int = 0,
     locked: bool = False,
+    distances: bool = True,
     on_peak: Callable[[float, float], None] | None = None,
 ) -> None:
     """It opens at `start` evaluations, unless the link says otherwise. With `on_peak`, a click places a peak."""
@@ -53,9 +56,10 @@ def show(
         elif on_peak:
             on_peak(*event["peak"])
 
-    arena, replays = staging.arena, staging.replays()
-    run = repr((arena.key, *staging.sides, staging.budget, staging.seed))
-    stage = arena.cache.get(("stage", run), lambda: to_json(evolution.stage(arena, replays)))
-    rest = json.dumps({"run": run, "view": view(start), "locked": locked, "placing": bool(on_peak)})
-    st.html(f"<style>.st-key-stage {{ --ev-height: {chart.filling(height)}; }}</style>")
-    chart.mount("evolve.js", f'{{"stage":{stage},{rest[1:]}', "stage", answer)
+    arena, run = staging.arena, repr((staging.arena.key, *staging.sides, staging.budget, staging.seed))
+    with widgets.progress("Evolving…") as report:
+        stage = arena.cache.get(("stage", run), lambda: to_json(evolution.stage(arena, staging.replays(report))))
+    rest = {"run": run, "view": view(start), "locked": locked, "placing": bool(on_peak), "distances": distances}
+    chart.mount(
+        "evolve.js", f'{{"stage":{stage},{json.dumps(rest | {"height": chart.filling(height)})[1:]}', key, answer
+    )

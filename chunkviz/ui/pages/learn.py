@@ -1,15 +1,29 @@
 """The Learn page: one step of the lesson on one screen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from chunkviz.lesson.anatomy import flat_points
 from chunkviz.project.study import Study
-from chunkviz.tables.errors import MAX_ROWS
-from chunkviz.ui import chart, params, sources, widgets
-from chunkviz.ui.pages.lesson import Lesson, Quiz, Step, breaking, choice, pruning, speed, splitting
+from chunkviz.ui import params, sources, widgets
+from chunkviz.ui.pages import evolve_stage
+from chunkviz.ui.pages.lesson import (
+    INPUTS,
+    Quiz,
+    Step,
+    answers,
+    breaking,
+    choice,
+    fronts,
+    niching,
+    picture,
+    pruning,
+    speed,
+    splitting,
+)
 from chunkviz.ui.param_kinds import flag, number
 
 CHAPTERS: dict[str, Sequence[Step]] = {
@@ -20,34 +34,37 @@ CHAPTERS: dict[str, Sequence[Step]] = {
     "Why it is fast": speed.SPEED,
     "Where it breaks": breaking.BREAKING,
     "Pruning": pruning.PRUNING,
+    "Evolving in niches": niching.NICHING,
+    "Evolving a front": fronts.FRONTS,
 }
 STEPS = {(c, s): step for c, steps in enumerate(CHAPTERS.values(), 1) for s, step in enumerate(steps, 1)}
 PARAMS = {
     "chapter": replace(number(int, 1, 1, len(CHAPTERS)), resets=False),
     "step": replace(number(int, 1, 1, 9), resets=False),
     "own": replace(flag(), resets=False),
-    "size": number(int, 20, 2, 80),
-    "levels": number(int, 4, 0, 8),
-    "gap": number(float, None, 0, 1),
-    **{name: number(int, None, 0, MAX_ROWS) for name in ("a", "b", "start", "answer")},
+    "answer": number(int, None, 0, 9),
+    **INPUTS,
+    **evolve_stage.PARAMS,
 }
 USES_TABLE = "own"
-_FIRST_OWN_CHAPTER, _LEAST_OWN_ROWS = 3, 8
+_OWN_CHAPTERS, _LEAST_OWN_ROWS = range(3, 8), 8
 
 
 def _go(chapter: int, step: int = 1) -> None:
-    params.put(chapter=chapter, step=step, a=None, b=None, answer=None, gap=None)
+    params.put(chapter=chapter, step=step)
+    params.clear("a", "b", "answer", "gap", "sigma", *evolve_stage.PARAMS)
 
 
 def show() -> None:
     chapter = params.get("chapter")
     place = chapter, min(params.get("step"), len(list(CHAPTERS.values())[chapter - 1]))
     own = _bar(place)
-    text, picture = st.columns([5, 8], gap="large")
-    with picture:
+    text, beside = st.columns([5, 8], gap="large")
+    with beside:
         with st.container():
-            screen = STEPS[place](Lesson(own, params.get("answer") is not None))
-        chart.show(screen.figure, "lesson_chart", screen.on_click)
+            screen, shown = picture.prepared(STEPS[place], own)
+        with st.container(key="lesson_chart"):
+            picture.show(screen, shown, "lesson_{}_{}".format(*place))
     with text, st.container(key="lesson_text"):
         st.subheader(screen.title, anchor=False)
         st.markdown(screen.text)
@@ -56,9 +73,10 @@ def show() -> None:
         if screen.readout:
             st.container(border=True, key="readout").markdown(screen.readout)
         if screen.quiz:
-            _ask(screen.quiz)
-        if screen.footnote.strip():
-            st.caption(screen.footnote)
+            table = own.table.name if own and not screen.stand_in else ""
+            _ask(screen.quiz, partial(answers.record, place, screen.title, table, screen.quiz))
+        if footnote := f"{screen.stand_in and f':orange-background[{screen.stand_in}]'} {screen.footnote}".strip():
+            st.caption(footnote)
 
 
 def _bar(place: tuple[int, int]) -> Study | None:
@@ -69,7 +87,7 @@ def _bar(place: tuple[int, int]) -> Study | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.select("chapter", "Chapter", titles, setter=_go, label_visibility="collapsed", width=270)
         st.markdown(f"Step {step} of {sum(c == chapter for c, _ in places)}", width="content")
-        if chapter >= _FIRST_OWN_CHAPTER:
+        if chapter in _OWN_CHAPTERS:
             usable = len(study) >= _LEAST_OWN_ROWS and bool(flat_points(study).any())
             help_ = (
                 "The table chosen in the sidebar, which » opens. Upload your own on the Data page."
@@ -79,23 +97,29 @@ def _bar(place: tuple[int, int]) -> Study | None:
             own = widgets.toggle("own", "Use my table", disabled=not usable, help=help_)
             widgets.words(study.table.name[:24], quiet=True)
         st.space("stretch")
+        answers.menu()
         st.button("Back", on_click=_go, args=places[at - 1], disabled=not at, width=90)
         if at + 1 < len(places):
             st.button("Next", on_click=_go, args=places[at + 1], type="primary", width=90)
-        elif st.button("On to the Prune page", type="primary"):
-            st.switch_page(st.session_state["pages"]["prune"])
+        elif st.button("On to the Evolve page", type="primary"):
+            st.switch_page(st.session_state["pages"]["evolve"])
     return study if own else None
 
 
-def _ask(quiz: Quiz) -> None:
+def _ask(quiz: Quiz, record: Callable[[int], None]) -> None:
+    def choose(at: int) -> None:
+        params.put(answer=at)
+        params.clear(*evolve_stage.PARAMS)
+        record(at)
+
     st.markdown(f"**{quiz.prompt}**")
     answer = params.get("answer")
     if answer is None:
         with st.container(horizontal=True, key="choices"):
             for at, label in enumerate(quiz.choices):
-                st.button(label, key=f"choice {at}", on_click=params.put, kwargs={"answer": at})
+                st.button(label, key=f"choice {at}", on_click=choose, args=(at,))
         return
     right = quiz.choices[quiz.right]
     verdict = f"**Right: {right}.**" if answer == quiz.right else f"**The answer: {right}.**"
     (st.success if answer == quiz.right else st.info)(f"{verdict} {quiz.because}")
-    st.button("Ask again", on_click=params.clear, args=("answer",), type="tertiary")
+    st.button("Ask again", on_click=params.clear, args=("answer", *evolve_stage.PARAMS), type="tertiary")

@@ -1,7 +1,5 @@
 """Chapter 6: where CHUNK breaks. Each step asks for a prediction before it shows the result."""
 
-import numpy as np
-
 from chunkviz.lesson import breakage
 from chunkviz.lesson.anatomy import FLAT_ROWS
 from chunkviz.lesson.breakage import Contrast
@@ -10,7 +8,7 @@ from chunkviz.lesson.figures.splits import pair_figure
 from chunkviz.ui.pages.lesson import Lesson, Quiz, Screen, band, stock
 from chunkviz.ui.pages.lesson.splitting import flattened, slides
 
-_ROWS = 600
+_ROWS, _NOTHING = 600, "none of them"
 _AGREEMENTS = ["Hardly", "In part", "Closely"], (0.3, 0.8)
 
 
@@ -26,10 +24,11 @@ def _reveal(
     contrast: Contrast,
     panels: tuple[str, str],
     quiz: Quiz,
-    footnote: str,
+    footnote: str = "",
+    stand_in: str = "",
 ) -> Screen:
     figure = pair_figure(panels, contrast.before, contrast.after if lesson.answered else None)
-    return Screen(title, text, figure, quiz=quiz, footnote=footnote)
+    return Screen(title, text, figure, quiz=quiz, footnote=footnote, stand_in=stand_in)
 
 
 def direction(lesson: Lesson) -> Screen:
@@ -37,7 +36,7 @@ def direction(lesson: Lesson) -> Screen:
     cosines = breakage.classic_cosines() | {name: breakage.cosines_of(study) for name, study in tables.items()}
     cosines |= {"Your table": breakage.cosines_of(lesson.own)} if lesson.own else {}
     means, drawn = [values.mean() for values in cosines.values()], slides(lesson)
-    close = sum(mean >= 0.9 for mean in means)
+    close = sum(band(mean, [0.9]) for mean in means)
     because = (
         f"On average it is close, at 0.9 or more, on {close} of these {len(means)} tables. "
         f"The worst averages {min(means):.2f}."
@@ -65,13 +64,13 @@ def noise(lesson: Lesson) -> Screen:
     return _reveal(
         lesson,
         "Columns that mean nothing",
-        f"On the left, CHUNK has found four groups. Now we add {breakage.NOISE_COLUMNS} columns of random numbers, "
-        "and ask for four again. Each colour is a leaf.",
+        f"On the left, CHUNK has made {len(contrast.before.tree.leaves)} leaves, each in a colour. "
+        f"Now we add {breakage.NOISE_COLUMNS} columns of random numbers, and split to the same depth again.",
         contrast,
         ("as it was", "with noise columns"),
         Quiz(
             "Predict: what share of the rows stay with their old group?",
-            ["Under 75%", "75 to 95%", "Over 95%"],
+            ["Under 75%", "75 to 94%", "95% or more"],
             band(contrast.measure, (0.75, 0.95)),
             because,
         ),
@@ -83,7 +82,7 @@ def outlier(lesson: Lesson) -> Screen:
     contrast = breakage.outlier(lesson.table("blobs", FLAT_ROWS))
     moved, splits = 1 - contrast.measure, contrast.after.tree.splits
     is_pole = len(contrast.before.points) in (splits.west[0], splits.east[0])
-    because = f"{moved:.0%} do." + " The stray row became a pole, so the cut turned to face it." * is_pole
+    because = f"{moved:.0%} do." + " The stray row became a pole, so it steers the cut." * is_pole
     return _reveal(
         lesson,
         "One stray row",
@@ -93,7 +92,7 @@ def outlier(lesson: Lesson) -> Screen:
         ("as it was", "with one outlier"),
         Quiz(
             "Predict: how many other rows change half?",
-            ["Under 5%", "5 to 20%", "Over 20%"],
+            ["Under 5%", "5 to 19%", "20% or more"],
             band(moved, (0.05, 0.2)),
             because,
         ),
@@ -113,7 +112,7 @@ def rings(lesson: Lesson) -> Screen:
         Quiz(
             "Predict: do its leaves follow the rings?", _AGREEMENTS[0], band(contrast.measure, _AGREEMENTS[1]), because
         ),
-        "This step always uses the rings." * (lesson.own is not None),
+        stand_in="This is not your table: the step needs the Rings table." * (lesson.own is not None),
     )
 
 
@@ -142,17 +141,22 @@ def mending(lesson: Lesson) -> Screen:
     results = breakage.mending(
         lesson.table("digits"), lesson.table("blobs", _ROWS), stock("rings", _ROWS), lesson.table("demo", _ROWS)
     )
-    names, gains = list(results), [refined - plain for plain, refined in results.values()]
-    most, worst = int(np.argmax(gains)), min(results, key=lambda name: results[name][1])
-    (plain, refined), left_at = results[names[most]], results[worst][1]
-    because = f"It goes from {plain:.2f} to {refined:.2f}. The worst after refining is {worst}, at {left_at:.2f}."
+    gains = {name: round(round(refined, 2) - round(plain, 2), 2) for name, (plain, refined) in results.items()}
+    most, worst = max(gains, key=gains.__getitem__), min(results, key=lambda name: results[name][1])
+    because = "It goes from {:.2f} to {:.2f}.".format(*results[most])
+    if gains[most] <= 0:
+        most, because = _NOTHING, "No bar grows."
+    because += f" The worst after refining is {worst}, at {results[worst][1]:.2f}."
+    # Of two that gain as much, only one is offered, so that one answer is right.
+    names = [name for name in gains if name == most or gains[name] != gains.get(most)] + [_NOTHING]
     return Screen(
         "What refining mends",
         "To **refine** a split, redraw its line through the centres of the two halves, and cut again. "
         "Then all the rows steer the line, not just two.",
         mending_figure(results, breakage.REFINE, lesson.answered),
-        quiz=Quiz("Predict: which does it help most?", names, most, because),
-        footnote=f"Means over {breakage.SEEDS} seeds. {_sampled(lesson)}",
+        quiz=Quiz("Predict: which does it help most?", names, names.index(most), because),
+        footnote=f"Means over {breakage.SEEDS} seeds. {_sampled(lesson)}"
+        + " The rings are not from your table." * (lesson.own is not None),
     )
 
 

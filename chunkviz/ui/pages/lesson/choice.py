@@ -3,13 +3,11 @@
 import numpy as np
 
 from chunkviz.analysis import maps
-from chunkviz.analysis.cards import niche_rows, shortlist_cards
-from chunkviz.charts.options import niches_figure
-from chunkviz.charts.palette import ACCENT, INK, SECOND
+from chunkviz.analysis.cards import shortlist_cards
+from chunkviz.charts.palette import ACCENT, SECOND
 from chunkviz.common import counted
 from chunkviz.engine.goals import dominates
-from chunkviz.lesson.figures import HEIGHT, enlarged
-from chunkviz.lesson.figures.goals import Plans, two_ways_figure
+from chunkviz.lesson.figures.goals import Plans, top_scores_figure, two_ways_figure
 from chunkviz.project.study import Study
 from chunkviz.ui import params
 from chunkviz.ui.pages.lesson import Lesson, Quiz, Screen, stock
@@ -168,16 +166,14 @@ def niche_question(lesson: Lesson) -> Screen:
     cars = _cars()
     shortlist = shortlist_cards(cars, _NICHES, "goals", 0, {})
     plane, count = maps.goal_plane(cars, tuple(cars.table.goals)), shortlist.niches_in_top_scores
-    because = f"The ringed cars reach {counted(count, 'niche')}, so one score never shows the other {_NICHES - count}."
+    letters = [card.letter for row in shortlist.top_scores for card in shortlist.cards if row in card.option.members]
+    because = f"The ringed cars are in {', '.join(letters[:-1])} and {letters[-1]}."
+    because += f" One score never shows the other {counted(_NICHES - count, 'niche')}." * (count < _NICHES)
     return Screen(
         "Your turn",
         f"The cars' front has {_NICHES} niches, each with a letter. Hell, thirsty and slow, is top left. "
         f"Suppose that you skip the grouping, and take the {_NICHES} cars that are farthest from hell.",
-        enlarged(
-            niches_figure(
-                niche_rows(cars, shortlist, plane), shortlist, height=HEIGHT, top_scores=lesson.answered, rest=INK
-            )
-        ),
+        top_scores_figure(maps.drawn(cars, plane), shortlist, lesson.answered),
         quiz=Quiz("How many niches do they reach?", [str(n + 1) for n in range(_NICHES)], count - 1, because),
     )
 

@@ -7,13 +7,14 @@ import plotly.graph_objects as go
 
 from chunkviz.analysis import audit
 from chunkviz.charts.pruning import goal_figure
+from chunkviz.common import counted
 from chunkviz.engine.tree import Status
 from chunkviz.lesson.figures import HEIGHT, enlarged
 from chunkviz.lesson.figures.goals import halves_figure
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.ui import params, widgets
-from chunkviz.ui.pages.lesson import Lesson, Quiz, Screen, band, stock
+from chunkviz.ui.pages.lesson import Lesson, Quiz, Screen, band, stock, told_apart
 
 _LAST_WRIGGLE = 0.05
 _ONE_SPLIT, _WHOLE_TREE = Settings(min_size=2, max_depth=1, prune_depth=0), Settings(prune_depth=0)
@@ -23,22 +24,31 @@ _ONE_SPLIT, _WHOLE_TREE = Settings(min_size=2, max_depth=1, prune_depth=0), Sett
 class _Case:
     study: Study
     space: audit.GoalSpace
-    footnote: str
+    stand_in: str
 
     def whole(self, wriggle: float) -> go.Figure:
         return enlarged(goal_figure(self.space, tolerance=wriggle, height=HEIGHT))
 
 
+def _obstacle(own: Study) -> str:
+    """Why the chapter cannot be told on this table, if it cannot."""
+    if not own.has_scores():
+        return "has no row with all its goals" if own.table.goals else "has no goals"
+    if not own.table.decisions:
+        return "has no decisions to split by"
+    tree = own.clustering(_ONE_SPLIT).whole
+    if tree.status[0] != Status.SPLIT:
+        return "cannot be split"
+    return "lacks a goal at a pole" * bool(
+        np.isnan(own.goals().scores[[tree.splits.west[0], tree.splits.east[0]]]).any()
+    )
+
+
 def _case(lesson: Lesson, settings: Settings, sample: str = "guns") -> _Case:
-    """On the user's table only if both poles of its first split have a score."""
-    own, footnote = lesson.own, ""
-    if own is not None:
-        tree = own.clustering(_ONE_SPLIT).whole
-        poles = [tree.splits.west[0], tree.splits.east[0]]
-        if not own.has_scores() or tree.status[0] != Status.SPLIT or np.isnan(own.goals().scores[poles]).any():
-            own, footnote = None, "Your table's first poles have no goals, so this is a sample."
-    study = own or stock(sample, 500)
-    return _Case(study, audit.goal_space(study, settings, tuple(study.table.goals[:2])), footnote)
+    obstacle = _obstacle(lesson.own) if lesson.own else ""
+    study = stock(sample, 500) if obstacle else lesson.table(sample, 500)
+    stand_in = obstacle and f"This is not your table, which {obstacle}. It is {study.table.name}."
+    return _Case(study, audit.goal_space(study, settings, tuple(study.table.goals[:2])), stand_in)
 
 
 def _wriggle(usual: float) -> float:
@@ -57,21 +67,22 @@ def poles(lesson: Lesson) -> Screen:
         "Test only the poles",
         "In real work, finding out one row's goals can take hours: call that an **evaluation**. "
         "So split the rows by their decisions, which is free, and evaluate only the two poles. "
-        "This chart shows goals, so the straight cut looks bent.",
+        "The cut is straight among the decisions, but this chart shows goals, so the halves may mingle.",
         halves_figure(case.space, tolerance=1),
         readout=f"West scores **{west:.2f}**, and east **{east:.2f}**.",
-        footnote=case.footnote,
+        stand_in=case.stand_in,
     )
 
 
 def one_cut(lesson: Lesson) -> Screen:
     case, wriggle = _case(lesson, _ONE_SPLIT), _wriggle(0.2)
     lead, kept = case.space.sweep.leads[0], case.space.sweep.at(wriggle).rows
-    outcome = f"The gap of {abs(lead):.2f} is within wriggle, so **both halves stay**."
+    gap = told_apart(abs(lead), wriggle)[0]
+    outcome = f"The gap of {gap} is within wriggle, so **both halves stay**."
     if abs(lead) > wriggle:
         outcome = (
-            f"The gap of {abs(lead):.2f} is more than wriggle, "
-            f"so **the {'east' if lead > 0 else 'west'} half goes**: {len(case.study) - kept:,} rows."
+            f"The gap of {gap} is more than wriggle, "
+            f"so **the {'east' if lead > 0 else 'west'} half goes**: {counted(int(len(case.study) - kept), 'row')}."
         )
     return Screen(
         "Drop the worse half",
@@ -80,8 +91,19 @@ def one_cut(lesson: Lesson) -> Screen:
         halves_figure(case.space, tolerance=wriggle),
         controls=lambda: _slider(0.2),
         readout=outcome,
-        footnote=case.footnote,
+        stand_in=case.stand_in,
     )
+
+
+def _blame(case: _Case, wriggle: float) -> str:
+    """Which splits lost the front rows."""
+    tree, sweep, front = case.space.tree, case.space.sweep, case.study.goals().front
+    lost = len(front) - int(sweep.at(wriggle).front)
+    halves = [half for half in (tree.left[0], tree.right[0]) if half > 0 and sweep.needs[half] > wriggle]
+    first = sum(int(np.isin(front, tree.rows(half)).sum()) for half in halves)
+    if first and lost > first:
+        return f" The first split dropped {first:,}, and later ones {lost - first:,}."
+    return f" {'The first split' if first else 'Later splits'} dropped {lost:,}." if lost else ""
 
 
 def every_split(lesson: Lesson) -> Screen:
@@ -91,17 +113,17 @@ def every_split(lesson: Lesson) -> Screen:
     return Screen(
         "Make that bet at every split",
         "The smaller wriggle is, the more halves go, and the fewer evaluations we pay for. "
-        "Colours are leaves, rings mark the front, and a red cross is a front row that some later split dropped.",
+        "Colours are leaves, rings mark the front, and a red cross is a front row that was dropped.",
         case.whole(wriggle),
         controls=lambda: _slider(0.2),
         readout=f"**{outcome.evaluations:,}** evaluations for {len(study):,} rows.  \n"
-        f"**{outcome.front:,}** of {len(study.goals().front):,} front rows kept.",
+        f"**{outcome.front:,}** of {len(study.goals().front):,} front rows kept.{_blame(case, wriggle)}",
         footnote=(
             f"With no half dropped it takes {case.space.sweep.at(1.0).evaluations:,}. Two for each level, "
             f"2·log₂N = {2 * np.log2(len(study)):.0f}, is a sure limit only if every split drops one. "
         )
-        + (f"The count leaves out a look at all goals for {look}. " if look else "")
-        + case.footnote,
+        + (f"The count leaves out a look at all goals for {look}. " if look else ""),
+        stand_in=case.stand_in,
     )
 
 
@@ -121,11 +143,12 @@ def pruning_question(lesson: Lesson) -> Screen:
         case.whole(_LAST_WRIGGLE if lesson.answered else 1.0),
         quiz=Quiz(
             "How much of the front survives?",
-            ["Under a third", "About half", "Over two thirds"],
-            band(kept, (1 / 3, 2 / 3)),
+            ["Under 30%", "30 to 69%", "70% or more"],
+            band(kept, (0.3, 0.7)),
             because,
         ),
-        footnote=case.footnote + " Only two of the goals are drawn." * (len(case.study.table.goals) > 2),
+        footnote="Only two of the goals are drawn." * (len(case.study.table.goals) > 2),
+        stand_in=case.stand_in,
     )
 
 

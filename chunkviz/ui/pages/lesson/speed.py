@@ -4,15 +4,13 @@ from collections.abc import Callable
 
 from chunkviz.lesson import race
 from chunkviz.lesson.figures.measures import duration, quality_figure, race_figure
-from chunkviz.ui import widgets
 from chunkviz.ui.pages.lesson import Lesson, Quiz, Screen
 
-_FAIR = "Timed on this server: all compiled code, on one thread."
+_FAIR = "Timed on this server, on one thread, each from checking the rows to labelling them."
 
 
 def _run(lesson: Lesson, contest: Callable[..., race.Race]) -> race.Race:
-    with widgets.progress("Racing") as progress:
-        return contest(lesson.table("blobs", race.SIZES[-1], noise=3), progress=progress)
+    return contest(lesson.table("blobs", race.SIZES[-1], noise=3), progress=lesson.progress)
 
 
 def distances(lesson: Lesson) -> Screen:
@@ -29,13 +27,22 @@ def distances(lesson: Lesson) -> Screen:
     )
 
 
+def _outcome(ours: list[race.Lap], theirs: list[race.Lap]) -> str:
+    behind = [at for at, (one, other) in enumerate(zip(ours, theirs, strict=True)) if one.seconds >= other.seconds]
+    if not behind:
+        return "Here CHUNK is ahead at every size."
+    if behind[-1] == len(ours) - 1:
+        return f"But {ours[-1].rows:,} rows are too few for that to tell: CHUNK is not yet ahead."
+    return f"Here CHUNK is ahead from {ours[behind[-1] + 1].rows:,} rows on."
+
+
 def times(lesson: Lesson) -> Screen:
     result = _run(lesson, race.to_single_rows)
     ours, theirs = result["CHUNK"][-1], result["GAC"][-1]
     return Screen(
         "Now race them",
-        "Both build their whole tree, down to single rows. On a small table it hardly matters which you use. "
-        "But the steeper line pulls away: twice the rows make four times the pairs.",
+        "Both build their whole tree, and both pay a fixed cost to start. "
+        f"Twice the rows give GAC four times the pairs. {_outcome(result['CHUNK'], result['GAC'])}",
         race_figure(result, "seconds"),
         readout=f"At {ours.rows:,} rows:  \nCHUNK **{duration(ours.seconds)}**  \nGAC **{duration(theirs.seconds)}**",
         footnote=_FAIR,
@@ -49,23 +56,27 @@ def rivals(lesson: Lesson) -> Screen:
         "**Mini-batch** does so with a few rows at a time, and **Elkan** skips distances that cannot matter. "
         "**Canopy** first makes rough groups, and compares only within them.",
         race_figure(_run(lesson, race.to_clusters), "seconds"),
-        readout="This time everyone stops early, at about √N clusters.",
-        footnote=f"{_FAIR} The two k-means pay a fixed cost to start. Refined CHUNK comes in the next chapter.",
+        readout="This time each is asked for √N clusters, and stops there.",
+        footnote=f"{_FAIR} Refined CHUNK comes in the next chapter.",
     )
 
 
 def quality_question(lesson: Lesson) -> Screen:
     result = _run(lesson, race.to_clusters)
-    loose, last = race.looseness(result), result["CHUNK"][-1]
-    fastest, tightest = (min(result, key=lambda name: result[name][-1].seconds), min(loose, key=loose.__getitem__))
-    because = f"The fastest is {fastest}, at {loose[fastest]:.2f}× the tightest. The tightest is {tightest}."
+    last = {name: laps[-1] for name, laps in result.items()}
+    loose = {name: f"{lap.looseness:.1%}" for name, lap in last.items()}
+    fastest, tightest = min(last, key=lambda name: last[name].seconds), min(last, key=lambda name: last[name].looseness)
+    is_beaten = loose[fastest] != loose[tightest]
+    because = f"The fastest is {fastest}, at {loose[fastest]}. "
+    because += f"The tightest is {tightest}, at {loose[tightest]}." if is_beaten else "None is tighter."
     return Screen(
         "And how good are the clusters?",
         "A cluster is **loose** when its rows lie far from its centre. "
-        "Here is what each method spent; the bars will compare its clusters with the tightest.",
+        "Here is what each method spent; the bars will show how loose its clusters are.",
         quality_figure(result, lesson.answered),
-        quiz=Quiz("Does the fastest make the tightest clusters?", ["Yes", "No"], int(loose[fastest] > 1), because),
-        footnote=f"{last.rows:,} rows. Looseness is the sum of squared distances to the centres.",
+        quiz=Quiz("Does the fastest make the tightest clusters?", ["Yes", "No"], int(is_beaten), because),
+        footnote=f"{last['CHUNK'].rows:,} rows. Looseness is the sum of squared distances to the centres, "
+        "as a share of what one cluster would have.",
     )
 
 

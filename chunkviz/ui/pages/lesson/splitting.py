@@ -1,11 +1,8 @@
 """Chapters 3 and 4: one split, and then recursion."""
 
-from chunkviz.analysis.cuts import Partition, chunk_partition
 from chunkviz.common import Array, counted
-from chunkviz.engine.chunk import Chunk
-from chunkviz.engine.tree import Status
-from chunkviz.lesson.anatomy import FLAT_ROWS, anatomy, flat_points
-from chunkviz.lesson.figures.splits import SplitSlides, growth_figure, stopping_figure
+from chunkviz.lesson.anatomy import FLAT_ROWS, anatomy, deepening, flat_points, partition
+from chunkviz.lesson.figures.splits import SplitSlides, deepening_figure, growth_figure, stopping_figure
 from chunkviz.ui import params, widgets
 from chunkviz.ui.pages.lesson import Lesson, Quiz, Screen
 
@@ -22,7 +19,10 @@ def flattened(lesson: Lesson) -> str:
 
 
 def slides(lesson: Lesson) -> SplitSlides:
-    return SplitSlides(anatomy(_points(lesson), params.get("start")))
+    study = lesson.table("blobs", FLAT_ROWS)
+    return SplitSlides(
+        anatomy(flat_points(study), params.get("start")), study.table.row_numbers(study.sample(FLAT_ROWS))
+    )
 
 
 def _counter(drawn: SplitSlides, passes: int) -> str:
@@ -85,7 +85,7 @@ def triangle(lesson: Lesson) -> Screen:
         drawn.triangle(row),
         lambda clicked: params.put(a=clicked),
         readout="x = (a² + c² − b²) / 2c  \n"
-        f"= ({sides.a:.2f}² + {sides.c:.2f}² − {sides.b:.2f}²) / (2 × {sides.c:.2f})  \n= **{sides.x:.2f}**",
+        f"= ({sides.a:.2f}² + {sides.c:.2f}² − {sides.b:.2f}²) / (2 × {sides.c:.2f})  \n= **{sides.x:z.2f}**",
         footnote=flattened(lesson),
     )
 
@@ -97,6 +97,7 @@ def drop(lesson: Lesson) -> Screen:
         "We already know each row's distance to west, so one more each, to east, gives every x. "
         "However many columns a row has, it is now one number: this trick is called **FastMap**. Press Play.",
         drawn.drop(),
+        is_smooth=True,
         readout=_counter(drawn, 3),
         footnote=(f"Two distances a row find the poles; the whole split takes three. {flattened(lesson)}"),
     )
@@ -118,13 +119,10 @@ def cut(lesson: Lesson) -> Screen:
 def split_question(lesson: Lesson) -> Screen:
     drawn = slides(lesson)
     split = drawn.split
-    close_call = (split.from_west**2 - split.x**2) / (1 + (split.x - split.cut) ** 2)
-    close_call[split.clearest_row()] = -1  # that one was worked out three steps ago
-    row = int(close_call.argmax())
+    row = split.close_call()
     sides = split.triangle(row)
     because = (
-        f"Its x is {sides.x:.2f}, "
-        f"which is {'below' if split.is_west[row] else 'not below'} the mean of {split.cut:.2f}."
+        f"Its x is {sides.x:z.2f}, which is {'below' if split.is_west[row] else 'above'} the mean of {split.cut:.2f}."
     )
     return Screen(
         "Your turn",
@@ -137,10 +135,6 @@ def split_question(lesson: Lesson) -> Screen:
     )
 
 
-def _partition(lesson: Lesson, min_size: int, depth: int) -> Partition:
-    return chunk_partition(_points(lesson), Chunk(min_size, depth, scale=False, start="first"))
-
-
 def growth(lesson: Lesson) -> Screen:
     return Screen(
         "Split each half, again and again",
@@ -148,7 +142,8 @@ def growth(lesson: Lesson) -> Screen:
         "and so does the text: each number is a group's size, and a full stop after it marks a **leaf**, "
         "which is split no further. "
         "Press Play, or drag the slider.",
-        growth_figure(_partition(lesson, max(2, len(_points(lesson)) // 6), 6)),
+        growth_figure(partition(_points(lesson), max(2, len(_points(lesson)) // 6), 6)),
+        opens_at=1,
         footnote=flattened(lesson),
     )
 
@@ -159,33 +154,34 @@ def _stopping_controls() -> None:
 
 
 def stopping(lesson: Lesson) -> Screen:
-    partition = _partition(lesson, params.get("size"), params.get("levels"))
+    grown = partition(_points(lesson), params.get("size"), params.get("levels"))
     return Screen(
         "When to stop",
         "A group becomes a leaf when it has fewer rows than **minSize**, or has been split **depth** times. "
         "Each badge gives a leaf's size, and its shape says why it stopped.",
-        stopping_figure(partition),
+        stopping_figure(grown),
         controls=_stopping_controls,
         readout=(
-            f"**{counted(len(partition.tree.leaves), 'leaf', 'leaves')}**. Run on a front, the leaves are its niches."
+            f"**{counted(len(grown.tree.leaves), 'leaf', 'leaves')}**. Run on a front, the leaves are its niches."
         ),
         footnote=flattened(lesson),
     )
 
 
 def stopping_question(lesson: Lesson) -> Screen:
-    rows = len(_points(lesson))
-    before, min_size = _partition(lesson, 2, 3), max(2, rows // 8 + 1)
-    tree = before.tree
-    count = int(((tree.status == Status.DEEP) & (tree.size >= min_size)).sum())
-    choices = sorted({count, len(tree.leaves), 0, (count + len(tree.leaves) + 1) // 2})
+    points = _points(lesson)
+    min_size = max(2, len(points) // 8 + 1)
+    grown = deepening(points, min_size, 3)
+    count, alike, leaves = int(grown.splits.sum()), int(grown.alike.sum()), len(grown.splits)
+    choices = sorted({count, count + alike, leaves, 0, (count + leaves + 1) // 2})
     because = (
-        f"Only a leaf with at least {min_size} rows can be split, and {count} of the {len(tree.leaves)} had that many."
+        f"Only a leaf with at least {min_size} rows can be split, and {count + alike} of the {leaves} had that many."
     )
+    because += f" But in {alike} of those the rows are all one point, which cannot be cut." * bool(alike)
     return Screen(
         "Your turn",
-        f"This tree stopped at depth 3. Now we allow depth 4, with minSize {min_size}.",
-        stopping_figure(_partition(lesson, min_size, 4) if lesson.answered else before),
+        f"This tree was grown with minSize {min_size} and depth 3. Now we allow depth 4.",
+        deepening_figure(grown, lesson.answered),
         quiz=Quiz(
             "How many of these leaves will now be split?", list(map(str, choices)), choices.index(count), because
         ),
