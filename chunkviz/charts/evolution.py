@@ -78,10 +78,11 @@ def _goal_space(arena: Arena, model: Model, reached: Array) -> go.Figure:
         )
         ticks = np.array([-0.5, 0, 0.5, 1, 3, 5, 7, 9])
         up |= {"tickvals": squeezed(ticks), "ticktext": [f"{tick:g}" for tick in ticks]}
+        notes = []
         if y.max() > 1.05 * KNEE:
-            up["title"]["text"] += f" · squeezed above {KNEE:g}"
+            notes.append(base.page_note(f"squeezed above {KNEE:g}", 1, 1, xanchor="right", yanchor="top", opacity=0.7))
             traces.append(line(across["range"], [KNEE, KNEE], _GROUND(0.3), 1))
-        return base.figure(traces, 400, xaxis=across, yaxis=up)
+        return base.figure(traces, 400, annotations=notes, xaxis=across, yaxis=up)
     tips = arena.goal_places(model.sign * 1.5 * np.eye(3))
     traces.append(base.segments(np.zeros((3, 2)), tips, colour=_GROUND(0.6), width=1))
     x, y = (base.padded(np.append(values, 1.1 * ends)) for values, ends in zip((x, y), tips.T, strict=True))

@@ -8,7 +8,7 @@ from chunkviz.common import Array, Progress, no_progress
 from chunkviz.optimize.evolution import evolve
 from chunkviz.project.cache import cached
 
-POPULATIONS, BUDGETS = (50, 100, 200, 500), (50, 200, 1_000)
+POPULATIONS, BUDGETS = (50, 100, 200, 500), (50, 200, 2_000)
 COSTED = ("sharing", "clearing", "chunk", "crowding")
 RIVALS = ("gale", "nsga2", "score", "random")
 _GENERATIONS = 5

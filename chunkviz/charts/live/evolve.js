@@ -95,7 +95,8 @@ class Theatre {
 
     const maps = generations.map((generation, index) => {
       const { title, key, chart } = this.sides[index], name = element("b", { style: `color: ${stage.sideColours[index]}` }, generation.side.title);
-      title.replaceChildren(name, element("span", {}, `generation ${generation.frame.number}`), element("small", {}, generation.side.says));
+      const { sigma } = generation.side, when = `${sigma ? `σ ${sigma} · ` : ""}generation ${generation.frame.number}`;
+      title.replaceChildren(name, element("span", {}, when), element("small", {}, generation.side.says));
       key.textContent = generation.side.key;
       const marks = generation === chosen && row !== undefined ? generation.marks(row, ink) : [];
       const data = [...stage.ground.data, ...(placing ? [] : [...generation.traces(ink), ...marks])];

@@ -60,7 +60,7 @@ def ends_figure(trials: Trials, revealed: bool) -> go.Figure:
         names.append(
             f"<b>{title}: {f'{results.mean():.1f}' if revealed else '?'}</b><br>{distances.mean():,.0f} distances"
         )
-        spread = at + np.linspace(-0.33, 0.33, len(results))
+        spread = at + np.linspace(-0.25, 0.25, len(results))
         traces.append(dots(results if revealed else [None], spread, ACCENT, 13, marker={"opacity": 0.7}))
     figure = across(names, traces, "peaks held at the end", range=[-0.3, trials.perfect + 0.3], dtick=1)
     return figure if revealed else figure.add_annotation(base.page_note("?", 0.5, 0.5, **_UNKNOWN))

@@ -183,7 +183,7 @@ def growth_figure(partition: Partition) -> go.Figure:
 
 
 def _badges(partition: Partition, canvas: Canvas, signs: Mapping[str, tuple[str, str, Array]]) -> list[Spec]:
-    """Each leaf's size, on a line to its rows if the badge had to give way. `signs` are a symbol, a colour and leaves."""
+    """Each leaf's size, tied to its rows if it had to give way. A sign is a symbol, a colour and its leaves."""
     tree, size = partition.tree, 28 if len(partition.tree.leaves) <= _MOST_LARGE_BADGES else 18
     middles = np.array([partition.points[tree.rows(leaf)].mean(axis=0) for leaf in tree.leaves.tolist()])
     places = canvas.badges(middles, size + 1)

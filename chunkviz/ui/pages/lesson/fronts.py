@@ -113,13 +113,10 @@ def budgets(lesson: Lesson) -> Screen:
         for at, (name, arena) in enumerate(arenas.items())
     }
     titles, (few, *_, many) = [FOR_FRONTS[method].title for method in evolving.RIVALS], evolving.BUDGETS
-    first, last = (
-        np.array(list(panels["guns and butter"].values()))[:, 0],
-        np.array(list(panels["ZDT1"].values()))[:, -1],
-    )
+    first, last = np.array([found[0] for found in panels["guns and butter"].values()]), panels["ZDT1"]
     because = (
         f"It reaches {first.max():.0%}, and the next best {np.sort(first)[-2]:.0%}. "
-        f"With {many:,} evaluations on ZDT1, the best is {titles[last.argmax()]}, at {last.max():.0%}."
+        f"With {many:,} on ZDT1, GALE has {last['gale'][-1]:.0%} and NSGA-II {last['nsga2'][-1]:.0%}."
     )
     return Screen(
         "Your turn",

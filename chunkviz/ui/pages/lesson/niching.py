@@ -119,9 +119,9 @@ def chunk_niches(lesson: Lesson) -> Screen:
         "Each individual breeds and competes within its leaf. That takes no σ, and never measures all pairs. "
         "Press Play.",
         staging,
-        readout="  \n".join(
-            f"{name} ends on **{counted(int(end.result), 'peak')}**, for **{end.distances:,}** distances."
-            for name, end in ends
+        readout="At the end:"
+        + "".join(
+            f"  \n{name}: **{counted(int(end.result), 'peak')}**, **{end.distances:,}** distances" for name, end in ends
         ),
         counts_distances=True,
     )
