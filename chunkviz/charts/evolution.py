@@ -24,7 +24,7 @@ MEANINGS = {
 }
 _GRID, _SHADES = 70, 3
 _GROUND = "rgba(128,136,150,{})".format
-_STILL = {"fixedrange": True, "showgrid": False}
+_STILL = {"fixedrange": True, "showgrid": False, "title_standoff": 12}
 
 
 def ground_figure(arena: Arena, reached: Array) -> go.Figure:
@@ -158,9 +158,13 @@ def curves_figure(arena: Arena, replays: Sequence[Replay], measure: str) -> go.F
     ]
     top = arena.perfect if measure == "result" else max(1, *(max(trace["y"]) for trace in traces))
     ticks: Spec = {"tickvals": [0, top], "tickformat": "d" if arena.has_peaks else ".0%"}
-    up = axis(range=[-0.06 * top, 1.06 * top], fixedrange=True, **(ticks if measure == "result" else {"nticks": 3}))
-    across = axis("evaluations" * (measure != "result"), range=[0, max(1, traces[0]["x"][-1])], nticks=4, **_STILL)
-    return base.figure(traces, 150, xaxis=across, yaxis=up, margin={"l": 44, "r": 16, "t": 4, "b": 4})
+    if measure != "result":
+        ticks["tickformat"] = ".2~s"
+    # Plotly's own margins give up on a chart as low as this.
+    up, end = axis(range=[-0.06 * top, 1.06 * top], fixedrange=True, automargin=False, **ticks), traces[0]["x"][-1]
+    label: Spec = {"tickvals": [end], "ticktext": [f"{end:,} evaluations"], "ticklabelposition": "outside left"}
+    across = axis(range=[0, end], automargin=False, **label, **_STILL)
+    return base.figure(traces, 150, xaxis=across, yaxis=up, margin={"l": 44, "r": 8, "t": 6, "b": 22})
 
 
 def stage(arena: Arena, replays: Sequence[Replay]) -> Spec:

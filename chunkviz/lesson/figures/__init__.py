@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from chunkviz.charts.base import Spec, figure
 from chunkviz.charts.palette import INK
 
-HEIGHT = 565
+HEIGHT = 585
 _TYPE = {"size": 18, "color": INK}
 
 
@@ -16,7 +16,7 @@ def enlarged(chart: go.Figure, markers: float = 1.4) -> go.Figure:
     for trace in chart.data:
         if (size := getattr(trace.marker, "size", None)) is not None:
             trace.marker.size = size * markers
-    axes = {"tickfont": _TYPE, "title_font": _TYPE | {"size": 20}, "fixedrange": True}
+    axes = {"tickfont": _TYPE, "title_font": _TYPE | {"size": 20}, "title_standoff": 14, "fixedrange": True}
     chart.update_xaxes(**axes).update_yaxes(**axes).update_layout(font=_TYPE, legend_font=_TYPE)
     return chart
 

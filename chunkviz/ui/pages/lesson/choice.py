@@ -167,7 +167,10 @@ def niche_question(lesson: Lesson) -> Screen:
     shortlist = shortlist_cards(cars, _NICHES, "goals", 0, {})
     plane, count = maps.goal_plane(cars, tuple(cars.table.goals)), shortlist.niches_in_top_scores
     letters = [card.letter for row in shortlist.top_scores for card in shortlist.cards if row in card.option.members]
-    because = f"The ringed cars are in {', '.join(letters[:-1])} and {letters[-1]}."
+    outside = len(shortlist.top_scores) - len(letters)
+    shares = [f"{letters.count(letter)} in {letter}" for letter in sorted(set(letters))]
+    shares += [f"{outside} not even on the front"] * bool(outside)
+    because = f"The ringed cars: {', '.join(shares)}."
     because += f" One score never shows the other {counted(_NICHES - count, 'niche')}." * (count < _NICHES)
     return Screen(
         "Your turn",
