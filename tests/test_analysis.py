@@ -128,24 +128,25 @@ def test_the_lessons_split_and_its_drawn_cut_are_the_engines():
 
 
 def test_gac_merges_nearest_neighbours_round_by_round():
-    merges, distances = gac(np.array([[0], [1], [10], [12], [50]], np.float32))
-    assert gac_labels(merges, 3).tolist() == [0, 0, 1, 1, 2]
-    assert gac_labels(merges, 2).tolist() == [0, 0, 0, 0, 1]
-    assert distances == 10 + 3 + 1
+    points = np.array([[0], [1], [10], [12], [50]], np.float32)
+    expected = {4: ([0, 0, 1, 2, 3], 10), 3: ([0, 0, 1, 1, 2], 10), 2: ([0, 0, 0, 0, 1], 13), 1: ([0] * 5, 14)}
+    for clusters, (labels, distances) in expected.items():
+        merges, measured = gac(points, clusters)
+        assert (pd.factorize(gac_labels(merges, 5))[0].tolist(), measured) == (labels, distances)
 
 
 def test_gac_and_canopy_find_clear_groups():
     points, truth = BLOBS.matrix("decisions"), BLOBS.table.frame.blob
     labels, distances = canopy(points, 0.24, 0.36, 5)
     assert adjusted_rand_score(truth, labels) > 0.9
-    assert adjusted_rand_score(truth, gac_labels(gac(points)[0], 4)) > 0.9
+    assert adjusted_rand_score(truth, gac_labels(gac(points, 4)[0], len(points))) > 0.9
     assert distances < 6 * len(points) * len(set(labels))  # what plain k-means would take
 
 
 def test_the_race_counts_distances_and_measures_scatter():
     laps = race.to_single_rows(BLOBS)
-    assert [lap.rows for lap in laps["GAC"]] == [32, 64, 128]
-    assert laps["GAC"][-1].distances > 128 * 127 / 2 > laps["CHUNK"][-1].distances >= 3 * 128 * 7
+    assert [lap.rows for lap in laps["GAC"]] == [32, 64, 128, 200]
+    assert laps["GAC"][2].distances > 128 * 127 / 2 > laps["CHUNK"][2].distances >= 3 * 128 * 7
     points, labels = BLOBS.matrix("decisions"), np.arange(200) % 7
     expected = (pd.DataFrame(points).groupby(labels).var(ddof=0).sum(axis=1) * np.bincount(labels)).sum()
     assert race.within_scatter(points, labels) == pytest.approx(expected, rel=1e-4)

@@ -99,7 +99,7 @@ def test_every_view_draws(table):
 @pytest.mark.parametrize("table", ["cars", "only categories", "gaps and dates", "three rows"])
 def test_every_lesson_step_draws_on_the_users_table(table):
     app, sample = open_table(table)
-    for chapter, step in STEPS:
+    for chapter, step in (place for place in STEPS if place[0] <= 7):  # the later ones use no table
         visit(app, "learn", sample=sample, own="true", chapter=str(chapter), step=str(step), answer="0", a="99999")
         assert drawn(app), (chapter, step)
         if (chapter, step + 1) not in STEPS:

@@ -69,7 +69,7 @@ class Anatomy:
 
     def clearest_row(self) -> int:
         """The row whose triangle is easiest to read: far off the line, and not near either end."""
-        return int(np.argmax((self.from_west**2 - self.x**2) * self.x * (self.x.max() - self.x)))
+        return int(np.argmax((0.01 + self.from_west**2 - self.x**2) * self.x * (self.x.max() - self.x)))
 
     def close_call(self) -> int:
         """Another row, far off the line and near the cut, but clearly on one side of it."""

@@ -130,7 +130,7 @@ def to_clusters(study: Study, *, progress: Progress = no_progress) -> Race:
     race: Race = {name: [] for name in _RUNNERS}
     for at, points in enumerate(tables := _sized(study, SIZES[:-1])):
         for name, runner in _RUNNERS.items():
-            seconds, labels, distances = runner(points, round(len(points) ** 0.5))
+            seconds, labels, distances = runner(points, max(2, round(len(points) ** 0.5)))
             looseness = max(0.0, within_scatter(points, labels) / (sum_of_squares(points) or 1))
             race[name].append(Lap(len(points), seconds, distances, looseness, len(set(labels))))
         progress((at + 1) / len(tables))

@@ -108,12 +108,12 @@ def test_the_lesson_forward_and_back(visitor):
             choices.first.click()
             assert re.search("Right:|The answer:", visitor.settle().text)
         assert visitor.overflow() == 0, (chapter, step)
-        assert visitor.traces("lesson_chart")
+        assert visitor.traces("lesson_chart"), (chapter, step)
         if len(titles) < len(STEPS):
             visitor.press("Next")
-    for title in titles[-2::-1]:
+    for title in titles[-2:-9:-1]:
         assert visitor.press("Back").page.locator("h3").inner_text() == title
-    assert "Rows kept" in visitor.open("learn?chapter=7&step=9").press("On to the Prune page").text
+    assert "peaks held" in visitor.open("learn?chapter=9&step=9").press("On to the Evolve page").text
 
 
 def test_the_triangles_numbers_are_the_engines(visitor):

@@ -1,0 +1,82 @@
+"""Populations play in the browser: on the Evolve page, in its saved file, and in the lesson."""
+
+import csv
+import io
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+def numbers(page):
+    return page.locator(".ev-result .ev-numbers b")
+
+
+def scrub(visitor, position):
+    visitor.page.get_by_role("slider", name="position").fill(str(position))
+    visitor.page.wait_for_url(re.compile("at="))
+    return visitor.settle()
+
+
+def test_play_click_and_come_back_by_the_link(visitor):
+    page = visitor.open("evolve?evaluations=1200").page
+    assert visitor.overflow() == 0
+    scrub(visitor, 19)
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_url(re.compile("at=1200"))
+    expect(numbers(page)).to_have_text(["1 of 5", "5 of 5"])
+    visitor.settle().click("right", visitor.loner("right"))
+    story = page.locator(".ev-story").inner_text()
+    height, crowd, shared = map(
+        float, re.search(r"Height (\S+) ÷ niche count (\S+) = shared fitness (\S+)\.", story).groups()
+    )
+    assert shared == pytest.approx(height / crowd, rel=0.02)
+    page.wait_for_url(re.compile("who=right"))
+    page.reload()
+    assert visitor.settle().page.locator(".ev-story").inner_text() == story
+    page.get_by_role("button", name="One step back").click()
+    expect(page.locator(".cv-player output")).to_have_text("1,150 of 1,200 evaluations")
+
+
+def test_peaks_are_placed_and_taken_away_by_clicks(visitor):
+    page = visitor.open("evolve?landscape=own&placing=true&evaluations=200").page
+    cover = page.locator(".ev-left .ev-cover")
+    place = {"x": cover.bounding_box()["width"] * 0.35, "y": cover.bounding_box()["height"] * 0.85}
+    for peaks in (3, 2):
+        cover.click(position=place)
+        expect(numbers(page).first).to_contain_text(f"of {peaks}")
+        assert ("peaks=" in visitor.settle().page.url) == (peaks == 3)
+
+
+def test_a_run_is_saved_as_a_page_and_opens_as_a_table(visitor, tmp_path):
+    page = visitor.open("evolve?landscape=zdt1&evaluations=500&at=500").page
+    shown = numbers(page).all_inner_texts()
+    (saved := tmp_path / "run.html").write_bytes(visitor.download("Save as a web page"))
+    assert "f2" in visitor.press("Open as a table").press("Right in Options").text
+    assert "/options" in page.url
+    page.goto(saved.as_uri())
+    expect(numbers(page)).to_have_text(shown)
+    page.get_by_role("slider", name="position").fill("0")
+    expect(page.locator(".cv-player output")).to_have_text("50 of 500 evaluations")
+    assert not visitor.errors
+
+
+def test_a_prediction_starts_the_run_and_is_in_the_students_answers_after_a_reload(visitor):
+    page = visitor.open("learn?chapter=8&step=2").page
+    expect(page.get_by_role("button", name="Play")).to_be_disabled()
+    page.get_by_role("button", name="All 5").click()
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    visitor.open("learn?chapter=3&step=5").press("My answers")
+    (line,) = csv.DictReader(io.StringIO(visitor.download("Download my answers").decode("utf-8-sig")))
+    wanted = {"chapter": "8", "step": "2", "first answer": "All 5", "right answer": "One at most", "result": "wrong"}
+    assert wanted.items() <= line.items()
+
+
+def test_a_films_position_is_in_the_link(visitor):
+    page = visitor.open("learn?chapter=4&step=1").page
+    expect(page.locator(".cv-player output")).to_have_text("1 split")
+    before = visitor.traces("lesson_chart")
+    after = scrub(visitor, 3).traces("lesson_chart")
+    page.reload()
+    assert str(visitor.settle().traces("lesson_chart")) == str(after) != str(before)
+    assert "at=" not in visitor.press("Next").page.url
