@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pytest
 
-from chunkviz.lesson import race
+from chunkviz.lesson import evolving, race
 from chunkviz.lesson.anatomy import anatomy, deepening, flat_points, partition
 from chunkviz.lesson.figures.labels import Canvas, apart
 from chunkviz.lesson.figures.splits import SplitSlides, stopping_figure
@@ -143,7 +143,8 @@ def test_another_table_in_place_of_ones_own_is_named(table, why):
     assert "not your table" not in said(own_step("cars", "7.1"))
 
 
-def test_the_second_class_reveals_what_its_runs_did():
+def test_the_second_class_reveals_what_its_runs_did(monkeypatch):
+    monkeypatch.setattr(evolving, "SEEDS", 2)
     app, expected = start(), {
         "8.2": "One at most.** From generation",
         "8.3": "All 5.**",

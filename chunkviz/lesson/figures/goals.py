@@ -95,7 +95,8 @@ def top_scores_figure(drawn: Drawn, shortlist: Shortlist, revealed: bool) -> go.
         notes.append(base.note(f"<b>{card.letter}</b>", *places[members].mean(axis=0), **look))
     if revealed:
         ring = {"symbol": "circle-open", "line": {"width": 3}}
-        traces.append(base.dots(*places[shortlist.top_scores].T, LOST, 26, marker=ring, name="best single scores"))
+        x, y = places[shortlist.top_scores].T
+        traces.append(base.dots(x, y, LOST, 26, marker=ring, name="best single scores"))
     return slide(traces, annotations=notes, **axes)
 
 
