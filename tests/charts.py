@@ -11,7 +11,8 @@ def mounted(app, module=None):
 
 def drawn(app):
     """Only what draws something: a slider does not."""
-    return [data for module in ("figure.js", "explore.js", "prune.js") for data in mounted(app, module)]
+    modules = "figure.js", "explore.js", "prune.js", "film.js", "evolve.js"
+    return [data for module in modules for data in mounted(app, module)]
 
 
 def sliders(app):

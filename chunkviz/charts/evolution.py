@@ -69,7 +69,7 @@ def _map(ground: Landscape) -> go.Figure:
 def _goal_space(arena: Arena, model: Model, reached: Array) -> go.Figure:
     front = arena.goal_places(arena.front)
     x, y = np.vstack([reached, front]).T
-    traces = [dots(*front.T, _GROUND(0.55), 3 if len(front) > 1 else 14)]
+    traces = [dots(front[:, 0], front[:, 1], _GROUND(0.55), 3 if len(front) > 1 else 14)]
     better = "higher" if model.direction == "maximize" else "lower"
     if len(model.goals) != 3:
         across, up = (

@@ -31,6 +31,7 @@ const box = (name, ...children) => element("div", { class: `ev-${name}` }, ...ch
 
 class Theatre {
   echoes = new Echoes();
+  /** @type {Player} */
   player = new Player(() => this.show(), () => this.rest());
   /** @type {number[]} the evaluations at which either side finished a generation */
   stops = [0];

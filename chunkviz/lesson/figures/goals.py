@@ -118,7 +118,7 @@ def halves_figure(space: GoalSpace, *, tolerance: float) -> go.Figure:
             )
         )
         x, y = (side.values[pole] for side in plane)
-        anchor = "left" if x < np.nanmean(cloud.x) else "right"
+        anchor = "left" if x < np.mean(base.padded(cloud.x)) else "right"
         text = f"<b>{name}: {space.scores[np.searchsorted(rows, pole)]:.2f}</b>"
         notes.append(base.tag(text, x, y, xanchor=anchor, xshift=16 if anchor == "left" else -16))
     traces.append(landmarks((side.values[poles] for side in plane), size=22))

@@ -41,7 +41,9 @@ def race_figure(race: Race, measure: str) -> go.Figure:
         traces.append(line(sizes, values, colour, 4, name=name, **look))
     up = axis("time", **_TIMES) if measure == "seconds" else axis("distances computed", dtick=1)
     rows = axis("rows, N", type="log", tickvals=sizes, ticktext=[f"{size:,}" for size in sizes])
-    return slide(traces, xaxis=rows, yaxis=up | {"type": "log"})
+    powers = np.log10([max(getattr(lap, measure), 1e-7) for laps in race.values() for lap in laps])
+    decades = np.array([np.floor(powers.min()), np.ceil(powers.max())])  # so that even a small table shows a scale
+    return slide(traces, xaxis=rows, yaxis=up | {"type": "log", "range": base.padded(decades, 0.03)})
 
 
 def across(names: list[str], traces: list[Spec], title: str, **more: Any) -> go.Figure:

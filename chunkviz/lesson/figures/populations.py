@@ -95,7 +95,7 @@ def hypervolume_figure(costs: Array, front: Array, corner: Array) -> go.Figure:
     traces = [_beaten(front, corner, GREY, "rgba(128,136,150,0.15)", "beaten by the true front")]
     if len(inside):
         traces.append(_beaten(inside, corner, SECOND, "rgba(217,138,31,0.4)", "beaten by the population"))
-    traces += [dots(*costs.T, SECOND, 16), base.landmarks(corner[:, None], size=20, symbol="x")]
+    traces += [dots(costs[:, 0], costs[:, 1], SECOND, 16), base.landmarks(corner[:, None], size=20, symbol="x")]
     x, y = (axis(f"f{n} · lower is better", range=[-0.05, 1.05 * end]) for n, end in enumerate(corner.tolist(), 1))
     note = base.tag("<b>a bad corner</b>", *corner, xanchor="right", yanchor="top", xshift=-14, yshift=-8)
     return slide(traces, annotations=[note], xaxis=x, yaxis=y)

@@ -192,7 +192,8 @@ def _badges(partition: Partition, canvas: Canvas, signs: Mapping[str, tuple[str,
         if is_one.any():
             text: Spec = {"mode": "markers+text", "text": list(map(str, tree.size[tree.leaves[is_one]]))}
             text["textfont"] = {"color": "white", "size": size // 3 + 6, "weight": 600}
-            traces.append(dots(*places[is_one].T, colour, size, marker={"symbol": symbol}, name=name, **text))
+            x, y = places[is_one].T
+            traces.append(dots(x, y, colour, size, marker={"symbol": symbol}, name=name, **text))
     return traces
 
 

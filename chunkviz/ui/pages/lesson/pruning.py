@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from chunkviz.analysis import audit
 from chunkviz.charts.pruning import goal_figure
+from chunkviz.charts.wording import uncounted
 from chunkviz.common import counted
 from chunkviz.engine.tree import Status
 from chunkviz.lesson.figures import HEIGHT, enlarged
@@ -122,7 +123,7 @@ def every_split(lesson: Lesson) -> Screen:
             f"With no half dropped it takes {case.space.sweep.at(1.0).evaluations:,}. Two for each level, "
             f"2·log₂N = {2 * np.log2(len(study)):.0f}, is a sure limit only if every split drops one. "
         )
-        + (f"The count leaves out a look at all goals for {look}. " if look else ""),
+        + uncounted(look),
         stand_in=case.stand_in,
     )
 
