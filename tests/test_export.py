@@ -54,3 +54,8 @@ def test_every_sample_survives_a_round_trip(key):
     table = load_sample(key)
     back = read_table(export.to_csv(export.with_columns(table, {})))
     assert back.frame.astype(str).equals(table.frame.astype(str))
+
+
+def test_a_word_among_dates_is_written_with_them():
+    cells = pd.Series([pd.Timestamp("2024-01-31"), "soon", None], dtype=object)
+    assert export.to_csv(pd.DataFrame({"day": cells})).decode("utf-8-sig").split() == ["day", "2024-01-31", "soon"]

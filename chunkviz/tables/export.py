@@ -79,10 +79,10 @@ def to_csv(frame: pd.DataFrame, progress: Progress = no_progress) -> bytes:
 def _csv_cells(column: pd.Series) -> pa.Array:
     if pd.api.types.is_numeric_dtype(column):
         return pa.array(column).cast(pa.string())
-    if column.dtype == object:  # numbers among texts
+    if column.dtype == object:  # numbers or dates among texts
         is_text = column.map(lambda cell: isinstance(cell, str)).astype(bool)
         return pc.coalesce(
-            _csv_cells(column.where(is_text).astype("str")), _csv_cells(column.mask(is_text).astype(float))
+            _csv_cells(column.where(is_text).astype("str")), _csv_cells(column.mask(is_text).infer_objects())
         )
     return _csv_text(pa.array(column.astype("str")).cast(pa.string()))
 
