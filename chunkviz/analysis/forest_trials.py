@@ -90,4 +90,4 @@ def prediction(
     by_forest, exactly = (float((majority(classes[rest[rows]]) == classes[held_out]).mean()) for rows in (found, exact))
     sizes = np.bincount(classes[labelled])
     commonest = show(names[int(sizes.argmax())])
-    return Prediction(len(labelled), len(held_out), by_forest, exactly, commonest, sizes.max() / len(labelled))
+    return Prediction(len(labelled), len(held_out), by_forest, exactly, commonest, int(sizes.max()) / len(labelled))

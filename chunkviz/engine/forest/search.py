@@ -262,7 +262,8 @@ class Forest(BaseEstimator):
 
     def _queries(self, X: Any) -> Array:
         """In the data's own type where that loses nothing, which is the fast path; otherwise in float64."""
-        check_is_fitted(self)
+        if not hasattr(self, "_stored"):
+            check_is_fitted(self, "_stored")  # slower than a query
         is_ready = type(X) is np.ndarray and X.dtype == self._data.dtype and X.shape[1:] == self._data.shape[1:]
         if not (is_ready and len(X) and not hasattr(self, "feature_names_in_") and np.isfinite(X).all()):
             X = validate_data(self, X, dtype=DTYPES, reset=False)  # slower than a query, so not when it is idle

@@ -73,6 +73,8 @@ def elect(index: Index, queries: Array, k: int, min_votes: int) -> Iterator[Elec
 
 def by_likeness(index: Index, queries: Array) -> Array:
     """The queries in the first tree's order, so that each finds its forerunner's candidates still in the cache."""
+    if len(queries) == 1:
+        return np.zeros(1, np.int64)
     return np.argsort(index.ranges[descend(index._replace(roots=index.roots[:1]), queries)[:, 0], 0])
 
 
