@@ -1,9 +1,9 @@
 """How well Groups finds classes, not told their number, how often it sees gaps in noise, and its speed."""
 
 import json
+import time
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks import group_tables
-from benchmarks.common import Folders, blobs, race, report
+from benchmarks.common import Folders, blobs, report
 from chunkviz import Groups, read_table
 from chunkviz.common import Array
 
@@ -83,12 +83,18 @@ def false_gaps(kind: str, tables: Iterable[tuple[str, Array]]) -> None:
     report(f"{len(verdicts)} {kind}: % said to have gaps", share, most=5, detail="; ".join(wrong))
 
 
+def timed(cluster: Callable[[Array], Array], X: Array) -> tuple[float, Array]:
+    """In processor time, on one thread: the rival takes minutes, too long to take turns with."""
+    started, labels = time.process_time(), cluster(X)
+    return time.process_time() - started, labels
+
+
 def speed() -> None:
     X, classes = make_blobs(100_000, 20, centers=50, random_state=0)
-    Groups().fit(X[:500])
-    times, found = race({"ours": partial(Groups().fit_predict, X), "theirs": partial(hdbscan, X)}, 1)
-    ours, theirs = (f"{times[who]:.1f} s, index {adjusted_rand_score(classes, found[who]):.2f}" for who in times)
-    report("speed on 100,000 × 20 blobs ÷ HDBSCAN's", times["theirs"] / times["ours"], 10, detail=f"{ours}; {theirs}")
-    times, _ = race({"all": partial(Groups().fit, blobs(2_000_000)), "tenth": partial(Groups().fit, blobs(200_000))}, 1)
-    detail = f"{times['all']:.1f} s for 2M; quadratic would be 100"
-    report("time for ten times the rows", times["all"] / times["tenth"], most=12, detail=detail)
+    runs = [timed(cluster, X) for cluster in (Groups().fit_predict, hdbscan)]
+    detail = "; ".join(f"{took:.1f} s, index {adjusted_rand_score(classes, labels):.2f}" for took, labels in runs)
+    report("speed on 100,000 × 20 blobs ÷ HDBSCAN's", runs[1][0] / runs[0][0], least=10, detail=detail)
+    whole, tenth = (timed(Groups().fit_predict, blobs(rows))[0] for rows in (2_000_000, 200_000))
+    report(
+        "time for ten times the rows", whole / tenth, most=12, detail=f"{whole:.1f} s for 2M; quadratic would be 100"
+    )
