@@ -37,8 +37,10 @@ def suggested_names(matrix: Array, features: list[Feature], labels: Array, taken
         words = [{word for _, word in own[:length]} for own, length in zip(traits, lengths, strict=True)]
         lengths = [min(_MOST_TRAITS, n + (words.count(own) > 1)) for own, n in zip(words, lengths, strict=True)]
     names: list[str] = []
-    for own, length in zip(traits, lengths, strict=True):
-        name = ", ".join(word for _, word in own[:length])[: LONGEST_NAME - 6] or "near the average"
+    widths = np.linalg.norm(spreads, axis=1) / (np.linalg.norm(spread) or 1)
+    for own, length, width in zip(traits, lengths, widths, strict=True):
+        name = ", ".join(word for _, word in own[:length])[: LONGEST_NAME - 6]
+        name = name or ("widely spread" if width > 1.05 else "near the average")
         names.append(_numbered(name, [*taken, *names]))
     return names
 

@@ -61,7 +61,9 @@ class Classes:
         """Of two categories always the rarer, so that sets can be compared; of more, the one that tells most."""
         shares = self.shares
         ahead = shares[first] - shares[second]
-        at = int(shares[-1].argmin() if len(ahead) == 2 else (ahead + 1e-9 * shares[first]).argmax())
+        at = int(
+            shares[-1].argmin() if len(ahead) == 2 else (np.maximum(ahead, -ahead / 2) + 1e-9 * shares[first]).argmax()
+        )
         one, other = (Reading(percent(share), share, (0, share)) for share in shares[[first, second], at].tolist())
         spread = np.sqrt(shares[-1, at] * (1 - shares[-1, at])) or np.inf
         return Contrast(f"{self.column} = {self.categories[at]}", one, other, float(ahead[at] / spread), True)
@@ -120,7 +122,7 @@ def outcome_columns(table: Table, clustered: Sequence[str]) -> list[str]:
 
     used = set(clustered)
     found = [name for name in table.frame if name not in used and table.kinds[name] != "empty" and tells(name)]
-    return sorted(found, key=lambda name: table.roles[name] == "decision")
+    return sorted(found, key=lambda name: (table.roles[name] == "decision", table.kinds[name] == "date"))
 
 
 def by_strength(contrasts: list[Contrast]) -> list[Contrast]:

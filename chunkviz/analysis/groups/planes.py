@@ -20,6 +20,8 @@ KINDS = ("columns", "blend", "neighbours")
 """From the plainest to the hardest to read."""
 _GOOD_ENOUGH = {"columns": 0.95, "blend": 0.85, "neighbours": 0.0}
 _WORTH_IT, _PILED = 0.04, 0.03
+_DOT = 0.008
+"""As a share of the map's width. The eye cannot part rows that lie closer."""
 _JUDGED_ROWS, _NEAREST, _LANDMARKS, _LEAST_LANDMARKS = 1_500, 5, 1_000, 30
 _TRIED_COLUMNS, _MOST_AXES, _RIDGE = 7, 60, 0.05
 
@@ -71,6 +73,7 @@ def _clarity(study: Study, found: Grouped, plane: Plane) -> float:
     if len(places) < 2:
         return 0.0
     places = (places - places.min(axis=0)) / np.where(np.ptp(places, axis=0), np.ptp(places, axis=0), 1)
+    places += np.random.default_rng(0).normal(0, _DOT, places.shape)
     count = int(np.clip(len(places) // 20, 1, _NEAREST))
     nearest = KDTree(places).query(places, count + 1)[1][:, 1:]
     return float((labels[nearest] == labels[:, None]).mean() * known.mean())

@@ -42,7 +42,12 @@ def map_figure(
         look = {"symbol": SYMBOLS[category_style(group)], "opacity": 0.85 if is_lit else 0.15}
         traces.append(cloud.trace(own, colour_of(group), marker=look))
         if is_numbered:
-            badge: Spec = {"bgcolor": colour_of(group), "bordercolor": DARK, "opacity": 1 if is_lit else 0.45}
+            badge: Spec = {
+                "bgcolor": colour_of(group),
+                "bordercolor": DARK,
+                "opacity": 1 if is_lit else 0.45,
+                "yshift": 16,
+            }
             notes.append(base.tag(f"<b> {group} </b>", *_heart(cloud.x[own], cloud.y[own]), **badge))
     notes += base.sample_note(len(drawn.rows), drawn.total)
     if unplaced := int((~placed).sum()):
@@ -66,11 +71,11 @@ def border_figure(line: Line, groups: tuple[int, int], names: Sequence[str], *, 
     count = int(np.clip(2 * np.sqrt(len(own)), _FEWEST_BARS, _MOST_BARS))
     edges = np.linspace(*base.padded(np.array([low, high]), 0.08), count + 1)
     parts = [
-        (places, colour_of(group), f"{group} · {literal(names[group], 30)}")
+        (places, colour_of(group), f"{group} · {literal(names[group], 22)}")
         for places, group in zip((line.first, line.second), groups, strict=True)
     ]
     traces = []
-    for places, colour, name in [*parts, (line.others, GREY, "other rows in the way")]:
+    for places, colour, name in [*parts, (line.others, GREY, "other rows")]:
         if (counts := np.histogram(places, edges)[0]).any():
             hovers = [f"{name}: {rows:,}" for rows in counts.tolist()]
             traces.append(base.bars((edges[:-1] + edges[1:]) / 2, counts, colour, name=name, hovertext=hovers))
@@ -94,21 +99,26 @@ def numbers_figure(others: Alternatives, *, height: int) -> go.Figure:
         np.array([getattr(one, field) for one in others.tried])
         for field in ("count", "score", "kmeans_score", "is_separated")
     )
-    places = np.arange(len(counts))
-    traces = [base.line(places, rival, GREY, dash="dot", name="k-means"), base.line(places, scores, ACCENT)]
+    places, skips = np.arange(len(counts)), np.flatnonzero(np.diff(counts) > 1) + 1
+    x, ours, theirs = (np.insert(values.astype(float), skips, np.nan) for values in (places, scores, rival))
+    traces = [base.line(x, theirs, GREY, dash="dot", name="k-means"), base.line(x, ours, ACCENT)]
     for chosen, name, symbol in ((separated, "gaps part all", "circle"), (~separated, "with slices", "circle-open")):
         hovers = [
-            f"{count} groups: {score:.2f}<br>k-means: {theirs:.2f}"
-            for count, score, theirs in zip(counts[chosen], scores[chosen], rival[chosen], strict=True)
+            f"{count} groups: {score:.2f}<br>k-means: {other:.2f}"
+            for count, score, other in zip(counts[chosen], scores[chosen], rival[chosen], strict=True)
         ]
         facts: Spec = {"name": name, "hovertext": hovers, "customdata": counts[chosen].tolist()}
         look = {"symbol": symbol, "line": {"width": 2, "color": ACCENT}}
         traces += [base.dots(places[chosen], scores[chosen], ACCENT, 11, marker=look, **facts)] * bool(hovers)
-    now = [base.tag("now", at, others.score, showarrow=True, ax=0, ay=26) for at in places[counts == others.count]]
+    now = [base.tag("now", at, others.score, showarrow=True, ax=0, ay=-24) for at in places[counts == others.count]]
     return figure(
         traces,
         height,
         annotations=now,
         xaxis=axis("number of groups", tickvals=places, ticktext=list(map(str, counts)), fixedrange=True),
-        yaxis=axis("score", fixedrange=True, range=base.padded(np.r_[0, scores, rival, others.score], 0.12)),
+        yaxis=axis(
+            "score",
+            fixedrange=True,
+            range=base.padded(np.r_[0, scores, rival, others.score, others.score + 0.3 * abs(scores).max()], 0.1),
+        ),
     )

@@ -44,13 +44,13 @@ def basis(answer: Answer, chooser: str = "You") -> str:
         return f"{said} {chooser} chose these{f'; the gaps alone give {answer.masses}' * (answer.masses > 1)}."
     if answer.masses == 1 and answer.rows < _FEW_ROWS:
         return said + " With so few rows, a gap is hard to tell from chance."
-    return said + " Slices are handy, but their borders could as well lie elsewhere." * (answer.masses < answer.count)
+    return said + " Other borders between slices would do as well." * (answer.masses < answer.count)
 
 
 def category_warning(answer: Answer) -> str:
     if answer.category_share <= _HEAVY_CATEGORIES:
         return ""
-    return f"Categories carry {answer.category_share:.0%} of the distance between rows, and numbers the rest."
+    return f"Categories carry {answer.category_share:.0%} of the distance."
 
 
 def map_caption(shown: GroupMap, count: int) -> str:
@@ -98,11 +98,12 @@ def border_method(border: Border) -> str:
 
 def kmeans_verdict(others: Alternatives) -> str:
     rival, agreement = others.kmeans, others.agreement
+    aside = " too" if rival.count == others.count else " (the most that was tried)" * (rival is others.tried[-1])
     if agreement == 1:
         return f"k-means would have said {rival.count} too, and chosen the same groups."
     likeness = "nearly the same" if agreement >= 0.9 else "partly the same" if agreement >= 0.4 else "quite different"
     return (
-        f"k-means would have said {rival.count}{' too' * (rival.count == others.count)}, with {likeness} groups "
+        f"k-means would have said {rival.count}{aside}, with {likeness} groups "
         f"(agreement {round(agreement, 2) + 0:.2f}, where 1 is the same and 0 is chance). "
         f"Its groups score {rival.kmeans_score:.2f}, and these {others.score:.2f}."
     )

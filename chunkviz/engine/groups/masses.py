@@ -31,8 +31,9 @@ def find_masses(ground: Ground, rng: np.random.Generator, progress: Progress) ->
     labels, points = np.zeros(len(ground.points), int), ground.smooth
     if len(points) >= 2 * _LEAST_ROWS and np.ptp(points, axis=0).any():
         labels = _folded(ground.points, _alike(ground.points, chained(points, rng, lambda done: progress(0.6 * done))))
-    reaches = _reaches(points, labels)
-    labels, lines = _closed(ground, labels, _neighbours(*reaches), lambda done: progress(0.6 + 0.4 * done))
+    # A change of category is a long step, so the sets that differ only by one are seldom each other's very nearest.
+    pairs = _neighbours(*_reaches(points, labels), rings=2 if ground.steps.any() else 1)
+    labels, lines = _closed(ground, labels, pairs, lambda done: progress(0.6 + 0.4 * done))
     number = np.cumsum(np.bincount(labels) > 0) - 1
     lines = {(int(number[a]), int(number[b])): line for (a, b), line in lines.items()}
     return Masses(number[labels], _widths(*_reaches(points, number[labels])), lines)
@@ -61,10 +62,13 @@ def _reaches(points: Array, labels: Array) -> tuple[Array, Array]:
     return labels[probes], reaches
 
 
-def _neighbours(own: Array, reaches: Array) -> set[tuple[int, int]]:
-    votes = np.zeros((reaches.shape[1],) * 2)
-    np.add.at(votes, (own, reaches.argmin(axis=1)), 1)
-    is_near = votes > _NEIGHBOURLY * votes.sum(axis=1, keepdims=True)
+def _neighbours(own: Array, reaches: Array, rings: int) -> set[tuple[int, int]]:
+    """Each further ring is of the nearest sets but for those of the rings before."""
+    is_near = np.zeros((reaches.shape[1],) * 2, bool)
+    for _ in range(rings):
+        votes = np.zeros(is_near.shape)
+        np.add.at(votes, (own, np.where(is_near[own], np.inf, reaches).argmin(axis=1)), 1)
+        is_near |= votes > _NEIGHBOURLY * votes.sum(axis=1, keepdims=True)
     return {(a, b) for a, b in np.argwhere(np.triu(is_near | is_near.T, 1)).tolist()}
 
 

@@ -40,7 +40,11 @@ _MAP_HEIGHT, _QUICK_REPORT_CELLS = 400, 200_000
 _STYLE = """
 .st-key-group_cards [data-testid="stTextInput"] input { font-weight: 600; }
 .st-key-group_cards [class*="st-key-group_card_"] { padding: .5rem .8rem; gap: .2rem !important; }
+.st-key-group_basis { min-height: 2.2rem; }
 @media (min-width: 641px) {
+  .st-key-group_basis { flex-wrap: nowrap !important; }
+  .st-key-group_basis > :first-child { flex: 1 1 0; min-width: 0; }
+  .st-key-group_basis > :not(:first-child) { flex: none; }
   [data-testid="stColumn"]:has(.st-key-group_map_panel) { position: sticky; top: 4rem; align-self: flex-start; }
 }
 """
@@ -93,7 +97,7 @@ def _answer(project: Project, found: Grouped) -> None:
             width=130,
         )
         _downloads(project)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="group_basis"):
         warning = words.category_warning(answer)
         widgets.words(f"{words.basis(answer)} {warning}", quiet=True)
         if warning:

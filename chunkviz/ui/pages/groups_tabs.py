@@ -60,7 +60,7 @@ def why(project: Project, found: Grouped) -> Focus:
         border = reasons.border(project.study, found, *(pair := _pair(found, {})))
         widgets.words(words.border_verdict(border))
         if border.line:
-            chart.show(figures.border_figure(border.line, border.groups, found.names, height=150), "group_line")
+            chart.show(figures.border_figure(border.line, border.groups, found.names, height=130), "group_line")
             widgets.words(words.border_method(border), quiet=True)
     with widgets.progress("Trying other numbers of groups…") as report:
         others = reasons.alternatives(project.study, found, report)
@@ -70,8 +70,8 @@ def why(project: Project, found: Grouped) -> Focus:
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading("Other numbers of groups", "click one to use it")
         shows_kmeans = widgets.toggle("kmeans", "k-means on the map")
-    chart.show(figures.numbers_figure(others, height=170), "group_numbers", set_number)
     widgets.words(words.kmeans_verdict(others))
+    chart.show(figures.numbers_figure(others, height=170), "group_numbers", set_number)
     widgets.words(words.SILHOUETTE, quiet=True)
     return Focus(pair, kmeans=others.kmeans if shows_kmeans else None)
 
