@@ -31,9 +31,7 @@ def find_masses(ground: Ground, rng: np.random.Generator, progress: Progress) ->
     labels, points = np.zeros(len(ground.points), int), ground.smooth
     if len(points) >= 2 * _LEAST_ROWS and np.ptp(points, axis=0).any():
         labels = _folded(ground.points, _alike(ground.points, chained(points, rng, lambda done: progress(0.6 * done))))
-    # A change of category is a long step, so the sets that differ only by one are seldom each other's very nearest.
-    pairs = _neighbours(*_reaches(points, labels), rings=2 if ground.steps.any() else 1)
-    labels, lines = _closed(ground, labels, pairs, lambda done: progress(0.6 + 0.4 * done))
+    labels, lines = _closed(ground, labels, lambda done: progress(0.6 + 0.4 * done))
     number = np.cumsum(np.bincount(labels) > 0) - 1
     lines = {(int(number[a]), int(number[b])): line for (a, b), line in lines.items()}
     return Masses(number[labels], _widths(*_reaches(points, number[labels])), lines)
@@ -62,14 +60,15 @@ def _reaches(points: Array, labels: Array) -> tuple[Array, Array]:
     return labels[probes], reaches
 
 
-def _neighbours(own: Array, reaches: Array, rings: int) -> set[tuple[int, int]]:
-    """Each further ring is of the nearest sets but for those of the rings before."""
+def _neighbours(ground: Ground, labels: Array) -> set[tuple[int, int]]:
+    """The nearest sets and, among categories, the next nearest too: a change of category is a long step."""
+    own, reaches = _reaches(ground.smooth, renumbered(labels))
     is_near = np.zeros((reaches.shape[1],) * 2, bool)
-    for _ in range(rings):
+    for _ in range(1 + ground.steps.any()):
         votes = np.zeros(is_near.shape)
         np.add.at(votes, (own, np.where(is_near[own], np.inf, reaches).argmin(axis=1)), 1)
         is_near |= votes > _NEIGHBOURLY * votes.sum(axis=1, keepdims=True)
-    return {(a, b) for a, b in np.argwhere(np.triu(is_near | is_near.T, 1)).tolist()}
+    return {(a, b) for a, b in np.unique(labels)[np.argwhere(np.triu(is_near | is_near.T, 1))].tolist()}
 
 
 def _widths(own: Array, reaches: Array) -> Array:
@@ -77,18 +76,19 @@ def _widths(own: Array, reaches: Array) -> Array:
     return np.asarray(np.sqrt(np.minimum(edge, np.transpose(edge))))
 
 
-def _closed(
-    ground: Ground, labels: Array, pairs: set[tuple[int, int]], progress: Progress
-) -> tuple[Array, dict[tuple[int, int], Line]]:
+def _closed(ground: Ground, labels: Array, progress: Progress) -> tuple[Array, dict[tuple[int, int], Line]]:
     """Join the neighbours with the least sign of a gap, and look again, until every gap is sure."""
     lines: dict[tuple[int, int], Line] = {}
-    sets, joined = labels.max() + 1, 0
+    pairs, sets, joined = _neighbours(ground, labels), labels.max() + 1, 0
     while True:
         for a, b in sorted(pairs - lines.keys()):
             lines[a, b] = between(ground, labels == a, labels == b)
             progress(joined / sets)
         if all(line.has_gap for line in lines.values()):
-            return labels, lines
+            pairs |= _neighbours(ground, labels)  # joined sets may have new ones
+            if len(pairs) == len(lines):
+                return labels, lines
+            continue
         a, b = min(lines, key=lambda pair: lines[pair].margin)
         labels, joined = np.where(labels == b, a, labels), joined + 1
         carried = _carried_over(lines, a, b)
