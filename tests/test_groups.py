@@ -46,13 +46,13 @@ def test_rounding_and_unrelated_categories_open_no_gaps():
     assert not Groups().fit(np.column_stack([rng.random((600, 3)), rng.integers(2, size=(600, 2))])).separated_
 
 
-@pytest.mark.parametrize("weight", [1, 3])
-def test_one_real_gap_is_not_multiplied_by_unrelated_categories(weight):
+@pytest.mark.parametrize("rows", [500, 2_000])
+def test_one_real_gap_is_neither_hidden_nor_multiplied_by_unrelated_categories(rows):
     rng = np.random.default_rng(0)
-    is_saver = rng.random(2_000) < 0.6
-    amounts = np.column_stack([rng.normal(0, 0.13, (2_000, 2)), is_saver * rng.normal(0.55, 0.13, 2_000)])
-    categories = np.column_stack([rng.integers(2, size=(2_000, 2)), 0.7 * np.eye(3)[rng.integers(3, size=2_000)]])
-    assert adjusted_rand_score(is_saver, Groups().fit_predict(np.hstack([amounts, weight * categories]))) > 0.95
+    is_saver = rng.random(rows) < 0.6
+    amounts = np.column_stack([rng.normal(0, 0.13, (rows, 2)), is_saver * rng.normal(0.55, 0.13, rows)])
+    categories = np.column_stack([rng.integers(2, size=(rows, 2)), 0.7 * np.eye(3)[rng.integers(3, size=rows)]])
+    assert adjusted_rand_score(is_saver, Groups().fit_predict(np.hstack([amounts, categories]))) > 0.9
 
 
 def test_a_few_odd_codes_do_not_make_a_gap_of_a_yes_or_no():

@@ -17,24 +17,34 @@ _TO_STAY_SURE = 0.7
 _NEIGHBOURLY = 0.05
 """Two sets are neighbours if this share of one's rows have the other as their nearest."""
 
+Lines = dict[tuple[int, int], Line]
+
 
 @dataclass(frozen=True, eq=False)
 class Masses:
     labels: Array
     widths: Array
     """For any two, how far apart their nearest rows are."""
-    lines: dict[tuple[int, int], Line]
+    lines: Lines
     """For neighbours, the line that showed their gap."""
 
 
 def find_masses(ground: Ground, rng: np.random.Generator, progress: Progress) -> Masses:
-    labels, points = np.zeros(len(ground.points), int), ground.smooth
-    if len(points) >= 2 * _LEAST_ROWS and np.ptp(points, axis=0).any():
-        labels = _folded(ground.points, _alike(ground.points, chained(points, rng, lambda done: progress(0.6 * done))))
-    labels, lines = _closed(ground, labels, lambda done: progress(0.6 + 0.4 * done))
+    may_retry = ground.steps.any() and ground.measured.shape[1]
+    first = 0.7 if may_retry else 1.0
+    labels, lines = _parted(ground, ground.smooth, rng, lambda done: progress(first * done))
+    if may_retry and not lines:  # the pieces may all have gone on parting categories, and none on the amounts
+        labels, lines = _parted(ground, ground.measured, rng, lambda done: progress(first + (1 - first) * done))
     number = np.cumsum(np.bincount(labels) > 0) - 1
     lines = {(int(number[a]), int(number[b])): line for (a, b), line in lines.items()}
-    return Masses(number[labels], _widths(*_reaches(points, number[labels])), lines)
+    return Masses(number[labels], _widths(*_reaches(ground.smooth, number[labels])), lines)
+
+
+def _parted(ground: Ground, points: Array, rng: np.random.Generator, progress: Progress) -> tuple[Array, Lines]:
+    labels = np.zeros(len(points), int)
+    if len(points) >= 2 * _LEAST_ROWS and np.ptp(points, axis=0).any():
+        labels = _folded(ground.points, _alike(ground.points, chained(points, rng, lambda done: progress(0.6 * done))))
+    return _closed(ground, labels, lambda done: progress(0.6 + 0.4 * done))
 
 
 def _alike(points: Array, labels: Array) -> Array:
@@ -60,11 +70,11 @@ def _reaches(points: Array, labels: Array) -> tuple[Array, Array]:
     return labels[probes], reaches
 
 
-def _neighbours(ground: Ground, labels: Array) -> set[tuple[int, int]]:
-    """The nearest sets and, among categories, the next nearest too: a change of category is a long step."""
+def _neighbours(ground: Ground, labels: Array, rings: int) -> set[tuple[int, int]]:
+    """The nearest sets and, for each further ring, the nearest but for those."""
     own, reaches = _reaches(ground.smooth, renumbered(labels))
     is_near = np.zeros((reaches.shape[1],) * 2, bool)
-    for _ in range(1 + ground.steps.any()):
+    for _ in range(rings):
         votes = np.zeros(is_near.shape)
         np.add.at(votes, (own, np.where(is_near[own], np.inf, reaches).argmin(axis=1)), 1)
         is_near |= votes > _NEIGHBOURLY * votes.sum(axis=1, keepdims=True)
@@ -76,16 +86,17 @@ def _widths(own: Array, reaches: Array) -> Array:
     return np.asarray(np.sqrt(np.minimum(edge, np.transpose(edge))))
 
 
-def _closed(ground: Ground, labels: Array, progress: Progress) -> tuple[Array, dict[tuple[int, int], Line]]:
+def _closed(ground: Ground, labels: Array, progress: Progress) -> tuple[Array, Lines]:
     """Join the neighbours with the least sign of a gap, and look again, until every gap is sure."""
-    lines: dict[tuple[int, int], Line] = {}
-    pairs, sets, joined = _neighbours(ground, labels), labels.max() + 1, 0
+    lines: Lines = {}
+    pairs, sets, joined = _neighbours(ground, labels, 1), labels.max() + 1, 0
     while True:
         for a, b in sorted(pairs - lines.keys()):
             lines[a, b] = between(ground, labels == a, labels == b)
             progress(joined / sets)
         if all(line.has_gap for line in lines.values()):
-            pairs |= _neighbours(ground, labels)  # joined sets may have new ones
+            # Joined sets have new neighbours. And a set that differs only by a category is seldom the very nearest.
+            pairs |= _neighbours(ground, labels, 2 if ground.steps.any() else 1)
             if len(pairs) == len(lines):
                 return labels, lines
             continue
@@ -96,7 +107,7 @@ def _closed(ground: Ground, labels: Array, progress: Progress) -> tuple[Array, d
         lines = {pair: line for pair, line in carried.items() if line.margin >= _TO_STAY_SURE or a not in pair}
 
 
-def _carried_over(lines: dict[tuple[int, int], Line], a: int, b: int) -> dict[tuple[int, int], Line]:
+def _carried_over(lines: Lines, a: int, b: int) -> Lines:
     """The lines once b has joined a: of two to one neighbour, the weaker.
 
     A very sure gap stays. Were it tested again, each join would blur the next, and one doubt could close them all.
