@@ -1,5 +1,6 @@
 """Files past the limits are refused by name, in a process whose memory is capped."""
 
+import gzip
 import io
 import os
 import subprocess
@@ -48,6 +49,10 @@ def padded_zip(path):
                 member.write(b" " * 2**24)
 
 
+def padded_gzip(path):
+    path.write_bytes(gzip.compress(b"1" * 2**24, 1) * 65)
+
+
 def repeated_ods(path):
     cell = '<table:table-cell table:number-columns-repeated="1000" office:value-type="float" office:value="1"/>'
     with zipfile.ZipFile(path, "w") as archive:
@@ -85,6 +90,7 @@ def many_categories():
         (far_corner, "50 million cells"),
         (one_text_everywhere, "1 GB"),
         (padded_zip, "1 GB"),
+        (padded_gzip, "1 GB"),
         (repeated_ods, "50 million cells"),
         (parquet(lambda: np.zeros(3_000_000, np.int8)), "2 million rows"),
         (parquet(lambda: pa.DictionaryArray.from_arrays(np.zeros(10**6, np.int32), ["x" * 10_000])), "1 GB"),
@@ -97,3 +103,26 @@ def test_refused_by_name(tmp_path, write, limit):
     done = subprocess.run([sys.executable, "-c", CAPPED, path], capture_output=True, text=True, env=environment)
     path.unlink()
     assert limit in done.stdout, done.stderr
+
+
+WIDE = """
+import re, sys
+from chunkviz import read_table
+def reserved():
+    return int(re.search(r"VmPeak:\\s*(\\d+)", open("/proc/self/status").read())[1]) // 1024
+read_table(b"a,b\\n1.5,2\\n")
+before = reserved()
+print(*read_table(sys.argv[1]).frame.shape, reserved() - before)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the measure is Linux's")
+def test_a_wide_file_reserves_little_address_space(tmp_path):
+    """With the allocator that the server uses, it could take a whole block for each column: 5 GB."""
+    cells, names = np.random.default_rng(0).integers(0, 9, (1_250, 2_000)), ",".join(f"c{at}" for at in range(2_000))
+    np.savetxt(path := tmp_path / "wide.csv", cells, "%d", ",", header=names, comments="")
+    settings = {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "1", "OMP_NUM_THREADS": "2"}
+    environment = os.environ | settings | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    done = subprocess.run([sys.executable, "-c", WIDE, path], capture_output=True, text=True, env=environment)
+    rows, columns, megabytes = map(int, done.stdout.split())
+    assert (rows, columns) == cells.shape and megabytes < 500

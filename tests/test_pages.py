@@ -6,6 +6,9 @@ from streamlit.testing.v1 import AppTest
 
 from chunkviz.common import APP_FOLDER
 from chunkviz.project.choices import pack_rows
+from chunkviz.project.opening import open_source
+from chunkviz.project.original import Source
+from chunkviz.ui import hosting
 from chunkviz.ui.pages.learn import STEPS
 from tests.charts import drawn, sliders
 
@@ -126,6 +129,16 @@ def test_a_doubtful_file_is_asked_about():
     app = upload(visit(start(), "data"), "town;people\nA;1.234\nB;12.500\n")
     next(button for button in app.button if button.label == "It is 1234").click().run()
     assert app.dataframe[0].value.people.tolist() == [1234, 12500]
+
+
+def test_a_question_about_the_served_file_is_answered_on_a_copy(monkeypatch):
+    served = open_source(Source("class.csv", b"day,y\n01/02/2024,1\n03/04/2024,2.5\n"))
+    monkeypatch.setattr(hosting, "offered", served)
+    app = visit(start(), "data", sample="class")
+    assert "could be 1 February 2024 or 2 January 2024" in html(app)
+    next(button for button in app.button if button.label == "2 January 2024").click().run()
+    assert "could be" not in html(app) and app.dataframe[0].value.day[0].month == 1
+    assert served.table.kinds["day"] == "text"
 
 
 def test_roles_changed_on_a_sample_travel_in_the_link():

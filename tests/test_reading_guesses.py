@@ -4,6 +4,7 @@ import datetime
 import gzip
 import io
 import json
+import re
 import zipfile
 
 import pandas as pd
@@ -15,6 +16,7 @@ from odf import opendocument
 from odf import table as odf_table
 
 from chunkviz import TableError, read_table
+from chunkviz.common import APP_FOLDER
 
 
 def read(text, **options):
@@ -74,14 +76,18 @@ TOWNS = "area,town,n,cost / N,a,11,2.5 / N,b,23,4.25 / {},34,6.75 / S,c,57,1.5 /
         ("year,n / 2021,14 / 2022,31 / 2023,8 / Total,53", [5], False),
         ("agg,k,loss / max,1,0.5 / min,3,0.3 / mean,2,0.4 / mean,7,0.9", [], False),
         ("agg,k,loss / sum,8,0.4 / last,8,0.5 / first,8,0.1 / max,8,0.5", [], True),
+        ("agg,k,acc / last,1,0.7 / last,2,0.9 / sum,1,0.8 / sum,2,0.8", [], False),
+        ("agg,k,acc / last,8,0.8 / first,8,0.9 / mean,8,0.85", [], True),
         ("agg,n / sum,1 / sum,2 / sum,3 / sum,6", [], False),
         ("grade,n / Poor,1 / Good,5 / Average,3 / Poor,2 / Good,9 / Average,8", [], False),
         ("name,a,b / Ann,1,2 / Bo,2,3 / Cy,3,5 / Di,6,10", [], False),
+        ("name,a,b / Max marks,20,50 / Ann,11,42 / Bo,3,24 / Cy,15,9", [], True),
         ("name,a,b / Ann,absent,absent / Bo,3,4 / Cy,5,9", [], False),
         ("name,a,b / Ann,fehlend,verreist / Bo,3,4 / Cy,5,9 / Di,1,1 / Ed,7,2", [], True),
         ("name,a,b / Ann,1,2 / Bo,x,y / Cy,5,9 / Di,1,1 / Ed,7,2", [], False),
         ("name,a,b / Ann,1,2 / Bo,3,4 / Cy,5,9 / Maria de la Cruz,,", [], False),
         ("name,a,b / Ann,1,2 / Bo,3,4 / Cy,5,9 / Di,left the school,left the school", [], False),
+        ("name,a,b / ,-,- / Ann,1,2 / Bo,3,4", [2], False),
         ("name,a,b / ,kg,cm / Ann,1,2 / Bo,3,4", [2], False),
         (f"Report / {SHOPS} /  / * figures for May are estimates", [1, 7], False),
     ],
@@ -99,6 +105,9 @@ def test_a_row_goes_only_on_proof(text, lines, asks):
         (",fit,,test, / net,r2,mse,r2,mse / a,.9,.1,.8,.3 / b,.7,.2,.6,.5", "net|fit r2|fit mse|test r2|test mse"),
         ("Pupil,Test,Final / ,one,exam / Ann,1,7 / Bo,3,4 / Cy,9,2", "Pupil|Test one|Final exam"),
         (",x,x / ,mean,max / kind,, / a,1.5,2 / b,3.5,4", "kind|x mean|x max"),
+        ("n,T,T,T,T / n,x,x,y,y / ,a,b,a,b / Ann,1,2,3,9 / Bo,7,1,5,2", "n|T x a|T x b|T y a|T y b"),
+        ("age,hours,married / 39,2940,married / 35,2040,divorced / 33,693,married", "age|hours|married"),
+        (",16.5,16.75,17.25 / 71,9,0,20 / 70,0,30,1 / 69,19,1,1 / 68,4,1,3", "column 1|16.5|16.75|17.25"),
         ("Class,7B / Teacher,Ms Day /  / name,a,b / Ann,1,2 / Bo,3,7", "name|a|b"),
         ("Ann,absent,4 / Bo,3,4 / Cy,5,9 / Di,1,1", "column 1|column 2|column 3"),
         ("Ann,1,2 / Bo,gone,away / Cy,5,9 / Di,1,1 / Ed,8,3", "column 1|column 2|column 3"),
@@ -116,6 +125,7 @@ def test_the_header_keeps_its_words_and_takes_no_data(text, names):
         ("", "7|0|31|4", "label", False),
         ("Unnamed: 0", "7|0|31|4", "label", False),
         ("Student No.", "1043|1007|1920|1311", "label", False),
+        ("", "0|1|2|0|1|2", "decision", True),
         ("run_id", "3|1|2|9", "label", False),
         ("threads", "1|2|3|4", "decision", False),
         ("run", "1|2|3|1|2|3", "decision", True),
@@ -155,6 +165,14 @@ def test_a_mark_that_cannot_be_obeyed_is_explained():
         ("t-", "1h 30m|45m|2h", [5400, 2700, 7200]),
         ("t-", "0 days 00:00:01.5|1 days 00:00:00", [1.5, 86400]),
         ("rate+", "12req/s|7req/s", [12, 7]),
+        ("t-", "1,5 s|2,25 s|3 s", [1.5, 2.25, 3]),
+        ("t-", "1,500 ms|2.5 s", [1.5, 2.5]),
+        ("ram-", "1 GiB|512 MiB|2 GiB", [1, 0.5, 2]),
+        ("price-", "$1.2k|$900|$3M", [1200, 900, 3e6]),
+        ("acc+", "12.5 ± 0.3|11 ± 0.2|9.1 (0.4)", [12.5, 11, 9.1]),
+        ("mark+", "18/20|15/20|9/20", [18, 15, 9]),
+        ("size", "<=3cm|>3cm|>3cm|<=3cm|>3cm", ["<=3cm", ">3cm", ">3cm", "<=3cm", ">3cm"]),
+        ("tel", "+4912345678901|+4912345678902", ["+4912345678901", "+4912345678902"]),
         ("ok+", "yes|No|YES", [1, 0, 1]),
         ("mass", "500 g|1.5 kg|250 g", [500, 1500, 250]),
         ("level", "0.5|<0.1|0.7|>9", [0.5, 0.1, 0.7, 9]),
@@ -176,6 +194,8 @@ def test_values_keep_their_meaning(name, cells, values):
         ("2024-01-05|today|2024-02-01|2024-03-01", {}, ["2024-01-05 00:00:00", "NaT"]),
         ("2024-03-30T00:30+01:00|2024-04-01T00:30+02:00", {}, ["2024-03-30 00:30:00", "2024-04-01 00:30:00"]),
         ("1500-01-02|9999-12-31", {}, ["1500-01-02 00:00:00", "9999-12-31 00:00:00"]),
+        ("13/01/29|14/01/75", {}, ["13/01/29", "14/01/75"]),
+        ("13/01/99|14/01/05", {}, ["1999-01-13 00:00:00", "2005-01-14 00:00:00"]),
         ("13/01/61|14/01/05", {}, ["13/01/61", "14/01/05"]),
         ("13/01/61|14/01/05", {"century": 1900}, ["1961-01-13 00:00:00", "1905-01-14 00:00:00"]),
         ("20240131|45000", {"types": {"day": "date"}}, ["2024-01-31 00:00:00", "2023-03-15 00:00:00"]),
@@ -235,6 +255,41 @@ def test_declared_types_win():
     assert (table.frame.s[1], table.questions) == ("7", ())
     table = read("a\tb\tc / d\tc\tc / \tignore\t / 1\t2\t3 / 2\t5\t7")
     assert (table.kinds["a"], table.roles["b"]) == ("category", "ignore")
+    table = read("n\ttrade\tok / c\tcook nurse\t1 0 / \t\tclass / 1\tcook\t1 / 2\tnurse\t0")
+    assert (len(table), table.kinds["ok"], table.decisions) == (2, "category", ["n", "trade"])
+
+
+def test_json_is_known_behind_a_comment():
+    assert read('// exported today / [{"a": 1}, {"a": 5}]').frame.a.tolist() == [1, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a:b / 1:2 / 3:4 / 5:9", "set the separator"),
+        ("id,name / 1,Ann / 2,Bo / 3,Cy", "“id”: It numbers or identifies the rows. “name”: Its words seldom repeat"),
+        ("a,b / 1,2 / 3,\0", "NUL byte on line 3"),
+    ],
+)
+def test_a_refusal_names_its_cause(text, cause):
+    with pytest.raises(TableError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize("cells", [("", "", ""), ("", "", "4"), ("4", "", "")])
+@pytest.mark.parametrize("form", ["csv", "xlsx", "json", "parquet"])
+def test_a_goal_that_is_not_measured_yet_stays_a_goal(cells, form):
+    frame = pd.DataFrame({"mix": ["a", "b", "a"], "heat": [20, 35, 90], "cost-": pd.to_numeric(list(cells))})
+    write = {"csv": frame.to_csv, "xlsx": frame.to_excel, "parquet": frame.to_parquet}.get(form)
+    write(out := io.BytesIO(), index=False) if write else frame.to_json(out := io.BytesIO(), orient="records")
+    table = read(out.getvalue())
+    assert (table.goals, table.questions) == (["cost-"], ())
+    pd.testing.assert_frame_equal(table.frame, frame, check_dtype=False)
+
+
+def test_an_empty_column_can_be_made_a_goal():
+    for table in (read("x,y / 1, / 5,", roles={"y": "minimize"}), read("x,y / 1, / 5,").with_roles({"y": "minimize"})):
+        assert (table.goals, table.kinds["y"], table.frame.y.count()) == (["y"], "number", 0)
 
 
 def test_packed_tables():
@@ -271,6 +326,10 @@ def test_each_answer_settles_its_question_in_its_own_way(option):
         assert table.questions == ()
         results.add(f"{table.frame.to_csv()} {table.roles} {table.kinds}")
     assert len(results) == len(question.answers) > 1
+
+
+def test_the_manuals_example_runs():
+    exec(re.search(r"```python\n(.*?)```", (APP_FOLDER / "docs/data.md").read_text("utf-8"), re.DOTALL)[1], {})
 
 
 def test_every_guess_can_be_undone():

@@ -22,7 +22,9 @@ def inspect(file: File, opening: Opening) -> None:
         out.print(printable(f"Read with {', '.join(settled)}"), "", sep="\n")
         lines = Listing(reading.line_word, "taken as", "cells", box=None, pad_edge=False)
         for row in reading.raw_rows:
-            lines.add_row(str(row.line), row.mark + f": {row.why}" * bool(row.why), printable(" | ".join(row.cells)))
+            lines.add_row(
+                str(row.line), row.mark + f": {row.why}" * bool(row.why), printable(" | ".join(row.cells).rstrip(" |"))
+            )
         out.print(lines)
     columns = Listing("column", "type", "role", "missing", "", box=None, pad_edge=False)
     for name, kind in table.kinds.items():

@@ -20,7 +20,8 @@ from chunkviz.tables.table import MAX_CATEGORIES
 
 PRUNED = "pruned"
 """What an export's leaf column says of a pruned row."""
-_CODE = r"^(0\d\d+|-?\d{16,})$"
+_CODE = r"^(0\d\d+|-?\d{16,}|\+\d{9,})$"
+_NOT_AS_WRITTEN = rf"^0\d$|{_CODE}"
 _EXACT_BELOW, _MISFITS_LISTED = 2**53, 20
 
 
@@ -108,8 +109,8 @@ class Column:
         if values is None or (not must and np.isnan(values[0]) and np.isnan(values).all()):
             return False
         if pa.types.is_string(self.cells.type) and _whole(values):
-            suspects = pc.or_(pc.starts_with(self.cells, "0"), pc.greater(pc.binary_length(self.cells), 15))
-            if numerals.matches(self.cells.filter(suspects).unique(), r"^(0\d+|-?\d{16,})$").any():
+            suspects = pc.or_(pc.less(self.cells, "1"), pc.greater(pc.binary_length(self.cells), 15))
+            if numerals.matches(self.cells.filter(suspects).unique(), _NOT_AS_WRITTEN).any():
                 return False
         self._set_numbers(values)
         return True
@@ -160,6 +161,10 @@ class Column:
         is_most, varied = uses[fit].sum() > uses[odd].sum(), fit.sum() > 6 or 2 * fit.sum() > uses[fit].sum()
         if forced:
             pass
+        elif not meant and not varied and (bands := numerals.matches(self.spellings, "^[<>≤≥]")).any():
+            return self._not_numbers(
+                f"it holds ranges such as {quoted(self.spellings[int(bands.argmax())])}", ask=False
+            )
         elif len(units) > 1:
             return self._not_numbers(f"it mixes {' and '.join(units)}", ask=True)
         elif not self._are_few_misfits(fit, odd, varied) and not (meant and self._may_be_a_goal(fit, odd)):
@@ -173,7 +178,7 @@ class Column:
         self._note(f"took {', '.join(marks[:4])} as missing" * bool(marks))
         self._set_numbers(values[self.which])
         self._list_misfits(odd, "number")
-        self._keep_written(rest | numerals.matches(self.spellings, r"^(0\d+|-?\d{16,})$"))
+        self._keep_written(rest | numerals.matches(self.spellings, _NOT_AS_WRITTEN))
         return True
 
     def _may_be_a_goal(self, fit: Array, odd: Array) -> bool:

@@ -68,7 +68,9 @@ def read_dates(name: str, cells: pd.Series, layout: Layout, may_be_numbers: bool
         questions.append(Question(f"In {quoted(name)}, {text}.", "day_first", answers))
     century = None
     if len(years := values[is_short].dropna().dt.year):
-        if layout.century is None and (unsure := (years % 100).between(30, 68)).any():  # programs disagree on these
+        # Programs disagree on 30 to 68, and a long span may as well lie the other way round.
+        unsure = (years % 100).between(30, 68) | ((years > years.min() + 50) & (years.min() < 2000))
+        if layout.century is None and unsure.any():
             text = (
                 f"In {quoted(name)}, {quoted(cells[unsure.idxmax()])} has no century. In which years do its dates lie?"
             )

@@ -52,8 +52,13 @@ class Grid:
         return f"{self.line_word} {self.lines[row]}"
 
     def rows(self, rows: Any) -> list[Row]:
-        taken = (column.take(np.asarray(rows, int)) for column in self.columns)
-        return list(zip(*(as_text(column).to_pylist() for column in taken), strict=True))
+        at = pa.array(np.asarray(rows, int))
+        cells = ([cell.strip() for cell in _as_strings(column.take(at)).to_pylist()] for column in self.columns)
+        return list(zip(*cells, strict=True))
+
+
+def _as_strings(cells: pa.Array) -> pa.Array:
+    return cells if pa.types.is_string(cells.type) else as_text(cells)
 
 
 def as_text(cells: pa.Array) -> pa.Array:

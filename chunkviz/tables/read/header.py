@@ -8,6 +8,7 @@ import numpy as np
 
 from chunkviz.common import Array
 from chunkviz.tables.errors import Question, TableError, quoted
+from chunkviz.tables.read import orange
 from chunkviz.tables.read.cells import REMARK, Row, column_forms, filled, form, is_excuse
 from chunkviz.tables.read.grid import Grid, text_array
 from chunkviz.tables.read.measures import UNIT
@@ -15,10 +16,6 @@ from chunkviz.tables.read.numerals import either_mark
 
 TOP_ROWS = 100
 _UNITS = re.compile(rf"(in )?({UNIT}|[$€£¥%]|[A-Z]{{3}}|(?i:units?|count|points|pts))|[(\[].*[)\]]|\S+[/^]\S+|-")
-_ORANGE_KINDS = {"continuous": "number", "discrete": "category", "string": "text", "time": "date"}
-_ORANGE_KINDS |= {word[0]: kind for word, kind in _ORANGE_KINDS.items()} | {"text": "text"}
-_ORANGE_ROLES = {"class": "label", "meta": "label", "ignore": "ignore", "weight": "ignore"}
-_ORANGE_ROLES |= {word[0]: role for word, role in _ORANGE_ROLES.items()}
 
 
 def find_header(grid: Grid, rows: Array) -> list[str]:
@@ -29,7 +26,9 @@ def find_header(grid: Grid, rows: Array) -> list[str]:
     above = int(np.searchsorted(grid.lines[rows], min(given, default=0)))
     grid.skipped |= dict.fromkeys(rows[:above].tolist(), "above the header")
     top = _Top(grid, rows[above : above + TOP_ROWS])
-    if grid.layout.header is not None:
+    if (grid.layout.header is None or len(given) == 1) and orange.take_declarations(grid, top.at):
+        grid.header = top.at[:1].tolist()
+    elif grid.layout.header is not None:
         grid.header = rows[np.isin(grid.lines[rows], given)].tolist()
         if len(given) == 1:
             top.below([0], may_grow=False)
@@ -40,11 +39,7 @@ def find_header(grid: Grid, rows: Array) -> list[str]:
         grid.header = top.at[header].tolist()
         grid.skipped |= dict.fromkeys(top.at[: header[0]].tolist(), "above the header")
     names = _joined(grid.rows(grid.header), not grid.has_merges) if grid.header else [""] * len(grid.columns)
-    for column, name in enumerate(names):
-        if found := re.fullmatch(r"([cmi]?)([CDST]?)(?<=.)#(\w.*)", name):  # Orange's header of one row
-            grid.roles |= {column: _ORANGE_ROLES[found[1]]} if found[1] else {}
-            grid.kinds |= {column: _ORANGE_KINDS[found[2].lower()]} if found[2] else {}
-            names[column] = found[3]
+    names = orange.without_prefixes(grid, names)
     if re.match("# (?!of )", names[0]) and grid.layout.separator and not top.texts:  # as NumPy writes it
         names[0] = names[0][2:]
     return names
@@ -117,6 +112,7 @@ class _Top:
         if not columns or len(rows := self.rows[at : at + 30]) < 2:
             return 0
         cells = either_mark(text_array([row[column] for row in rows for column in columns])).reshape(len(rows), -1)
+        cells[np.isinf(cells)] = np.nan
         own, below = cells[0], np.ma.masked_invalid(cells[1:])
         if not np.isfinite(own).all():
             return 0
@@ -132,7 +128,12 @@ class _Top:
             return 3
         # A row that rises as the rows below it do is only the largest of them.
         alike = (np.sign(steps_below) == np.sign(steps)).filled(True).all(1).mean() > 0.5
-        if (years and (far or whole)) or (counts and (far or whole or self.odd(at))):
+        is_cornered = ordered and len(own) > 2 and [bool(row[self.corner]) for row in rows].count(False) == 1
+        if (
+            (is_cornered and not rows[0][self.corner] and not alike)
+            or (years and (far or whole))
+            or (counts and (far or whole or self.odd(at)))
+        ):
             return 2
         return 2 if not alike and ((even and len(own) > 3) or (ordered and far and len(own) > 2)) else int(even or far)
 
@@ -206,6 +207,11 @@ class _Top:
         named = [names[column] for column in self.values if column != self.corner]
         return all(named) and len(set(named)) == len(named)
 
+    def is_completed(self, header: list[int], at: int) -> bool:
+        """By this row, or by it and the heading below it."""
+        longer = [*header, at]
+        return self.tells_apart(longer) or (self.is_heading(at + 1) and self.tells_apart([*longer, at + 1]))
+
     def above(self, header: list[int]) -> list[int]:
         """Add the rows that name groups of columns."""
         while (at := header[0] - 1) >= 0 and self.lines[at] + 1 == self.lines[at + 1] and not self.is_remark(at):
@@ -227,17 +233,19 @@ class _Top:
             labels = [row[c] for c in self.texts if row[c] not in ("", last[c]) and not _UNITS.fullmatch(row[c])]
             unnamed, complete = bool(self.texts) and not labels, self.tells_apart(header)
             are_units = odd and not self.fitting(at) and all(map(_UNITS.fullmatch, odd)) and not self.is_excused(at)
-            if all(re.fullmatch(r":?[-=]{3,}:?|", cell) for cell in row):
+            if all(re.fullmatch(r":?[-–=]+:?|", cell) for cell in row):
                 self.grid.skipped[index] = "a rule"
-            elif self.declares(at, header[-1]):
-                self.grid.skipped[index] = "Orange's types or roles"
             elif are_units and complete and (not labels or len(set(odd)) > 1):
                 self.grid.skipped[index] = "a row of units"
             elif not may_grow or row == last or self.is_excused(at):
                 break
-            elif unnamed and any(row[column] and row[column] == last[column] for column in self.texts):
+            elif (
+                unnamed
+                and (len(odd) > len(self.fitting(at)) or not complete)
+                and any(row[c] == last[c] != "" for c in self.texts)
+            ):
                 header = [*header, at]  # a cell merged down the header
-            elif self.values and self.is_heading(at) and (unnamed if complete else self.tells_apart([*header, at])):
+            elif self.values and self.is_heading(at) and (unnamed if complete else self.is_completed(header, at)):
                 header = [*header, at]
             elif len(header) > 1 and not any(self.rows[a][c] and row[c] for a in header for c in range(len(row))):
                 header = [*header, at]  # pandas names its index on a line of its own
@@ -245,23 +253,3 @@ class _Top:
                 self.grid.doubts |= {index: "part of the header"} if odd and not self.fitting(at) else {}
                 break
         return header
-
-    def declares(self, at: int, header: int) -> bool:
-        """Take up the types on the second line of an Orange file, or the roles on its third."""
-        row, place = self.rows[at], self.lines[at] - self.lines[header]
-        if place == 1 and all(cell in _ORANGE_KINDS or not cell or " " in cell for cell in row):
-            known = [cell for cell in row if cell in _ORANGE_KINDS]
-            if (
-                known
-                and (self.values or max(map(len, known)) > 1)
-                and not self.fitting(at)
-                and 2 * len(known) >= filled(row)
-            ):
-                self.grid.kinds |= {c: _ORANGE_KINDS.get(cell, "category") for c, cell in enumerate(row) if cell}
-                return True
-        flags = [[word for word in cell.split() if "=" not in word] for cell in row]
-        follows_types = place == 2 and self.grid.skipped.get(self.at[at - 1], "").startswith("Orange")
-        if follows_types and all(word in _ORANGE_ROLES for words in flags for word in words):
-            self.grid.roles |= {column: _ORANGE_ROLES[words[0]] for column, words in enumerate(flags) if words}
-            return True
-        return False

@@ -10,20 +10,27 @@ import pyarrow.compute as pc
 
 from chunkviz.common import Array
 from chunkviz.tables.errors import quoted
-from chunkviz.tables.read.numerals import matches, read_numbers
+from chunkviz.tables.read.numerals import either_mark, matches, read_numbers
 
 _TIME_UNIT = r"[nuµm]s|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?"
-_METRIC = re.compile(r"([nµumckKMGT]?)(g|m|[lL]|B|Hz|Wh?|V|J|Pa)")
-_PREFIXES = dict(zip([*"nµumckKMGT", ""], [1e-9, 1e-6, 1e-6, 1e-3, 0.01, 1e3, 1e3, 1e6, 1e9, 1e12, 1], strict=True))
-UNIT = rf"{_TIME_UNIT}|years?|{_METRIC.pattern}|[KMGT]iB|[kmgt]b|°[CF]?|[cm]?m[23²³]|px|x|mph|mpg|lbs?|oz|ft|hp|rpm|dB"
+_METRIC = dict(zip([*"nµumckKMGT", ""], [1e-9, 1e-6, 1e-6, 1e-3, 0.01, 1e3, 1e3, 1e6, 1e9, 1e12, 1], strict=True))
+_SIZES = {
+    prefix + base: (base.lower(), factor)
+    for prefix, factor in _METRIC.items()
+    for base in ("g", "m", "l", "L", "B", "Hz", "W", "Wh", "V", "J", "Pa")
+} | {f"{prefix}iB": ("b", 1024.0**power) for power, prefix in enumerate("KMGT", 1)}
+"""Each unit's family, and its size in that family."""
+_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "bn": 1e9}
+UNIT = rf"{_TIME_UNIT}|years?|{'|'.join(_SIZES)}|[kmgt]b|°[CF]?|[cm]?m[23²³]|px|x|mph|mpg|lbs?|oz|ft|hp|rpm|dB"
 _CLOCK = r"\d+:\d\d(:\d\d)?(\.\d+)?"
 _TIME_OF_DAY = r"^(([01]?\d|2[0-4])(:\d\d){2}|\d+:\d\d)(\.\d+)?$"
 DURATION = rf"(-?\d+ days?,? \+?)?{_CLOCK}|(\d[\d.]* ?({_TIME_UNIT}) ?)+|P(\d+D)?T([\d.]+[HMS])+"
 _PARTS = (
     r"^(?P<bound>[<>≤≥~≈]=?)? *(?P<number>[-+−(]?[$€£]?[.,]?\d(?:[\d.,']| \d)*(?:[eE][-+]?\d+)?(?: ?[%€)])?)"
-    r"(?P<suffix> *[\pL°*†(\[]\S{0,11}| *[*†]+)?$"
+    r"(?P<suffix> *[\pL°*†(\[]\S{0,11}| *[*†]+| *(?:±|\+/-|/) *[\d.,]+)?$"
 )
 _FLAG = r" +[bcdefnprsuz]{1,3}| *[*†]+| *\([a-z]\)| *\[\w\]"
+_SPREAD = r" *(±|\+/-).*| +\([\d.,]+\)"
 _TRUTH = dict.fromkeys(["true", "yes", "y", "t", "wahr"], 1.0) | dict.fromkeys(["false", "no", "n", "f", "falsch"], 0.0)
 
 
@@ -42,36 +49,37 @@ def read_measures(cells: pa.Array, uses: Array, bare: int, mark: str, must: bool
     parts = pc.extract_regex(cells, _PARTS)
     number, suffix = (pc.struct_field(parts, part).fill_null("") for part in ("number", "suffix"))
     found, suffixes = read_numbers(number, mark), suffix.to_pandas()
-    is_unit = suffixes.str.fullmatch(r" *[\pL°].*" if must else rf" *({UNIT})| +([a-zµ°].*|[A-Z]{{1,3}}|.*/.*)")
+    found = np.where(np.isnan(found), either_mark(number), found)
+    is_unit = suffixes.str.fullmatch(r" *[\pL°/].*" if must else rf" *({UNIT})| +([a-zµ°].*|[A-Z]{{1,3}}|.*/.*)")
     units = suffixes.where(is_unit & ~suffixes.str.fullmatch("(?i) *[ap]m")).str.strip()
     units = units.str.replace(r"(...)s$", r"\1", regex=True)
     counts = pd.Series(uses).groupby(units).sum()
     unit, most = (counts.idxmax(), counts.max()) if len(counts) else ("", 0)
-    is_time = matches(cells, f"^({DURATION})$")
+    has_unit = units.notna().to_numpy() & ~np.isnan(found)
+    written = cells.to_pandas()
+    plain = written.mask(has_unit, pd.Series(found).astype("str") + suffixes)  # 1,5 s as 1.5 s
+    is_time = matches(pa.array(plain, pa.string()), f"^({DURATION})$")
     is_sure = must or (is_time & ~matches(cells, _TIME_OF_DAY)).any()
     if is_sure and uses[is_time].sum() > max(most, bare):
-        times = cells.to_pandas().where(is_time).str.replace(r"^(\d+:\d\d(\.\d+)?)$", r"0:\1", regex=True)
+        times = plain.where(is_time).str.replace(r"^(\d+:\d\d(\.\d+)?)$", r"0:\1", regex=True)
         seconds = pd.to_timedelta(times.str.replace("µ", "u"), errors="coerce").dt.total_seconds().to_numpy()
         at = int(is_time.argmax())
         return seconds, f"read durations in seconds: {quoted(cells[at])} is {seconds[at]:g}"
-    if must and not bare and (truth := cells.to_pandas().str.lower().map(_TRUTH)).count():
+    if must and not bare and (truth := written.str.lower().map(_TRUTH)).count():
         return truth.to_numpy(float), "read yes or true as 1, and no or false as 0"
+    if must and (bare or len(counts) > 1) and len(counts) and counts.index.isin(list(_MULTIPLES)).all():
+        return found * units.map(_MULTIPLES).to_numpy(float), "read k as thousands, M as millions and bn as billions"
     factors = pd.Series({other: _factor(other, unit) for other in counts.index}, dtype=float)
-    is_flag = suffixes.str.fullmatch(f"{_FLAG}|").to_numpy()
-    if (
-        most
-        and (most > bare or (len(unit) > 1 and re.fullmatch(UNIT, unit)))
-        and counts[factors.isna()].sum() <= most / 10
-    ):
+    is_usual = most > bare or (len(unit) > 1 and re.fullmatch(UNIT, unit))
+    if most and is_usual and counts[factors.isna()].sum() <= most / 10 and not (bare and unit in _MULTIPLES):
         scale = units.map(factors).where(suffixes != "", 1).to_numpy(float)
         return found * scale, f"read the numbers in {quoted(unit)}"
+    is_flag = suffixes.str.fullmatch(f"{_FLAG}|{_SPREAD}|").to_numpy()
     values = np.where(is_flag & (bare > 0 or must), found, np.nan)
     at = int(np.isnan(values).argmin())
     return values, "" if np.isnan(values[at]) else f"read cells such as {quoted(cells[at])} as {values[at]:g}"
 
 
 def _factor(unit: str, usual: str) -> float:
-    one, other = _METRIC.fullmatch(unit), _METRIC.fullmatch(usual)
-    if one and other and one[2].lower() == other[2].lower():
-        return _PREFIXES[one[1]] / _PREFIXES[other[1]]
-    return 1 if unit == usual else np.nan
+    (family, size), (usual_family, usual_size) = (_SIZES.get(each, (f"{each}?", 1)) for each in (unit, usual))
+    return size / usual_size if family == usual_family else np.nan

@@ -26,7 +26,7 @@ EXCUSE = (
 _SPACES = " \u00a0\u202f\u2009"
 _UNIT = r"(?:US|[ACR])?[$€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
 LOOKS_NUMERIC = re.compile(rf"[-+−–(\s]*({_UNIT})?[-+−–(\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*({_UNIT})?[)-]?")
-_SAMPLE_CELLS = 20_000
+_SAMPLE_CELLS, _SAMPLE_COLUMNS = 20_000, 100
 
 
 def _pattern(mark: str) -> str:
@@ -114,7 +114,8 @@ def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list
     texts = [column for column in columns if pa.types.is_string(column.type) and len(column)]
     step = max(1, sum(map(len, texts)) // _SAMPLE_CELLS)
     doubtful = None
-    for cells in ([column[::step] for column in texts], texts)[: 1 + (step > 1)]:
+    some = [column[::step] for column in texts[:: 1 + len(texts) // _SAMPLE_COLUMNS]]
+    for cells in (some, texts)[: 1 + (step > 1 or len(some) < len(texts))]:
         votes = dict.fromkeys(OTHER_MARK, 0)
         for column in filter(_has_marks, cells):
             point, comma = (read_numbers(column, mark) for mark in ".,")

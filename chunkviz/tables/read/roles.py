@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 
+import numpy as np
 import pandas as pd
 
 from chunkviz.tables.errors import Question, quoted
@@ -15,11 +16,13 @@ _ION = re.compile(
 )
 _ID_NAME = re.compile(r"(^| )(id|uuid|zip|zip ?code|postcode|isbn|sku|phone)$|^id \w\w")
 _COUNTER_NAME = re.compile(
-    r"(.* )?(#|no|nr|num|number|idx)|.* code|unnamed \d+( level \d+)?|level \d|row ?names?|index|key|serial|seq"
+    r"(.* )?(#|no|nr|num|number|idx)|.* code|unnamed \d+( level \d+)?|level \d|row ?names?|index|key|serial|seq|s/?n|i"
     r"|(row|line|record|entry|item|case|obs|observation|sample|instance|trial|run|experiment|job|subject|iter|iteration"
-    r"|participant|respondent|patient|student|pupil|candidate|customer|client)(id|no|num| index)?"
+    r"|participant|respondent|patient|student|pupil|candidate|customer|client|person|roll|config)(id|no|num| index)?"
 )
 _DATE_NAME = re.compile(r"(^|(?<!\bto) )(date|datum|datetime|timestamp)$")
+_LONGEST_SWEEP = 20
+"""From this many rows on, a setting that runs 1, 2, 3 through all of them may well be a counter."""
 _DAY_NUMBERS = [(10_000, 60_000), (1800_01_01, 2200_12_31), (1e8, 4e9), (1e11, 4e12)]
 
 
@@ -36,8 +39,8 @@ def guess_role(
     kind = kinds[name]
     if kind == "number" and (goal := marked_goal(name)):
         return _marked(name, goal, kinds)
-    if values.head(100).isna().all() and values.isna().all():
-        return "ignore", "It is empty", None
+    if pd.isna(values.iat[0]) and values.isna().all():
+        return "ignore", "It is empty" if kind == "empty" else "It has no value of its type", None
     if name.endswith("!"):
         return "label", "Its name ends in !", None
     ends_in_x = re.search("[a-z]X$", name) and name[:-1] + "Y" not in kinds
@@ -49,7 +52,7 @@ def guess_role(
     is_dated = kind == "number" and _DATE_NAME.search(words)
     if is_dated and any(low <= values.min() and values.max() <= high for low, high in _DAY_NUMBERS):
         return "label", "Its name and its numbers are those of dates", None
-    if kind == "number" and not (values.head(100).dropna() % 1 == 0).all():
+    if kind == "number" and (np.modf(values.to_numpy()[:100])[0] > 0).any():
         return "decision", "", None
     return _by_repeats(name, words, values.dropna(), kind, has_name)
 
@@ -77,18 +80,15 @@ def _by_repeats(
         if is_id or is_counter or (has_name is None and values.min() in (0, 1)):
             is_spread = kind == "number" and has_name and not is_id and values.max() > 50 * (len(values) + values.min())
             doubt = _ask(name, "is named like a counter, but its numbers lie far apart", "label", "decision")
-            return "label", "Its values never repeat: they count or identify the rows", doubt if is_spread else None
-        if len(values) >= 50 and values.min() in (0, 1):
+            return "label", "It numbers or identifies the rows", doubt if is_spread else None
+        if len(values) >= _LONGEST_SWEEP and values.min() in (0, 1):
             return "decision", "", _ask(name, "numbers the rows, but is not named like a counter", "decision", "label")
     elif is_id and not are_few(distinct, len(values)):
         doubt = _ask(name, "is named like an ID, but some values repeat", "label", "decision")
         return "label", "It is named like an ID, and has many different values", doubt if distinct > 1 else None
-    elif (is_id or (is_counter and has_name and kind == "number")) and distinct > 2:
-        return (
-            "decision",
-            "",
-            _ask(name, "is named like an ID or a counter, but its values repeat", "decision", "label"),
-        )
+    elif (is_id or (is_counter and kind == "number")) and distinct > 2:
+        named = "has no name, as an index has none" if has_name is False else "is named like an ID or a counter"
+        return "decision", "", _ask(name, f"{named}, but its values repeat", "decision", "label")
     return "decision", "", None
 
 

@@ -24,7 +24,7 @@ from chunkviz.tables.read.workbook import read_workbook
 from chunkviz.tables.reading import Layout
 from chunkviz.tables.table import Table
 
-_JSON_START = re.compile(r'\s*(\[\s*)*(\{\s*["}]|\[\s*\]\s*$)|\s*\[\s*\[')
+_JSON_START = re.compile(r'(\s*//.*\n)*\s*((\[\s*)*(\{\s*["}]|\[\s*\]\s*$)|\[\s*\[)')
 _ARFF_START = re.compile(r"(?i)(\s*%.*\n)*\s*@relation\b")
 
 
@@ -105,7 +105,9 @@ def _grid(data: bytes, name: str, layout: Layout) -> Grid:
     if not text or text.isspace():
         raise TableError("The file is empty.")
     if "\0" in text:
-        raise TableError("The file holds NUL bytes: it is not a table, or its encoding must be set (UTF-16-LE?).")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        causes = "the file is damaged, or is not a table, or its encoding must be set (UTF-16-LE?)"
+        raise TableError(f"There is a NUL byte on line {line}: {causes}.")
     if text.lstrip().startswith("```"):  # copied with its Markdown fence
         text = re.sub(r"(?m)^```\w*", "", text)
     if text.startswith("%PDF") or re.match(r"(?i)\s*<(\?xml|!doctype|html|table)", text):

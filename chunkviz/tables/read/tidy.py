@@ -70,6 +70,8 @@ def tidy(grid: Grid, name: str, chosen: Overrides) -> Table:
         grid.notes.append(f"Goals, from the + or - in the name: {', '.join(goals[:20])}.")
     if strict and not {"decision", *GOAL_ROLES} & set(guessed.values()):
         causes = " ".join(f"{quoted(header)}: {why}." for header, why in list(reasons.items())[:3])
+        if len(columns) == 1 and grid.layout.separator and columns[0].kind == "text":
+            causes += " Only one column was found: if the file has more, set the separator."
         answers = {f"Use {quoted(header)}": {header: "decision"} for header in list(reasons)[:3]}
         question = next(iter(grid.questions), Question("Group the rows by a column all the same?", "roles", answers))
         raise TableError(f"There is no usable column to cluster on. {causes}", question)
@@ -103,12 +105,11 @@ def _data_rows(grid: Grid, lines: Mapping[int, str]) -> tuple[list[str], Array]:
             raise TableError(_NO_DATA)
         return remaining
 
-    names, forms = grid.names, {}
+    names, forms, empty = grid.names, {}, 0
     if names is not None:
         rows = np.arange(len(grid.lines))  # a record is a row, even if all of it is missing
     else:
-        if empty := int(rows[-1] - rows[0]) + 1 - len(rows):
-            grid.notes.append(f"Skipped {counted(empty, 'empty row')}.")
+        empty = int(rows[-1] - rows[0]) + 1 - len(rows)
         candidates = left()[~np.isin(left(), kept)] if kept else left()
         names = find_header(grid, candidates if len(candidates) else rows)
         rows = np.union1d(rows, kept).astype(int) if kept else rows
@@ -129,6 +130,7 @@ def _data_rows(grid: Grid, lines: Mapping[int, str]) -> tuple[list[str], Array]:
     grid.skipped = {row: why for row, why in sorted((grid.skipped | unwanted).items()) if row not in kept}
     grid.doubts = {row: why for row, why in grid.doubts.items() if row not in chosen and row not in grid.skipped}
     _report_rows(grid)
+    grid.notes += [f"Skipped {counted(empty, 'empty row')}."] * bool(empty)
     return names if grid.fields is None else margins.aligned(grid, grid.fields, left(), names), left()
 
 
@@ -153,10 +155,10 @@ def reading_of(grid: Grid) -> Reading:
     shown = {*range(_RAW_TOP), *range(start - 2, start + _RAW_TOP), *range(height - _RAW_BOTTOM, height), *marked}
     rows = sorted(row for row in shown if 0 <= row < height)
     raw = []
-    for row, cells in zip(rows, replace(grid, columns=grid.columns[:_RAW_COLUMNS]).rows(rows), strict=True):
-        why = grid.skipped.get(row, "empty" if grid.names is None and not any(grid.rows([row])[0]) else "")
+    for row, cells in zip(rows, grid.rows(rows), strict=True):
+        why = grid.skipped.get(row, "empty" if grid.names is None and not any(cells) else "")
         mark = "header" if row in grid.header else "skipped" if why else "data"
-        raw.append(RawRow(int(grid.lines[row]), tuple(cell[:60] for cell in cells), mark, why))
+        raw.append(RawRow(int(grid.lines[row]), tuple(cell[:60] for cell in cells[:_RAW_COLUMNS]), mark, why))
     notes, questions = tuple(grid.notes[:_MOST_NOTES]), tuple(grid.questions[:_MOST_QUESTIONS])
     return Reading(grid.layout, notes, grid.sheets, questions, tuple(raw), grid.line_word)
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -26,12 +27,14 @@ _STATISTICS: dict[str, list[Statistic]] = {
     _MEANS: [np.mean],
     "median": [np.median],
     "min(imum)?|lowest": [np.min],
-    "max(imum)?|highest": [np.max],
+    "max(imum)?|highest|out of|possible": [np.max],
     r"s\.?d|std|st\.? ?dev|deviation": [np.std, partial(np.std, ddof=1)],
     "count": [len],
 }
 _WORD, _ANY = r"(?i)(^|[\s(_*-])({})($|[\s:.()_*-])", "|".join(_STATISTICS)
-_BARE = re.compile(rf"(?i)(\w+ )?({_SUMS}|{_MEANS})(?<!all)( \w+)?:?")
+_BARE = re.compile(
+    rf"(?i)(\w+ )?({_SUMS}|{_MEANS})(?<!all)( \w+)?:?|max\w*\.? (marks?|points|score)|out of|.* possible"
+)
 _MOST_FAILURES, _BOTTOM_ROWS, _SEARCHED_ROWS = 100, 20, 5_000
 _TELLING_DIGITS, _PROVING_DIGITS = 3, 6
 """How many digits must agree, under a label that says nothing, for a question and for a proof."""
@@ -51,12 +54,12 @@ def mark_totals(grid: Grid, rows: Array, forms: dict[int, str], mark: str) -> No
             continue
         row = grid.rows(rows[at : at + 1])[0]
         named, stated = _named(labels[at][1]), _stated(row, columns, mark)
-        starts = [0, *(total + 1 for total in list(agreeing)[-30:])]
+        starts = [0, *(total + 1 for total in list(islice(reversed(agreeing), 30))[::-1])]
         spans = [(start, at) for start in starts[::-1]]
         spans += [(at + 1, following), (at + 1, len(rows))] if named and at == starts[-1] else []  # a total on top
         least = 1 if np.sum in named and len(labels) > 2 else 2  # among subtotals, a group may have one row
         statistics = named or ([np.sum] if labels[at][1] else [np.sum, np.mean])
-        if len(re.sub(r"\D", "", "".join(row[column] for column in stated))) < _TELLING_DIGITS:
+        if sum(_digits(*number) for number in stated.values()) < _TELLING_DIGITS:
             statistics, spans = statistics[:1], spans[: len(starts)]  # too little to go on for the rarer readings
         blocks = (start + np.flatnonzero(is_data[start:end]) for start, end in spans)
         found = (_agreement(stated, numbers, block, statistics) for block in blocks if len(block) >= least)
@@ -66,7 +69,7 @@ def mark_totals(grid: Grid, rows: Array, forms: dict[int, str], mark: str) -> No
             continue
         disproved.add(labels[at])
         if _BARE.fullmatch(labels[at][1]) and uses[labels[at]] == 1 and (np.sum in named or not 0 < at < len(rows) - 3):
-            grid.doubts[int(rows[at])] = "a total, though its numbers do not all agree"
+            grid.doubts[int(rows[at])] = "a total or a summary, though its numbers do not all agree"
     # Where sum, mean or max is a category of the data, the other such words in that column may well be too.
     mixed = {column for column, word in disproved if re.fullmatch(f"(?i){_ANY}", word)}
     proofs = Counter(labels[at] for at in agreeing)
@@ -121,9 +124,11 @@ def _possible_sums(numbers: list[Array]) -> Array:
 
 def _stated(row: Row, columns: list[int], mark: str) -> dict[int, tuple[float, float]]:
     """The row's numbers, each with the worth of its last digit."""
-    values = leading_numbers([row[column] for column in columns], mark)
+    cells = [row[column] for column in columns]
+    is_plain = all(re.fullmatch(rf"(-?\d+(\{mark}\d+)?)?", cell) for cell in cells)  # far quicker, for one row
+    values = [float(cell.replace(",", ".") or "nan") for cell in cells] if is_plain else leading_numbers(cells, mark)
     decimals = (len(re.split(r"\D", row[column].partition(mark)[2])[0]) for column in columns)
-    return {c: (v, 10.0**-d) for c, v, d in zip(columns, values, decimals, strict=True) if np.isfinite(v)}
+    return {c: (v, 10.0 ** -min(d, 300)) for c, v, d in zip(columns, values, decimals, strict=True) if np.isfinite(v)}
 
 
 @np.errstate(all="ignore")
@@ -149,5 +154,10 @@ def _agreement(
         if not fits and not (cells == value).all():  # a group's own year or code
             return 0
         if fits and (cells.any() if fits[0] is np.sum else np.ptp(cells) > 0):
-            digits[(cells[:50] / value).round(6).tobytes()] = len(f"{abs(value) / last_digit:.0f}".strip("0")) or 1
-    return sum(digits.values())
+            digits[(cells[:50] / value).round(6).tobytes()] = _digits(value, last_digit)
+    is_halfway = len(block) == 2 and statistics[0] is not np.sum  # as any middle setting is
+    return max(sum(digits.values()) - is_halfway, bool(digits))
+
+
+def _digits(value: float, last_digit: float) -> int:
+    return len(f"{abs(value) / last_digit:.0f}".strip("0")) or 1

@@ -23,16 +23,20 @@ _TABS = {
     "tables": "My tables",
 }
 PARAMS = {"tab": tab(*_TABS)}
+_FORMATS = "CSV, TSV, Excel, ODS, Parquet, ARFF or JSON, zipped or not, or a .chunkviz project. Only you can see it."
 _NOTES_IN_VIEW, _PREVIEW_ROWS = 3, 100
 
 
 def show() -> None:
     project = sources.project()
     _bring()
-    with st.container():  # always one place, so that the tabs are not rebuilt as messages come and go
+    with st.container():  # always one place, so that what follows is not rebuilt as messages come and go
         if refusal := sources.refusal():
             data_reading.refused(refusal)
         _what_was_read(project)
+    with st.container():
+        if source := project.original.source:
+            data_reading.options(source, project.original.table.reading)
     name, container = widgets.tabs("tab", _TABS)
     with container:
         if name == "columns":
@@ -60,9 +64,10 @@ def _bring() -> None:
             st.session_state["uploads"] += 1  # a fresh box lets go of the file, and takes the same one again
             load(Source(upload.name, upload.getvalue()))
 
-    upload, paste = st.columns([4, 1], vertical_alignment="bottom")
-    label = "CSV, TSV, Excel, ODS, Parquet, ARFF or JSON, zipped or not, or a .chunkviz project. Only you can see it."
-    upload.file_uploader(label, key=f"uploader {uploads}", on_change=uploaded)
+    upload, formats, paste = st.columns([3, 4, 1.6], vertical_alignment="center")
+    upload.file_uploader("Upload a table", key=f"uploader {uploads}", on_change=uploaded, label_visibility="collapsed")
+    with formats:
+        widgets.words(_FORMATS, quiet=True)
     with paste.popover("Paste cells", icon=":material/content_paste:", width="stretch"), st.form("paste", border=False):
         st.text_area("Cells copied from a spreadsheet", key="pasted", height=180, width=420)
         st.form_submit_button("Read them", on_click=lambda: load(Source(PASTED, st.session_state["pasted"].encode())))
@@ -82,8 +87,6 @@ def _what_was_read(project: Project) -> None:
         widgets.bullets(notes[:_NOTES_IN_VIEW])
         with st.expander(counted(len(notes) - _NOTES_IN_VIEW, "more note"), type="compact"):
             widgets.bullets(notes[_NOTES_IN_VIEW:])
-    if source:
-        data_reading.options(source, project.original.table.reading)
 
 
 def _by_role(table: Table) -> str:

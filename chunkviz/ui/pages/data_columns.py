@@ -69,7 +69,7 @@ def _many_roles(names: list[str]) -> None:
         _set_roles(dict.fromkeys(st.session_state[f"{key} columns"], st.session_state[f"{key} role"]))
 
     with st.popover("Set many roles", key=f"{key} box"), st.form(key, border=False, width=420):
-        st.selectbox("Give the role", list(_ROLES), format_func=_ROLES.__getitem__, key=f"{key} role")
+        st.radio("Give the role", list(_ROLES), format_func=_ROLES.__getitem__, key=f"{key} role", horizontal=True)
         st.multiselect("To these columns", names, key=f"{key} columns", placeholder="Type to find several at once")
         st.form_submit_button("Set their role", type="primary", on_click=apply)
 

@@ -43,12 +43,12 @@ _ENCODINGS = {
 _OPTIONS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "separator": ("Separator", {mark: name for name, mark in SEPARATORS.items()}),
     "encoding": ("Encoding", _ENCODINGS),
-    "decimal": ("Decimal mark", {".": "point: 1,234.5", ",": "comma: 1.234,5"}),
+    "decimal": ("Decimal mark", {".": "point", ",": "comma"}),
     "header": ("Header row", {0: "none"} | {at: f"row {at}" for at in range(1, 101)}),
     "day_first": ("Dates", {True: "day first", False: "month first"}),
-    "century": ("Two-digit years", {year: f"{year} to {year + 99}" for year in (1900, 1930, 1950, 1969, 2000)}),
-    "merge_case": ("Oak and oak", {True: "are the same", False: "differ"}),
-    "multiline": ("A quoted cell", {True: "may run over lines", False: "ends with its line"}),
+    "century": ("Two-digit years", {year: f"from {year}" for year in (1900, 1930, 1950, 1969, 2000)}),
+    "merge_case": ("Merge by case (Oak, oak)", {True: "on", False: "off"}),
+    "multiline": ("Quotes span lines", {True: "yes", False: "no"}),
     "orient": ("Outer keys name", {"columns": "columns", "rows": "rows"}),
 }
 _ALWAYS_OPEN = ("separator", "encoding", "decimal", "header")
@@ -58,8 +58,7 @@ _QUESTIONS_IN_VIEW = 2
 
 def questions(source: Source, asked: Sequence[Question]) -> None:
     def ask(at: int) -> None:
-        with st.container(border=True, key=f"question_{at}", horizontal=True, vertical_alignment="center"):
-            st.markdown(":material/help:", width="content")
+        with st.container(key=f"question_{at}", horizontal=True, vertical_alignment="center", gap="xsmall"):
             widgets.words(asked[at].text)
             _answers(source, asked[at], f"question {at}")
 

@@ -1,0 +1,57 @@
+"""On the Data page every guess can be seen and undone."""
+
+from tests.browser.test_projects import back, on_screen, reload, set_reading
+
+MARKS = b"""Class 7B
+
+pupil,group,test,exam,code
+Ann,red,absent,40,007
+Bo,Red,55,61,012
+Cy,blue,38,49,110
+Di,blue,81,72,045
+Ed,red,64,70,<b>x
+Total,,238,290,
+"""
+
+
+def marks_of(visitor):
+    pressed = visitor.page.locator(".sheet [aria-pressed=true]")
+    return [button.get_attribute("aria-label") for button in pressed.all()]
+
+
+def test_a_click_on_the_raw_sheet_changes_what_a_line_is(visitor):
+    visitor.open("data").upload("marks.csv", MARKS)
+    assert "6 rows" in visitor.text and "Kept line 9" in visitor.text and "Separator" not in visitor.text
+    visitor.page.get_by_text("Reading options").click()
+    assert marks_of(visitor.settle())[:3] == ["Skip: line 1", "Header: line 3", "Data: line 4"]
+    assert "<b>x" in visitor.page.locator(".sheet").inner_text()
+    assert "5 rows" in visitor.press("Skip it").text and marks_of(visitor)[-1] == "Skip: line 9"
+    assert "4 rows" in visitor.press("Skip: line 5").text
+    assert "stays as it was" in visitor.press("Header: line 9").text and "4 rows" in visitor.press("Dismiss").text
+    assert "pupil Ann" in visitor.press("Add to header: line 4").text
+    assert on_screen(visitor.press("Data: line 4")).table.frame.pupil.tolist() == ["Ann", "Cy", "Di", "Ed"]
+    assert "4 rows" in reload(visitor).text
+    visitor.page.get_by_text("Reading options").click()
+    assert "6 rows" in visitor.press("Undo my changes").text
+
+
+def test_types_case_and_many_roles_can_be_set(visitor):
+    visitor.open("data").upload("marks.csv", MARKS)
+    assert "Not clustered on. Its words seldom repeat." in visitor.text
+    visitor.choose("Type of column 5", "number").page.locator(".st-key-column_4 summary").click()
+    assert "line 8: “<b>x”" in visitor.text
+    assert "merged" not in set_reading(visitor, "Merge by case", "off").page.get_by_test_id("stMain").text_content()
+    visitor.press("Set many roles").page.get_by_test_id("stRadio").get_by_text("goal: maximise").click()
+    visitor.page.get_by_role("combobox", name="To these columns").click()
+    for name in ("test", "exam"):
+        visitor.page.get_by_role("option", name=name).click()
+    visitor.page.keyboard.press("Escape")
+    table = on_screen(visitor.press("Set their role")).table
+    assert (table.goals, table.kinds["code"], table.frame.group.nunique()) == (["test", "exam"], "number", 3)
+
+
+def test_another_type_on_a_sample_makes_a_copy(visitor):
+    copy = on_screen(visitor.open("data?sample=cars&depth=3").choose("Type of column 1", "category"))
+    assert (copy.title, copy.table.kinds["name"], len(copy.table.goals)) == ("Cars (copy)", "category", 3)
+    assert (len(copy.table), copy.settings.max_depth) == (406, 3)
+    assert on_screen(back(visitor)).table.kinds["name"] == "text"
