@@ -24,7 +24,7 @@ MEANINGS = {
 }
 _GRID, _SHADES = 70, 3
 _GROUND = "rgba(128,136,150,{})".format
-_STILL = {"fixedrange": True, "showgrid": False, "title_standoff": 12}
+_STILL: Spec = {"fixedrange": True, "showgrid": False, "title_standoff": 12}
 
 
 def ground_figure(arena: Arena, reached: Array) -> go.Figure:
