@@ -24,9 +24,8 @@ def run() -> None:
         name: st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, default=name == "explore")
         for titles in _BAR.values()
         for name, title in titles.items()
-        if (APP_FOLDER / "pages" / f"{name}.py").exists()
     }
-    bar = {menu: [pages[name] for name in names if name in pages] for menu, names in _BAR.items()}
+    bar = {menu: [pages[name] for name in names] for menu, names in _BAR.items()}
     page = st.navigation(bar, position="top")
     name = page.url_path or "explore"
     sidebar_state: Any = "collapsed" if page.title in ("Learn", "Evolve") else 265
