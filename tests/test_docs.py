@@ -1,24 +1,58 @@
 import re
+import shutil
+
+import pytest
 
 from chunkviz.common import APP_FOLDER
 from chunkviz.ui.pages.learn import STEPS
 
+MANUAL = [APP_FOLDER / "README.md", APP_FOLDER / "CHANGELOG.md", *sorted((APP_FOLDER / "docs").glob("*.md"))]
 
-def test_the_references_examples_run(monkeypatch):
-    monkeypatch.chdir(APP_FOLDER)
-    text, names = (APP_FOLDER / "docs/reference.md").read_text(encoding="utf-8"), {}
-    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(example, names)
-    assert names["found"].goals[:10, 0].tolist() == list(range(10))
+
+@pytest.fixture
+def examples(monkeypatch, tmp_path):
+    """Runs a page's Python, and returns the names that it made."""
+    shutil.copytree(APP_FOLDER / "data", tmp_path / "data")
+    monkeypatch.chdir(tmp_path)
+
+    def run(page):
+        names = {}
+        for example in re.findall(r"```python\n(.*?)```", (APP_FOLDER / "docs" / page).read_text("utf-8"), re.DOTALL):
+            exec(example, names)
+        return names
+
+    return run
+
+
+def test_the_references_examples_run(examples):
+    names = examples("reference.md")
+    assert names["found"].evaluated[:10].tolist() == names["paid"]
     assert len(names["found"].evaluated) == 32
 
 
-def test_the_forests_examples_run():
-    text, names = (APP_FOLDER / "docs/forest.md").read_text(encoding="utf-8"), {}
-    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(example, names)
+def test_the_projects_examples_run(examples):
+    assert examples("projects.md")["project"].table.goals == ["economy (mpg)"]
+
+
+def test_the_forests_examples_run(examples):
+    names = examples("forest.md")
     assert names["shares"].sum(axis=1).round(9).tolist() == [1] * 5
     assert names["clusters"].shape == (344,)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_the_manuals_links_lead_somewhere():
+    broken = []
+    for page in MANUAL:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, path, anchor))
+    assert broken == []
 
 
 def test_the_teaching_guide_links_to_every_step():
