@@ -19,3 +19,8 @@ def sliders(app):
     """The live sliders on the page, by name: each with its `value`, and the `note` on what holds it back."""
     groups = mounted(app, "sliders.js")
     return {each["name"]: each | {"value": data["values"][each["name"]]} for data in groups for each in data["sliders"]}
+
+
+def chart_names(app):
+    """The keys of the charts and live views in the page's body, in order."""
+    return [element.proto.id.split("-", 2)[2] for element in app.main.get("bidi_component")]
