@@ -123,9 +123,8 @@ def test_every_view_shows_its_charts_and_words_or_says_why_not(table):
             assert told[0] in app.info[0].value and not drawn(app), link
         else:
             assert set(charts.split()) <= set(chart_names(app)), link
-            assert re.search(words.format(rows=counted(rows, "row"), columns=counted(columns, "column")), html(app)), (
-                link
-            )
+            words = words.format(rows=counted(rows, "row"), columns=counted(columns, "column"))
+            assert re.search(words, text(app)), link
 
 
 @pytest.mark.parametrize("table", ["cars", "only categories", "gaps and dates", "three rows"])
