@@ -6,7 +6,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from chunkviz import TableError, read_table
+from chunkviz import Project, TableError, read_table
 from chunkviz.tables import export
 from chunkviz.tables.samples import SAMPLES, load_sample
 
@@ -59,3 +59,10 @@ def test_every_sample_survives_a_round_trip(key):
 def test_a_word_among_dates_is_written_with_them():
     cells = pd.Series([pd.Timestamp("2024-01-31"), "soon", None], dtype=object)
     assert export.to_csv(pd.DataFrame({"day": cells})).decode("utf-8-sig").split() == ["day", "2024-01-31", "soon"]
+
+
+def test_a_wide_table_is_exported_without_a_warning():
+    project = Project(pd.DataFrame(np.random.default_rng(0).random((20, 150))).add_prefix("c"))
+    assigned = project.assigned(export.to_csv(project.table.frame))
+    for frame in (export.with_leaves(project.table, project.leaves), assigned.frame(), assigned.for_export()):
+        assert pd.read_csv(io.BytesIO(export.to_csv(frame))).leaf.tolist() == project.leaves.tolist()

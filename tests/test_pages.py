@@ -71,6 +71,11 @@ UPLOADS = {
     "all alike": "x,y,a+,b-\n" + "1,2,3,4\n" * 12,
     "gaps and dates": "day,x,kind,empty,cost-\n"
     + "".join(f"2024-01-{at + 1:02},{at if at % 5 else ''},{'ab '[at % 3]},,{at * 7 % 9 or ''}\n" for at in range(28)),
+    "wide": pd.DataFrame(np.random.default_rng(0).random((20, 112)).round(2), columns=[*range(110), "a+", "b-"])
+    .add_prefix("c")
+    .to_csv(index=False)
+    + "0.1," * 111
+    + "\n",
     "huge values": "x,y,a+,b-\n" + "".join(f"{at - 9}e306,{at % 4}e-300,{at}e305,{at * 7 % 5}\n" for at in range(20)),
 }
 

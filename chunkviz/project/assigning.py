@@ -34,11 +34,11 @@ class Assigned:
         """The rows with `leaf` and `group`. Columns of theirs with those names become `leaf_2` and `group_2`."""
         added = self._added(self.leaves)
         moved = {name: export.unused_name(name, [*map(str, self.rows), *added]) for name in added}
-        return self.rows.rename(columns=moved).assign(**added)
+        return export.beside(self.rows.rename(columns=moved), added)
 
     def for_export(self) -> pd.DataFrame:
         added = self._added(export.leaf_cells(self.leaves))
-        return self.rows.assign(**{export.unused_name(name, self.rows): cells for name, cells in added.items()})
+        return export.beside(self.rows, {export.unused_name(name, self.rows): cells for name, cells in added.items()})
 
     def _added(self, leaves: Array) -> dict[str, Array]:
         return {"leaf": leaves} | ({} if self.groups is None else {"group": self.groups})

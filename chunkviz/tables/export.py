@@ -50,7 +50,12 @@ def with_columns(table: Table, added: Mapping[str, Any], rows: Array | None = No
         if table.subset and rows is None:
             values = pd.Series(np.asarray(values, object), table.subset.rows).reindex(frame.index, fill_value=LEFT_OUT)
         more[unused_name(name, [*frame.columns, *more])] = values
-    return pd.concat([frame, pd.DataFrame(more, frame.index)], axis=1)
+    return beside(frame, more)
+
+
+def beside(frame: pd.DataFrame, more: Mapping[str, Any]) -> pd.DataFrame:
+    """In one step: pandas warns when a column is inserted into a wide frame."""
+    return pd.concat([frame, pd.DataFrame(dict(more), frame.index)], axis=1)
 
 
 def leaf_cells(labels: Array) -> Array:
