@@ -1,4 +1,4 @@
-"""read_table beside a bare pandas.read_csv."""
+"""read_table, which uses every core, beside a bare pandas.read_csv, which uses one."""
 
 import subprocess
 import sys

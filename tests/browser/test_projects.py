@@ -157,6 +157,7 @@ def test_back_takes_no_goal_from_one_upload_to_another(visitor):
     first = on_screen(back(visitor))
     assert (first.title, first.table.goals) == ("a.csv", ["cost"])
     visitor.page.go_forward()
+    visitor.page.get_by_text("40 rows and 3 columns").wait_for()
     second = on_screen(visitor.settle())
     assert (second.title, second.table.roles) == ("b.csv", read_table(OTHER).roles)
 

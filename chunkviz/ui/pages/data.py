@@ -64,7 +64,7 @@ def _bring() -> None:
             st.session_state["uploads"] += 1  # a fresh box lets go of the file, and takes the same one again
             load(Source(upload.name, upload.getvalue()))
 
-    upload, formats, paste = st.columns([3, 4, 1.6], vertical_alignment="center")
+    upload, formats, paste = st.columns([4, 3.6, 1.6], vertical_alignment="center")
     upload.file_uploader("Upload a table", key=f"uploader {uploads}", on_change=uploaded, label_visibility="collapsed")
     with formats:
         widgets.words(_FORMATS, quiet=True)

@@ -68,7 +68,7 @@ def _many_roles(names: list[str]) -> None:
         st.session_state["many roles set"] += 1
         _set_roles(dict.fromkeys(st.session_state[f"{key} columns"], st.session_state[f"{key} role"]))
 
-    with st.popover("Set many roles", key=f"{key} box"), st.form(key, border=False, width=420):
+    with st.popover("Set many roles", key=f"{key} box"), st.form(key, border=False, width=500):
         st.radio("Give the role", list(_ROLES), format_func=_ROLES.__getitem__, key=f"{key} role", horizontal=True)
         st.multiselect("To these columns", names, key=f"{key} columns", placeholder="Type to find several at once")
         st.form_submit_button("Set their role", type="primary", on_click=apply)
