@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -27,6 +29,13 @@ def peak_kilobytes(path: Path) -> int:
     return int(subprocess.run([sys.executable, "-c", _PEAK, path], capture_output=True, check=True).stdout)
 
 
+def processor_seconds(job: Callable[[], object]) -> float:
+    """Summed over all cores."""
+    started = time.process_time()
+    job()
+    return time.process_time() - started
+
+
 def run(folders: Folders) -> None:
     large, small = (blobs_csv(folders.scratch, rows) for rows in (1_000_000, 100_000))
     jobs = {
@@ -38,6 +47,8 @@ def run(folders: Folders) -> None:
     report(
         "1M × 20: time ÷ pandas.read_csv's", times["ours"] / times["pandas"], most=2, detail=f"{times['ours']:.2f} s"
     )
+    ours, theirs = (min(processor_seconds(jobs[name]) for _ in range(3)) for name in ("ours", "pandas"))
+    report("1M × 20: processor time ÷ pandas.read_csv's", ours / theirs)
     report("time for ten times the rows", times["ours"] / times["tenth"], most=12)
     peak = peak_kilobytes(large)
     report("peak memory for ten times the rows", peak / peak_kilobytes(small), most=12, detail=f"{peak / 1024:.0f} MB")

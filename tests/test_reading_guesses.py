@@ -87,6 +87,7 @@ TOWNS = "area,town,n,cost / N,a,11,2.5 / N,b,23,4.25 / {},34,6.75 / S,c,57,1.5 /
         ("name,a,b / Ann,1,2 / Bo,x,y / Cy,5,9 / Di,1,1 / Ed,7,2", [], False),
         ("name,a,b / Ann,1,2 / Bo,3,4 / Cy,5,9 / Maria de la Cruz,,", [], False),
         ("name,a,b / Ann,1,2 / Bo,3,4 / Cy,5,9 / Di,left the school,left the school", [], False),
+        ("name,a,b / Ann,1,2 / Bo,3,4 / Cy,5,9 / new boy from Spain,,", [], True),
         ("name,a,b / ,-,- / Ann,1,2 / Bo,3,4", [2], False),
         ("name,a,b / ,kg,cm / Ann,1,2 / Bo,3,4", [2], False),
         (f"Report / {SHOPS} /  / * figures for May are estimates", [1, 7], False),
@@ -108,6 +109,10 @@ def test_a_row_goes_only_on_proof(text, lines, asks):
         ("n,T,T,T,T / n,x,x,y,y / ,a,b,a,b / Ann,1,2,3,9 / Bo,7,1,5,2", "n|T x a|T x b|T y a|T y b"),
         ("age,hours,married / 39,2940,married / 35,2040,divorced / 33,693,married", "age|hours|married"),
         (",16.5,16.75,17.25 / 71,9,0,20 / 70,0,30,1 / 69,19,1,1 / 68,4,1,3", "column 1|16.5|16.75|17.25"),
+        ("Class,7B,May /  / name,a,b / Ann,1,2 / Bo,3,7 / Cy,4,4", "name|a|b"),
+        ("Year,2024,5 /  / name,a,b / Ann,1,2 / Bo,3,7 / Cy,4,4", "name|a|b"),
+        ("name,a,b / Ann,absent,absent / Bo,ill,away / Cy,3,7 / Di,4,4 / Ed,1,9", "name|a|b"),
+        ("Zed,, / Ann,1,2 / Bo,3,7 / Cy,4,4", "column 1|column 2|column 3"),
         ("Class,7B / Teacher,Ms Day /  / name,a,b / Ann,1,2 / Bo,3,7", "name|a|b"),
         ("Ann,absent,4 / Bo,3,4 / Cy,5,9 / Di,1,1", "column 1|column 2|column 3"),
         ("Ann,1,2 / Bo,gone,away / Cy,5,9 / Di,1,1 / Ed,8,3", "column 1|column 2|column 3"),
@@ -135,6 +140,8 @@ def test_the_header_keeps_its_words_and_takes_no_data(text, names):
         ("Reynolds number", "10|1000|50000|200", "label", True),
         ("date", "20240131|20240201|20240131", "label", False),
         ("days to date", "14|3|90", "decision", False),
+        ("config_a", "|".join(map(str, range(25))), "decision", True),
+        ("user_id", "|".join(map(str, [*range(20), 3])), "label", True),
         ("65+", "14|3|90", "decision", True),
         ("recall@10+", "0.1|0.3|0.2", "maximize", False),
         ("cost- ($)", "1|5|2", "minimize", False),
@@ -299,6 +306,8 @@ def test_packed_tables():
     several = zipped({"README": "words " * 99, "shops.csv": text, "book.xlsx": xlsx([["n"], [1], [5]])})
     assert len(read(several, sheet="shops.csv")) == 3
     assert read(several).reading.sheets == ("README", "shops.csv", "book.xlsx")
+    with pytest.raises(TableError, match="no file “other” in the zip"):
+        read(several, sheet="other")
     with pytest.raises(TableError, match="damaged"):
         read(gzip.compress(text)[:-9])
 
