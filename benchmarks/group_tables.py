@@ -33,7 +33,7 @@ def unrelated_columns(seed: int) -> Iterator[tuple[str, Array]]:
     """As a table of customers might be: amounts, categories, ratings and counts, none bearing on another."""
     rng = np.random.default_rng(seed)
     for rows, _ in product(_NOISE_ROWS, range(12)):
-        columns = [rng.normal(size=rows) for _ in range(rng.integers(1, 6))]
+        columns: list[Array] = [rng.normal(size=rows) for _ in range(rng.integers(1, 6))]
         for count in rng.integers(2, 6, rng.integers(1, 5)):
             columns.append(rng.choice(list("abcde")[:count], rows, p=rng.dirichlet([3] * count)))
         columns += [rng.binomial(4, rng.uniform(0.2, 0.8), rows) for _ in range(rng.integers(3))]

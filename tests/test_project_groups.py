@@ -24,6 +24,7 @@ def sizes(project):
 
 def test_groups_are_named_for_what_sets_them_apart(project):
     assert list(sizes(project).values()) == [150, 100, 50]
+    assert Project(load_sample("rings")).group_names[0] == "widely spread"
     assert [name.split(",")[0] for name in project.group_names] == ["low spend", "high spend", "high age"]
 
 
@@ -57,6 +58,11 @@ def test_new_rows_get_a_group_once_there_are_groups(project):
     assert "group" not in project.assign(new)
     project.rename_group(2, "Seniors").rename_group(0, "Thrifty")
     assert project.assign(new)["group"].tolist() == ["Seniors", "Thrifty"]
+
+
+def test_a_number_that_cannot_be_reached_is_told_of(project):
+    assert not project.set_groups(5).find_groups().notes
+    assert "they make 2" in Project(pd.DataFrame({"x": [0.5, 2.5] * 10})).set_groups(5).find_groups().notes[0]
 
 
 def test_preparing_columns_changes_the_groups(project):

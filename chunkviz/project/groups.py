@@ -103,6 +103,8 @@ def _grouped(study: Study, space: str, seed: int, grouping: Grouping, progress: 
         for name, now in zip(named_by, division.sizes.tolist(), strict=True)
         if name and (then := marked_size(table, name.group)) != now
     ]
+    if (made := int(stages[0].max()) + 1) < (grouping.n_groups or 0):
+        notes.append(f"The rows are too much alike for {grouping.n_groups} groups: they make {made}.")
     return Grouped(space, seed, grouping, division, names, named_by, tuple(set_aside), tuple(notes))
 
 

@@ -69,7 +69,8 @@ def border_figure(line: Line, groups: tuple[int, int], names: Sequence[str], *, 
     low = min(np.quantile(part, 0.01) for part in (line.first, line.second))
     high = max(np.quantile(part, 0.99) for part in (line.first, line.second))
     count = int(np.clip(2 * np.sqrt(len(own)), _FEWEST_BARS, _MOST_BARS))
-    edges = np.linspace(*base.padded(np.array([low, high]), 0.08), count + 1)
+    start, stop = base.padded(np.array([low, high]), 0.08)
+    edges = np.linspace(start, stop, count + 1)
     parts = [
         (places, colour_of(group), f"{group} · {literal(names[group], 22)}")
         for places, group in zip((line.first, line.second), groups, strict=True)

@@ -1,6 +1,7 @@
 """On the Groups page: a card for each group, on which it is renamed, merged or split."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -57,7 +58,7 @@ def _changes(found: Grouped, group: int, key: str) -> None:
             regroup(lambda project: project.merge_groups(group, other))
 
     others = {other: title for other, title in titles_of(found).items() if other != group}
-    look = {"placeholder": "another group", "width": 320, "disabled": not others}
+    look: dict[str, Any] = {"placeholder": "another group", "width": 320, "disabled": not others}
     st.selectbox("Merge it with", others, None, others.__getitem__, f"merge {key}", on_change=merge, **look)
     st.button(
         "Split it in two",
