@@ -61,6 +61,7 @@ class Border:
     is_joined: bool
     """They hold rows of one mass."""
     is_sample: bool
+    has_categories: bool
 
 
 def border(study: Study, found: Grouped, first: int, second: int) -> Border:
@@ -75,7 +76,8 @@ def _border(study: Study, found: Grouped, first: int, second: int) -> Border:
     line = line.reversed() if line and first > second else line
     if line and not line.has_gap:
         line = _where_they_meet(division, first, second) or line
-    return Border((first, second), line, bool(division.joined[first, second]), len(survey.rows) < len(study))
+    is_sample, has_categories = len(survey.rows) < len(study), bool(survey.ground.steps.any())
+    return Border((first, second), line, bool(division.joined[first, second]), is_sample, has_categories)
 
 
 def _where_they_meet(division: Division, first: int, second: int) -> Line | None:

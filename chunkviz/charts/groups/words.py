@@ -8,7 +8,7 @@ from chunkviz.common import counted
 from chunkviz.project.rules import Description
 
 _CLEAR_GAP = 1 / 3
-_FEW_ROWS, _HEAVY_CATEGORIES = 50, 0.5
+_FEW_ROWS, _HEAVY_CATEGORIES = 50, 0.6
 MAP_TITLES = {"columns": "two columns", "blend": "a blend of columns", "neighbours": "by neighbours"}
 _MAP_WORDS = {
     "columns": "The columns that show the groups best.",
@@ -92,7 +92,9 @@ def border_method(border: Border) -> str:
     else:
         said = "Each row is placed on the line from one group to the other."
     said += " Only the parts of them that meet are shown." * line.partial
-    said += " Places are blurred, so that one category alone makes no gap." * line.blurred
+    if border.has_categories:
+        way = "Places are blurred" if line.blurred else "Only the numbers count here"
+        said += f" {way}, so that one category alone makes no gap."
     return said + " The rows are a sample." * border.is_sample
 
 

@@ -148,11 +148,11 @@ def _bent(points: Array, first: Array, second: Array, fold: Array, rng: np.rando
     return at
 
 
-def _in_tube(at: Array, aside: Array, first: Array, second: Array, touch: bool, **kind: bool) -> Line:
+def _in_tube(at: Array, aside: Array, first: Array, second: Array, touch: bool, blurred: bool = False) -> Line:
     """Count every row near the line, whatever its group: two slices of one mass, taken alone, have a waist."""
     near = aside <= np.quantile(aside[first | second], _TUBE) + 1e-12
-    parts = at[first], at[second], at[near & ~first & ~second & touch]
-    return Line(*parts, valley(*parts), **kind)
+    a, b, others = at[first], at[second], at[near & ~first & ~second & touch]
+    return Line(a, b, others, valley(a, b, others), blurred=blurred)
 
 
 def _aside(points: Array, west: Array, east: Array) -> Array:

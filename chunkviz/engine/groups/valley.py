@@ -39,8 +39,8 @@ def valley(first: Array, second: Array, others: Array) -> Valley:
     own, every = (
         np.r_[0, np.histogram(np.concatenate(part), _BINS, (start, high + width))[0].cumsum()] for part in parts
     )
-    border = sorted((place - start) / width for place in (inner, outer))
-    surprise, left, right, level = _surest(own, every, *border, _SHALLOWEST)
+    earliest, latest = sorted((place - start) / width for place in (inner, outer))
+    surprise, left, right, level = _surest(own, every, earliest, latest, _SHALLOWEST)
     return Valley(surprise, start + left * width, start + right * width, level)
 
 
