@@ -41,6 +41,9 @@ _STYLE = """
 .st-key-group_cards [data-testid="stTextInput"] input { font-weight: 600; }
 .st-key-group_cards [class*="st-key-group_card_"] { padding: .5rem .8rem; gap: .2rem !important; }
 .st-key-group_basis { min-height: 2.2rem; }
+@media (max-width: 640px) {
+  .st-key-group_cards [data-testid="stElementContainer"]:has([data-testid="stTextInput"]) { min-width: 80%; }
+}
 @media (min-width: 641px) {
   .st-key-group_basis { flex-wrap: nowrap !important; }
   .st-key-group_basis > :first-child { flex: 1 1 0; min-width: 0; }
@@ -94,7 +97,7 @@ def _answer(project: Project, found: Grouped) -> None:
             min_value=1,
             max_value=max(answer.count, min(MOST_GROUPS, answer.rows)),
             label_visibility="collapsed",
-            width=130,
+            width=150,
         )
         _downloads(project)
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="group_basis"):
