@@ -5,7 +5,6 @@ import re
 
 import numpy as np
 import pandas as pd
-import pytest
 
 from chunkviz.tables.cells import show
 from tests.browser.driver import Visitor
@@ -42,11 +41,6 @@ def check_against_pandas(card, rows, is_member):
     assert card["record"].endswith("no other.") == (not (fits & ~is_member).any())
 
 
-@pytest.fixture
-def analyst(visitor):
-    return visitor.open("data").upload("customers.csv", CUSTOMERS.to_csv(index=False).encode()).go_to("Groups")
-
-
 def name_box(visitor, group):
     return visitor.page.get_by_role("textbox", name=f"Name of group {group}")
 
@@ -57,7 +51,14 @@ def rename(visitor, group, name):
     return visitor.settle()
 
 
-def test_from_an_upload_to_the_report(analyst, browser, tmp_path):
+def test_from_an_upload_to_the_report(visitor, browser, tmp_path):
+    analyst = visitor.open("data").upload("customers.csv", CUSTOMERS.to_csv(index=False).encode()).go_to("Groups")
+    check_the_cards_and_the_report(analyst, browser, tmp_path)
+    check_that_changes_are_kept_and_can_be_taken_back(analyst)
+    check_a_lasso_against_a_group(analyst)
+
+
+def check_the_cards_and_the_report(analyst, browser, tmp_path):
     assert "3 groups, with clear gaps between them" in analyst.text
     on_page = cards_on(rename(analyst, 1, NAME).page)
     names = [name_box(analyst, group).input_value() for group in range(3)]
@@ -78,7 +79,7 @@ def test_from_an_upload_to_the_report(analyst, browser, tmp_path):
     colleague.page.context.close()
 
 
-def test_changes_are_kept_and_can_be_taken_back_and_a_lasso_compared(analyst):
+def check_that_changes_are_kept_and_can_be_taken_back(analyst):
     rename(analyst, 2, "Seniors").press("Change").choose("Merge it with", "1 ·")
     assert "2 groups" in analyst.text and "300 rows" in analyst.text
     analyst.press("Change").press("Split it in two").press("Change").press("Split it in two").page.reload()
@@ -87,6 +88,8 @@ def test_changes_are_kept_and_can_be_taken_back_and_a_lasso_compared(analyst):
     assert "3 groups, with clear gaps" in analyst.press("Undo the split").text
     assert name_box(analyst.press("Let the data decide"), 2).input_value() == "Seniors"
 
+
+def check_a_lasso_against_a_group(analyst):
     places = np.array([analyst.place("group_map", row) for row in np.flatnonzero(KIND == 2)])
     analyst.page.locator(".st-key-group_map .cv-chart").hover()
     analyst.page.locator(".st-key-group_map [data-title='Box Select']").click()

@@ -49,11 +49,15 @@ def map_figure(
                 "yshift": 16,
             }
             notes.append(base.tag(f"<b> {group} </b>", *_heart(cloud.x[own], cloud.y[own]), **badge))
-    notes += base.sample_note(len(drawn.rows), drawn.total)
+    remarks = base.sample_note(len(drawn.rows), drawn.total)
     if unplaced := int((~placed).sum()):
         text = f"{unplaced:,} not drawn: a value is missing"
-        notes.append(base.page_note(text, 0, 0, yanchor="bottom", xanchor="left", font={"size": 12}))
-    return figure(traces, height, annotations=notes, **base.plane_axes(drawn.plane, drawn.rows))
+        above: Spec = {"xanchor": "right", "yanchor": "bottom", "yshift": 15 * len(remarks), "font": {"size": 12}}
+        remarks.append(base.page_note(text, 1, 1, **above))
+    margin = {"l": 4, "r": 4, "t": 4 + 16 * len(remarks), "b": 4}
+    return figure(
+        traces, height, annotations=notes + remarks, margin=margin, **base.plane_axes(drawn.plane, drawn.rows)
+    )
 
 
 def _heart(x: Array, y: Array) -> tuple[float, float]:
