@@ -15,6 +15,7 @@ def figures(name: str) -> list[dict[str, go.Figure]]:
 
 
 st.set_page_config(layout="wide", initial_sidebar_state=265)
+st.sidebar.selectbox("table", ["as in the app"])
 st.sidebar.slider("depth", 0, 16, 10)
 turn = st.session_state["turn"] = st.session_state.get("turn", -1) + 1
 states, columns = figures(st.query_params["figures"]), st.columns(2)

@@ -1,91 +1,145 @@
-"""Explore in Chromium, from an action to the finished redraw, beside a page that only redraws the same figures."""
+"""Explore and Prune in Chromium, from an action to the changed picture, beside a page of Streamlit's own charts."""
 
 import json
 import os
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.common import Folders, blobs_csv, report
+from benchmarks.common import Folders, blobs_csv, report, serving
 from chunkviz.common import APP_FOLDER
 from tests.browser.driver import CHROMIUM, FLAGS, Visitor, free_port, running
 
-ROUNDS = 12
+ROUNDS = 8
 
-# From the key or the click to the frame after the last change that it brings to the page's charts.
-_STOPWATCH = """() => { window.lap = new Promise(done => {
-    let started = 0, changed = 0;
-    for (const kind of ['keydown', 'mouseup']) addEventListener(kind, () => started ||= performance.now(), true);
-    const watcher = new MutationObserver(changes => {
-        const drawn = change => change.target.closest?.('.plot-container');
-        if (started && changes.some(change => drawn(change) && !change.target.closest('.hoverlayer')))
-            requestAnimationFrame(() => setTimeout(() => changed = performance.now()));
-    });
-    watcher.observe(document.body, {subtree: true, childList: true});
-    const poll = setInterval(() => {
-        const idle = document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning';
-        if (idle && changed && performance.now() - changed > 900) {
-            clearInterval(poll); watcher.disconnect(); done((changed - started) / 1000);
-        }
-    }, 100);
-})}"""
-_FIGURES = """() => Object.fromEntries([...document.querySelectorAll('.js-plotly-plot')].map(plot => [
-    plot.closest('[class*=st-key-]').className.match(/st-key-(\\w+)/)[1], {data: plot.data, layout: plot.layout},
-]))"""
+# From the user's event to the frame after the last change to the picture, be it a sketch or Plotly's drawing.
+# The drawing that later replaces a sketch shows the same picture, and is not counted.
+_STOPWATCH = """async kind => {
+    const lap = window.lap = {started: 0, changed: 0};
+    addEventListener(kind, event => lap.started ||= event.timeStamp, {capture: true, once: true});
+    window.mark ??= () => window.lap.started
+        && requestAnimationFrame(() => setTimeout(() => window.lap.changed = performance.now()));
+    window.watched = kind === 'pointermove' ? 'light' : 'follow';
+    if (window.isWatching) return;
+    window.isWatching = true;
+    const script = document.querySelector('script[src$="/plotly.min.js"]');
+    if (!script) {
+        const isDrawing = ({target}) => target.closest?.('.plot-container') && !target.closest('.hoverlayer');
+        const watcher = new MutationObserver(changes => changes.some(isDrawing) && mark());
+        return watcher.observe(document.body, {subtree: true, childList: true});
+    }
+    const {Chart} = await import(new URL('chart.js', script.src));
+    for (const name of ['follow', 'light']) {
+        const original = Chart.prototype[name];
+        Chart.prototype[name] = function (...given) {
+            original.apply(this, given);
+            if (name === watched && !this.frame.closest('.cv-leaves')) mark();
+        };
+    }
+}"""
+_STOPPED = """() => lap.changed && performance.now() - lap.changed > 600 && !document.querySelector('[data-busy]')
+    && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"""
+_FIGURES = """() => JSON.stringify(Object.fromEntries(['split_tree', 'projection', 'map'].map(key => {
+    const {data, layout} = document.querySelector(`[data-chart=${key}] .js-plotly-plot`);
+    return [key, {data, layout: {...layout, width: undefined}}];
+})), (_, value) => ArrayBuffer.isView(value) ? Array.from(value) : value)"""
+
+Action = Callable[[Visitor, int], float]
 
 
-def serving(port: int, *arguments: str) -> AbstractContextManager[Any]:
-    command = [sys.executable, "-m", "chunkviz", "serve", *arguments, "--no-browser", "--port", str(port)]
-    return running(command, port, stdout=subprocess.DEVNULL)
-
-
-def timed(visitor: Visitor, prepare: Callable[[Visitor, int], Callable[[], None]], turn: int) -> float:
+def timed(visitor: Visitor, event: str, act: Callable[[], object]) -> float:
     visitor.page.bring_to_front()
-    act = prepare(visitor, turn)
-    visitor.page.evaluate(_STOPWATCH)
+    visitor.page.evaluate(_STOPWATCH, event)
     act()
-    return float(visitor.page.evaluate("window.lap"))
+    visitor.page.wait_for_function(_STOPPED, polling=100, timeout=120_000)
+    return float(visitor.page.evaluate("lap.changed - lap.started")) / 1000
 
 
-def slider(visitor: Visitor, turn: int) -> Callable[[], None]:
+def bare_redraw(visitor: Visitor, turn: int) -> float:
     visitor.slider("depth").focus()
-    return lambda: visitor.page.keyboard.press("ArrowRight" if turn % 2 else "ArrowLeft")
+    return timed(visitor, "keydown", lambda: visitor.page.keyboard.press("ArrowRight" if turn % 2 else "ArrowLeft"))
 
 
-def click(visitor: Visitor, turn: int) -> Callable[[], None]:
+def dragging(name: str, shares: tuple[float, float]) -> Action:
+    def step(visitor: Visitor, turn: int) -> float:
+        drag = visitor.grab(name)
+        seconds = timed(visitor, "input", lambda: drag(shares[turn % 2]))
+        visitor.page.mouse.up()
+        return seconds
+
+    return step
+
+
+def _bar(visitor: Visitor, turn: int) -> tuple[float, float]:
+    """Another at every turn, from the top down."""
     bars = visitor.traces("split_tree")[0]
-    halves = [node for node, depth in zip(bars["rows"], bars["y"], strict=True) if depth == 1]
-    x, y = visitor.place("split_tree", halves[turn % 2])
-    visitor.page.mouse.move(x, y, steps=3)
-    visitor.page.wait_for_timeout(200)
-    return lambda: visitor.page.mouse.click(x, y)
+    by_depth = sorted(zip(bars["y"], bars["rows"], strict=True))
+    x, y = visitor.place("split_tree", by_depth[1 + turn][1])
+    return x, y
 
 
-def measure(app: Visitor, bare: Visitor, name: str, folder: Path) -> dict[str, float]:
-    seconds = {}
-    for action in (slider, click):
-        states = []
-        for turn in range(2):
-            timed(app, action, turn)
-            states.append(json.loads(app.page.evaluate(f"JSON.stringify(({_FIGURES})())")))
-        (folder / f"{name}{action.__name__}.json").write_text(json.dumps(states[::-1]))
-        bare.open(f"?figures={name}{action.__name__}")
-        laps = [[timed(visitor, action, turn) for visitor in (app, bare)] for turn in range(ROUNDS)]
+def hover(visitor: Visitor, turn: int) -> float:
+    place = _bar(visitor, turn)
+    return timed(visitor, "pointermove", lambda: visitor.page.mouse.move(*place))
+
+
+def click(visitor: Visitor, turn: int) -> float:
+    visitor.page.mouse.move(*(place := _bar(visitor, turn)))
+    visitor.next_frame()
+    return timed(visitor, "pointerup", lambda: visitor.page.mouse.click(*place))
+
+
+def point(visitor: Visitor, turn: int) -> float:
+    rows = sorted({row for trace in visitor.traces("map") for row in trace["rows"]})
+    visitor.page.mouse.move(*(place := visitor.place("map", rows[(1 + turn) * len(rows) // (1 + ROUNDS)])))
+    visitor.next_frame()
+    return timed(visitor, "pointerup", lambda: visitor.page.mouse.click(*place))
+
+
+def switch(visitor: Visitor, _: int) -> float:
+    return timed(visitor, "click", visitor.page.get_by_text("pruning", exact=True).click)
+
+
+def menu(visitor: Visitor, turn: int) -> float:
+    return timed(visitor, "change", lambda: visitor.page.get_by_label("Colour by").select_option(index=2 + turn))
+
+
+def seed(visitor: Visitor, turn: int) -> float:
+    visitor.page.get_by_role("spinbutton", name="seed", exact=True).fill(str(1 + turn))
+    return timed(visitor, "keydown", lambda: visitor.page.keyboard.press("Enter"))
+
+
+def measure(app: Visitor, bare: Visitor, table: str, folder: Path) -> None:
+    states = [json.loads(app.click("split_tree", node).page.evaluate(_FIGURES)) for node in (1, 0)]
+    (folder / f"{table}.json").write_text(json.dumps(states))
+    bare.open(f"?figures={table}")
+    step = 0.1 if table == "cars" else 0.14
+    actions: list[tuple[str, str, Action, float]] = [
+        ("Explore", "a step of depth", dragging("depth", (5 / 16, 10 / 16)), step),
+        ("Explore", "a hover", hover, 0.06),
+        ("Explore", "a click on a bar", click, 0.35),
+        ("Explore", "a click on a point", point, 0.35),
+        ("Explore", "the pruning switch", switch, 0.35),
+        ("Explore", "a new seed", seed, 0.35),
+        ("Explore", "a new colouring", menu, 0.35),
+        ("Prune", "a step of wriggle", dragging("wriggle", (0.05, 0.2)), step),
+    ]
+    for page, name, action, most in actions:
+        app.page.bring_to_front()
+        app.go_to(page).press("Reset")
+        laps = []
+        for turn in range(ROUNDS):
+            ours = action(app, turn)
+            app.settle()
+            laps.append((ours, bare_redraw(bare, turn)))
+            app.page.bring_to_front()
         ours, theirs = map(median, zip(*laps, strict=True))
-        report(
-            f"{name}, {action.__name__}: time ÷ the bare page's",
-            ours / theirs,
-            most=1.3,
-            detail=f"{ours:.2f} s against {theirs:.2f} s",
-        )
-        seconds[action.__name__] = ours
-    return seconds
+        detail = f"{1000 * ours:.0f} ms against {1000 * theirs:.0f} ms"
+        report(f"{table}, {name}: time ÷ the bare page's", ours / theirs, most=most, detail=detail)
 
 
 def run(folders: Folders) -> None:
@@ -100,10 +154,8 @@ def run(folders: Folders) -> None:
     ):
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         app, bare = (Visitor(browser, f"http://127.0.0.1:{at}") for at in (port, bare_port))
-        measure(app.open("?depth=6"), bare, "cars", folders.scratch)
-        diamonds = measure(app.open("?sample=diamonds"), bare, "diamonds", folders.scratch)
-        app.open("data").page.locator("input[type=file]").set_input_files(blobs_csv(folders.scratch, 1_000_000))
-        app.page.get_by_text("1,000,000 rows and").wait_for()
-        million = measure(app.settle().go_to("Explore"), bare, "million", folders.scratch)
-        for action, seconds in million.items():
-            report(f"million, {action}: time ÷ diamonds'", seconds / diamonds[action], most=2)
+        for table in ("cars", "diamonds"):
+            measure(app.open(f"?sample={table}"), bare, table, folders.scratch)
+        app.open("data").page.locator("input[type=file]").first.set_input_files(blobs_csv(folders.scratch, 1_000_000))
+        app.page.get_by_text("1,000,000 rows and").wait_for(timeout=300_000)
+        measure(app.settle().go_to("Explore"), bare, "million", folders.scratch)

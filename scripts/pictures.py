@@ -1,43 +1,79 @@
-"""Regenerate the README's screenshot and animation from the running app: `python -m scripts.pictures`."""
+"""Make the manual's pictures from the running app: `python -m scripts.pictures`, or name some, such as `drag`."""
 
 import io
 import sys
+from urllib.parse import urlencode
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from benchmarks.common import serving
 from chunkviz.common import APP_FOLDER
-from tests.browser.driver import CHROMIUM, FLAGS, Visitor, free_port, running
+from chunkviz.ui.pages.scenes import PAYS
+from chunkviz.ui.table_params import settings_link
+from tests.browser.driver import CHROMIUM, FLAGS, Visitor, free_port
 
 IMAGES = APP_FOLDER / "docs" / "images"
+PAGES = {
+    "prune": "prune?" + urlencode({"sample": PAYS.sample} | settings_link(PAYS.settings)),
+    "groups": "groups?sample=penguins",
+    "evolve": "evolve",
+}
+_WIDTH, _HEIGHT = 960, 540
+_POINTER = """() => {  // a screenshot shows no pointer
+    const dot = document.body.appendChild(document.createElement('div'));
+    dot.style = 'position: fixed; z-index: 9999999; width: 34px; height: 34px; margin: -17px; border-radius: 50%;'
+        + 'background: rgba(217, 138, 31, 0.45); pointer-events: none';
+    addEventListener('pointermove', ({clientX, clientY}) => {
+        Object.assign(dot.style, {left: `${clientX}px`, top: `${clientY}px`});
+    });
+}"""
 
 
-def tour(visitor: Visitor) -> list[Image.Image]:
-    """Grow the tree, select a branch, and then prune harder and harder."""
-    frames = []
+def picture(visitor: Visitor) -> Image.Image:
+    return Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
 
-    def shoot() -> None:
-        visitor.page.mouse.move(1000, 20)
-        visitor.page.wait_for_timeout(300)
-        frames.append(Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB"))
 
-    for link in (*(f"?depth={depth}" for depth in range(1, 7)), "?depth=6&node=E", "?depth=6&node=EW"):
-        visitor.open(link)
-        shoot()
-    for wriggle in (0.7, 0.3, 0.2, 0.1, 0.02, 0):
-        visitor.open(f"prune?sample=guns&prune=true&depthMin=0&wriggle={wriggle}")
-        shoot()
-    return frames
+def drag(visitor: Visitor) -> None:
+    """depth is dragged down and up again on Explore, and then wriggle down to 0 on Prune."""
+    frames, milliseconds = [], []
+    for link, name, shares, pace in (
+        ("?depth=6", "depth", [depth / 16 for depth in (6, 5, 4, 3, 2, 1, 2, 3, 4, 5, 6)], 450),
+        ("prune?sample=cars&depthMin=1&wriggle=0.3", "wriggle", [at / 100 for at in range(30, -1, -2)], 280),
+    ):
+        visitor.open(link).page.evaluate(_POINTER)
+        move = visitor.grab(name)
+        for share in shares:
+            move(share)
+            frames.append(picture(visitor).resize((_WIDTH, _HEIGHT), Image.Resampling.LANCZOS))
+        milliseconds += [900, *[pace] * (len(shares) - 2), 1400]
+        visitor.page.mouse.up()
+        visitor.settle()
+    # One palette for all frames, or what stands still would flicker.
+    samples = Image.new("RGB", (_WIDTH, 3 * _HEIGHT))
+    for at, frame in enumerate((frames[0], frames[5], frames[-5])):
+        samples.paste(frame, (0, at * _HEIGHT))
+    palette = samples.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(IMAGES / "drag.gif", save_all=True, append_images=rest, duration=milliseconds, loop=0, optimize=True)
 
 
 def main() -> None:
-    port = free_port()
-    command = [sys.executable, "-m", "chunkviz", "serve", "--no-browser", "--port", str(port)]
-    with running(command, port), sync_playwright() as playwright:
-        visitor = Visitor(playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS), f"http://127.0.0.1:{port}")
-        visitor.open().page.screenshot(path=IMAGES / "explore.png")
-        first, *rest = (frame.resize((800, 450), Image.Resampling.LANCZOS) for frame in tour(visitor))
-    first.save(IMAGES / "tour.gif", save_all=True, append_images=rest, duration=900, loop=0, optimize=True)
+    names = sys.argv[1:] or [*PAGES, "drag"]
+    if unknown := set(names) - {*PAGES, "drag"}:
+        sys.exit(f"There is no picture {unknown.pop()}; there are {', '.join(PAGES)} and drag.")
+    with serving(port := free_port()), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        for name in names:
+            visitor = Visitor(browser, f"http://127.0.0.1:{port}")
+            if name == "drag":
+                drag(visitor)
+            else:
+                visitor.open(PAGES[name])
+                if name == "evolve":
+                    visitor.page.locator(".cv-player input").press("End")
+                picture(visitor.settle()).save(IMAGES / f"{name}.png", optimize=True)
+            visitor.page.context.close()
 
 
 if __name__ == "__main__":

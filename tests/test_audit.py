@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from chunkviz import Chunk
 from chunkviz.analysis import audit
 from chunkviz.charts.wording import luck_sentence
-from chunkviz.engine.tree import Status
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
@@ -48,11 +47,6 @@ def test_the_apps_cached_tree_and_sweep_agree_with_a_fresh_estimator(key, s):
     assert numbers == pytest.approx(oracle.four_numbers(table, model))
     found = oracle.scores(table.goal_matrix(), table.goal_bounds())[model.evaluated_]
     assert outcome.best_found == pytest.approx(np.fmax.reduce(found, initial=np.nan), nan_ok=True)
-    for leaf in clustering.whole.leaves:
-        cut = audit.cut_above(clustering.whole, audit.sweep(study, s), leaf, study.rule(s).tolerance)
-        holder = clustering.tree.find(clustering.whole.path(leaf))
-        expected = clustering.tree.path(holder) if clustering.tree.status[holder] == Status.PRUNED else None
-        assert (cut and clustering.whole.path(cut)) == expected
 
 
 def test_the_scene_where_pruning_pays():

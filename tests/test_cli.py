@@ -100,6 +100,11 @@ def test_the_trees_json_has_the_settings_in_force(run):
     assert settings["min_size"] == 15 and None not in settings.values()
 
 
+def test_cluster_saves_the_live_view(run):
+    assert run("cluster", "t.csv", "-o", "view.html")[0] == 0
+    assert Path("view.html").read_text("utf-8") == Project(read_table("t.csv")).to_html()
+
+
 def test_assign_puts_a_tables_own_rows_in_their_leaves(run):
     run("cluster", "t.csv", "--leaves", "7", "-o", "t.chunkviz")
     pd.read_csv("t.csv").tail(9).to_csv("new.csv", index=False)

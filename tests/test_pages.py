@@ -179,7 +179,7 @@ def test_roles_changed_on_a_sample_travel_in_the_link():
     assert app.toggle[0].disabled
     visit(app, "data", sample="penguins")
     next(box for box in app.selectbox if box.label == "Role of column 6").set_value("maximize").run()
-    assert not start(**app.query_params).toggle[0].disabled
+    assert "wriggle" in sliders(start(**app.query_params))
 
 
 def test_marked_goals_switch_off_at_once():

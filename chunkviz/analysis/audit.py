@@ -86,11 +86,6 @@ def _sweep_of(study: Study, settings: Settings, tree: ChunkTree) -> Sweep:
     return Sweep(leads, needs, needs[tree.leaves][by_need], np.array(kept), pole_needs[soonest], best_pole)
 
 
-def cut_above(tree: ChunkTree, swept: Sweep, node: int, tolerance: float) -> int | None:
-    """The top of the dropped branch that holds this node of the whole tree, if any does."""
-    return next((step for step in tree.lineage(node) if swept.needs[step] > tolerance), None)
-
-
 @dataclass(frozen=True)
 class Totals:
     """What an outcome is set against: the table with nothing pruned."""

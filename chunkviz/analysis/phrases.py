@@ -19,7 +19,7 @@ _TESTED_SPLITS, _TESTED_FEATURES, _GLANCE = 63, 4, 200
 _CELLS_AT_ONCE = 2**21
 
 Phrase = tuple[str, ...]
-"""In full, and then for ever narrower bars."""
+"""In full, and then for a narrow bar."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,19 +83,15 @@ def _brief(name: str) -> str:
     return name.split(" (")[0] or name
 
 
-def _shortened(name: str, ending: str) -> Phrase:
-    name = _brief(name)
-    return f"{name} {ending}", *(f"{name[:most].rstrip()}… {ending}" for most in (12, 5, 3) if len(name) > most + 2)
-
-
 def _compared(table: Table, feature: Feature, is_higher: bool) -> Phrase:
     name, arrow = feature.column, "↑" if is_higher else "↓"
     if feature.category is None:
         word = (("earlier", "later") if table.kinds[name] == "date" else ("lower", "higher"))[is_higher]
-        return f"{word} {_brief(name)}", *_shortened(name, arrow)
+        return f"{word} {_brief(name)}", f"{_brief(name)} {arrow}"
     if not is_higher and feature.other_category is not None:
-        return f"{name} more often {feature.other_category}", *_shortened(feature.other_category, "↑")
-    return f"{name} {'more' if is_higher else 'less'} often {feature.category}", *_shortened(feature.category, arrow)
+        return f"{name} more often {feature.other_category}", f"more {feature.other_category}"
+    word = "more" if is_higher else "less"
+    return f"{name} {word} often {feature.category}", f"{word} {feature.category}"
 
 
 def _trait(table: Table, feature: Feature, is_high: bool) -> Phrase:
@@ -125,4 +121,4 @@ def _conditions(
         tests = [f"≤ {below:.15g}", f"≥ {above:.15g}"]
     else:
         tests = [f"{sign} {roundest_between(below, above):.15g}" for sign in "≤>"]
-    return [(f"{name} {test}", *_shortened(name, test)) for test in tests]
+    return [(f"{name} {test}", f"{_brief(name)} {test}") for test in tests]

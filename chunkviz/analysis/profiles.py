@@ -40,24 +40,34 @@ def profiles(study: Study, settings: Settings) -> Profiles:
 
 
 @cached
-def reached_profiles(study: Study, reach: Reach) -> Profiles:
-    table, tree = study.table, reached(study, reach)
-    features, starts = table.features(table.goals + table.decisions), tree.start[tree.leaves]
-    leaf_of = tree.labels().astype(np.intp)
-    mean, deviation = np.zeros((2, len(features)))
-    sums, counts = (np.zeros((len(starts) + 1, len(features))), np.zeros((len(starts) + 1, len(features)), np.int32))
+def _moments(study: Study) -> tuple[list[Feature], Array]:
+    """For each feature its largest size, and its mean and deviation as shares of that, so that no square overflows."""
+    table = study.table
+    features = table.features(table.goals + table.decisions)
+    moments = np.tile([1.0, 0, 0], (len(features), 1))
     for at, feature in enumerate(features):
         values = table.values_of(feature)
-        known = np.isfinite(values)
-        leaves, values = (leaf_of, values) if known.all() else (leaf_of[known], values[known])
-        if len(values):
-            largest = np.abs(values).max() or 1.0  # divided out, so that no square overflows
-            values = values / largest
-            centre, spread = values.mean(), values.std() if np.ptp(values) else 0.0
-            mean[at], deviation[at] = centre * largest, spread * largest
-            sums[1:, at] = np.bincount(leaves, (values - centre) / (spread or np.inf), len(starts)).cumsum()
-            counts[1:, at] = np.bincount(leaves, minlength=len(starts)).cumsum()
-    return Profiles(features, mean, deviation, np.append(starts, len(table)), sums, counts)
+        if len(values := values[np.isfinite(values)]):
+            values = values / (largest := np.abs(values).max() or 1.0)
+            moments[at] = largest, values.mean(), values.std() if np.ptp(values) else 0.0
+    return features, moments
+
+
+@cached
+def reached_profiles(study: Study, reach: Reach) -> Profiles:
+    table, tree, (features, moments) = study.table, reached(study, reach), _moments(study)
+    starts, leaf_of = tree.start[tree.leaves], tree.labels().astype(np.intp)
+    sums, counts = (np.zeros((len(starts) + 1, len(features))), np.zeros((len(starts) + 1, len(features)), np.int32))
+    for at, (largest, centre, spread) in enumerate(moments):
+        values, leaves, sizes = table.values_of(features[at]) / largest, leaf_of, tree.size[tree.leaves]
+        if not (known := np.isfinite(values)).all():
+            values, leaves = values[known], leaves[known]
+            sizes = np.bincount(leaves, minlength=len(starts))
+        values -= centre
+        sums[1:, at] = np.bincount(leaves, values, len(starts)).cumsum() / (spread or np.inf)
+        counts[1:, at] = sizes.cumsum()
+    largest, centre, spread = moments.T
+    return Profiles(features, centre * largest, spread * largest, np.append(starts, len(table)), sums, counts)
 
 
 def show_mean(table: Table, feature: Feature, mean: float) -> str:

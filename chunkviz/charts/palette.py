@@ -33,6 +33,7 @@ def _from_oklch(lightness: float, chroma: float, degrees: float) -> str:
 
 
 _HUES = np.linspace(345, 55, 2**_HUE_TURNS)
+_FAR_APART = (4, 15, 9, 1, 12, 6, 14, 0, 8, 3, 11, 13, 5, 10, 2, 7)
 COLOURS = np.array([_from_oklch(lightness, 0.145, hue) for hue in _HUES for lightness, _ in _SHADES])
 SYMBOLS = np.array([symbol for _ in _HUES for _, symbol in _SHADES])
 
@@ -62,7 +63,7 @@ def path_colour(path: str) -> str:
 
 def category_style(code: int) -> int:
     """Far-apart hues for the first categories, and a new shape for each neighbour."""
-    return (4 + 11 * code) % len(_HUES) * len(_SHADES) + code % len(_SHADES)
+    return _FAR_APART[code % len(_HUES)] * len(_SHADES) + code % len(_SHADES)
 
 
 _QUARTERS = ((305, "circle"), (235, "diamond"), (150, "square"), (62, "triangle-up"))

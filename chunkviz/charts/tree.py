@@ -52,17 +52,12 @@ def _label(tree: Tree[Any], node: int) -> str:
     return text if share > 0.015 * len(text) else ""
 
 
-def icicle(
-    tree: Tree[Any], nodes: Array, faded: Array | None = None, outlined: int | None = None, labelled: bool = True
-) -> Spec:
+def icicle(tree: Tree[Any], nodes: Array, faded: Array | None = None, labelled: bool = True) -> Spec:
     """One bar a node, as wide as its rows. A click reports the node."""
     opacity, wide = opacities(tree, nodes, faded), labelled & (tree.size[nodes] > 0.015 * tree.size[0])
-    rim = {"color": INK, "width": np.where(nodes == outlined, 3, 0)}
     gap = np.minimum(tree.size[0] / 600, tree.size[nodes] / 4)
     labels = [_label(tree, node) if fits else "" for node, fits in zip(nodes.tolist(), wide.tolist(), strict=True)]
-    spec = bars(
-        tree.size[nodes] - gap, tree.depth[nodes], _colours(tree, nodes), marker={"opacity": opacity, "line": rim}
-    )
+    spec = bars(tree.size[nodes] - gap, tree.depth[nodes], _colours(tree, nodes), marker={"opacity": opacity})
     return spec | {
         "base": tree.start[nodes] + gap / 2,
         "orientation": "h",
@@ -93,22 +88,11 @@ def levels_note(tree: Tree[Any], nodes: Array) -> str:
     return f"drawn to depth {tree.depth[nodes].max()} of {tree.depth.max()}" if len(nodes) < len(tree) else ""
 
 
-def icicle_figure(
-    tree: Tree[Any],
-    *,
-    height: int,
-    faded: Array | None = None,
-    outlined: int | None = None,
-    over: Spec | None = None,
-    labelled: bool = True,
-) -> go.Figure:
-    """`faded` is a mask over all the nodes; `over` is one more trace."""
+def icicle_figure(tree: Tree[Any], *, height: int, faded: Array | None = None, labelled: bool = True) -> go.Figure:
+    """`faded` is a mask over all the nodes."""
     nodes = drawn_nodes(tree)
     x, y = icicle_axes(tree, nodes)
-    traces = [
-        icicle(tree, nodes, None if faded is None else faded[nodes], outlined, labelled),
-        *([over] if over else []),
-    ]
+    traces = [icicle(tree, nodes, None if faded is None else faded[nodes], labelled)]
     left_out = levels_note(tree, nodes)
     notes = [page_note(left_out, 1, 1, xanchor="right", yanchor="top", font={"size": 11})] if left_out else []
     return figure(traces, height, xaxis=x, yaxis=y, annotations=notes, barmode="overlay")

@@ -26,7 +26,7 @@ def _take(event: Any) -> None:
     for name, value in event["set"].items():
         with suppress(*params.MISFITS):
             if name == "lacks":
-                st.session_state[_HELD] = set()
+                st.session_state[_HELD] = {}
             elif own == here.page.name and name in actions:
                 actions[name](value)
             elif name in here.page.params or name in SETTINGS:
@@ -42,15 +42,26 @@ def sliders(key: str, names: list[str], controls: Collection[str]) -> None:
     if names:
         settings = sources.project().settings
         settings = settings if "prune" in controls else replace(settings, prune=sources.study().has_scores())
-        _mount("sliders.js", slider_views.sliders(sources.study(), settings, names, play="play" in controls), key)
+        data = slider_views.sliders(sources.study(), settings, names, play="play" in controls)
+        _mount("sliders.js", data | {"hasSwitch": "prune" in controls and "wriggle" in names}, key)
 
 
 def show(module: str, view: View, height: float, actions: Mapping[str, Callable[[Any], None]] | None = None) -> None:
     """`height` is in a window 720 high; the view takes whatever more there is."""
     st.session_state[_ACTIONS] = visit.current().page.name, actions or {}
-    data = view.data(st.session_state.get(_HELD, ())) | {"height": chart.filling(height)}
-    _mount(module, data, f"live_{module.removesuffix('.js')}")
-    st.session_state[_HELD] = {part.digest for part in view.parts.values()}
+    _send(module, replace(view, facts=view.facts | {"height": chart.filling(height)}))
+
+
+def send_ahead(view: View) -> None:
+    """Call this last on a page, so that nothing waits for it."""
+    _send("ahead.js", view)
+
+
+def _send(module: str, view: View) -> None:
+    """Parts that either module was last sent are left out. A browser that lacks one after all says so."""
+    held, key = st.session_state.setdefault(_HELD, {}), "ahead" if module == "ahead.js" else "view"
+    _mount(module, view.data(set().union(*held.values())), f"live_{module.removesuffix('.js')}")
+    held[key] = {part.digest for part in view.parts.values()}
 
 
 def save_button(on_prune: bool = False) -> None:

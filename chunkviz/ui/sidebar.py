@@ -28,20 +28,19 @@ def show(study: Study) -> None:
     with st.sidebar:
         _table()
         live.sliders("size_sliders", [name for name in ("minSize", "depth") if name in controls], controls)
-        if "prune" in controls:
-            help_ = "Drop the half of a split whose pole is clearly worse."
-            widgets.toggle("prune", "pruning", disabled=no_goals, help=help_)
-            if no_goals:
-                widgets.page_link("data", "Choose goals to prune", icon=":material/flag:")
+        if "prune" in controls and no_goals:
+            widgets.toggle("prune", "pruning", disabled=True, help="Pruning needs goals.")
+            widgets.page_link("data", "Choose goals to prune", icon=":material/flag:")
         if not no_goals:
             live.sliders("pruning_sliders", [name for name in ("wriggle", "depthMin") if name in controls], controls)
         if "seed" in controls:
             widgets.number("seed", "seed", help="Decides every random choice: the same seed gives the same result.")
         with st.container(horizontal=True):
-            if any(name in controls for name in _MORE):
+            if more := _acting(study, controls):
                 with widgets.popover("More", width="stretch"):
-                    _more(study, controls)
-            st.button("Reset", on_click=params.reset, help="Put every setting back to its default.")
+                    _more(more)
+            if controls or any(param.resets for param in visit.current().page.params.values()):
+                st.button("Reset", on_click=params.reset, help="Put every setting back to its default.")
         if "leaves" in controls and (held_back := _leaves_held_back()):
             st.caption(held_back)
 
@@ -79,15 +78,25 @@ def _size(name: str, part: str, label: str, widget: Any = st.number_input, **opt
     widgets.controlled(widget, label, name, value, lambda new: sources.resize(**{part: new}), **ends, **options)
 
 
-def _more(study: Study, controls: Collection[str]) -> None:
-    if "on" in controls and study.table.goals and study.table.decisions:
+def _acting(study: Study, controls: Collection[str]) -> list[str]:
+    """Those of the controls under More that can do something with this table."""
+    can_act = {
+        "on": bool(study.table.goals and study.table.decisions),
+        "rule": study.has_scores(),
+        "wriggleUnit": study.has_scores() and params.get("rule") == "score",
+    }
+    return [name for name in _MORE if name in controls and can_act.get(name, True)]
+
+
+def _more(controls: Collection[str]) -> None:
+    if "on" in controls:
         spaces = {"decisions": "decisions", "goals": "goals"}
         help_ = "Group rows by what they are (their decisions), or by how good they are (their goals)."
         widgets.segments("on", "cluster on", spaces, help=help_)
-    if "rule" in controls and study.has_scores():
+    if "rule" in controls:
         help_ = "Drop a half when its pole has a clearly worse score, or only when it is no better on any goal."
         widgets.segments("rule", "pruning rule", {"score": "score", "pareto": "Pareto"}, help=help_)
-    if "wriggleUnit" in controls and study.has_scores() and params.get("rule") == "score":
+    if "wriggleUnit" in controls:
         widgets.segments(
             "wriggleUnit",
             "wriggle is",

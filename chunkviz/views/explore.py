@@ -1,7 +1,8 @@
 """Explore's live view: the tree, the map and one split."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 from plotly.colors import sample_colorscale
@@ -28,6 +29,9 @@ from chunkviz.views.parts import Part, View, menu, own_view
 GROUPS = "groups"
 """In a link, in place of a column to colour by. The project stores it as True, which no column is called."""
 _LEGEND_ENTRIES, _SHADES, _EXTRA_ROWS = 12, 24, 200
+_ROOT_ROWS, _SPLIT_ROWS = 1_000, 600
+"""Few enough for SVG, which starts sooner than WebGL."""
+_SMALL_TABLE, _COLOURS_AHEAD = 1_000, 16
 _MAPS = {"fastmap": "FastMap axes", "pca": "PCA", "columns": "two columns", "goals": "goals"}
 
 
@@ -92,12 +96,14 @@ def view(project: Project, saved: bool = False) -> View:
     pieces = parts.tree_parts(study, reach, settings) | {"points": _points(study, reach, shown)}
 
     path, rows = _selected(project, reach, row, lasso)
+    rows = rows if len(rows) * DRAWN_ROWS < _EXTRA_ROWS * len(study) else rows[:0]  # else the sample has enough of them
     extra = np.setdiff1d(np.append(sample_of(rows, _EXTRA_ROWS), [] if row is None else row), study.drawn()).astype(int)
     if len(extra):
         pieces["extra"] = Part.of(_cloud(study, reach, shown, extra))
-    most = {path: DRAWN_ROWS // 2 for path in ("", path) if tree.status[0] == Status.SPLIT}
+    most = {path: _most_drawn(path) for path in ("", path) if tree.status[0] == Status.SPLIT}
     for node in largest_splits(tree, parts.SAVED_SPLITS) if saved else ():
-        most.setdefault(tree.path(node), max(40, math.ceil(DRAWN_ROWS / 2 * tree.size[node] / len(study))))
+        share = max(40, math.ceil(4 * _SPLIT_ROWS * tree.size[node] / len(study)))
+        most.setdefault(tree.path(node), min(share, _SPLIT_ROWS))
     pieces |= {f"split {path}": _split(study, reach, path, count) for path, count in most.items()}
     if len(lasso):
         splits = [maps.projection(study, reach.grown, path, count).rows for path, count in most.items()]
@@ -106,7 +112,7 @@ def view(project: Project, saved: bool = False) -> View:
         pieces["lasso"] = Part.of({"rows": packed(drawn, "i4"), "counts": packed(counts, "i4")})
 
     clustered = study.columns(settings.space)
-    values = {"node": selection.node, "row": row}
+    values = {"node": selection.node, "row": row} | {each["name"]: each["value"] for each in menus}
     values["tree"] = own_view(project.choices.views, "explore", "tree", "bars", "links", "text")
     facts = {
         "title": study.table.name,
@@ -117,6 +123,32 @@ def view(project: Project, saved: bool = False) -> View:
         "uncounted": uncounted(study.uncounted_look(settings)) if study.has_scores() else "",
     }
     return View(facts | parts.rule_facts(study, settings), pieces)
+
+
+def _most_drawn(path: str) -> int:
+    return _SPLIT_ROWS if path else _ROOT_ROWS
+
+
+def ahead(project: Project) -> View:
+    """What the next click is likely to need: the largest splits and, of a small table, the other maps."""
+    study, shown = project.study, _map_of(project)[0]
+    reach = reach_of(study, project.settings)
+    pieces = dict(_largest_splits(study, reach))
+    if len(study) <= _SMALL_TABLE and not shown.axes and not isinstance(shown.colour, Grouping):
+        columns = enumerate(islice(study.table.kinds.items(), _COLOURS_AHEAD))
+        colours: dict[object, str] = {None: "null"}
+        colours |= {name: str(at) for at, (name, kind) in columns if kind != "empty"}
+        others = [Map(shown.kind, (), name) for name in (None, *study.table.kinds) if name in colours]
+        others += [replace(shown, kind=kind) for kind in ("fastmap", "pca") if shown.colour in colours]
+        pieces |= {f"points {other.kind} {colours[other.colour]}": _points(study, reach, other) for other in others}
+    return View({"tree": parts.tree_parts(study, reach, project.settings)["tree"].digest}, pieces)
+
+
+@cached
+def _largest_splits(study: Study, reach: Reach) -> dict[str, Part]:
+    tree = reached(study, reach)
+    paths = map(tree.path, largest_splits(tree, 63 if len(study) <= DRAWN_ROWS else 31))
+    return {f"split {path}": _split(study, reach, path, _most_drawn(path)) for path in paths}
 
 
 def _selected(project: Project, reach: Reach, row: int | None, lasso: Array) -> tuple[str, Array]:

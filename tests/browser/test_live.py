@@ -51,16 +51,16 @@ def test_the_picture_follows_a_held_slider_and_the_server_hears_only_of_its_rele
     visitor.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     visitor.open()
     sent.clear()
-    drag, maps = visitor.grab("depth"), set()
+    drag, pictures = visitor.grab("depth"), set()
     for depth in (3, 2, 1):
         drag(depth / 16)
         assert f"406 rows in {2**depth} leaves" in visitor.text
-        assert len(visitor.traces("split_tree")[0]["rows"]) == 2 ** (depth + 1) - 1
-        maps.add(sketch(visitor, "map"))
+        pictures |= {sketch(visitor, chart) for chart in ("split_tree", "projection", "map")}
     visitor.page.wait_for_timeout(400)
-    assert len(maps - {""}) == 3 and sent == []
+    assert len(pictures - {""}) == 9 and sent == []
     visitor.page.mouse.up()
     assert visitor.settle().page.url.endswith("?depth=1") and sketch(visitor, "map") == ""
+    assert visitor.traces("split_tree")[0]["rows"] == [0, 1, 2]
     assert len({trace["colour"] for trace in visitor.traces("map")}) == 2
 
     drag = visitor.go_to("Prune").press("Reset").grab("wriggle")

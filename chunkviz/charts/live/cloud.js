@@ -1,12 +1,12 @@
 /** Rows as points. A point's datum is its row. */
 
-import { whole } from "./dom.js";
+import { rem, whole } from "./dom.js";
 import { DARK, GREY, pageNote } from "./style.js";
 
 const SVG_POINTS = 1200;
 
 /** @param {Cloud} cloud */
-export const dotSize = ({ rows: { length } }) => (length <= 60 ? 11 : length <= 600 ? 7 : length <= SVG_POINTS ? 6 : 4);
+export const dotSize = ({ rows: { length } }) => Math.round((rem() / 15) * (length <= 60 ? 11 : length <= 600 ? 7 : length <= SVG_POINTS ? 6 : 4));
 
 /** Past a thousand points or so, only WebGL is quick; it covers all SVG, so every marker must join it. @param {Cloud} cloud */
 const typeFor = (cloud) => (cloud.rows.length > SVG_POINTS ? "scattergl" : "scatter");
@@ -25,7 +25,7 @@ export function joined(cloud, more) {
  * @param {(at: number) => number} lookOf -1 leaves a point out
  */
 export function dots(cloud, looks, lookOf) {
-  const members = looks.map(() => /** @type {number[]} */ ([]));
+  const members = looks.map(() => /** @type {number[]} */ ([])), size = dotSize(cloud);
   for (let at = 0; at < cloud.rows.length; at++) members[lookOf(at)]?.push(at);
   return looks.flatMap(({ grow = 0, trace = {}, ...marker }, look) => {
     const taken = (/** @type {Numbers} */ values) => members[look].map((at) => values[at]);
@@ -33,7 +33,7 @@ export function dots(cloud, looks, lookOf) {
     const [x, y] = members[look].length ? [taken(cloud.x), taken(cloud.y)] : [[NaN], [NaN]]; // or the legend would drop it
     return {
       type: typeFor(cloud), mode: "markers", x, y, customdata: taken(cloud.rows), showlegend: "name" in trace, ...trace,
-      marker: { size: dotSize(cloud) + grow, line: { width: 0 }, opacity: 0.9, ...marker, ...(marker.colorscale && { color: taken(cloud.tint) }) },
+      marker: { size: size + grow, line: { width: 0 }, opacity: 0.9, ...marker, ...(marker.colorscale && { color: taken(cloud.tint) }) },
     };
   });
 }

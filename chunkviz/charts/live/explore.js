@@ -73,24 +73,31 @@ class Explore extends View {
 
   /** @param {Spec} values */
   draw(values) {
-    this.#gather();
+    this.#gather(values);
     const shape = this.shapeAt(values, values.prune && this.parts.stakes ? pruningAt(this.parts.stakes, this.facts, values) : null);
     const lasso = values.lasso && this.#lassoOf(values.lasso), row = lasso ? null : values.row, place = this.#about(row)?.place;
     const node = lasso ? 0 : place === undefined ? shape.find(values.node) : shape.leafAt(place);
     const old = this.#scene, isSame = old.shape === shape && old.node === node && old.row === row && old.lasso === lasso;
     if (!isSame) this.#scene = { shape, node, row, lasso, select: (other) => this.#selectNode(other, false) };
-    if (link.hover && shape.status[link.hover.node] > PRUNED) link.hover = null;
+    if (link.hover && shape.status[link.hover.node] > PRUNED) link.point(null);
     const scene = this.#scene;
-    this.#say(values, isSame);
+    // Charts before words: a chart measures itself, which is slow once any text has changed.
+    this.#map.show([scene, this.#cloud, this.#hidden], (box) => mapFigure(this.#cloud, scene, box, this.#hidden));
     this.#drawTree(values.tree);
     this.#drawSplit();
-    this.#map.show([scene, this.#cloud, this.#hidden], (box) => mapFigure(this.#cloud, scene, box, this.#hidden));
+    this.#say(values, isSame);
     if (link.scene !== scene) Object.assign(link, { scene }).tell("scene");
   }
 
-  /** The table's usual points, and any more that Python drew from the selection. */
-  #gather() {
-    const { points, extra } = this.parts;
+  /** @param {string} name */
+  #part(name) {
+    return this.parts[name] ?? (link.ahead.tree === this.facts.parts.tree ? link.ahead.parts[name] : undefined);
+  }
+
+  /** The table's usual points, and any more that Python drew from the selection. @param {Spec} values */
+  #gather({ map, colour }) {
+    const { extra } = this.parts, { sent } = this.values, isAsSent = map === sent.map && colour === sent.colour;
+    const points = (!isAsSent && !extra && this.#part(`points ${map} ${JSON.stringify(colour)}`)) || this.parts.points;
     if (this.#cloud.points === points && this.#cloud.extra === extra) return;
     if (String(points.legend) !== String(this.#cloud.legend)) this.#hidden = new Set();
     this.#cloud = { ...joined(points, extra), points, extra };
@@ -148,7 +155,7 @@ class Explore extends View {
   #drawSplit() {
     const scene = this.#scene, { shape, lasso } = scene, { tree } = this;
     const selected = lasso ? /** @type {number} */ (shape.nodes.findLast((node) => lasso.counts[node] === lasso.counts[0])) : scene.node;
-    const partOf = (/** @type {number} */ node) => this.parts[`split ${tree.path(node)}`];
+    const partOf = (/** @type {number} */ node) => this.#part(`split ${tree.path(node)}`);
     const above = tree.lineage(selected).filter((node) => shape.status[node] === SPLIT), node = above.findLast(partOf);
     const mayWait = link.isWaiting && node !== above.at(-1) && this.#split?.tree === tree && shape.status[this.#split.node] === SPLIT;
     if (!mayWait) this.#split = node === undefined ? null : { node, part: partOf(node), tree };
@@ -156,8 +163,8 @@ class Explore extends View {
     this.#line.root.hidden = !split;
     if (!split) return this.#splitTitle.replaceChildren(heading(["Nothing was split."], "Lower minSize or raise depth, unless all the rows are alike."));
     const title = shape.status[selected] !== SPLIT && tree.parent[selected] === split.node ? `that made ${shape.name(selected)}` : `of ${shape.name(split.node)}`;
-    this.#splitTitle.replaceChildren(heading([`The split ${title}`], "along a line between two ", term("pole", "poles")));
     this.#line.show([scene, split.part], (box) => splitFigure(split.part, split.node, scene, box));
+    this.#splitTitle.replaceChildren(heading([`The split ${title}`], "along a line between two ", term("pole", "poles")));
   }
 
   /** @param {Hover} hover */

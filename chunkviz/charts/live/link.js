@@ -5,7 +5,7 @@
 
 import { unpacked } from "./arrays.js";
 
-const SPARE_PARTS = 40, HELD = Infinity;
+const SPARE_PARTS = 150, HELD = Infinity;
 
 class Link extends EventTarget {
   /** @type {Map<string, {value: any, at: number}>} */
@@ -18,6 +18,8 @@ class Link extends EventTarget {
   scene = null;
   /** The least wriggle that prunes nothing: where playing starts. */
   loosest = () => 1;
+  /** @type {{tree: string, parts: Spec}} What Python has sent ahead for the next click, and for which tree. */
+  ahead = { tree: "", parts: {} };
   #reported = 0;
   /** @type {Map<string, any>} */
   #parts = new Map();
@@ -58,7 +60,9 @@ class Link extends EventTarget {
     if (send) this.#reported = at;
     this.hold(values, at);
     const news = [...this.changes].filter(([, change]) => change.at > this.seen && change.at !== HELD);
-    send?.(JSON.parse(JSON.stringify({ at, set: Object.fromEntries(news.map(([name, { value }]) => [name, value])) })));
+    const report = { at, set: Object.fromEntries(news.map(([name, { value }]) => [name, value])) };
+    // After the frame that shows the change, which Streamlit's own redrawing would hold up.
+    if (send) requestAnimationFrame(() => setTimeout(send, 0, report));
   }
 
   /** @param {Hover} hover */

@@ -91,14 +91,15 @@ const PAINTERS = {
     Object.assign(pen, { strokeStyle: line.color, lineWidth: line.width }).stroke();
   },
   text(pen, trace, to, font) {
-    Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: `${trace.textfont.weight ?? 400} ${trace.textfont.size}px ${font.family}` });
+    Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
     for (let at = 0; at < trace.x.length; at++) {
       if (!trace.text[at]) continue;
       const bar = trace.type === "bar" && barBox(trace, at, to);
       const [x, y] = bar ? [(bar.left + bar.right) / 2, (bar.top + bar.bottom) / 2] : [to.x(trace.x[at]), to.y(trace.y[at])];
-      const colour = valueAt(trace.textfont.color, at), lines = trace.text[at].split("<br>");
+      const colour = valueAt(trace.textfont.color, at), size = valueAt(trace.textfont.size, at), lines = trace.text[at].split("<br>");
+      pen.font = `${trace.textfont.weight ?? 400} ${size}px ${font.family}`;
       pen.fillStyle = colour === INK ? font.color : colour;
-      for (const [row, line] of lines.entries()) pen.fillText(plain(line), x, y + 1 + (row - (lines.length - 1) / 2) * 1.3 * trace.textfont.size);
+      for (const [row, line] of lines.entries()) pen.fillText(plain(line), x, y + 1 + (row - (lines.length - 1) / 2) * 1.3 * size);
     }
   },
   bars(pen, trace, to) {
@@ -121,12 +122,14 @@ const PAINTERS = {
  * @param {Spec[]} notes
  */
 export function paint(canvas, plot, traces, notes = []) {
-  canvas.hidden = !traces.length;
+  canvas.toggleAttribute("hidden", !traces.length);
   if (canvas.hidden) return;
   const { width, height } = plot._fullLayout, font = { ...plot._fullLayout.font, color: getComputedStyle(plot).color };
-  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+  const pixels = { width: Math.floor(width * devicePixelRatio), height: Math.floor(height * devicePixelRatio) };
+  if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels); // which lays out the page again
   const pen = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  pen.clearRect(0, 0, width, height);
   for (const trace of traces) {
     const to = scales(plot, trace);
     pen.save();

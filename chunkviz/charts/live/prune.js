@@ -1,6 +1,6 @@
 /** Prune: four numbers, the tree before and after, and the rows on two goals, all following the sliders. */
 
-import { barsFigure, describe, frame, lastLevel } from "./bars.js";
+import { barsFigure, describe, frame, levels } from "./bars.js";
 import { branchLooks, dots, lit, omissions, poles } from "./cloud.js";
 import { counted, element, whole } from "./dom.js";
 import { link, mounting } from "./link.js";
@@ -16,10 +16,10 @@ const cutAbove = (kept, node) => kept.tree.lineage(node).find((step) => kept.sta
 
 /** @param {Shape} all @param {Shape} kept @param {number} cut @param {Box} box */
 function cutTreeFigure(all, kept, cut, box) {
-  const { start, size, depth } = all.tree, last = lastLevel(all);
+  const { start, size, depth } = all.tree, { last, y } = levels(all);
   const cuts = kept.leaves.filter((node) => kept.status[node] === PRUNED && depth[node] <= last);
   const crosses = {
-    type: "scatter", mode: "markers", x: cuts.map((node) => start[node] + size[node] / 2), y: cuts.map((node) => depth[node]),
+    type: "scatter", mode: "markers", x: cuts.map((node) => start[node] + size[node] / 2), y: cuts.map((node) => y(depth[node])),
     customdata: cuts.map((node) => all.nodes.indexOf(node)),
     marker: { symbol: "x", color: LOST, opacity: 1, line: { width: 0 }, size: cuts.map((node) => Math.round(Math.max(6, Math.min(14, (box.width * size[node]) / size[0])))) },
   };
@@ -107,7 +107,7 @@ class Prune extends View {
     const { stakes, points } = this.parts, pruning = pruningAt(stakes, this.facts, values);
     const all = this.#all = this.shapeAt(values, null), kept = this.#kept = this.shapeAt(values, pruning);
     const cut = cutAbove(kept, all.find(values.cut)), pair = this.parts.poles[this.tree.parent[cut]];
-    if (link.hover && all.status[link.hover.node] > PRUNED) link.hover = null;
+    if (link.hover && all.status[link.hover.node] > PRUNED) link.point(null);
     this.#count(kept);
     const rule = this.facts.rule === "pareto" ? ["the Pareto rule"] : [term("wriggle"), ` ${values.wriggle}`];
     this.#wholeTitle.replaceChildren(heading(["The whole tree"], term("leaf", counted(all.kept, "leaf", "leaves"))));

@@ -101,12 +101,17 @@ class Sliders {
   send;
   /** @type {Slider[]} */
   #sliders = [];
+  #box = element("input", { type: "checkbox", role: "switch" });
+  #switch = element("div", { class: "cv-slider cv-switch" },
+    element("label", {}, this.#box, "pruning"), explained("?", "Drop the half of a split whose pole is clearly worse.", "cv-term cv-help"));
+
   #root = element("div", { class: "cv-sliders" });
   #done = new AbortController();
 
   /** @param {HTMLElement} host */
   constructor(host) {
     host.append(this.#root);
+    this.#box.onchange = () => link.commit({ prune: this.#box.checked }, this.send);
     link.addEventListener("change", () => this.#show(), this.#done);
   }
 
@@ -116,7 +121,9 @@ class Sliders {
   }
 
   /** @param {Spec} data @param {Send} [send] */
-  receive({ sliders, values, seen }, send) {
+  receive({ sliders, values, seen, hasSwitch }, send) {
+    if (!hasSwitch) this.#switch.remove();
+    else if (!this.#switch.parentNode) this.#root.prepend(this.#switch);
     this.send = send;
     this.values.receive(values, seen);
     if (!this.#sliders.length) this.#sliders = sliders.map((/** @type {Spec} */ spec) => new Slider(spec, this));
@@ -130,6 +137,7 @@ class Sliders {
 
   #show() {
     for (const slider of this.#sliders) slider.show();
+    this.#box.checked = this.values.now.prune;
     this.#root.toggleAttribute("data-busy", link.isWaiting);
   }
 

@@ -35,5 +35,6 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("c
  */
 export function measurer(box, size) {
   ruler.font = `${size}px ${box.family}`;
-  return (/** @type {string} */ text) => ruler.measureText(text).width;
+  const widths = new Map();
+  return (/** @type {string} */ text) => widths.get(text) ?? widths.set(text, ruler.measureText(text).width).get(text);
 }

@@ -1,6 +1,6 @@
 /** The tree as nodes and links: leaves evenly spaced, each parent over its halves, and areas by rows. */
 
-import { colourOf, depthAxis } from "./bars.js";
+import { colourOf } from "./bars.js";
 import { figure, INK } from "./style.js";
 import { PRUNED, SPLIT } from "./trim.js";
 
@@ -47,5 +47,8 @@ export function twigsFigure(shape, box, { isFaded, over }) {
       y: numbered.map((leaf) => tree.depth[leaf] + (diameter(shape, leaf) / 2 + 8) * rowsPerPixel), textfont: { size: 11, color: INK },
     },
     ...over,
-  ], { xaxis: { visible: false, fixedrange: true, range: [0, 1] }, yaxis: depthAxis(shape.deepest, 0.8) });
+  ], {
+    xaxis: { visible: false, fixedrange: true, range: [0, 1] },
+    yaxis: { title: { text: "depth" }, range: [shape.deepest + 0.8, -0.8], dtick: 1 + Math.floor(shape.deepest / 7), showgrid: false, fixedrange: true },
+  });
 }

@@ -71,7 +71,7 @@ export class View {
   panel(key, options) {
     const panel = new Panel(key, options);
     this.panels.push(panel);
-    this.#watcher.observe(panel.root);
+    this.#watcher.observe(panel.chart.frame);
     return panel;
   }
 
@@ -83,7 +83,7 @@ export class View {
     if (parts.tree !== this.tree.part) {
       this.tree = new Grown(parts.tree);
       this.#shapes.clear();
-      link.hover = null;
+      link.point(null);
     }
     if (JSON.stringify(data.menus) !== JSON.stringify(this.facts.menus)) this.#showMenus(data.menus);
     [this.facts, this.parts] = [data, parts];
@@ -126,7 +126,7 @@ export class View {
     if (this.#isShown && this.tree.reaches(values)) {
       link.loosest = () => this.#loosest();
       this.draw(values);
-      this.light(link.hover);
+      if (link.hover) this.light(link.hover);
     }
     this.root.toggleAttribute("data-busy", !link.isHeld);
     if (!link.isHeld) this.#rest = setTimeout(() => this.#settle(), link.isWaiting ? PATIENCE_MILLISECONDS : REST_MILLISECONDS);

@@ -51,7 +51,9 @@ def show() -> None:
             downloads.rows_buttons(project.study, clustering.tree)
             table = project.table
             downloads.button("The tree, as JSON", lambda: tree_json(clustering, table), "tree.json", "application/json")
-    explore_tabs.show(project, clustering)
+    with st.container(key="explore_tabs"):
+        explore_tabs.show(project, clustering)
+    live.send_ahead(explore.ahead(project))
 
 
 def _select_row(row: int) -> None:
