@@ -69,10 +69,9 @@ def _clearest_side(cloud: Cloud, shown: Array, at: int, letters: Array) -> tuple
     places = np.column_stack([(v / 2 - v[at] / 2) / (np.ptp(v[shown] / 2) or 1) * size for v, size in sides])
     ways = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1), (0, 1.2), (0, -1.2)]) * (42, 26)
     gaps = np.linalg.norm((places[shown] - ways[:, None]) / (1.6, 1), axis=2) - 10 * letters[shown]
-    is_inside = (ways > places[shown].min(axis=0) - 20).all(axis=1) & (ways < places[shown].max(axis=0) + 20).all(
-        axis=1
-    )
-    x, y = ways[np.argmax(gaps.min(axis=1) - 15 * ~is_inside)]
+    room = np.array([50, -20])  # the label is wide, and a phone's chart is narrow
+    is_inside = ((ways > places[shown].min(axis=0) + room) & (ways < places[shown].max(axis=0) - room)).all(axis=1)
+    x, y = ways[np.argmax(gaps.min(axis=1) - 100 * (~is_inside & (ways[:, 0] != 0)))]
     return float(x), float(y)
 
 

@@ -91,7 +91,7 @@ def take_sheet(project: Project, source: Path | bytes, **reading: Any) -> Taken:
     has_news = ~np.isnan(results).all(axis=1) | (states == FAILED) | (states == UNDER_WAY)
     for line in sorted(np.flatnonzero(has_news).tolist(), key=lambda line: np.nan_to_num(turns[line], nan=np.inf)):
         if rows[line] < 0:
-            problems.append(f"{_where(filled, line)}: not taken, as no one row here has its decisions.")
+            problems.append(f"{_where(filled, line)}: not taken, as it matches no candidate, or several.")
         else:
             lines.setdefault(int(rows[line]), []).append(line)
     merging = _Merging(project, problems)

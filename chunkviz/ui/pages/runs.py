@@ -222,7 +222,7 @@ def _progress(project: Project, now: Standing, answers: Table | None) -> None:
         widgets.heading(words.contest_title(scores))
         later = f" Only the first {RUNS} runs count." * (len(now.found.evaluated) > RUNS)
         widgets.words(words.contest_sentence(scores) + later, quiet=True)
-        chart.show(charts.contest_figure(scores, height=190), "contest", grow=0.35)
+        chart.show(charts.contest_figure(scores, height=175), "contest", grow=0.35)
     elif now.results:
         course = next_runs.course(project.table, now)
         widgets.heading("Progress by run", f"{course.better} is better")
