@@ -78,7 +78,9 @@ def better_row_html(weighing: Weighing) -> str:
 def choice_html(shortlist: Shortlist, weighing: Weighing) -> str:
     """The winner. With one goal there are no weights to show, so there is room for its decisions."""
     card = next(card for card in shortlist.cards if card.letter == weighing.winners[0])
-    asides = f"<small>{escape(words.trade_off(card))}</small>{better_row_html(weighing)}"
+    asides = (
+        f"<small>With these weights, no option comes nearer the best of every goal.</small>{better_row_html(weighing)}"
+    )
     only_goal = f'<table class="goals">{_goal_row(card.goals[0])}</table>{decisions_html(card)}'
     return (
         f'<div class="option" style="border-color: {option_colour(card.letter)}">'

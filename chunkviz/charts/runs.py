@@ -11,10 +11,11 @@ from chunkviz.charts import base
 from chunkviz.charts.base import Spec
 from chunkviz.charts.palette import ACCENT, DARK, GREY, INK, LOST, SECOND
 from chunkviz.charts.scatter import Cloud
+from chunkviz.common import Array
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
 
 _WORSE_TO_BETTER = [[0, "#b9d3f2"], [1, "#1457b0"]]
-_MOST_DOTS, _FEW = 2_000, 150
+_MOST_DOTS, _FEW, _MOST_NUMBERS = 2_000, 150, 12
 
 
 def _star(cloud: Cloud, row: int | None, name: str) -> list[Spec]:
@@ -22,6 +23,16 @@ def _star(cloud: Cloud, row: int | None, name: str) -> list[Spec]:
         return []
     look: Spec = {"symbol": "star", "size": 17, "line": {"color": DARK, "width": 1.5}}
     return [cloud.trace(cloud.rows == row, "white", marker=look, name=name)]
+
+
+def _numbers(cloud: Cloud, names: Array, shown: Array) -> list[Spec]:
+    """Each over its point, unless it would cover another. Hovering names them all."""
+    wide, high = (share * np.ptp(base.padded(side)) for share, side in ((0.1, cloud.x), (0.12, cloud.y)))
+    tags: list[Spec] = []
+    for x, y, name in zip(cloud.x[shown], cloud.y[shown], names[shown], strict=True):
+        if len(tags) < _MOST_NUMBERS and all(abs(x - tag["x"]) > wide or abs(y - tag["y"]) > high for tag in tags):
+            tags.append(base.tag(name.rpartition("row ")[2].rstrip(")"), x, y, yshift=16, borderpad=0))
+    return tags
 
 
 def map_figure(drawn: Drawn, now: Standing, *, picked: int | None, height: int) -> go.Figure:
@@ -44,8 +55,7 @@ def map_figure(drawn: Drawn, now: Standing, *, picked: int | None, height: int) 
         marker = {"symbol": "diamond", "size": 14, "line": {"color": DARK, "width": 1}}
         traces.append(cloud.trace(suggested, SECOND, marker=marker, name="try next"))
     placed = suggested & np.isfinite(cloud.x) & np.isfinite(cloud.y)
-    for x, y, name in list(zip(cloud.x[placed], cloud.y[placed], drawn.names[placed], strict=True))[:12]:
-        notes.append(base.tag(name.rpartition("row ")[2].rstrip(")"), x, y, yshift=16, borderpad=0))
+    notes += _numbers(cloud, drawn.names, placed)
     traces += [] if picked is None else [cloud.rings([picked], grow=12)]
     axes = base.plane_axes(drawn.plane, drawn.rows)
     axes["yaxis"]["range"][1] = base.padded(cloud.y, 0.16)[1]  # room for a number over the highest point

@@ -129,7 +129,9 @@ class Search:
         """Results, for any rows. None or NaN is an evaluation that failed. Telling a row again corrects it."""
         answers = [goals] if np.ndim(rows) == 0 else goals.to_numpy() if hasattr(goals, "iloc") else goals
         is_block = isinstance(answers, np.ndarray) and answers.ndim == 2
-        answers = answers.astype(float).tolist() if is_block else [np.array(a, float).ravel().tolist() for a in answers]
+        answers = (
+            np.array(answers, float).tolist() if is_block else [np.ravel(np.array(a, float)).tolist() for a in answers]
+        )
         rows, width, results = self._checked_rows(rows), self._width, {}
         if len(answers) != len(rows):
             raise ValueError(f"There are {len(rows)} rows, but goals for {len(answers)}.")

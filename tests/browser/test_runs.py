@@ -61,11 +61,9 @@ def test_a_week_of_runs(visitor):
     visitor.settle().page.keyboard.press("Escape")
     saved = Project.open(visitor.press("Save").download("Save the project"))
     assert (weights_of(saved), saved.table.frame["cost-"].count()) == ((50, 100), 7)
-
-
-def test_a_row_is_run_from_the_map(visitor):
-    row = visitor.open("runs?sample=bread").loner("runs_map")
-    assert f"Best compromise so far: row {row}" in visitor.click("runs_map", row).press("Run this row").text
+    visitor.page.keyboard.press("Escape")
+    untried = visitor.traces("runs_map")[0]["rows"][0]
+    assert "7 done · 1 under way" in visitor.click("runs_map", untried).press("Start this row").text
 
 
 def test_a_large_limit_is_shown_whole_and_the_goal_chart_is_the_largest(visitor):

@@ -70,6 +70,7 @@ def show() -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         _choosing(project, now, answers)
+        st.space("xxsmall")
         runs_entry.results(project, now, can_edit=answers is None)
         if now.results:
             _front_rows(project.table, now)
