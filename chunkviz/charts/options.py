@@ -31,13 +31,13 @@ def option_colour(letter: str) -> str:
 
 
 def niches_figure(
-    drawn: Drawn, shortlist: Shortlist, *, height: int, chosen: str = "", top_scores: bool = False, rest: str = GREY
+    drawn: Drawn, shortlist: Shortlist, *, height: int, chosen: str = "", top_scores: bool = False
 ) -> go.Figure:
     """Zoomed to the rows that qualify; the others are crosses. `chosen` is the letter of the niche to stand out."""
     rows = drawn.rows
     cloud, qualifies = Cloud.of(drawn), shortlist.pool.qualifies[rows]
     placed = np.isfinite(cloud.x) & np.isfinite(cloud.y)
-    traces = [cloud.trace(qualifies & ~np.isin(rows, shortlist.pool.rows), rest, -1, marker={"opacity": 0.45})]
+    traces = [cloud.trace(qualifies & ~np.isin(rows, shortlist.pool.rows), GREY, -1, marker={"opacity": 0.45})]
     if (placed & ~qualifies).any():
         name = "outside the limits" if shortlist.is_limited else "unfinished"
         outside: Spec = {"marker": {"symbol": "x", "opacity": FAINT}, "name": name}
