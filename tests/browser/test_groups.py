@@ -68,6 +68,7 @@ def check_the_cards_and_the_report(analyst, browser, tmp_path):
         check_against_pandas(card, rows, rows["group"] == name)
 
     (report := tmp_path / "groups.html").write_bytes(analyst.download("The report"))
+    analyst.page.keyboard.press("Escape")
     colleague = Visitor(browser, "", offline=True)
     colleague.page.goto(report.as_uri())
     colleague.page.wait_for_function("[...document.querySelectorAll('.cv-host')].every(h => h.querySelector('.trace'))")
