@@ -28,7 +28,7 @@ _TOKEN_SECONDS = 24 * 3600
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>chunkviz</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,">
-<style>body {{ font: 1.15rem/1.5 system-ui, sans-serif; max-width: 34rem; margin: 14vh auto; padding: 0 1rem }}
+<style>body {{ font: 1.15rem/1.5 system-ui, sans-serif; max-width: 38rem; margin: 14vh auto; padding: 0 1rem }}
 h1 {{ color: #3b82d6 }} input, button {{ font: inherit; padding: .4rem .8rem }}</style><h1>chunkviz</h1>{}"""
 
 
