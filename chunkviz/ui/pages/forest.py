@@ -17,6 +17,8 @@ from chunkviz.ui import params, sources, widgets
 from chunkviz.ui.pages import forest_tabs
 from chunkviz.ui.param_kinds import by_column, choice, column, number, row, tab
 
+QUESTION = "Which rows are most like this one?"
+CONTROLS = ("seed",)
 PARAMS = {
     "query": row(0),
     "typed": by_column(),

@@ -62,7 +62,8 @@ def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pi
             chart.show(charts.pictures_figure(yours[0], *others, near.missed, height=150), "pictures", grow=0.6)
         else:
             with st.container(key="neighbour_values"):
-                widgets.rows_table(study, near.found if row is None else np.append(row, near.found), height="stretch")
+                rows = near.found if row is None else np.append(row, near.found)
+                widgets.rows_table(study, rows, height="stretch", column_order=study.columns("decisions"))
 
 
 def _side_by_side(study: Study, near: Neighbours) -> None:
