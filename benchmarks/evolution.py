@@ -26,7 +26,7 @@ THOUSANDS = (50, 50, 50, 50, 50, 200, 200, 400, 400, 200, 200, 200, 200, 400, 40
 HALVES = {"1–10": (range(1, 11), 0.90), "11–20": (range(11, 21), 0.55)}
 ACCURACY = 1e-4
 RIVALS: dict[str, tuple[Rule, int]] = {
-    "crowding": (Crowding(), 100),
+    "crowding": (Crowding(), 200),
     "clearing": (Clearing(), 100),
     "sharing": (Sharing(), 100),
 }
