@@ -235,3 +235,8 @@ def test_the_manuals_examples_find_all_four_valleys(capsys):
     for example in re.findall(r"```python\n(.*?)```", (APP_FOLDER / "docs/evolution.md").read_text("utf-8"), re.DOTALL):
         exec(example, names)
     assert len(names["valleys"]) == 4 and capsys.readouterr().out == f"{49 * 100 * 20} 4 valleys\n"
+
+
+def test_a_power_draws_sharings_crowds_to_the_top():
+    plain, raised = (evolve(HIMMELBLAU.cost, HIMMELBLAU.bounds, 3000, Sharing(power=p)) for p in (1, 100))
+    assert HIMMELBLAU.held(raised.solutions).all() and raised.goals.mean() < -0.98 < plain.goals.mean()

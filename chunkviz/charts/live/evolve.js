@@ -16,6 +16,7 @@ import { Echoes, Player } from "./player.js";
  * @property {View} view
  * @property {string} height in CSS
  * @property {boolean} distances whether their count is shown
+ * @property {boolean} [foretells] the curves show faintly what is still to come
  * @property {boolean} [locked] a question comes first, and the run plays once it is answered
  * @property {boolean} [placing] a click places a peak
  */
@@ -113,7 +114,8 @@ class Theatre {
         const count = Array.from(trace.x).filter((evaluations) => evaluations <= at).length;
         return { ...trace, x: trace.x.slice(0, count), y: trace.y.slice(0, count) };
       });
-      return { chart, figure: { data: soFar, layout } };
+      const toCome = this.data.foretells ? data.map((trace) => ({ ...trace, line: { ...trace.line, color: `${trace.line.color}38` } })) : [];
+      return { chart, figure: { data: [...toCome, ...soFar], layout } };
     });
     return Promise.all([...maps, ...curves].map(({ chart, figure }) =>
       (inFull || !chart.plot._fullLayout ? chart.draw(figure) : chart.sketch(figure.data.filter((trace) => trace.type === "scatter")))));

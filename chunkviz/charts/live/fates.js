@@ -99,8 +99,8 @@ export class Generation {
         type: "scatter", mode: "text", hoverinfo: "skip", cliponaxis: false,
         x: stage.peaks.map(([x]) => x),
         y: stage.peaks.map(([, y]) => y + (stage.shape === "curve" ? 0.09 : 0.06 * stage.width)),
-        text: frame.crowds.map((count) => (count > 0 ? `✓ ${count}` : "empty")),
-        textfont: { size: size + (stage.shape === "curve" ? 4 : 1), weight: 700, color: frame.crowds.map((count) => (count > 0 ? ink : LOST)) },
+        text: frame.crowds.map((count) => (count > 0 ? `✓ ${count}` : "not held")),
+        textfont: { size: size + 1, weight: 700, color: frame.crowds.map((count) => (count > 0 ? ink : LOST)) },
       },
     ];
   }

@@ -39,6 +39,8 @@ class Sharing(Method):
     sigma: float = 0.1
     worst: float | None = None
     """The cost at which fitness is zero. None is the worst cost in the first population."""
+    power: float = 1
+    """Fitness counts as if raised to this. A high power draws each crowd up to its very top, but loses low peaks."""
 
     def __call__(self, parents: Population, world: World) -> Population:
         everyone = parents + offspring(parents, world, np.zeros(len(parents)))
@@ -47,10 +49,10 @@ class Sharing(Method):
         shares = np.maximum(0, 1 - world.distances(everyone.x, everyone.x) / self.sigma)
         niche_count, alive = shares.sum(axis=1), np.ones(len(everyone), bool)
         for _ in range(len(parents)):
-            loser = np.where(alive, fitness / niche_count, np.inf).argmin()
+            loser = np.where(alive, fitness / niche_count ** (1 / self.power), np.inf).argmin()
             alive[loser] = False
             niche_count -= shares[loser] * alive
-        world.note(everyone, niche_count=niche_count, shared_fitness=fitness / niche_count)
+        world.note(everyone, niche_count=niche_count, shared_fitness=fitness / niche_count ** (1 / self.power))
         return everyone[alive]
 
 

@@ -29,7 +29,7 @@ class Method:
         require_whole("min_size", knobs.get("min_size"), 2, optional=True)
         require_whole("refine", knobs.get("refine"), 0, optional=True)
         require_whole("capacity", knobs.get("capacity"), 1, optional=True)
-        for name in knobs.keys() & {"sigma", "resolution", "step"}:
+        for name in knobs.keys() & {"sigma", "resolution", "step", "power"}:
             if not (isinstance(knobs[name], numbers.Real) and 0 < float(knobs[name]) < float("inf")):
                 raise ValueError(f"{name} must be a number above 0, not {knobs[name]!r}.")
 

@@ -59,7 +59,14 @@ def show(
     arena, run = staging.arena, repr((staging.arena.key, *staging.sides, staging.budget, staging.seed))
     with widgets.progress("Evolving…") as report:
         stage = arena.cache.get(("stage", run), lambda: to_json(evolution.stage(arena, staging.replays(report))))
-    rest = {"run": run, "view": view(start), "locked": locked, "placing": bool(on_peak), "distances": distances}
+    rest = {
+        "run": run,
+        "view": view(start),
+        "locked": locked,
+        "foretells": not locked,
+        "placing": bool(on_peak),
+        "distances": distances,
+    }
     chart.mount(
         "evolve.js", f'{{"stage":{stage},{json.dumps(rest | {"height": chart.filling(height)})[1:]}', key, answer
     )
