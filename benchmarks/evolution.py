@@ -27,8 +27,8 @@ HALVES = {"1–10": (range(1, 11), 0.90), "11–20": (range(11, 21), 0.55)}
 ACCURACY = 1e-4
 RIVALS: dict[str, tuple[Rule, int]] = {
     "crowding": (Crowding(), 200),
-    "clearing": (Clearing(), 100),
-    "sharing": (Sharing(), 100),
+    "clearing": (Clearing(0.01), 100),
+    "sharing": (Sharing(0.04, power=1e4), 100),
 }
 MODELS = {"ZDT1": models.ZDT1, "ZDT3": models.ZDT3, "DTLZ2": models.DTLZ2}
 
@@ -70,7 +70,8 @@ def rivals() -> None:
 def tuning() -> None:
     """Each rival's knobs on a grid, on a spread of the problems and a seed that is never reported."""
     grid: list[tuple[Rule, int]] = [(Crowding(), size) for size in (50, 100, 200, 400, 800)]
-    grid += [(kind(sigma), size) for kind in (Clearing, Sharing) for sigma in (0.01, 0.04, 0.15) for size in (100, 300)]
+    grid += [(Clearing(sigma), size) for sigma in (0.01, 0.04, 0.15) for size in (100, 300)]
+    grid += [(Sharing(sigma, power=power), 100) for sigma in (0.01, 0.04, 0.15) for power in (1, 1e4)]
     for rule, size in grid:
         ratios = [peak_ratio(number, TUNING_SEED, rule, size) for number in TUNING_PROBLEMS]
         report(f"{rule}, population {size}", float(np.mean(ratios)), detail=" ".join(f"{r:.2f}" for r in ratios))

@@ -38,7 +38,7 @@ def test_play_click_and_come_back_by_the_link(visitor):
     expect(page.locator(".cv-player output")).to_have_text("1,150 of 1,200 evaluations")
 
 
-def test_peaks_are_placed_and_taken_away_by_clicks(visitor):
+def test_peaks_are_placed_by_clicks_and_their_run_is_saved_and_opened_as_a_table(visitor, tmp_path):
     page = visitor.open("evolve?landscape=own&placing=true&evaluations=200").page
     cover = page.locator(".ev-left .ev-cover")
     place = {"x": cover.bounding_box()["width"] * 0.35, "y": cover.bounding_box()["height"] * 0.85}
@@ -46,34 +46,28 @@ def test_peaks_are_placed_and_taken_away_by_clicks(visitor):
         cover.click(position=place)
         expect(numbers(page).first).to_contain_text(f"of {peaks}")
         assert ("peaks=" in visitor.settle().page.url) == (peaks == 3)
-
-
-def test_a_run_is_saved_as_a_page_and_opens_as_a_table(visitor, tmp_path):
-    page = visitor.open("evolve?landscape=zdt1&evaluations=500&at=500").page
+    scrub(visitor, 3)
     shown = numbers(page).all_inner_texts()
     (saved := tmp_path / "run.html").write_bytes(visitor.download("Save as a web page"))
-    assert "f2" in visitor.press("Open as a table").press("Right in Options").text
+    assert "height" in visitor.press("Open as a table").press("Right in Options").text
     assert "/options" in page.url
     page.goto(saved.as_uri())
     expect(numbers(page)).to_have_text(shown)
     page.get_by_role("slider", name="position").fill("0")
-    expect(page.locator(".cv-player output")).to_have_text("50 of 500 evaluations")
+    expect(page.locator(".cv-player output")).to_have_text("50 of 200 evaluations")
     assert not visitor.errors
 
 
-def test_a_prediction_starts_the_run_and_is_in_the_students_answers_after_a_reload(visitor):
+def test_a_prediction_starts_the_run_and_answers_and_a_films_position_outlast_a_reload(visitor):
     page = visitor.open("learn?chapter=8&step=2").page
     expect(page.get_by_role("button", name="Play")).to_be_disabled()
     page.get_by_role("button", name="All 5").click()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
-    visitor.open("learn?chapter=3&step=5").press("My answers")
+    visitor.open("learn?chapter=4&step=1").press("My answers")
     (line,) = csv.DictReader(io.StringIO(visitor.download("Download my answers").decode("utf-8-sig")))
     wanted = {"chapter": "8", "step": "2", "first answer": "All 5", "right answer": "One at most", "result": "wrong"}
     assert wanted.items() <= line.items()
-
-
-def test_a_films_position_is_in_the_link(visitor):
-    page = visitor.open("learn?chapter=4&step=1").page
+    page.keyboard.press("Escape")
     expect(page.locator(".cv-player output")).to_have_text("1 split")
     before = visitor.traces("lesson_chart")
     after = scrub(visitor, 3).traces("lesson_chart")
