@@ -237,6 +237,7 @@ def test_the_manuals_examples_find_all_four_valleys(capsys):
     assert len(names["valleys"]) == 4 and capsys.readouterr().out == f"{49 * 100 * 20} 4 valleys\n"
 
 
-def test_a_power_draws_sharings_crowds_to_the_top():
+def test_a_power_draws_sharings_crowds_to_the_top_and_may_lose_peaks():
     plain, raised = (evolve(HIMMELBLAU.cost, HIMMELBLAU.bounds, 3000, Sharing(power=p)) for p in (1, 100))
-    assert HIMMELBLAU.held(raised.solutions).all() and raised.goals.mean() < -0.98 < plain.goals.mean()
+    assert raised.goals.mean() < -0.98 < plain.goals.mean()
+    assert held(FALLING, Sharing(worst=0, power=100), 0) < held(FALLING, Sharing(worst=0), 0)

@@ -40,7 +40,7 @@ class Sharing(Method):
     worst: float | None = None
     """The cost at which fitness is zero. None is the worst cost in the first population."""
     power: float = 1
-    """Fitness counts as if raised to this. A high power draws each crowd up to its very top, but loses low peaks."""
+    """Fitness counts as if raised to this. A high power draws each crowd up to its very top, but may lose peaks."""
 
     def __call__(self, parents: Population, world: World) -> Population:
         everyone = parents + offspring(parents, world, np.zeros(len(parents)))
