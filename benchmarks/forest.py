@@ -121,7 +121,8 @@ def by_faiss_on_bytes(data: Array) -> Iterator[Index]:
         return index.search(queries, K)[1]
 
     for links, care in _GRAPHS:
-        index = faiss.IndexHNSWSQ(data.shape[1], faiss.ScalarQuantizer.QT_8bit_direct, links)
+        codes: Any = faiss.ScalarQuantizer.QT_8bit_direct  # faiss's stubs ask for another type
+        index = faiss.IndexHNSWSQ(data.shape[1], codes, links)
         index.hnsw.efConstruction = care
         seconds, _ = built(partial(index.add, data))
         name = f"M {links}, efConstruction {care}, efSearch"

@@ -54,7 +54,7 @@ def pictures_figure(yours: Array, found: Array, exact: Array, missed: Array, *, 
         return corners | {"type": "rect", "y1": (row + 1) * pitch - 1.1, "line": {"color": colour, "width": 2}}
 
     lost = [frame(1, place + 1, LOST) for place in np.flatnonzero(missed).tolist()]
-    bare = {"showgrid": False, "fixedrange": True, "constrain": "domain"}
+    bare: Spec = {"showgrid": False, "fixedrange": True, "constrain": "domain"}
     middles = (side + 1) / 2 + pitch * np.arange(len(found) + 1)
     return figure(
         [heatmap | {"hoverinfo": "skip"}],

@@ -119,7 +119,7 @@ def between_means(bins: Bins, column: int, rows: Array) -> Candidate:
     last_left = np.int64(low)
     for step in (128, 64, 32, 16, 8, 4, 2, 1):
         last_left += step * (values[min(last_left + step, high)] <= middle)
-    return Candidate(column, int(min(last_left, high - 1)), float(abs(len(rows) - 2 * above)), spread)
+    return Candidate(column, min(int(last_left), int(high) - 1), float(abs(len(rows) - 2 * above)), spread)
 
 
 @kernel

@@ -85,7 +85,7 @@ def _rank(
         for which in range(len(places)):
             if rough[which] < bar:
                 _insert(best_rough, best, float(rough[which]), which)
-                bar = np.int64(min(best_rough[k - 1], _MEASURED))
+                bar = int(min(best_rough[k - 1], _MEASURED))
         for rank in range(k):
             first[rank], rough[best[rank]] = places[best[rank]], _MEASURED
         _measure(X, rows, query, first, manhattan, gaps, winners)
@@ -110,7 +110,7 @@ def _measure(X: Array, rows: Array, query: Array, places: Array, manhattan: bool
             place = places[at]
             gap = float(exact_absolute(X, place, query) if manhattan else exact_squared(X, place, query))
             if gap < gaps[last] or (gap == gaps[last] and rows[place] < winners[last]):
-                _insert(gaps, winners, gap, np.int64(rows[place]))
+                _insert(gaps, winners, gap, int(rows[place]))
 
 
 @kernel

@@ -1,6 +1,7 @@
 """On the Data page: each column's type and role, why it is left out, and the cells that do not fit."""
 
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -84,7 +85,7 @@ def _column(project: Project, at: int, name: str, why_left_out: str | None) -> N
     title.html(f'<div class="words">{escape(name)}{why}{_misfits(table, name)}</div>')
     with type_:
         kinds = list(dict.fromkeys([*KINDS, kind]))
-        look = {"options": kinds, "label_visibility": "collapsed"}
+        look: dict[str, Any] = {"options": kinds, "label_visibility": "collapsed"}
         label, key = f"Type of column {at + 1}", f"type {at} {len(kinds)}"
         widgets.controlled(st.selectbox, label, key, kind, lambda new: _set_type(name, new), **look)
     with role_:
