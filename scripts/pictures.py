@@ -72,6 +72,7 @@ def main() -> None:
                 visitor.open(PAGES[name])
                 if name == "evolve":
                     visitor.page.locator(".cv-player input").press("End")
+                    visitor.page.locator(".cv-player input").blur()
                 picture(visitor.settle()).save(IMAGES / f"{name}.png", optimize=True)
             visitor.page.context.close()
 

@@ -91,7 +91,7 @@ export function splitFigure(split, node, scene, box) {
     shapes: [{ type: "line", x0: cut, x1: cut, yref: "paper", y0: 0, y1: 1, line: { color: INK, width: 2, dash: "dash" } }],
     annotations: [
       pageNote(`◀ west: ${west}`, 0, 1, { font: { size } }), pageNote(`east: ${east} ▶`, 1, 1, { font: { size } }),
-      { ...TAG, text: "cut", x: cut, y: 1, yref: "paper", yanchor: "top", xanchor: "left", xshift: 3 },
+      { ...TAG, text: "cut", x: cut, y: 0.25, yref: "paper", yanchor: "bottom", xanchor: "left", xshift: 3 },
       ...omissions(split, tree.size[node]),
     ],
   });
