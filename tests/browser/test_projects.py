@@ -29,7 +29,7 @@ def workbook():
 
 def on_screen(visitor):
     """The project as the app has it, by way of its Save button."""
-    visitor.press("Save")
+    visitor.press("Save").page.get_by_role("button", name="Save the project").wait_for()
     project = Project.open(visitor.download("Save the project"))
     visitor.page.keyboard.press("Escape")
     visitor.settle()
@@ -154,7 +154,8 @@ def test_a_bad_file_leaves_the_good_one_and_its_error_can_be_dismissed(visitor):
 
 def test_back_takes_no_goal_from_one_upload_to_another(visitor):
     set_goal(visitor.open("data").upload("a.csv", CSV), 3).upload("b.csv", OTHER)
-    first = on_screen(back(visitor))
+    back(visitor).page.get_by_text("120 rows and 4 columns").wait_for()
+    first = on_screen(visitor.settle())
     assert (first.title, first.table.goals) == ("a.csv", ["cost"])
     visitor.page.go_forward()
     visitor.page.get_by_text("40 rows and 3 columns").wait_for()
