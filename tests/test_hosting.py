@@ -1,12 +1,15 @@
 """Who gets in, whose turn it is, and how much memory there is. Nothing here opens a socket."""
 
 import asyncio
+import gzip
+import io
 import os
 import re
 import socket
 import threading
 import time
 import types
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -16,7 +19,7 @@ from typer.testing import CliRunner
 
 from chunkviz import cli
 from chunkviz.project.cache import Cache
-from chunkviz.ui import access, hosting, jobs, memory
+from chunkviz.ui import access, hosting, jobs, memory, sources
 
 CARD, STUDENT, MB = "192.0.2.7", "192.0.2.99", 2**20
 
@@ -180,6 +183,14 @@ def test_old_results_make_way_for_a_table_and_fresh_ones_do_not(tight):
     tight.last_used -= 3600
     with memory.promised(400 * MB, pytest.fail):
         assert tight.size == 0
+
+
+def test_a_packed_file_needs_room_for_what_it_unpacks_to(monkeypatch):
+    monkeypatch.setattr(sources, "_room_for", lambda need: need)
+    text = b"1,2,3\n" * 10**6
+    with zipfile.ZipFile(zipped := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("t.csv", text)
+    assert {sources.room_to_read(data) for data in (text, gzip.compress(text), zipped.getvalue())} == {8 * len(text)}
 
 
 def test_room_that_was_promised_is_not_given_twice(tight):

@@ -16,6 +16,7 @@ from chunkviz.project.original import Original, Source
 from chunkviz.project.project import Project
 from chunkviz.project.study import Study
 from chunkviz.tables.errors import TableError
+from chunkviz.tables.read.unpacking import unpacked_size
 from chunkviz.tables.samples import SAMPLES, Recipe, load_sample
 from chunkviz.tables.table import Table
 from chunkviz.ui import hosting, memory, sessions, visit
@@ -264,7 +265,7 @@ def _room_for(need: int) -> Iterator[None]:
 
 def room_to_read(data: bytes) -> AbstractContextManager[None]:
     """Raises a TableError if the server has not the memory to read this file."""
-    return _room_for(memory.to_read(len(data), data))
+    return _room_for(max(memory.to_read(len(data), data), memory.to_read(unpacked_size(data))))
 
 
 @contextmanager

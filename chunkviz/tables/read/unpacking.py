@@ -4,11 +4,13 @@ import gzip
 import io
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from chunkviz.tables.errors import TableError, check_unpacked, quoted
 
 _BLOCK = 1 << 22
+_DAMAGE = zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, UnicodeError
 _TABLES = (".csv", ".tsv", ".tab", ".data", ".xlsx", ".xls", ".ods", ".parquet", ".arff", ".json", ".jsonl")
 
 
@@ -16,17 +18,33 @@ def unpack(data: bytes, name: str, wanted: str | None) -> tuple[bytes, str, tupl
     """The bytes and name of the file to read, and the names to choose from. Any other file comes back as it is."""
     try:
         if data.startswith(b"\x1f\x8b"):
+            size = _gzip_size(data)
             with gzip.open(io.BytesIO(data)) as file:
-                while file.read(_BLOCK):  # measured first: a gzip file does not state its size reliably
-                    check_unpacked(file.tell())
-                size = file.tell()
-                file.seek(0)
                 return file.read(size), name.removesuffix(".gz"), ()
         if data.startswith(b"PK\x03\x04"):
             return _from_zip(zipfile.ZipFile(io.BytesIO(data)), wanted) or (data, name, ())
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, UnicodeError) as error:
+    except _DAMAGE as error:
         raise TableError("The file cannot be unpacked: it is damaged, or has a password.") from error
     return data, name, ()
+
+
+def unpacked_size(data: bytes) -> int:
+    """Found in little memory. A file that is not packed, or that `unpack` will refuse, has its own size."""
+    with suppress(*_DAMAGE, TableError):
+        if data.startswith(b"\x1f\x8b"):
+            return _gzip_size(data)
+        if data.startswith(b"PK\x03\x04"):
+            check_unpacked(size := sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()))
+            return size
+    return len(data)
+
+
+def _gzip_size(data: bytes) -> int:
+    """Measured, since a gzip file does not state its size reliably."""
+    with gzip.open(io.BytesIO(data)) as file:
+        while file.read(_BLOCK):
+            check_unpacked(file.tell())
+        return file.tell()
 
 
 def _from_zip(archive: zipfile.ZipFile, wanted: str | None) -> tuple[bytes, str, tuple[str, ...]] | None:

@@ -58,10 +58,10 @@ def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pi
             _side_by_side(study, near)
         if len(query) == study.table.picture_side**2:
             matrix = study.matrix("decisions")
-            yours, found, exact = (
+            yours, above, below = (
                 pictures(study, each) for each in (query[None], matrix[near.found], matrix[near.exact])
             )
-            chart.show(charts.pictures_figure(yours[0], found, exact, near.missed, height=150), "pictures", grow=0.6)
+            chart.show(charts.pictures_figure(yours[0], above, below, near.missed, height=150), "pictures", grow=0.6)
         else:
             with st.container(key="neighbour_values"):
                 rows = near.found if row is None else np.append(row, near.found)
