@@ -61,6 +61,7 @@ def test_the_picture_follows_a_held_slider_and_the_server_hears_only_of_its_rele
     visitor.page.mouse.up()
     assert visitor.settle().page.url.endswith("?depth=1") and sketch(visitor, "map") == ""
     assert visitor.traces("split_tree")[0]["rows"] == [0, 1, 2]
+    assert visitor.page.locator(LEAF_ROWS).count() == 2
     assert len({trace["colour"] for trace in visitor.traces("map")}) == 2
 
     drag = visitor.go_to("Prune").press("Reset").grab("wriggle")

@@ -54,15 +54,26 @@ class Leaves {
   #columns = [];
   #order = { by: 0, sign: 1 };
   #rest = 0;
+  #isBehind = false;
+  #isInSight = true;
+  #lookout = new IntersectionObserver((entries) => { this.#isInSight = Boolean(entries.at(-1)?.isIntersecting); }, { threshold: 0.1 });
   #done = new AbortController();
   #watcher = new ResizeObserver(() => this.#show());
 
   /** @param {HTMLElement} host */
   constructor(host) {
     host.append(this.#root);
-    link.addEventListener("scene", () => this.#show(), this.#done);
+    link.addEventListener("scene", () => this.#follow(), this.#done);
+    link.addEventListener("change", () => this.#isBehind && this.#follow(), this.#done);
     link.addEventListener("hover", () => this.#light(), this.#done);
     this.#watcher.observe(this.#root);
+    this.#lookout.observe(this.#root);
+  }
+
+  /** Out of sight, it costs a drag nothing. */
+  #follow() {
+    this.#isBehind = link.isHeld && !this.#isInSight;
+    if (!this.#isBehind) this.#show();
   }
 
   /** @param {Spec} data */
@@ -149,6 +160,7 @@ class Leaves {
   destroy() {
     this.#done.abort();
     this.#watcher.disconnect();
+    this.#lookout.disconnect();
     clearTimeout(this.#rest);
     this.#list.destroy();
     this.#cells.chart.destroy();
