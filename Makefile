@@ -7,7 +7,7 @@ run: .venv/.app
 	$(BIN)/chunkviz
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist loadgroup
+	$(BIN)/pytest -n 2 --dist worksteal
 
 check: .venv/.dev node_modules
 	$(BIN)/ruff check .

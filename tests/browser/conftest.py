@@ -14,11 +14,9 @@ from tests.browser.driver import CHROMIUM, FLAGS, Visitor, free_port, running
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    for item in items:
-        if Path(__file__).parent in item.path.parents:
-            item.add_marker(pytest.mark.xdist_group("browser"))
+    """The test of a first start must come before any other server has compiled the engines."""
+    items.sort(key=lambda item: "cold_server" not in item.name)
 
 
 def needs(program, name):
