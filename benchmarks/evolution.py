@@ -14,12 +14,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Folders, missed, race, report
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 from chunkviz.optimize import models
-from chunkviz.optimize.evolution import ChunkNiches, Clearing, Crowding, Sharing, evolve
+from chunkviz.optimize.evolution import Clearing, Crowding, Sharing, evolve
 from chunkviz.optimize.evolution.rules import Rule
 
-SEEDS, RIVAL_SEEDS = range(10), range(3)
+SEEDS, RIVAL_SEEDS = range(10), range(1)
 TUNING_SEED, TUNING_PROBLEMS = 100, (4, 6, 7, 10, 12, 13)
 COLUMNS = (1, 1, 1, 2, 2, 2, 2, 3, 3, 2, 2, 2, 2, 3, 3, 5, 5, 10, 10, 20)
 THOUSANDS = (50, 50, 50, 50, 50, 200, 200, 400, 400, 200, 200, 200, 200, 400, 400, 400, 400, 400, 400, 400)
@@ -51,7 +51,7 @@ def peak_ratio(number: int, seed: int, niching: str | Rule = "chunk", population
 def _report_peaks(name: str, seeds: range, ratio: Callable[[int, int], float], has_target: bool) -> None:
     for half, (numbers, target) in HALVES.items():
         ratios = [np.mean([ratio(number, seed) for seed in seeds]) for number in numbers]
-        title = f"{name}: peak ratio, problems {half}, {len(seeds)} seeds"
+        title = f"{name}: peak ratio, problems {half}, {counted(len(seeds), 'seed')}"
         report(
             title, float(np.mean(ratios)), target if has_target else None, detail=" ".join(f"{r:.2f}" for r in ratios)
         )
@@ -62,8 +62,8 @@ def peaks() -> None:
 
 
 def rivals() -> None:
-    """CHUNK niches without restarts is here because the classic methods have none."""
-    for name, (rule, size) in (RIVALS | {"CHUNK niches, no restarts": (ChunkNiches(restart=False), 200)}).items():
+    _report_peaks("CHUNK niches", RIVAL_SEEDS, peak_ratio, has_target=False)
+    for name, (rule, size) in RIVALS.items():
         _report_peaks(name, RIVAL_SEEDS, partial(peak_ratio, niching=rule, population=size), has_target=False)
 
 

@@ -202,6 +202,12 @@ def test_a_link_to_an_upload_shows_others_nothing_of_it():
     assert "mine.csv" not in html(other) + str(other.selectbox[0].options)
 
 
+def test_a_message_stays_until_the_user_changes_something():
+    app = checked(start(depth="99").run())
+    assert "0 to 16" in app.error[0].value
+    assert not checked(app.toggle[0].set_value(True).run()).error
+
+
 def test_reset_restores_the_settings_and_keeps_the_table():
     app = start(sample="guns", depth="3", prune="true", seed="5")
     next(button for button in app.button if button.label == "Reset").click().run()

@@ -30,6 +30,8 @@ def read(page: Page) -> None:
     """Take the values in the address bar if it was changed from outside: a new visit, a link, or Back."""
     here, link = visit.current(), st.query_params.to_dict()
     is_new, has_turned, here.page = here.link is None, here.page.name != page.name, page
+    if here.was_changed or has_turned or link != here.link:
+        here.shown.clear()
     sources.refresh()
     # After a change here the address bar may lag, and the top bar empties it.
     if not is_new and (here.was_changed or (link == here.link and not has_turned) or (has_turned and not link)):

@@ -66,6 +66,8 @@ class Visit:
     """As last written."""
     was_changed: bool = False
     """Since then, by the user's hand on this page."""
+    shown: dict[str, None] = field(default_factory=dict)
+    """The messages on screen. They stay until the user's next change, since a chart too can ask for a rerun."""
     refusal: Refusal | None = None
     resting: str | None = None
     """The key of the project that was open when it went back to disk."""

@@ -141,14 +141,12 @@ def safe_markdown(message: str) -> str:
 
 def show_messages() -> None:
     """Always takes one place on the page, so that what follows is not rebuilt when a message comes or goes."""
-    with st.empty().container() if (messages := _taken(visit.current().complaints)) else st.empty():
-        for message in dict.fromkeys(messages):
+    here = visit.current()
+    while here.complaints:
+        here.shown[here.complaints.pop(0)] = None
+    with st.empty().container() if here.shown else st.empty():
+        for message in here.shown:
             st.error(safe_markdown(message))
-
-
-def _taken(messages: list[str]) -> list[str]:
-    taken, messages[:] = messages[:], []
-    return taken
 
 
 def page_link(page: str, label: str, **options: Any) -> None:

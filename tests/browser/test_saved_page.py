@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -141,8 +142,12 @@ def test_a_notebook_shows_the_view_and_text_stays_text(browser, tmp_path):
         page.on("dialog", lambda dialog: pytest.fail("a cell's text was run"))
         page.goto(f"http://127.0.0.1:{port}/notebooks/view.ipynb?token={token}")
         page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
-        page.locator(".jp-Cell .cm-content").first.click()
-        page.keyboard.press("Control+Enter")
+        for _ in range(60):  # until its kernel has connected, Jupyter ignores the keys
+            page.locator(".jp-Cell .cm-content").first.click()
+            page.keyboard.press("Control+Enter")
+            page.wait_for_timeout(1000)
+            if re.search(r"[\d*]", page.locator(".jp-InputPrompt").first.inner_text()):
+                break
         view = page.frame_locator(".jp-OutputArea iframe")
         view.locator("[data-chart=map] .point").first.wait_for()
         assert f"west: {TEXT[:9]}" in view.locator("[data-chart=projection]").text_content()
