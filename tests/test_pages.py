@@ -205,7 +205,7 @@ def test_a_link_to_an_upload_shows_others_nothing_of_it():
 def test_a_message_stays_until_the_user_changes_something():
     app = checked(start(depth="99").run())
     assert "0 to 16" in app.error[0].value
-    assert not checked(app.toggle[0].set_value(True).run()).error
+    assert not checked(app.number_input[0].set_value(3).run()).error
 
 
 def test_reset_restores_the_settings_and_keeps_the_table():

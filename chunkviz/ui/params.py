@@ -69,5 +69,5 @@ def reset() -> None:
 
 
 def complain(message: str) -> None:
-    """Have the page show an error, once."""
+    """Have the page show an error, until the next change."""
     visit.current().complaints.append(message)

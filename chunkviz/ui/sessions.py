@@ -23,6 +23,7 @@ def listed() -> set[str]:
     now = {info.session.id: info.session for info in manager.list_sessions()}
     for ended in set(_seen) - set(now):
         if session := _seen.pop(ended, None):
+            session.shutdown()
             session._session_state = type(session.session_state)()  # clearing it would leave the callbacks
             session._fragment_storage.clear()
     _seen.update(now)
