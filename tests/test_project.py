@@ -91,6 +91,8 @@ def test_a_file_of_version_1_opens_whole():
     assert project.original.source.options == {"decimal": ","}
     assert project.choices.views["explore"] == {"colour": "kind"}
     assert project.choices.grouping.n_groups == 2
+    assert (project.choices.weights["rent-"], project.choices.aim) == (80, "front")
+    assert project.table.whole.frame["sales+"].tolist()[:3] == [0, 3, 9.5]  # the last is a run's result
 
 
 @pytest.mark.parametrize(
