@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from chunkviz import Chunk, shortlist
 from chunkviz.charts.palette import LOST
@@ -93,7 +94,7 @@ def test_from_limits_to_the_report(visitor, tmp_path):
     visitor.page.goto(report.as_uri())
     text = visitor.page.inner_text("body")
     assert all(words in text for words in (qualify, "horsepower at most 100", *(CARS.row_name(o.row) for o in options)))
-    assert visitor.page.locator(".js-plotly-plot .scatterlayer:has(.trace)").count() == 3
+    expect(visitor.page.locator(".js-plotly-plot .scatterlayer:has(.trace)")).to_have_count(3, timeout=30_000)
 
 
 def test_the_lesson_forward_and_back(visitor):
