@@ -60,7 +60,7 @@ def results(project: Project, now: Standing, can_edit: bool) -> None:
     frame = described(table, rows, table.decisions)
     own = {status: now.book.states[rows].astype(str), **{name: table.numbers(name)[rows] for name in table.goals}}
     frame = pd.concat([pd.DataFrame(own, frame.index), frame], axis=1).assign(**{run: now.book.numbers[rows]})
-    config = {name: st.column_config.NumberColumn(format="plain", step=None) for name in table.goals}
+    config = {name: st.column_config.NumberColumn(format="%.15g", step=None) for name in table.goals}
     st.data_editor(
         frame.rename_axis(unused_name("row", frame)),
         key=grid.key,
