@@ -28,7 +28,6 @@ class Contrast:
     second: Reading
     effect: float
     """The first less the second, in the table's standard deviations."""
-    is_share: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,7 @@ class Classes:
         )
         one, other = (Reading(percent(share), share, (0, share)) for share in shares[[first, second], at].tolist())
         spread = np.sqrt(shares[-1, at] * (1 - shares[-1, at])) or np.inf
-        return Contrast(f"{self.column} = {self.categories[at]}", one, other, float(ahead[at] / spread), True)
+        return Contrast(f"{self.column} = {self.categories[at]}", one, other, float(ahead[at] / spread))
 
 
 Summary = Amounts | Classes
