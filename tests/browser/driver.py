@@ -15,13 +15,29 @@ SCREEN = {"width": 1280, "height": 720}
 MENUS = {"Analyse": ("Groups", "Forest"), "Decide": ("Options", "Next runs"), "Teach": ("Learn", "Evolve")}
 
 _THUMB = 16.5
+# The page looks idle until the server's first answer, however late that is. So watch the socket: a request for a
+# rerun starts with the tag of BackMsg.rerun_script, and a finished run ends with ForwardMsg.script_finished.
+_WATCH_RERUNS = """(() => {
+    const [RERUN, FINISHED, CUT_SHORT] = [11 << 3 | 2, 6 << 3, 2], send = WebSocket.prototype.send;
+    Object.assign(window, {reruns: 0, isAwaitingRun: false});
+    const onMessage = ({data}) => {
+        const [tag, status] = new Uint8Array(data).slice(-2);
+        if (data.byteLength < 100 && tag === FINISHED && status <= 3 && status !== CUT_SHORT) isAwaitingRun = false;
+    };
+    WebSocket.prototype.send = function (bytes) {
+        this.addEventListener('message', onMessage);
+        if (bytes[0] === RERUN) Object.assign(window, {reruns: reruns + 1, isAwaitingRun: true});
+        send.call(this, bytes);
+    };
+})()"""
 _SETTLED = """() => {
     const app = document.querySelector('[data-testid=stApp]');
-    const isUp = app?.dataset.testScriptState === 'notRunning'
+    const isUp = app?.dataset.testScriptState === 'notRunning' && !window.isAwaitingRun
         && document.querySelector('[data-testid=stSidebar] [data-testid=stSelectbox]');
     const idle = (isUp || document.querySelector('.cv-saved .js-plotly-plot'))
         && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-busy]')
-        && [...document.querySelectorAll('.cv-host')].every(host => host.json);
+        && [...document.querySelectorAll('.cv-host')].every(host => host.json)
+        && !document.getAnimations().some(one => one.playState === 'running' && one.effect.getTiming().iterations < 9);
     window.idleSince = idle ? window.idleSince || performance.now() : 0;
     return idle && performance.now() - window.idleSince > 400;
 }"""
@@ -69,7 +85,8 @@ class Visitor:
     def __init__(self, browser, address, **context):
         self.address, self.requests, self.errors = address, [], []
         self.page = browser.new_context(**{"viewport": SCREEN} | context).new_page()
-        self.page.set_default_timeout(30_000)
+        self.page.set_default_timeout(60_000)
+        self.page.add_init_script(_WATCH_RERUNS)
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
@@ -149,8 +166,9 @@ class Visitor:
 
     def upload(self, name, data):
         file = {"name": name, "mimeType": "text/csv", "buffer": data}
+        before = self.page.evaluate("reruns")
         self.page.locator("input[type=file]").first.set_input_files(file)
-        self.page.wait_for_timeout(700)
+        self.page.wait_for_function("before => reruns > before", arg=before)
         return self.settle()
 
     def place(self, chart, datum):

@@ -43,6 +43,7 @@ def set_goal(visitor, column):
 def set_reading(visitor, label, option):
     if not visitor.page.get_by_role("combobox", name=label).first.is_visible():
         visitor.page.get_by_text("Reading options").first.click()
+        visitor.settle()
     return visitor.choose(label, option)
 
 
