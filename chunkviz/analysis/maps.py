@@ -12,9 +12,12 @@ from chunkviz.project.cache import cached
 from chunkviz.project.rules import roundest_between
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import DRAWN_ROWS, Study, sample_of
-from chunkviz.tables.table import Feature
+from chunkviz.tables.cells import show_cells
+from chunkviz.tables.table import Feature, Table
 
 _BARS = 30
+_STRAY_STEP = 0.2
+"""As a share of the other rows' range: enough to keep two ticks' texts apart."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,8 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] = ()
     is_abstract: bool = False
     """Its numbers mean nothing to a reader; only distances do."""
+    strays: int = 0
+    """How many rows lie so far out that they are drawn just past an end, at a tick of their own."""
 
 
 Plane = tuple[Axis, Axis]
@@ -128,13 +133,37 @@ def column_axis(study: Study, name: str) -> Axis:
     values = table.numbers(name)
     values = np.where(np.isfinite(values), values, np.nan)
     scale, is_date = table.preparation(name).scale, table.kinds[name] == "date"
-    if scale != "linear" and (feature := Feature.fitted(name, values, scale)).low < feature.high:
+    feature = Feature.fitted(name, values, scale)
+    if scale != "linear" and feature.low < feature.high:
         ticks = tuple((float(feature.scaled(at)), table.show_quantity(name, at)) for at in _marks(feature, is_date))
-        return Axis(f"{name}, {'log scale' if scale == 'log' else 'by rank'}", feature.scaled(values), ticks)
-    if is_date and np.isfinite(values).any():
-        marks = np.linspace(np.nanmin(values), np.nanmax(values), 4)
-        return Axis(name, values, tuple((mark, table.show_quantity(name, mark)) for mark in marks))
-    return Axis(name, values)
+        axis = Axis(f"{name}, {'log scale' if scale == 'log' else 'by rank'}", feature.scaled(values), ticks)
+    elif is_date and np.isfinite(values).any():
+        marks = np.linspace(feature.low, feature.high, 4)
+        axis = Axis(name, values, tuple((mark, table.show_quantity(name, mark)) for mark in marks))
+    else:
+        axis = Axis(name, values, _even_ticks(feature.low, feature.high) if any(feature.strays) else ())
+    return _strays_at_the_ends(axis, table, feature) if any(feature.strays) else axis
+
+
+def _strays_at_the_ends(axis: Axis, table: Table, feature: Feature) -> Axis:
+    values = table.numbers(feature.column)
+    below, above = (np.isfinite(values) & beyond for beyond in (values < feature.low, values > feature.high))
+    places, ticks = np.where(below | above, np.nan, axis.values), list(axis.ticks)
+    low, high = np.nanmin(places), np.nanmax(places)
+    step = _STRAY_STEP * high - _STRAY_STEP * low
+    for rows, place, nearest, sign in ((below, low - step, np.max, "≤ "), (above, high + step, np.min, "≥ ")):
+        if rows.any():
+            places[rows], are_alike = place, values[rows].min() == values[rows].max()
+            ticks.append((place, sign * (not are_alike) + table.show_quantity(feature.column, nearest(values[rows]))))
+    return replace(axis, values=places, ticks=tuple(sorted(ticks)), strays=int(below.sum() + above.sum()))
+
+
+def _even_ticks(low: float, high: float) -> tuple[tuple[float, str], ...]:
+    least_step = high / 6 - low / 6
+    steps = 10 ** np.floor(np.log10(least_step)) * np.array([1, 2, 5, 10])
+    step = steps[steps >= least_step][0]
+    marks = (step * np.arange(np.ceil(low / step), np.floor(high / step) + 1)).tolist()
+    return tuple(zip(marks, show_cells(marks), strict=True))
 
 
 def _marks(feature: Feature, is_date: bool) -> list[float]:

@@ -14,7 +14,7 @@ from chunkviz.tables.table import Feature, Table
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """Running sums along a tree's order, from which any node's means follow at once. Missing values are left out."""
+    """Running sums along a tree's order, from which any node's means follow. Missing values and strays are left out."""
 
     features: list[Feature]
     mean: Array
@@ -39,6 +39,16 @@ def profiles(study: Study, settings: Settings) -> Profiles:
     return reached_profiles(study, reach_of(study, settings))
 
 
+def _bulk_of(table: Table, feature: Feature, rows: Array | slice = slice(None)) -> Array:
+    """One stray would carry a mean off, and make every other difference look like none."""
+    values = table.values_of(feature, rows)
+    return np.where((values < feature.low) | (values > feature.high), np.nan, values) if any(feature.strays) else values
+
+
+def _title(feature: Feature) -> str:
+    return feature.name + " (without strays)" * any(feature.strays)
+
+
 @cached
 def _moments(study: Study) -> tuple[list[Feature], Array]:
     """For each feature its largest size, and its mean and deviation as shares of that, so that no square overflows."""
@@ -46,7 +56,7 @@ def _moments(study: Study) -> tuple[list[Feature], Array]:
     features = table.features(table.goals + table.decisions)
     moments = np.tile([1.0, 0, 0], (len(features), 1))
     for at, feature in enumerate(features):
-        values = table.values_of(feature)
+        values = _bulk_of(table, feature)
         if len(values := values[np.isfinite(values)]):
             values = values / (largest := np.abs(values).max() or 1.0)
             moments[at] = largest, values.mean(), values.std() if np.ptp(values) else 0.0
@@ -59,7 +69,7 @@ def reached_profiles(study: Study, reach: Reach) -> Profiles:
     starts, leaf_of = tree.start[tree.leaves], tree.labels().astype(np.intp)
     sums, counts = (np.zeros((len(starts) + 1, len(features))), np.zeros((len(starts) + 1, len(features)), np.int32))
     for at, (largest, centre, spread) in enumerate(moments):
-        values, leaves, sizes = table.values_of(features[at]) / largest, leaf_of, tree.size[tree.leaves]
+        values, leaves, sizes = _bulk_of(table, features[at]) / largest, leaf_of, tree.size[tree.leaves]
         if not (known := np.isfinite(values)).all():
             values, leaves = values[known], leaves[known]
             sizes = np.bincount(leaves, minlength=len(starts))
@@ -93,7 +103,7 @@ def row_differences(study: Study, settings: Settings, rows: Array, most: int = 6
     facts = profiles(study, settings)
     effects = np.full(len(facts.features), np.nan)
     for at, feature in enumerate(facts.features):
-        values = study.table.values_of(feature, rows)
+        values = _bulk_of(study.table, feature, rows)
         if len(known := values[np.isfinite(values)]) and (deviation := facts.deviation[at]):
             effects[at] = (known / deviation).mean() - facts.mean[at] / deviation
     return _differences(study.table, facts, effects, most)
@@ -102,7 +112,7 @@ def row_differences(study: Study, settings: Settings, rows: Array, most: int = 6
 def _differences(table: Table, facts: Profiles, effects: Array, most: int) -> list[Difference]:
     means, strength = facts.means(effects), np.nan_to_num(np.abs(effects))
     return [
-        Difference(f.name, show_mean(table, f, means[at]), show_mean(table, f, facts.mean[at]), float(effects[at]))
+        Difference(_title(f), show_mean(table, f, means[at]), show_mean(table, f, facts.mean[at]), float(effects[at]))
         for at in np.argsort(-strength, kind="stable")[:most]
         if strength[at] > 1e-9 and (f := facts.features[at])
     ]
@@ -126,16 +136,15 @@ def heat(study: Study, clustering: Clustering, most_leaves: int = 64, most_featu
     shown = np.sort(np.argsort(-(tree.size[leaves] @ np.nan_to_num(effects) ** 2), kind="stable")[:most_features])
     means = facts.means(effects)
     texts = [[show_mean(study.table, facts.features[at], mean) for mean in means[:, at].tolist()] for at in shown]
-    return Heat(leaves, [facts.features[at].name for at in shown], effects[:, shown].T, texts, len(facts.features))
+    return Heat(leaves, [_title(facts.features[at]) for at in shown], effects[:, shown].T, texts, len(facts.features))
 
 
 @cached
 def column_summary(study: Study, name: str) -> tuple[list[int], int]:
-    """A small histogram of a column, and its missing count."""
+    """A small histogram of a column, in which strays count as its nearer end, and its missing count."""
     table = study.table
     if not table.is_quantity(name):
         return np.bincount(table.categories(name)[0])[:16].tolist(), int(table.frame[name].isna().sum())
     values = table.numbers(name)
-    known = values[np.isfinite(values)] / 2
-    shares = (known - known.min()) / (np.ptp(known) or 1) if len(known) else known
-    return np.histogram(shares, 16, (0, 1))[0].tolist(), len(values) - len(known)
+    known = values[np.isfinite(values)]
+    return np.histogram(Feature.fitted(name, known).scaled(known), 16, (0, 1))[0].tolist(), len(values) - len(known)

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from chunkviz.analysis.maps import Axis, Plane
 from chunkviz.charts.palette import DARK, GRID, INK, LIGHT
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 
 Spec = dict[str, Any]
 
@@ -68,9 +68,12 @@ def padded(values: Array, share: float = 0.05) -> list[float]:
 
 
 def _axis_for(source: Axis, rows: Array) -> Spec:
-    spec = axis(literal(source.title, 60), range=padded(source.values[rows]))
+    strays = f" ({counted(source.strays, 'stray')} not to scale)" * bool(source.strays)
+    spec = axis(literal(source.title, 60) + strays, range=padded(source.values[rows]))
     if source.ticks:
         spec |= {"tickvals": [at for at, _ in source.ticks], "ticktext": [literal(t, 18) for _, t in source.ticks]}
+    if source.strays:
+        spec["ticklabeloverflow"] = "allow"
     return spec | ({"showticklabels": False, "showgrid": False} if source.is_abstract else {})
 
 

@@ -1,6 +1,7 @@
 """Names for groups, from the columns that set each apart."""
 
 from collections.abc import Collection
+from textwrap import wrap
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -81,4 +82,5 @@ def _of_category(feature: Feature, strength: float, share: float, is_commoner: b
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_WORD else text[: _LONGEST_WORD - 1] + "…"
+    first, *more = wrap(text, _LONGEST_WORD) or [text]
+    return first + "…" * bool(more)

@@ -86,16 +86,16 @@ def _two_columns(study: Study, found: Grouped) -> Plane:
     explained = centroids(points, labels)[labels].var(axis=0) / (points.var(axis=0) + 1e-12)
     features = study.features(found.space)
     telling = list(dict.fromkeys(features[at].column for at in np.argsort(-explained, kind="stable")))[:_TRIED_COLUMNS]
-    axes = [column_axis(study, name) for name in study.columns(found.space) if name in telling]
+    axes = {name: column_axis(study, name) for name in study.columns(found.space) if name in telling}
     if len(axes) == 1:
-        return axes[0], Axis("", np.random.default_rng(0).random(len(study), np.float32), is_abstract=True)
+        return axes[telling[0]], Axis("", np.random.default_rng(0).random(len(study), np.float32), is_abstract=True)
 
-    def merit(plane: Plane) -> float:
+    def merit(pair: tuple[str, str]) -> float:
         """Rows pile up on a column of few values, so that is used only if it is clearer."""
-        few = [study.table.has_classes(axis.title) for axis in plane]
-        return _clarity(study, found, plane) - _PILED * sum(few)
+        return _clarity(study, found, (axes[pair[0]], axes[pair[1]])) - _PILED * sum(map(study.table.has_classes, pair))
 
-    return max(combinations(axes, 2), key=merit)
+    x, y = max(combinations(axes, 2), key=merit)
+    return axes[x], axes[y]
 
 
 def _blend(study: Study, found: Grouped) -> Plane:

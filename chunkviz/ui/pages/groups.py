@@ -59,7 +59,7 @@ def show() -> None:
     with widgets.progress("Finding the groups…") as report:
         found = project.find_groups(report)
     _answer(project, found)
-    left, right = st.columns([2, 3], gap="medium")
+    left, right = st.columns([2, 3] if found.division.count > 2 else 2, gap="medium")  # two cards leave room
     with right:
         opened, panel = widgets.tabs("tab", _TABS)
         with panel:
