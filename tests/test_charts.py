@@ -2,13 +2,17 @@
 
 import ast
 
+import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
+from chunkviz import Project
 from chunkviz.analysis import audit, budget, cards, maps, neighbours, niche_maps, profiles
 from chunkviz.charts import budget as budget_charts
 from chunkviz.charts import forest, options, pruning
 from chunkviz.charts import profiles as profile_charts
+from chunkviz.charts.base import plane_axes
 from chunkviz.common import APP_FOLDER
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
@@ -58,3 +62,17 @@ def test_charts_know_no_study_no_cache_and_no_front():
     for path in [*package.glob("charts/**/*.py"), *package.glob("lesson/figures/*.py")]:
         imported = {node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)}
         assert not imported & barred, path
+
+
+@pytest.mark.parametrize("columns", [{"x": [1, 2, 3, 9, 10, 11, 20, 21]}, {"x": [1, 2, 4, 7], "y": [3, 6, 12, 21]}])
+def test_rows_on_a_line_get_no_second_axis_made_of_rounding_errors(columns):
+    line, cars = Project(pd.DataFrame(columns, dtype=float) / 7), Project(load_sample("cars"))
+    for project, has_second in ((line, False), (cars, True)):
+        for _, y in (maps.fastmap_plane(project.study, project.settings), maps.pca_plane(project.study, "decisions")):
+            assert y.title.endswith(" 2") == has_second
+
+
+def test_a_long_axis_title_keeps_its_end():
+    axis = maps.Axis("Mean time between two failures of the pump, in hours · higher is better", np.arange(2.0))
+    title = plane_axes((axis, axis), np.arange(2))["yaxis"]["title"]["text"]
+    assert title.startswith("Mean time") and title.endswith("higher is better") and len(title) <= 46

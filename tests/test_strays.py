@@ -34,7 +34,7 @@ def test_strays_are_drawn_past_the_ends_at_ticks_of_their_own(strays, ticks, sai
     others = places[len(strays) :]
     assert others.tolist() == CLEAN.x[len(strays) :].tolist() and np.ptp(others) > 0.6 * np.ptp(axis["range"])
     assert set(places[: len(strays)]) <= {axis["tickvals"][0], axis["tickvals"][-1]}
-    assert (axis["ticktext"], axis["title"]["text"]) == (ticks, f"x ({said} not to scale)")
+    assert (axis["ticktext"], axis["title"]["text"]) == (ticks, f"x<br><sup>{said} not to scale</sup>")
 
 
 def test_an_axis_with_no_stray_says_nothing_of_them():

@@ -15,7 +15,7 @@ from chunkviz.project.study import DRAWN_ROWS, Study, sample_of
 from chunkviz.tables.cells import show_cells
 from chunkviz.tables.table import Feature, Table
 
-_BARS = 30
+_BARS, _ROUNDING, _STRIP_SALT = 30, 1e-3, 2**20
 _STRAY_STEP = 0.2
 """As a share of the other rows' range: enough to keep two ticks' texts apart."""
 
@@ -114,8 +114,14 @@ def principal_components(matrix: Array) -> Array:
 
 
 def _abstract(title: str, places: Array) -> Plane:
+    """If the rows lie on a line, the second axis would magnify nothing but rounding errors."""
     x, y = (Axis(f"{title} {at + 1}", places[:, at].astype(np.float32), is_abstract=True) for at in range(2))
-    return x, y
+    return x, y if np.ptp(y.values) > _ROUNDING * np.ptp(x.values) else strip(len(places))
+
+
+def strip(count: int) -> Axis:
+    """For a chart that has only one real axis."""
+    return Axis("spread out at random", jitter(count, _STRIP_SALT), is_abstract=True)
 
 
 def jitter(count: int, salt: int = 0) -> Array:
@@ -180,8 +186,7 @@ def _marks(feature: Feature, is_date: bool) -> list[float]:
 def goal_plane(study: Study, pair: tuple[str, ...]) -> Plane:
     """Two goals in their own units, or a strip of scores if there is only one."""
     if len(study.table.goals) == 1:
-        strip = Axis("", jitter(len(study)), is_abstract=True)
-        return Axis(f"score, from {study.table.goals[0]}", study.goals().scores), strip
+        return Axis(f"score, from {study.table.goals[0]}", study.goals().scores), strip(len(study))
     better = {"maximize": "higher", "minimize": "lower"}
     axes = {name: column_axis(study, name) for name in pair}
     x, y = (replace(axes[n], title=f"{axes[n].title} · {better[study.table.roles[n]]} is better") for n in pair)

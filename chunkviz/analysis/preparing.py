@@ -77,7 +77,7 @@ def _lighter_categories(table: Table, share: dict[str, float]) -> Suggestion | N
         return replace(before, weight=max(LEAST_WEIGHT, round(before.weight * (fair / part) ** 0.5, 2)))
 
     return Suggestion(
-        f"Categories carry {sum(categories.values()):.0%} of the distance, so they settle which rows go together.",
+        f"Categories carry {sum(categories.values()):.0%} of the distance, and so count for more than the numbers.",
         "Weigh each like a number",
         {name: lighter(table.preparation(name), share[name]) for name in heavy},
     )

@@ -67,9 +67,13 @@ def padded(values: Array, share: float = 0.05) -> list[float]:
     return [low - margin, high + margin]
 
 
-def _axis_for(source: Axis, rows: Array) -> Spec:
-    strays = f" ({counted(source.strays, 'stray')} not to scale)" * bool(source.strays)
-    spec = axis(literal(source.title, 60) + strays, range=padded(source.values[rows]))
+def _axis_for(source: Axis, rows: Array, letters: int) -> Spec:
+    """A long title loses its middle: its end tells like names apart, and says which way is better."""
+    title, half = source.title, letters // 2
+    title = literal(title if len(title) <= letters else f"{title[:half].rstrip()}…{title[1 - half :].lstrip()}")
+    if source.strays:
+        title += f"<br><sup>{counted(source.strays, 'stray')} not to scale</sup>"
+    spec = axis(title, range=padded(source.values[rows]))
     if source.ticks:
         spec |= {"tickvals": [at for at, _ in source.ticks], "ticktext": [literal(t, 18) for _, t in source.ticks]}
     if source.strays:
@@ -79,7 +83,7 @@ def _axis_for(source: Axis, rows: Array) -> Spec:
 
 def plane_axes(plane: Plane, rows: Array) -> Spec:
     """With fixed ranges, so that hiding or marking rows moves nothing."""
-    return {"xaxis": _axis_for(plane[0], rows), "yaxis": _axis_for(plane[1], rows)}
+    return {"xaxis": _axis_for(plane[0], rows, 56), "yaxis": _axis_for(plane[1], rows, 46)}
 
 
 def dot_size(count: int) -> int:

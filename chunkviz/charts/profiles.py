@@ -18,7 +18,7 @@ def differences_figure(differences: list[Difference], *, height: int) -> go.Figu
     return figure(
         [trace],
         height,
-        xaxis=axis("standard deviations from the table's mean", fixedrange=True),
+        xaxis=axis("standard deviations from the mean", fixedrange=True),
         yaxis=axis(tickvals=rows, ticktext=names, autorange="reversed", fixedrange=True, showgrid=False),
     )
 

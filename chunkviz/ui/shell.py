@@ -18,6 +18,14 @@ _BAR = {
 }
 
 
+def _marked_menu(page: str) -> str:
+    """Streamlit marks the open page in the bar, but not the menu that holds it."""
+    entries = [*_BAR[""], *filter(None, _BAR)]
+    menus = (entries.index(menu) + 1 for menu, pages in _BAR.items() if menu and page in pages)
+    look = "background: rgba(128, 136, 150, 0.15); & p { font-weight: 600; }"
+    return "".join(f"[data-testid=stTopNav] > :nth-child({at}) > button {{ {look} }}" for at in menus)
+
+
 def run() -> None:
     # No icons: the browser would fetch a page's Material icon from the internet.
     pages = {
@@ -31,7 +39,7 @@ def run() -> None:
     sidebar_state: Any = "collapsed" if page.title in ("Learn", "Evolve") else 265
     st.set_page_config(f"{page.title} · chunkviz", (_HERE / "icon.svg").read_text(), "wide", sidebar_state)
     st.logo((_HERE / "logo.svg").read_text())
-    st.html(_HERE / "style.css")
+    st.html(f"<style>{(_HERE / 'style.css').read_text('utf-8')}{_marked_menu(name)}</style>")
     st.html(f"<script>{(_HERE / 'history.js').read_text()}</script>{_UNSEEN}", unsafe_allow_javascript=True)
     warmup.ensure_ready()
 

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from sklearn.manifold import TSNE
 from sklearn.utils.extmath import randomized_svd
 
-from chunkviz.analysis.maps import Axis, Plane, column_axis
+from chunkviz.analysis.maps import Axis, Plane, column_axis, strip
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.pieces import centroids
 from chunkviz.project.cache import cached
@@ -88,7 +88,7 @@ def _two_columns(study: Study, found: Grouped) -> Plane:
     telling = list(dict.fromkeys(features[at].column for at in np.argsort(-explained, kind="stable")))[:_TRIED_COLUMNS]
     axes = {name: column_axis(study, name) for name in study.columns(found.space) if name in telling}
     if len(axes) == 1:
-        return axes[telling[0]], Axis("", np.random.default_rng(0).random(len(study), np.float32), is_abstract=True)
+        return axes[telling[0]], strip(len(study))
 
     def merit(pair: tuple[str, str]) -> float:
         """Rows pile up on a column of few values, so that is used only if it is clearer."""
