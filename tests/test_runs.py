@@ -134,7 +134,35 @@ def test_an_old_sheet_undoes_nothing_that_was_entered_since():
     record(project, news)
     before, taken = state_of(project), take_sheet(project, old)
     assert state_of(project) == before
-    assert ["10 for “strength+” was corrected" in problem for problem in taken.problems] == [True]
+    assert taken.problems == [
+        "Row 7 is done in the sheet, but was marked as failed here, and stays so.",
+        "Row 3: the sheet's 10 for “strength+” was corrected here before, and the correction stands.",
+    ]
+
+
+def test_the_files_own_values_in_an_old_sheet_do_not_revive_a_failed_run():
+    start(project := lab(CSV.replace(",,\n", ",,7\n").replace("100,oak,,7", "100,oak,5,7")), [4])
+    old = to_csv(sheet(project))
+    record(project, {0: Entry(state=FAILED), 4: Entry(state=FAILED)})
+    assert "nothing new" in str(take_sheet(project, old))
+    assert ledger(project).rows(FAILED).tolist() == [0, 4]
+
+
+def test_what_a_sheet_leaves_in_doubt_is_named():
+    frame = fill(sheet(project := lab()), 9, status="done").astype(object)
+    frame.loc[[1, 2, 3], "cost-"], frame.loc[1, "wood"] = ["2.50", "<5", "7 kg"], "oak"
+    assert take_sheet(project, to_csv(frame.rename(columns={"cost-": "cost"}))).problems == [
+        "The sheet's chunkviz row 1 has the decisions of row 0, so it counts for that row.",
+        "Row 9 is marked as done, but has no result for “strength+”.",
+        "Row 9 is marked as done, but has no result for “cost-”.",
+        "Check how “cost” was read: “<5” as 5, “7 kg” as 7.",
+    ]
+    assert ledger(project).rows(UNDER_WAY).tolist() == [0, 2, 3, 9]
+
+
+def test_the_tables_own_signs_come_back_without_a_word():
+    project = lab(CSV.replace(",,\n", ",,7\n").replace(",,7", ",,<7", 1))
+    assert take_sheet(project, to_csv(sheet(project))).problems == []
 
 
 def test_a_correction_in_the_sheet_is_taken_and_named():

@@ -1,6 +1,7 @@
 """The sheet of runs: out to be filled in elsewhere, and back with nothing lost or counted twice."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ import pandas as pd
 from chunkviz.common import Array, counted
 from chunkviz.project.choices import Run
 from chunkviz.project.project import Project
+from chunkviz.project.results import with_room_for
 from chunkviz.project.runs import Entry, record, whole_ledger
 from chunkviz.tables import trials
 from chunkviz.tables.cells import category_name, show_cells
@@ -20,7 +22,7 @@ from chunkviz.tables.export import with_columns
 from chunkviz.tables.read.roles import marked_goal
 from chunkviz.tables.read.source import read_table
 from chunkviz.tables.table import Table
-from chunkviz.tables.trials import FAILED, ORDER, ROW, STATUS, SUGGESTED, UNDER_WAY, UNTRIED
+from chunkviz.tables.trials import DONE, FAILED, ORDER, ROW, STATUS, SUGGESTED, UNDER_WAY, UNTRIED
 
 _SAME_PLACE, _SAME_NUMBER = 1e-4, 1e-9  # a spreadsheet may save fewer figures than it was given
 _MOST_LISTED = 8
@@ -88,28 +90,35 @@ def take_sheet(project: Project, source: Path | bytes, **reading: Any) -> Taken:
         problems.append(f"{_where(filled, line)}: {quoted(word)} is no status. Write done, failed or under way.")
     rows, lines = _matched(table, filled), dict[int, list[int]]()
     turns = filled.numbers(ORDER) if filled.kinds.get(ORDER) == "number" else np.zeros(len(filled))
-    has_news = ~np.isnan(results).all(axis=1) | (states == FAILED) | (states == UNDER_WAY)
+    has_news, ids = ~np.isnan(results).all(axis=1) | (pd.notna(states) & (states != UNTRIED)), _ids(table)
     for line in sorted(np.flatnonzero(has_news).tolist(), key=lambda line: np.nan_to_num(turns[line], nan=np.inf)):
         if rows[line] < 0:
-            problems.append(f"{_where(filled, line)}: not taken, as it matches no candidate, or several.")
-        else:
-            lines.setdefault(int(rows[line]), []).append(line)
+            problems.append(f"{_where(filled, line)}: not taken, as its decisions match no candidate, or several.")
+            continue
+        lines.setdefault(int(rows[line]), []).append(line)
+        if ROW in filled.kinds and abs(filled.frame[ROW].iloc[line] - ids[rows[line]]) > 0:
+            problems.append(f"{_where(filled, line)} has the decisions of row {rows[line]}, so it counts for that row.")
     merging = _Merging(project, problems)
     for row, own in lines.items():
         merging.add(row, results[own], set(states[own]))
     record(project, merging.entries)
     if len(problems) > _MOST_LISTED:
         problems[_MOST_LISTED:] = [f"And {len(problems) - _MOST_LISTED:,} more like these."]
+    for name, column in columns.items():
+        problems += _interpreted(filled, column, set(table.as_written.get(name, ())))
     known = {*table.kinds, *map(table.name_as_read, table.kinds), *columns.values(), ROW, ORDER, STATUS}
     if others := [name for name in filled.kinds if name not in known and filled.frame[name].notna().any()]:
-        problems.append(f"Only results are taken, so not {', '.join(map(quoted, others[:_MOST_LISTED]))}.")
+        problems.append(f"Only results are kept. Left out: {', '.join(map(quoted, others[:_MOST_LISTED]))}.")
     problems += [note for note in filled.reading.notes if note.startswith("Skipped") and "empty" not in note]
     return Taken(**merging.counts, problems=problems)
 
 
 def _read(table: Table, source: Path | bytes, reading: Mapping[str, Any]) -> tuple[Table, dict[str, str]]:
     """The sheet, and its column for each goal that it has."""
-    spellings = {name: (header, name, table.name_as_read(name)) for name, header in _headers(table).items()}
+    spellings = {name: [header, name, table.name_as_read(name)] for name, header in _headers(table).items()}
+    for name, own in spellings.items():
+        if (unmarked := name.rstrip("+-")) not in table.kinds:
+            own.append(unmarked)
     types = {spelt: table.kinds[name] for name in table.decisions for spelt in (name, table.name_as_read(name))}
     types |= {spelt: "number" for own in spellings.values() for spelt in own} | {STATUS: "text", ROW: "number"}
     options = {**reading, "types": types | reading.get("types", {}), "strict": False}
@@ -132,6 +141,19 @@ def _results(filled: Table, column: str, states: Array, problems: list[str]) -> 
             problems.append(f"{_where(filled, line)}: {quoted(word)} in {quoted(column)} is not a usable number.")
         values[line] = np.nan
     return values
+
+
+def _interpreted(filled: Table, column: str, known: set[str]) -> list[str]:
+    """A sign or a unit may change what a number means. The `known` cells came out of the project as they are."""
+    values = filled.numbers(column)
+    read = {
+        word: values[line]
+        for line, word in filled.as_written.get(column, pd.Series()).items()
+        if np.isfinite(values[line]) and word not in known and re.search(r"[^\d\s.,eE+−-]", word)
+    }
+    said = [f"{quoted(word)} as {show_cells([read[word]])[0]}" for word in list(read)[:_MOST_LISTED]]
+    more = f", and {len(read) - len(said):,} more" * (len(read) > len(said))
+    return [f"Check how {quoted(column)} was read: {', '.join(said)}{more}."] if read else []
 
 
 def _where(filled: Table, line: int) -> str:
@@ -166,7 +188,9 @@ class _Merging:
 
     def __init__(self, project: Project, problems: list[str]) -> None:
         self._table, self._runs, self._problems = project.table.whole, project.choices.runs, problems
-        self._states, self._cells = whole_ledger(project).states, self._table.frame[self._table.goals].to_numpy(float)
+        self._states, as_read = whole_ledger(project).states, list(map(self._table.name_as_read, self._table.goals))
+        # The file's own cells: in the project's table, a run that failed has none.
+        self._cells = with_room_for(project.original.table, as_read).frame[as_read].to_numpy(float)
         self.entries: dict[int, Entry] = {}
         self.counts = dict.fromkeys(("new", "corrected", "failed", "started", "known"), 0)
 
@@ -178,6 +202,8 @@ class _Merging:
             if len(values) > 1:
                 both = " and ".join(show_cells(values))
                 self._problems.append(f"Row {row} is there more than once, with {both} for {quoted(name)}: not taken.")
+            elif not values and pd.isna(old) and DONE in said:
+                self._problems.append(f"Row {row} is marked as done, but has no result for {quoted(name)}.")
             elif not values or _is_among(values[0], [old]):
                 continue
             elif _is_among(values[0], run.replaced.get(as_read, ())):
@@ -194,10 +220,12 @@ class _Merging:
             self._enter(row, Entry(news, FAILED), "failed")
         elif news:
             self._enter(row, Entry(news), "corrected" if corrects else "new")
-        elif UNDER_WAY in said and now == UNTRIED and UNDER_WAY not in run.left:
+        elif said & {UNDER_WAY, DONE} and now == UNTRIED and UNDER_WAY not in run.left:
             self._enter(row, Entry(state=UNDER_WAY), "started")
         else:
             self.counts["known"] += now != UNTRIED
+            if now == FAILED and DONE in said:
+                self._problems.append(f"Row {row} is done in the sheet, but was marked as failed here, and stays so.")
 
     def _enter(self, row: int, entry: Entry, kind: str) -> None:
         self.entries[row] = entry

@@ -14,14 +14,13 @@ _HEADER, _ROW = 36, 28
 def cell(visitor, line, across):
     """Click in the grid of results, which is drawn on a canvas."""
     visitor.page.get_by_test_id("stDataFrame").nth(1).click(position={"x": across, "y": _HEADER + _ROW * (line + 0.5)})
-    visitor.page.wait_for_timeout(300)
+    visitor.settle()
 
 
 def type_in(visitor, text, then):
     visitor.page.keyboard.press("Enter")
     visitor.page.locator("#portal input").fill(text)
-    visitor.page.wait_for_timeout(200)
-    visitor.page.keyboard.press(then)
+    visitor.settle().page.keyboard.press(then)
     visitor.settle()
 
 
@@ -41,8 +40,8 @@ def test_a_week_of_runs(visitor):
     cell(visitor, 1, 190)
     visitor.page.evaluate("navigator.clipboard.writeText('5\\t6\\n7\\t8')")
     visitor.page.keyboard.press("Control+v")
-    visitor.page.wait_for_timeout(500)
-    assert "3 done · 1 under way" in visitor.settle().text
+    visitor.page.get_by_text("3 done · 1 under way").wait_for()
+    visitor.settle()
     cell(visitor, 3, 90)
     visitor.page.keyboard.press("Enter")
     visitor.page.get_by_role("option", name="failed").click()
