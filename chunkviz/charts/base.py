@@ -15,7 +15,7 @@ Spec = dict[str, Any]
 
 SVG_POINTS = 1_200
 _ENTITIES = str.maketrans({"$": "&#36;", "%": "&#37;", "{": "&#123;"})
-_AXIS = {"gridcolor": GRID, "zeroline": False, "automargin": True, "title": {"standoff": 6}}
+_AXIS = {"gridcolor": GRID, "zeroline": False, "automargin": True, "title": {"standoff": 10}}
 
 
 def literal(text: str, most: int | None = None) -> str:

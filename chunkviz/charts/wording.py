@@ -34,11 +34,9 @@ def luck_sentence(luck: Luck) -> str:
     )
 
 
-def rule_record(rule: Description | None, among: str) -> str:
-    """How well a rule does, in one sentence."""
+def rule_record(rule: Description | None, among: str = "") -> str:
+    """How well a rule does, among the table's rows or those named."""
     if rule is None:
-        return "No rule of three conditions fits well."
-    return (
-        f"Precision {rule.precision:.0%}: {rule.hits:,} of the {rule.matched:,} {among} that fit are in this niche. "
-        f"Coverage {rule.coverage:.0%}: it fits {rule.hits:,} of its {counted(rule.group, 'row')}."
-    )
+        return "No short rule tells its rows from the others."
+    others = counted(rule.matched - rule.hits, "other") if rule.matched > rule.hits else "no other"
+    return f"Fits {rule.hits:,} of its {counted(rule.group, 'row')}, and {others}{among and f' among the {among}'}."

@@ -53,6 +53,7 @@ def groups(
 def _described(project: "Project", progress: Progress) -> list[str]:
     from chunkviz.analysis.groups import cards, reasons
     from chunkviz.charts.groups import words
+    from chunkviz.charts.wording import rule_record
 
     found = project.find_groups()
     answer = reasons.answer(project.study, found)
@@ -62,7 +63,7 @@ def _described(project: "Project", progress: Progress) -> list[str]:
         lines += [
             "",
             f"{card.number}  {card.name}  ({words.size(card)})",
-            f"   Rule: {f'{card.rule}. ' if card.rule else ''}{words.rule_record(card.rule)}",
+            f"   Rule: {f'{card.rule}. ' if card.rule else ''}{rule_record(card.rule)}",
             f"   Typical: {card.typical_name}",
             *(f"   {one.name}: {one.first.text} (all rows: {one.second.text})" for one in contrasts),
         ]

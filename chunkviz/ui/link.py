@@ -82,7 +82,7 @@ def _turn_to_table(link: Mapping[str, str]) -> bool:
     if sample == UPLOAD or id_:
         key = id_ or next((entry.id for entry in visit.current().shelf.entries()), "")
     if not sources.may_open(key):
-        params.complain(_NOT_YOURS)
+        params.complain(f"{_NOT_YOURS} This page shows {quoted(sources.project().title)} instead.")
         return False
     return sources.turn_to(key, Recipe(*recipe))
 

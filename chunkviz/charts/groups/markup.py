@@ -10,8 +10,8 @@ import numpy as np
 from chunkviz.analysis.groups.cards import Comparison, GroupCard
 from chunkviz.analysis.groups.columns import Amounts, Classes, Contrast, Reading, Summary, percent
 from chunkviz.charts.groups.figures import colour_of
-from chunkviz.charts.groups.words import rule_record
 from chunkviz.charts.palette import INK
+from chunkviz.charts.wording import rule_record
 
 STYLE = Path(__file__).with_name("groups.css").read_text("utf-8")
 KEY = "Numbers are means. A bar spans the middle half of the rows, or a category's share; grey is the whole table."

@@ -5,7 +5,6 @@ from chunkviz.analysis.groups.columns import percent
 from chunkviz.analysis.groups.planes import GroupMap
 from chunkviz.analysis.groups.reasons import Alternatives, Answer, Border
 from chunkviz.common import counted
-from chunkviz.project.rules import Description
 
 _CLEAR_GAP = 1 / 3
 _FEW_ROWS, _HEAVY_CATEGORIES = 50, 0.6
@@ -61,13 +60,6 @@ def map_caption(shown: GroupMap, count: int) -> str:
 
 def size(card: GroupCard) -> str:
     return f"{counted(card.size, 'row')} · {percent(card.share)}"
-
-
-def rule_record(rule: Description | None) -> str:
-    if rule is None:
-        return "No short rule tells its rows from the others."
-    others = counted(rule.matched - rule.hits, "other") if rule.matched > rule.hits else "no other"
-    return f"Fits {rule.hits:,} of its {counted(rule.group, 'row')}, and {others}."
 
 
 def border_verdict(border: Border) -> str:

@@ -76,7 +76,7 @@ def _apart(name: str, differences: list[profiles.Difference], rule: Rule) -> Non
     chart.show(charts.differences_figure(differences, height=260), "differences", grow=0)
     if rule:
         widgets.heading(f"Rule: {rule}")
-    widgets.words(rule_record(rule, "rows"), quiet=True)
+    widgets.words(rule_record(rule), quiet=True)
 
 
 def _rows(study: Study, clustering: Clustering, title: str, aside: str, rows: Array) -> None:
