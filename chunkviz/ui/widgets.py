@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from html import escape
@@ -103,6 +103,19 @@ def tabs(name: str, titles: Mapping[str, str]) -> tuple[str, Any]:
 
     containers = controlled(st.tabs, labels, f"{name} {len(labels)}", titles[chosen], opened)
     return chosen, containers[keys.index(chosen)]
+
+
+def page_of(label: str, titles: Sequence[str], size: int, key: str | None = None) -> slice:
+    """Which of many things to show. If they fit on one page, there is no control."""
+    if len(titles) <= size:
+        return slice(0, size)
+
+    def span(at: int) -> str:
+        last = min(at + size, len(titles))
+        return f"{at + 1}–{last} of {len(titles)}: {titles[at]} to {titles[last - 1]}"
+
+    first = st.selectbox(label, range(0, len(titles), size), format_func=span, key=key, label_visibility="collapsed")
+    return slice(first, first + size)
 
 
 def heading(title: str, aside: str = "") -> None:

@@ -222,7 +222,18 @@ export class Chart {
     this.#tip.replaceChildren(...lines.map((line) => element("div", {}, line)));
   }
 
+  /** Plotly lets an axis title run off the chart. */
+  #shrinkLongTitles() {
+    const frame = this.frame.getBoundingClientRect();
+    for (const title of /** @type {NodeListOf<SVGElement>} */ (this.plot.querySelectorAll(".xtitle, .ytitle"))) {
+      const own = title.getBoundingClientRect(), isAcross = title.matches(".xtitle");
+      const beyond = isAcross ? Math.max(frame.left - own.left, own.right - frame.right) : Math.max(frame.top - own.top, own.bottom - frame.bottom);
+      if (beyond > 0) title.style.fontSize = `${parseFloat(title.style.fontSize) * (1 - 2 * beyond / (isAcross ? own.width : own.height))}px`;
+    }
+  }
+
   #listenToPlotly() {
+    this.plot.on("plotly_afterplot", () => this.#shrinkLongTitles());
     this.plot.on("plotly_selected", (event) => this.#selected(event));
     if (!this.options.onLegend) return;
     this.plot.on("plotly_legenddoubleclick", () => false);

@@ -1,7 +1,7 @@
 /** The look of figures made in the browser. It matches charts/base.py and charts/palette.py. */
 
 export const INK = "#7b8494", GREY = "#9aa0aa", LOST = "#e5383b", DARK = "#14181f", CLEAR = "rgba(0,0,0,0)";
-const AXIS = { gridcolor: "rgba(128,136,150,0.16)", zeroline: false, automargin: true, title: { standoff: 6 } };
+const AXIS = { gridcolor: "rgba(128,136,150,0.16)", zeroline: false, automargin: true, title: { standoff: 10 } };
 
 /**
  * @param {Spec[]} traces

@@ -86,10 +86,7 @@ def _rows(study: Study, clustering: Clustering, title: str, aside: str, rows: Ar
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         widgets.heading(title, aside)
         with st.popover("Save these rows", icon=":material/download:", type="tertiary"):
-            obstacle = study.cache.get(
-                (study.key, "excel"), lambda: export.excel_obstacle(export.with_columns(study.table, {}))
-            )
-            cells = len(rows) * study.table.frame.shape[1]
+            obstacle, cells = downloads.excel_obstacle(study), len(rows) * study.table.frame.shape[1]
             downloads.table_buttons("The selected rows", frame, "selection", obstacle, cells)
     widgets.rows_table(study, rows, height=_HEIGHT)
 

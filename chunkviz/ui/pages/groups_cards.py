@@ -20,14 +20,8 @@ def show(project: Project, found: Grouped) -> Focus:
     """The group that was clicked on the map comes first."""
     count, chosen = found.division.count, params.get("a")
     order = sorted(range(count), key=lambda group: group != chosen)
-    if count > _CARDS_A_PAGE:
-        starts = {
-            at: f"Cards {at + 1} to {min(count, at + _CARDS_A_PAGE)} of {count}"
-            for at in range(0, count, _CARDS_A_PAGE)
-        }
-        key = f"cards {count} {chosen}"
-        start = st.selectbox("Cards", starts, format_func=starts.__getitem__, key=key, label_visibility="collapsed")
-        order = order[start : start + _CARDS_A_PAGE]
+    titles = [f"group {group}" for group in order]
+    order = order[widgets.page_of("Cards", titles, _CARDS_A_PAGE, key=f"cards {count} {chosen}")]
     with widgets.progress("Describing the groups…") as report:
         made = cards(project.study, found, order, report)
     with st.container(key="group_cards"):

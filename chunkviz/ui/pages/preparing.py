@@ -26,7 +26,7 @@ def show(project: Project) -> None:
             st.button("Undo all weights, scales and orders", on_click=_undo, type="tertiary")
     names = [*share, *(name for name in project.table.frame if name not in share)]
     titles = ("Name (type to rename)", "Share of the distance", "Weight", "Scale or order")
-    shown = _page_of(names)
+    shown = names[widgets.page_of("Columns to prepare", names, _COLUMNS_A_PAGE)]
     with st.container(key="preparing"):
         for cell, title in zip(st.columns(_WIDTHS, wrap=False), titles, strict=True):
             cell.caption(title)
@@ -61,17 +61,6 @@ def _suggest(found: list[Suggestion]) -> None:
             single = {name: p for each in found if len(each.preparations) == 1 for name, p in each.preparations.items()}
             label = f"Apply the suggestions for all {counted(len(single), 'single column')}"
             st.button(label, on_click=_apply, args=(single,), type="tertiary")
-
-
-def _page_of(names: list[str]) -> list[str]:
-    pages = [names[at : at + _COLUMNS_A_PAGE] for at in range(0, len(names), _COLUMNS_A_PAGE)]
-    if len(pages) == 1:
-        return names
-
-    def title(at: int) -> str:
-        return f"Columns {at * _COLUMNS_A_PAGE + 1} to {at * _COLUMNS_A_PAGE + len(pages[at])} of {len(names)}"
-
-    return pages[st.selectbox("Columns to prepare", range(len(pages)), format_func=title, label_visibility="collapsed")]
 
 
 def _column(project: Project, name: str, share: float | None, largest: float) -> None:
