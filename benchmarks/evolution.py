@@ -19,7 +19,7 @@ from chunkviz.optimize import models
 from chunkviz.optimize.evolution import Clearing, Crowding, Sharing, evolve
 from chunkviz.optimize.evolution.rules import Rule
 
-SEEDS, RIVAL_SEEDS = range(10), range(1)
+SEEDS, RIVAL_SEEDS = range(10), range(3)
 TUNING_SEED, TUNING_PROBLEMS = 100, (4, 6, 7, 10, 12, 13)
 COLUMNS = (1, 1, 1, 2, 2, 2, 2, 3, 3, 2, 2, 2, 2, 3, 3, 5, 5, 10, 10, 20)
 THOUSANDS = (50, 50, 50, 50, 50, 200, 200, 400, 400, 200, 200, 200, 200, 400, 400, 400, 400, 400, 400, 400)
@@ -71,7 +71,7 @@ def tuning() -> None:
     """Each rival's knobs on a grid, on a spread of the problems and a seed that is never reported."""
     grid: list[tuple[Rule, int]] = [(Crowding(), size) for size in (50, 100, 200, 400, 800)]
     grid += [(Clearing(sigma), size) for sigma in (0.01, 0.04, 0.15) for size in (100, 300)]
-    grid += [(Sharing(sigma, power=power), 100) for sigma in (0.01, 0.04, 0.15) for power in (1, 1e4)]
+    grid += [(Sharing(sigma, power=power), 100) for sigma in (0.01, 0.04, 0.15) for power in (1, 1e2, 1e4, 1e6)]
     for rule, size in grid:
         ratios = [peak_ratio(number, TUNING_SEED, rule, size) for number in TUNING_PROBLEMS]
         report(f"{rule}, population {size}", float(np.mean(ratios)), detail=" ".join(f"{r:.2f}" for r in ratios))
