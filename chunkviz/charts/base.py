@@ -57,7 +57,7 @@ def axis(title: str = "", **more: Any) -> Spec:
 
 
 def hidden(**more: Any) -> Spec:
-    return {"visible": False, "fixedrange": True} | more
+    return {"visible": False, "fixedrange": True, "automargin": False} | more  # else the last figure's margin stays
 
 
 def padded(values: Array, share: float = 0.05) -> list[float]:

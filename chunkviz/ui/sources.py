@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -71,14 +72,12 @@ def may_open(key: str) -> bool:
 
 def titles() -> dict[str, str]:
     """Every table that this visitor may open, by key. No two titles are the same."""
-    listed = {
-        entry.id: f"{entry.title} (yours)" for entry in sorted(visit.current().shelf.entries(), key=lambda e: e.id)
-    }
-    listed |= {OFFERED: f"{hosting.offered.title} (shared)"} if hosting.offered else {}
     found: dict[str, str] = {}
-    for key, title in (listed | {key: sample.title for key, sample in SAMPLES.items()}).items():
-        found[key] = title if title not in found.values() else f"{title} {len(found) + 1}"
-    return found
+    for entry in sorted(visit.current().shelf.entries(), key=lambda entry: entry.id):
+        tries = (f"{entry.title}{f' {at}' * (at > 1)} (yours)" for at in count(1))
+        found[entry.id] = next(title for title in tries if title not in found.values())
+    found |= {OFFERED: f"{hosting.offered.title} (shared)"} if hosting.offered else {}
+    return found | {key: sample.title for key, sample in SAMPLES.items()}
 
 
 @contextmanager

@@ -66,12 +66,12 @@ export const poles = (cloud, x, y, size) => ({
   marker: { color: "#ffffff", size, symbol: ["triangle-left", "triangle-right"], opacity: 1, line: { color: DARK, width: 2 } },
 });
 
-/** What a chart leaves out. @param {Cloud} cloud @param {number} total */
-export function omissions({ rows, x, y }, total) {
+/** What a chart leaves out. @param {Cloud} cloud @param {number} total @param {string} yanchor "top" if the space above is taken */
+export function omissions({ rows, x, y }, total, yanchor = "bottom") {
   let unplaced = 0;
   for (let at = 0; at < rows.length; at++) unplaced += Number(!Number.isFinite(x[at]) || !Number.isFinite(y[at]));
   return [
-    ...(rows.length < total ? [pageNote(`a sample: ${whole(rows.length)} of ${whole(total)} rows`, 1, 1, { name: "sample", moves: true, yanchor: "top" })] : []),
+    ...(rows.length < total ? [pageNote(`a sample: ${whole(rows.length)} of ${whole(total)} rows`, 1, 1, { name: "sample", moves: true, yanchor })] : []),
     ...(unplaced ? [pageNote(`${whole(unplaced)} not drawn: a value is missing`, 1, 0, { moves: true })] : []),
   ];
 }

@@ -66,7 +66,7 @@ function leafNumbers(cloud, scene, box) {
 export function mapFigure(cloud, scene, box, hidden) {
   const isByLeaf = !cloud.legend && !cloud.shades;
   return figure([...(isByLeaf ? byLeaf(cloud, scene) : byColumn(cloud, scene, hidden)), ...ring(cloud, scene.row, box.ink)], {
-    ...cloud.axes, annotations: [...omissions(cloud, scene.shape.tree.size[0]), ...(isByLeaf ? leafNumbers(cloud, scene, box) : [])],
+    ...cloud.axes, annotations: [...omissions(cloud, scene.shape.tree.size[0], cloud.legend ? "top" : "bottom"), ...(isByLeaf ? leafNumbers(cloud, scene, box) : [])],
   });
 }
 
@@ -92,7 +92,7 @@ export function splitFigure(split, node, scene, box) {
     annotations: [
       pageNote(`◀ west: ${west}`, 0, 1, { font: { size } }), pageNote(`east: ${east} ▶`, 1, 1, { font: { size } }),
       { ...TAG, text: "cut", x: cut, y: 0.25, yref: "paper", yanchor: "bottom", xanchor: "left", xshift: 3 },
-      ...omissions(split, tree.size[node]),
+      ...omissions(split, tree.size[node], "top"),
     ],
   });
 }

@@ -12,7 +12,7 @@ export const figure = (traces, layout) => ({
   data: traces.map((trace) => ({ showlegend: false, hoverinfo: "none", ...trace })),
   layout: {
     template: { layout: { xaxis: AXIS, yaxis: AXIS } },
-    margin: { l: 4, r: 4, t: 4, b: 4 },
+    margin: { l: 4, r: 4, t: layout.annotations?.some((/** @type {Spec} */ note) => note.name === "sample") ? 20 : 4, b: 4 },
     paper_bgcolor: CLEAR, plot_bgcolor: CLEAR, font: { color: INK }, hovermode: false, barmode: "overlay",
     showlegend: traces.some((trace) => trace.showlegend),
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemsizing: "constant" },
