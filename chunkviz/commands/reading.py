@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from chunkviz.commands.common import given
-from chunkviz.tables.errors import Question, quoted
+from chunkviz.tables.errors import Question, grouped, listed
 
 if TYPE_CHECKING:
     from chunkviz.project.project import Project
@@ -16,7 +16,6 @@ _SWITCHES = {
     "merge_case": ("--merge-case", "--no-merge-case"),
     "multiline": ("--multiline", "--no-multiline"),
 }
-_MOST_LEFT_OUT = 12
 
 
 def _option(help_: str, *names: str, **options: Any) -> Any:
@@ -103,7 +102,11 @@ def open_questions(project: "Project") -> list[Question]:
 def remarks(project: "Project") -> list[str]:
     """What was skipped or assumed, the columns that the reader left out, and what is still in doubt."""
     table = project.table
-    guessed = [name for name in table.left_out if table.name_as_read(name) not in project.choices.roles]
-    left_out = [f"{quoted(name)} is not clustered on. {table.left_out[name]}." for name in guessed[:_MOST_LEFT_OUT]]
-    left_out += [f"Nor are {len(guessed) - _MOST_LEFT_OUT:,} more columns."] * (len(guessed) > _MOST_LEFT_OUT)
+    guessed = (pair for pair in table.left_out.items() if table.name_as_read(pair[0]) not in project.choices.roles)
+    left_out = [
+        f"{listed(names)} is not clustered on. {why}."
+        if len(names) == 1
+        else f"{listed(names)} are not clustered on (each: {why[0].lower()}{why[1:]})."
+        for why, names in grouped(guessed).items()
+    ]
     return [*table.notes, *left_out, *(f"{each.text} {how_to_answer(each)}" for each in open_questions(project))]

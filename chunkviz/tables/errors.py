@@ -68,3 +68,19 @@ def quoted(text: object) -> str:
     """A user's text for a message, cut short if it is long. Pages show whatever stands in “ ” literally."""
     words = " ".join(str(text).replace("“", '"').replace("”", '"').split())
     return f"“{words[:57] + '…' if len(words) > 60 else words}”"
+
+
+def listed(texts: Collection[str], most: int = 8) -> str:
+    """“a”, “b” and “c”; past `most`, the rest are counted."""
+    *first, last = [*map(quoted, list(texts)[:most]), *[f"{len(texts) - most:,} more"] * (len(texts) > most)] or [
+        "none"
+    ]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """From (column, remark) pairs, the columns that share each remark."""
+    columns: dict[str, list[str]] = {}
+    for name, remark in pairs:
+        columns.setdefault(remark, []).append(name)
+    return columns

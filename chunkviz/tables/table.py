@@ -1,6 +1,5 @@
 """A tidy table with column roles, and the matrices made from it."""
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,11 +10,11 @@ import pandas as pd
 
 from chunkviz.common import Array, counted
 from chunkviz.engine.bulk import bulk_range
-from chunkviz.tables import trials
+from chunkviz.tables import naming, trials
 from chunkviz.tables.cells import OTHER, category_name, seconds
 from chunkviz.tables.cells import show as show
 from chunkviz.tables.encoder import Encoder
-from chunkviz.tables.errors import MAX_CELLS, Question, TableError, quoted, require_columns
+from chunkviz.tables.errors import MAX_CELLS, Question, TableError, listed, quoted, require_columns
 from chunkviz.tables.features import Feature as Feature
 from chunkviz.tables.features import can_take_logs
 from chunkviz.tables.preparation import PLAIN, Preparation
@@ -80,21 +79,23 @@ class Table:
         notes = list(self.reading.notes)
         if self.subset:
             notes.append(f"Your filter leaves out {counted(len(self.subset.whole) - len(self), 'row')}.")
+        filled = {}
         for name in self.decisions:
             if self.is_quantity(name) or self.is_ordered(name):
                 if (unknown := int((~np.isfinite(self.numbers(name))).sum())) and not trials.may_not_apply(self, name):
-                    notes.append(
-                        f"Clustering uses the median of {quoted(name)} for {counted(unknown, 'missing value')}."
-                    )
+                    filled[name] = unknown
                 notes += self._stray_note(name, (scale := self.features([name])[0]).low, scale.high)
             elif self.categories(name)[1][-1] == OTHER:
                 notes.append(
                     f"{quoted(name)} has many values; all but the {MAX_CATEGORIES - 1} commonest count as one."
                 )
+        if filled:
+            medians, gaps = "median" + "s" * (len(filled) > 1), counted(sum(filled.values()), "missing value")
+            notes.append(f"Clustering uses the {medians} of {listed(filled)} for {gaps}.")
         for name in self.goals:
             notes += self._stray_note(name, *bulk_range(self.numbers(name)))
         if self.goals and (lacking := int(np.isnan(self.goal_matrix()).any(axis=1).sum())):
-            notes.append(f"A goal is missing in {counted(lacking, 'row')}: clustered, but with no score.")
+            notes.append(f"A goal is missing in {counted(lacking, 'row')}, so there is no score there.")
         return notes
 
     def _stray_note(self, name: str, low: float, high: float) -> list[str]:
@@ -297,45 +298,10 @@ class Table:
         ends = np.array([self.declared_bounds[name] for name in self.goals]).T * self.goal_signs()
         return ends.min(axis=0), ends.max(axis=0)
 
-    @cached_property
-    def name_column(self) -> str | None:
-        """The label that best tells rows apart, words before numbers."""
-        labels = [name for name in self.frame if self.roles[name] == "label" and self.kinds[name] != "empty"]
-        top = self.frame.head(2000)
-        return max(labels, key=lambda name: (self.kinds[name] == "text", top[name].nunique()), default=None)
-
-    def row_names(self, rows: Any) -> list[str]:
-        """'datsun 1200 (row 61)', or just 'row 61'."""
-        numbers = self.row_numbers(rows).tolist()
-        if self.name_column is None:
-            return [f"row {number}" for number in numbers]
-        names = self.frame[self.name_column].take(rows).tolist()
-        kind = "" if self.kinds[self.name_column] == "text" else f"{self.name_column[:20]} "
-        return [f"{kind}{show(name)[:60]} (row {row})" for name, row in zip(names, numbers, strict=True)]
-
-    def row_name(self, row: int) -> str:
-        return self.row_names([row])[0]
-
-    def find_row(self, text: str) -> int | None:
-        """The position of the row that a user means, if there is one.
-
-        That is the row with this name, or else this number, or else the first whose name holds the text.
-        A number may be written "61", "row 61", or as `row_name` has it.
-        """
-        if not (text := text.strip().casefold()):
-            return None
-        cells = self.frame[self.name_column] if self.name_column else pd.Series([], dtype="str")
-        names = cells.astype("str").str.casefold()
-        written = re.fullmatch(r"(?:row )?(\d{1,9})|.*\(row (\d{1,9})\)", text, re.DOTALL)
-        numbered = self.position_of(int(written[1] or written[2])) if written else None
-        if numbered is not None and text == self.row_name(numbered).strip().casefold():
-            return numbered
-        found = [
-            *np.flatnonzero(names == text)[:1],
-            *([] if numbered is None else [numbered]),
-            *np.flatnonzero(names.str.contains(text, regex=False))[:1],
-        ]
-        return int(found[0]) if found else None
+    name_column = cached_property(naming.name_column)
+    row_names = naming.row_names
+    row_name = naming.row_name
+    find_row = naming.find_row
 
     def has_classes(self, name: str) -> bool:
         """Whether a column sorts the rows into a few groups."""

@@ -1,4 +1,8 @@
-"""Weka's ARFF files, dense or sparse."""
+"""Weka's ARFF files, dense or sparse.
+
+liac-arff refuses dates and row weights, and SciPy strings and sparse rows. Both refuse a comment after a row and
+values parted by spaces, and both round long IDs.
+"""
 
 import re
 from dataclasses import replace
@@ -14,7 +18,7 @@ _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")
 _UP_TO_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
 _WITH_COMMAS = re.compile(rf"(?:^|,)\s*((?:\d+ +)?(?:{_QUOTED})|[^,]*)")
 _WITH_SPACES = re.compile(rf"{_QUOTED}|[^\s,]+")
-_KINDS = {"{": "category", "numeric": "number", "real": "number", "integer": "number", "string": "string"}
+_KINDS = {"{": "category", "string": "string", "date": "date"} | dict.fromkeys(["numeric", "real", "integer"], "number")
 
 
 def read_arff(text: str, layout: Layout) -> Grid:

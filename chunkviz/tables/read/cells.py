@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from statistics import median
 
 from chunkviz.tables.read.dates import DATE_LIKE
 from chunkviz.tables.read.measures import DURATION
@@ -42,15 +43,32 @@ def filled(row: Row) -> int:
     return sum(map(bool, row))
 
 
-def column_forms(rows: Sequence[Row]) -> dict[int, str]:
-    """The usual form of each column that holds anything, judged on the later rows."""
-    fullest = max(map(filled, rows))
-    body = [row for row in rows if 2 * filled(row) > fullest or any(map(is_value, row[1:]))]
-    body = body[len(body) // 3 :][-30:] if len(body) > 2 else body[-1:]
-    forms = {}
-    for at, cells in enumerate(zip(*body, strict=True)):
-        seen = Counter(form(cell) for cell in cells if form(cell) != "gap" and not is_excuse(cell))
-        words = seen.pop("word", 0)
-        if seen or words:
-            forms[at] = seen.most_common(1)[0][0] if seen.total() >= words else "word"
-    return forms
+class Body:
+    """What a table's columns usually hold, judged on the later of some rows."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        fullest = max(map(filled, rows))
+        self.rows = [row for row in rows if 2 * filled(row) > fullest or any(map(is_value, row[1:]))]
+        self.width = int(median(map(filled, rows[len(rows) // 2 :])))
+        later = self.rows[len(self.rows) // 3 :][-30:] if len(self.rows) > 2 else self.rows[-1:]
+        self.forms = {at: usual for at, cells in enumerate(zip(*later, strict=True)) if (usual := _usual_form(cells))}
+        self.values = [column for column, usual in self.forms.items() if usual != "word"]
+        self.words = [column for column, usual in self.forms.items() if usual == "word"]
+        self.corner = min(self.forms, default=0)
+
+    def fitting(self, row: Row) -> list[int]:
+        """The columns of values in which this row has one."""
+        return [column for column in self.values if form(row[column]) in ("number", self.forms[column])]
+
+    def odd(self, row: Row) -> list[str]:
+        """What this row has in place of values."""
+        return [row[column] for column in self.values if form(row[column]) not in ("gap", "number", self.forms[column])]
+
+
+def _usual_form(cells: Sequence[str]) -> str | None:
+    seen = Counter(form(cell) for cell in cells if form(cell) != "gap" and not is_excuse(cell))
+    return (
+        "word"
+        if 2 * seen["word"] > seen.total()
+        else max(set(seen) - {"word"}, key=lambda f: (seen[f], f), default=None)
+    )

@@ -1,8 +1,14 @@
-"""From a column of cells to numbers, dates, categories or plain text."""
+"""From a column of cells to numbers, dates, categories or plain text, by three rules.
+
+1. The user's choice comes first, then a goal's mark, then what the file declares, and a guess last.
+2. A few odd cells do not change a column's type. They are taken as missing, and listed.
+3. What a number or a date would not hold exactly, such as a code or a doubtful day, stays as written.
+"""
 
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -20,9 +26,46 @@ from chunkviz.tables.table import MAX_CATEGORIES
 
 PRUNED = "pruned"
 """What an export's leaf column says of a pruned row."""
-_CODE = r"^(0\d\d+|-?\d{16,}|\+\d{9,})$"
+_CODE = r"^(0\d\d+|-?\d{16,}(\.0)?|\+\d{9,})$"
 _NOT_AS_WRITTEN = rf"^0\d$|{_CODE}"
 _EXACT_BELOW, _MISFITS_LISTED = 2**53, 20
+
+Intent = Literal["guessed", "meant", "forced"]
+"""A column that is meant to have a type gets the benefit of any doubt. One that is forced has it whatever it holds."""
+
+
+class _Spellings:
+    """Each distinct cell is worked on once: `which` gives every row's, and `uses` counts its rows."""
+
+    def __init__(self, cells: pa.Array) -> None:
+        encoded = as_text(cells).dictionary_encode()
+        self.texts, self.which, self.uses = (
+            encoded.dictionary,
+            np.asarray(encoded.indices),
+            np.bincount(encoded.indices),
+        )
+
+    @cached_property
+    def gaps(self) -> Array:
+        return self.like(numerals.GAP)
+
+    def like(self, pattern: str) -> Array:
+        return numerals.matches(self.texts, pattern)
+
+    def count(self, some: Array) -> int:
+        return int(self.uses[some].sum())
+
+    def first(self, some: Array) -> str:
+        return quoted(self.texts[int(some.argmax())])
+
+    def unexcused(self, fit: Array) -> Array:
+        return ~fit & ~self.gaps & ~self.like(numerals.EXCUSE)
+
+    def are_mostly(self, fit: Array, varied: bool) -> bool:
+        """Rule 2. Words that excuse a value never count. Among varied values the same few words may come often."""
+        fitting, others = self.count(fit), self.count(odd := self.unexcused(fit))
+        share = (0.49 if odd.sum() <= 3 else 0.2) if varied else 0.1
+        return bool(fitting and others <= max(share * (fitting + others), fitting >= 3))
 
 
 @dataclass
@@ -43,72 +86,83 @@ class Column:
     misfits: Misfits | None = None
     why_text: str = ""
     notes: list[str] = field(default_factory=list)
+    """Each goes on from “In this column, ”."""
     questions: list[Question] = field(default_factory=list)
 
     def read(self, chosen: str | None, is_goal: bool, declared: str | None) -> "Column":
-        """The user's choice comes first, then a goal's mark, then what the file declares, and a guess last."""
-        if pa.types.is_timestamp(self.cells.type) and chosen in (None, "empty", "date"):
-            self.kind, self.values = "date", self.cells.to_pandas()
-        elif chosen == "category" and self._are(r"^(-?(0|[1-9]\d{0,14}))?$"):  # codes stay numbers in exports
-            self._numbers(forced=True)
-            self.kind = "category"
-        elif chosen and chosen != "empty":
-            self._read_as(chosen, "Its type is set to text")
-        elif is_goal and self._numbers(meant=True):
-            pass
-        elif declared == "string" or (declared == "text cells" and self._are(r"^[-+]?[\d.eE]*$")):
-            if replace(self, notes=[], questions=[])._numbers():
-                self._ask_type("is stored as text, but reads as numbers")
-            self._read_as("words", "The file stores it as text")
-        elif declared and declared != "text cells" and not (declared == "number" and self._has_long_digits()):
-            self.layout = replace(self.layout, merge_case=bool(self.layout.merge_case))
-            self._read_as(declared, "The file declares it to be text")
-        elif re.fullmatch(r"leaf(_\d+)?", self.name) and self._are(rf"^(\d+|{PRUNED}|left out)$"):
-            self._read_as("text", "It holds the leaves of an export")
-        elif not self._plain() and not self._dates() and (is_goal or not self._numbers()):
-            self._words()
-        vars(self).pop("_encoded", None)
+        """Rule 1."""
+        chosen = None if chosen == "empty" else chosen
+        if pa.types.is_timestamp(self.cells.type) and chosen in (None, "date"):
+            self.kind, self.values, self.why_text = "date", self.cells.to_pandas(), "It holds dates"
+        elif chosen:
+            self._as_chosen(chosen)
+        elif not (is_goal and self._numbers("meant")) and not (declared and self._as_declared(declared)):
+            self._as_guessed(may_be_numbers=not is_goal)
+        vars(self).pop("spellings", None)
         return self
 
-    def _read_as(self, kind: str, why_text: str) -> None:
-        if kind == "number":
-            self._numbers(forced=True)
-        elif kind == "date":
-            self._dates(forced=True)
+    def _as_chosen(self, kind: str) -> None:
+        if kind == "date":
+            self._dates("forced")
+        elif kind == "number" or (kind == "category" and self.spellings.like(r"^(-?(0|[1-9]\d{0,14}))?$").all()):
+            self._numbers("forced")
+            self.kind = kind  # codes stay numbers in exports
         else:
-            self.why_text = self.why_text or why_text
-            self._words(kind)
+            self._words(kind, "Its type is set to text")
+
+    def _as_declared(self, kind: str) -> bool:
+        if kind == "date":
+            return self._dates("meant")
+        if kind == "number":
+            return not numerals.matches(self.cells, r"^-?\d{16,}$").any() and self._numbers("forced")
+        if kind in ("category", "text"):
+            self.layout = replace(self.layout, merge_case=bool(self.layout.merge_case))
+            self._words(kind, "The file declares it to be text")
+        elif kind == "string" or self.spellings.like(r"^[-+]?[\d.eE]*$").all():
+            if replace(self, notes=[], questions=[])._numbers("guessed"):
+                self._ask_type("is stored as text, but reads as numbers")
+            self._words(why="The file stores it as text")
+        else:
+            return False  # “text cells” are all that a workbook has for 230 ms or a typed date
+        return True
+
+    def _as_guessed(self, may_be_numbers: bool) -> None:
+        if re.fullmatch(r"leaf(_\d+)?", self.name) and self.spellings.like(rf"^(\d+|{PRUNED}|left out)$").all():
+            self._words("text", "It holds the leaves of an export")
+        elif not (self._plain("guessed") or self._dates("guessed") or (may_be_numbers and self._numbers("guessed"))):
+            self._words()
 
     @cached_property
-    def _encoded(self) -> tuple[pa.Array, Array, Array]:
-        encoded = as_text(self.cells).dictionary_encode()
-        return encoded.dictionary, np.asarray(encoded.indices), np.bincount(encoded.indices)
-
-    # Each distinct spelling is worked on once: `which` gives every row's, and `uses` counts its rows.
-    spellings = property(lambda self: self._encoded[0])
-    which = property(lambda self: self._encoded[1])
-    uses = property(lambda self: self._encoded[2])
-
-    def _are(self, pattern: str) -> bool:
-        return bool(numerals.matches(self.spellings, pattern).all())
-
-    def _has_long_digits(self) -> bool:
-        return pa.types.is_string(self.cells.type) and bool(numerals.matches(self.cells, r"^-?\d{16,}$").any())
-
-    def _note(self, *notes: str) -> None:
-        self.notes += [f"In {quoted(self.name)}, {words}." for words in notes if words]
+    def spellings(self) -> _Spellings:
+        return _Spellings(self.cells)
 
     def _ask_type(self, doubt: str) -> None:
-        answers = {title: {self.name: kind} for title, kind in [("Numbers", "number"), ("Categories", "category")]}
-        text = f"{quoted(self.name)} {doubt}. What does it hold?"
-        self.questions.append(Question(text, "types", answers | {"Text": {self.name: "text"}}))
+        kinds = {"Numbers": "number", "Categories": "category", "Text": "text"}
+        answers = {title: {self.name: kind} for title, kind in kinds.items()}
+        self.questions.append(Question(f"{quoted(self.name)} {doubt}. What does it hold?", "types", answers))
 
-    def _plain(self, must: bool = False) -> bool:
+    def _keep_written(self, changed: Array) -> None:
+        if len(rows := np.flatnonzero(changed[self.spellings.which])):
+            self.as_written = as_text(self.cells.take(rows)).to_pandas().set_axis(rows)
+
+    def _list_misfits(self, odd: Array, what: str) -> None:
+        if len(rows := np.flatnonzero(odd[self.spellings.which])):
+            first = rows[:_MISFITS_LISTED]
+            texts = [text[:60] for text in as_text(self.cells.take(first)).to_pylist()]
+            self.misfits = Misfits(len(rows), tuple(zip(self.lines[first].tolist(), texts, strict=True)))
+            self.notes.append(f"{self._example(odd, what)}: taken as missing")
+
+    def _example(self, odd: Array, what: str) -> str:
+        line, others = self.lines[odd[self.spellings.which].argmax()], self.spellings.count(odd) - 1
+        first = f"{self.spellings.first(odd)} on {self.line_word} {line}"
+        return f"{first} and {counted(others, 'other cell')} are not {what}s" if others else f"{first} is not a {what}"
+
+    def _plain(self, intent: Intent) -> bool:
         """The quick way, for machine-written numbers that lose no leading zero or last digit."""
         values = numerals.plain_numbers(self.cells, self.layout.decimal)
-        if values is None or (not must and np.isnan(values[0]) and np.isnan(values).all()):
+        if values is None or (intent == "guessed" and np.isnan(values[0]) and np.isnan(values).all()):
             return False
-        if pa.types.is_string(self.cells.type) and _whole(values):
+        if pa.types.is_string(self.cells.type) and are_whole(values):
             suspects = pc.or_(pc.less(self.cells, "1"), pc.greater(pc.binary_length(self.cells), 15))
             if numerals.matches(self.cells.filter(suspects).unique(), _NOT_AS_WRITTEN).any():
                 return False
@@ -116,127 +170,99 @@ class Column:
         return True
 
     def _set_numbers(self, values: Array) -> None:
-        is_exact = _whole(values) and np.abs(values).max() < _EXACT_BELOW
+        is_exact = are_whole(values) and np.abs(values).max() < _EXACT_BELOW
         self.kind, self.values = "number", pd.Series(values.astype(np.int64) if is_exact else values, copy=False)
 
-    def _are_few_misfits(self, fit: Array, odd: Array, varied: bool) -> bool:
-        """Words that excuse a value never count. Among varied values the same few words may come often."""
-        fitting, unexcused = self.uses[fit].sum(), odd & ~numerals.matches(self.spellings, numerals.EXCUSE)
-        strays = self.uses[unexcused].sum()
-        share = (0.49 if unexcused.sum() <= 3 else 0.2) if varied else 0.1
-        return bool(fitting and strays <= max(share * (fitting + strays), fitting >= 3))
-
-    def _keep_written(self, changed: Array) -> None:
-        if len(rows := np.flatnonzero(changed[self.which])):
-            self.as_written = self.spellings.take(self.which[rows]).to_pandas().set_axis(rows)
-
-    def _list_misfits(self, odd: Array, what: str) -> None:
-        if len(rows := np.flatnonzero(odd[self.which])):
-            first = rows[:_MISFITS_LISTED]
-            texts = [text[:60] for text in self.spellings.take(self.which[first]).to_pylist()]
-            self.misfits = Misfits(len(rows), tuple(zip(self.lines[first].tolist(), texts, strict=True)))
-            self._note(f"{self._example(odd, what)}: taken as missing")
-
-    def _example(self, odd: Array, what: str) -> str:
-        row, others = int(odd[self.which].argmax()), int(self.uses[odd].sum()) - 1
-        first = f"{quoted(self.spellings[self.which[row]])} on {self.line_word} {self.lines[row]}"
-        return f"{first} and {counted(others, 'other cell')} are not {what}s" if others else f"{first} is not a {what}"
-
-    def _numbers(self, meant: bool = False, forced: bool = False) -> bool:
-        """`meant` as numbers, a column gets the benefit of any doubt; `forced`, it is numbers whatever it holds."""
-        if self._plain(must := meant or forced):
+    def _numbers(self, intent: Intent) -> bool:
+        if self._plain(intent):
             return True
-        gaps, uses = numerals.gaps(self.spellings), self.uses
-        words = ~gaps & ~numerals.matches(self.spellings, rf"{numerals.EXCUSE}|^[^\pL]*\pL{{0,3}}[^\pL]*\d|(?i:inf)")
-        if not must and (gaps.all() or 2 * uses[words].sum() > uses[~gaps].sum()):
+        cells, mark, is_guess = self.spellings, self.layout.decimal or ".", intent == "guessed"
+        words = cells.unexcused(cells.like(r"^[^\pL]*\pL{0,3}[^\pL]*\d|(?i:inf)"))
+        if is_guess and (cells.gaps.all() or 2 * cells.count(words) > cells.count(~cells.gaps)):
             return False
-        mark = self.layout.decimal or "."
-        plain, other_mark = numerals.read_column(self.spellings, mark, self.mark_is_given)
-        values, measured = plain.copy(), ""
-        if (rest := np.isnan(plain) & ~gaps).any():
-            bare = int(uses[~np.isnan(plain)].sum())
-            values[rest], measured = read_measures(self.spellings.filter(rest), uses[rest], bare, mark, must)
-        fit = ~np.isnan(values)
-        odd, units = ~fit & ~gaps, numerals.units(self.spellings.filter(~np.isnan(plain)))
-        is_most, varied = uses[fit].sum() > uses[odd].sum(), fit.sum() > 6 or 2 * fit.sum() > uses[fit].sum()
-        if forced:
-            pass
-        elif not meant and not varied and (bands := numerals.matches(self.spellings, "^[<>≤≥]")).any():
-            return self._not_numbers(
-                f"it holds ranges such as {quoted(self.spellings[int(bands.argmax())])}", ask=False
-            )
-        elif len(units) > 1:
-            return self._not_numbers(f"it mixes {' and '.join(units)}", ask=True)
-        elif not self._are_few_misfits(fit, odd, varied) and not (meant and self._may_be_a_goal(fit, odd)):
-            return self._not_numbers(self._example(odd, "number"), ask=is_most) if is_most or meant else False
-        elif not meant and _whole(plain) and (codes := numerals.matches(self.spellings, _CODE)).any():
-            self._note(f"kept codes such as {quoted(self.spellings[int(codes.argmax())])} as written")
-            is_amount = self._are(r"^\d{0,4}$") and MAX_CATEGORIES < len(uses) < 0.6 * uses.sum()
-            return self._not_numbers("its leading zeros or its length mark it as a code", ask=is_amount)
-        marks = [quoted(mark) for mark in self.spellings.filter(gaps).to_pylist() if mark]
-        self._note(other_mark, measured, *(f"read the numbers without their {unit} sign" for unit in units))
-        self._note(f"took {', '.join(marks[:4])} as missing" * bool(marks))
-        self._set_numbers(values[self.which])
-        self._list_misfits(odd, "number")
-        self._keep_written(rest | numerals.matches(self.spellings, _NOT_AS_WRITTEN))
+        values, other_mark = numerals.read_column(cells.texts, mark, self.mark_is_given)
+        is_bare, measured = ~np.isnan(values), ""
+        if (rest := ~is_bare & ~cells.gaps).any():
+            measures = cells.texts.filter(rest), cells.uses[rest], cells.count(is_bare)
+            values[rest], measured = read_measures(*measures, mark, must=not is_guess)
+        signs = numerals.units(cells.texts.filter(is_bare))
+        if intent != "forced" and self._has_obstacle(values, signs, is_guess):
+            return False
+        marks = [quoted(mark) for mark in cells.texts.filter(cells.gaps).to_pylist() if mark]
+        self.notes += [other_mark, measured, *(f"read the numbers without their {sign} sign" for sign in signs)]
+        self.notes.append(f"took {', '.join(marks[:4])} as missing" * bool(marks))
+        self._set_numbers(values[cells.which])
+        self._list_misfits(np.isnan(values) & ~cells.gaps, "number")
+        self._keep_written(rest | cells.like(_NOT_AS_WRITTEN))
         return True
 
-    def _may_be_a_goal(self, fit: Array, odd: Array) -> bool:
-        """Mostly numbers; or some, and a few words such as “crashed”; or nothing yet."""
-        unexcused = odd & ~numerals.matches(self.spellings, numerals.EXCUSE)
-        return bool(self.uses[fit].sum() > self.uses[odd].sum() or unexcused.sum() <= 3 * fit.any())
-
-    def _not_numbers(self, why: str, ask: bool) -> bool:
-        self.why_text = why[0].upper() + why[1:]
-        if ask:
-            self._ask_type(f"is not read as numbers: {why}")
-        return False
-
-    def _dates(self, forced: bool = False) -> bool:
-        gaps = numerals.gaps(self.spellings)
-        if not forced and not dates.looks_like_dates(self.spellings.filter(~gaps)[:100].to_pylist()):
+    def _has_obstacle(self, values: Array, signs: list[str], is_guess: bool) -> bool:
+        """Rules 2 and 3: whether these are not the column's numbers. If they nearly are, the reader asks."""
+        cells, fit = self.spellings, ~np.isnan(values)
+        odd, varied = ~fit & ~cells.gaps, fit.sum() > 6 or 2 * fit.sum() > cells.count(fit)
+        is_most = cells.count(fit) > cells.count(odd)
+        may_be_a_goal = not is_guess and (is_most or cells.unexcused(fit).sum() <= 3 * fit.any())
+        if is_guess and not varied and (bands := cells.like("^[<>≤≥]")).any():
+            why, asks = f"it holds ranges such as {cells.first(bands)}", False
+        elif len(signs) > 1:
+            why, asks = f"it mixes {' and '.join(signs)}", True
+        elif not cells.are_mostly(fit, varied) and not may_be_a_goal:
+            why, asks = self._example(odd, "number") if is_most or not is_guess else "", is_most
+        elif is_guess and are_whole(values) and (codes := cells.like(_CODE)).any():
+            self.notes.append(f"kept codes such as {cells.first(codes)} as written")
+            why = "its leading zeros or its length mark it as a code"
+            asks = bool(cells.like(r"^\d{0,4}$").all()) and MAX_CATEGORIES < len(values) < 0.6 * len(cells.which)
+        else:
             return False
-        read = dates.read_dates(self.name, self.spellings.to_pandas().mask(gaps), self.layout, forced)
-        if not forced and not self._are_few_misfits(read.possible, ~read.possible & ~gaps, varied=True):
+        self.why_text = why[:1].upper() + why[1:]
+        if asks:
+            self._ask_type(f"is not read as numbers: {why}")
+        return True
+
+    def _dates(self, intent: Intent) -> bool:
+        cells = self.spellings
+        if intent == "guessed" and not dates.looks_like_dates(cells.texts.filter(~cells.gaps)[:100].to_pylist()):
+            return False
+        read = dates.read_dates(self.name, cells.texts.to_pandas().mask(cells.gaps), self.layout, intent != "guessed")
+        if intent != "forced" and not cells.are_mostly(read.possible, varied=True):
             return False
         self.questions += read.questions
-        if read.questions and not forced:
-            self._read_as("text", "It holds dates, which stay as written until the question about them is answered")
+        if read.questions and intent != "forced":
+            self._words("text", "It holds dates, which stay as written until the question about them is answered")
             return True
-        self._note(*read.notes)
-        self.kind, self.values, self.layout = "date", read.values.take(self.which).reset_index(drop=True), read.layout
-        odd = read.values.isna().to_numpy() & ~gaps
-        self._list_misfits(odd, "date")
-        self._keep_written(odd | (read.lost_zones & ~gaps))
+        self.notes += read.notes
+        self.kind, self.layout, self.why_text = "date", read.layout, "It holds dates"
+        self.values, odd = read.values.take(cells.which).reset_index(drop=True), read.values.isna().to_numpy()
+        self._list_misfits(odd & ~cells.gaps, "date")
+        self._keep_written((odd | read.lost_zones) & ~cells.gaps)
         return True
 
-    def _words(self, kind: str = "words") -> None:
-        """As category or text or, for `words`, whichever suits."""
-        written = self.spellings.to_pandas()
+    def _words(self, kind: str | None = None, why: str = "") -> None:
+        """As category or text or, with no `kind`, whichever suits."""
+        cells, written = self.spellings, self.spellings.texts.to_pandas()
         words = written = written.mask(written.isin(["", "?"]))
-        present = int(self.uses[written.notna()].sum())
-        self.kind = kind if kind != "words" else "text" if present else "empty"
+        present = cells.count(is_word := written.notna().to_numpy())
+        self.kind = kind or ("text" if present else "empty")
         if present and kind != "text" and written.count() <= 8 * MAX_CATEGORIES:
-            counts = pd.Series(self.uses, written)[written.notna().to_numpy()]
-            usual, doubt = usual_spellings(counts, self.layout.merge_case)
+            usual, doubt = usual_spellings(pd.Series(cells.uses, written)[is_word], self.layout.merge_case)
             if kind == "category" or are_few(len(set(usual.values())), present):
                 self.kind, words = "category", written.map(usual).astype("str")
-                self._keep_written((written.notna() & (written != words)).to_numpy())
+                self._keep_written(is_word & (written != words).to_numpy())
                 self._note_merges({word: other for word, other in usual.items() if word != other}, doubt)
         too_many = f"It has {written.count():,} different values, and a category has at most {MAX_CATEGORIES}"
-        self.why_text = self.why_text or (too_many if written.count() < 0.6 * present else "Its words seldom repeat")
-        self.values = words.take(self.which).reset_index(drop=True)
+        why = why or (too_many if written.count() < 0.6 * present else "Its words seldom repeat")
+        self.values, self.why_text = words.take(cells.which).reset_index(drop=True), self.why_text or why
 
     def _note_merges(self, merged: dict[str, str], doubt: list[str]) -> None:
         if merged:
             self.layout = replace(self.layout, merge_case=True)
             example = " into ".join(map(quoted, next(iter(merged.items()))))
-            self._note(f"merged {counted(len(merged), 'spelling')} differing only in case or spaces, such as {example}")
+            self.notes.append(f"merged {counted(len(merged), 'spelling')} by case or spaces, such as {example}")
         if doubt:
             text = f"In {quoted(self.name)}, {' and '.join(map(quoted, doubt))} differ only in case."
             self.questions.append(Question(text, "merge_case", {"They differ": False, "They are the same": True}))
 
 
-def _whole(values: Array) -> bool:
+def are_whole(values: Array) -> bool:
     """The first few nearly always tell."""
     return not any((np.floor(some) < some).any() for some in (values[:100], values))

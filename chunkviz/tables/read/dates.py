@@ -1,12 +1,10 @@
 """Dates, on the day and at the hour that the file wrote. Within a column, days and months never swap."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
-from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,22 +13,30 @@ from chunkviz.common import Array
 from chunkviz.tables.errors import Question, quoted
 from chunkviz.tables.reading import Layout
 
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}\.?"
+_MONTH = r"(?i:(jan|febr?)(uary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|(sept?|oct|nov|dec)(ember|ober)?)\.?"
+_DAY = r"\d{1,2}(\.|st|nd|rd|th)?"
 DATE_LIKE = re.compile(
     r"(\d{1,2}(/ ?\d{1,2}/|-\d{1,2}-|\. ?\d{1,2}\.) ?(\d{4}|\d\d)|\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{4}-\d\d"
-    rf"|(\w{{3,9}},? )?(\d{{1,2}}\.?[- /]?{_MONTH}|{_MONTH}( \d{{1,2}})?),?[- /]?\d{{4}}"
+    rf"|(\w{{3,9}},? )?({_DAY}[- /]?{_MONTH}|{_MONTH}( {_DAY})?),?[- /]?\d{{4}}"
     rf"|\d{{1,2}}[- /]{_MONTH}[- /]\d\d)($|[T, ]+\d{{1,2}}:)"
 )
 _PARTS = (
     r"^(?P<day>.*?)(?:[T, ]+(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
-    r" ?(?P<half>(?i:[ap]m))? ?(?P<zone>Z|UTC|[-+](?:0\d|1[0-4]):?(?:[0-5]\d)?)?)?$"
+    r" ?(?P<half>(?i:[ap]m))? ?(?P<zone>Z|UTC|GMT|[-+](?:0\d|1[0-4]):?(?:[0-5]\d)?)?)?$"
 )
-_NAMED = ["%d M %Y", "%d M, %Y", "%d. M %Y", "%d-M-%Y", "%d-M-%y", "%d M %y", "%d/M/%Y", "%dM%Y"]
-_NAMED += ["M %d, %Y", "M %d %Y", "M. %d, %Y", "M %Y", "M-%Y"]
-_WORDED = [
-    day + form.replace("M", month) for day, form, month in product(["", "%a, ", "%A, ", "%a "], _NAMED, ["%b", "%B"])
-]
-_CERTAIN = ["%Y-%m-%d", "%Y-%m", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d. %m. %Y", "%d.%m.%y"]
+_TO_DASHES = (
+    (r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", ""),
+    (r"(\d)(st|nd|rd|th)\b", r"\1"),
+    (r"([A-Za-z]{3})[A-Za-z]*", r"-\1-"),
+    (r"^\d+[/.]\d+$", ""),  # 2024.5 is a number, and 2003/04 a season
+    (r"[-/., ]+", "-"),
+)
+"""These turn “Friday, 1st March 2024” into 1-Mar-2024, so that a few formats cover every spelling."""
+_CERTAIN = ["%Y-%m-%d", "%Y-%m", "%d-%b-%Y", "%d-%b-%y", "%b-%d-%Y", "%b-%Y"]
+_ORDERS = ["%d-%m-%Y", "%d-%m-%y"], ["%m-%d-%Y", "%m-%d-%y"]
+_VERSION = r"(\d\.\d+|\d+\.(\d|1[3-9]|[2-9]\d))\.\d\d"
+_DAY_NUMBERS: dict[int, Any] = {4: {"format": "%Y"}, 5: {"unit": "D", "origin": "1899-12-30"}, 8: {"format": "%Y%m%d"}}
+_DAY_NUMBERS |= {9: {"unit": "s"}, 10: {"unit": "s"}, 13: {"unit": "ms"}}
 _USUAL_CENTURY = 1930
 
 
@@ -47,7 +53,7 @@ class Dates:
 
 def looks_like_dates(cells: list[str]) -> bool:
     """Not versions such as 1.2.10, nor seasons such as 2003-04."""
-    dated = [cell for cell in cells if DATE_LIKE.match(cell) and not re.fullmatch(r"(\d\.\d+|\d+\.\d)\.\d\d", cell)]
+    dated = [cell for cell in cells if DATE_LIKE.match(cell) and not re.fullmatch(_VERSION, cell)]
     seasons = all(re.fullmatch(r"\d{4}-\d\d", cell) and (int(cell[:4]) + 1) % 100 == int(cell[5:]) for cell in dated)
     return 2 * len(dated) >= min(len(cells), 10) and not seasons
 
@@ -56,7 +62,8 @@ def read_dates(name: str, cells: pd.Series, layout: Layout, may_be_numbers: bool
     """A date that fits only one order of day and month settles its column. What nothing settles is asked."""
     (days, months), is_short, lost_zones = _both_ways(cells, may_be_numbers)
     only_days, only_months = (days.notna() & months.isna()).any(), (months.notna() & days.isna()).any()
-    day_first = bool(only_days) if only_days != only_months else layout.day_first
+    is_dotted = cells[days.notna()].str.match(r"\d+\.").all()
+    day_first = bool(only_days) if only_days != only_months else True if is_dotted else layout.day_first
     values, notes, questions = (months if day_first is False else days).copy(), [], []
     if day_first is None and not days.equals(months):
         text = "some dates have the day first and some the month"
@@ -71,20 +78,18 @@ def read_dates(name: str, cells: pd.Series, layout: Layout, may_be_numbers: bool
         # Programs disagree on 30 to 68, and a long span may as well lie the other way round.
         unsure = (years % 100).between(30, 68) | ((years > years.min() + 50) & (years.min() < 2000))
         if layout.century is None and unsure.any():
-            text = (
-                f"In {quoted(name)}, {quoted(cells[unsure.idxmax()])} has no century. In which years do its dates lie?"
-            )
+            text = f"In {quoted(name)}, {quoted(cells[unsure.idxmax()])} has no century. When do its dates lie?"
             questions.append(Question(text, "century", {f"{y} to {y + 99}": y for y in (1900, _USUAL_CENTURY, 2000)}))
         century = layout.century or _USUAL_CENTURY
         for shift, rows in years.groupby((century - years + 99) // 100).groups.items():
             values[rows] += pd.DateOffset(years=100 * int(shift))
         notes.append(f"took two-digit years to lie in {century} to {century + 99}")
     notes += ["the time zones differ, so each time is as its own clock showed it"] * lost_zones
-    settled = replace(layout, day_first=None if days.equals(months) else day_first, century=century)
+    settled = replace(layout, day_first=None if is_dotted or days.equals(months) else day_first, century=century)
     return Dates(values, (days.notna() | months.notna()).to_numpy(), lost_zones, settled, notes, questions)
 
 
-def _both_ways(cells: pd.Series, may_be_numbers: bool) -> tuple[list[pd.Series], pd.Series, bool]:
+def _both_ways(cells: pd.Series, may_be_numbers: bool) -> tuple[list[pd.Series], Array, bool]:
     """The dates with days first and with months first; which have a two-digit year; and whether zones differ."""
     cells = cells.where(cells.str.contains(r"\d"))  # to pandas, “today” and “now” are dates in any format
     parts = pc.extract_regex(pa.array(cells, pa.string()), _PARTS)
@@ -92,39 +97,29 @@ def _both_ways(cells: pd.Series, may_be_numbers: bool) -> tuple[list[pd.Series],
     hours, minutes, seconds = (part.where(part != "", "0").astype(float) for part in (hour, minute, second))
     hours = hours.where(half == "", hours % 12 + 12 * (half.str.lower() == "pm"))
     times = pd.to_timedelta(((hours * 3600 + minutes * 60 + seconds) * 1e6).round(), unit="us")
-    zones = set(zone.replace({"Z": "+00:00", "UTC": "+00:00"}).dropna()) - {""}
-    shapes = day.dropna().groupby(day.str.replace(r"\d", "0", regex=True).str.replace(r"[A-Za-z]", "a", regex=True))
-    examples = shapes.head(3).head(60).tolist()
-    forms = _CERTAIN + _WORDED * any(re.search("[A-Za-z]{3}", cell) for cell in examples)
-    readings, is_short = [], pd.Series(False, day.index)
-    for order in (["%d", "%m"], ["%m", "%d"]):
-        values = pd.Series(pd.NaT, day.index, "datetime64[us]")
-        open_forms = [mark.join([*order, year]) for mark, year in product("/-", ["%Y", "%y"])]
-        for form in [form for form in forms if any(_fits(cell, form) for cell in examples)] + open_forms:
-            read = pd.to_datetime(day[values.isna()], format=form, errors="coerce").dropna().dt.as_unit("us")
+    zones = set(zone.replace(["Z", "UTC", "GMT"], "+00:00").dropna()) - {""}
+    which, distinct = day.factorize(use_na_sentinel=False)
+    days = dashed = pd.Series(distinct)
+    for pattern, replacement in _TO_DASHES:
+        dashed = dashed.str.replace(pattern, replacement, regex=True).str.strip("-")
+    readings, is_short = [], np.zeros(len(days), bool)
+    for order in _ORDERS:
+        values = _from_numbers(days) if may_be_numbers else pd.Series(pd.NaT, days.index, "datetime64[us]")
+        for form in _CERTAIN + order:
+            read = pd.to_datetime(dashed[values.isna()], format=form, errors="coerce").dropna().dt.as_unit("us")
             values[read.index], is_short[read.index] = read, "%y" in form
-        values = (values.fillna(_from_numbers(day)) if may_be_numbers else values) + times.dt.as_unit("us")
-        if len(zones) == 1:
-            values = values.dt.tz_localize(pd.Timestamp(f"2000-01-01 00:00{min(zones)}").tz)
-        readings.append(values)
-    return readings, is_short, len(zones) > 1
+        values = values.take(which).reset_index(drop=True) + times.dt.as_unit("us")
+        readings.append(
+            values.dt.tz_localize(pd.Timestamp(f"2000-01-01 00:00{min(zones)}").tz) if len(zones) == 1 else values
+        )
+    return readings, is_short[which], len(zones) > 1
 
 
 def _from_numbers(cells: pd.Series) -> pd.Series:
-    """2024, 20240131, a spreadsheet's day number, or seconds since 1970."""
-
-    def sized(digits: int) -> pd.Series:
-        return cells.where(cells.str.fullmatch(rf"\d{{{digits}}}(\.\d+)?")).str.removesuffix(".0")
-
-    readings = [pd.to_datetime(sized(size), format=form, errors="coerce") for size, form in ((4, "%Y"), (8, "%Y%m%d"))]
-    readings.append(pd.to_datetime(sized(5).astype(float), unit="D", origin="1899-12-30"))
-    readings += [
-        pd.to_datetime(sized(size).astype(float), unit=unit) for size, unit in ((9, "s"), (10, "s"), (13, "ms"))
-    ]
-    return pd.concat([dates.dt.as_unit("us") for dates in readings], axis=1).max(axis=1)
-
-
-def _fits(cell: str, form: str) -> bool:
-    with suppress(ValueError):
-        return bool(datetime.strptime(cell, form))
-    return False
+    """2024, 20240131, a spreadsheet's day number, or seconds since 1970: the count of digits tells which."""
+    numbers, digits = pd.to_numeric(cells, errors="coerce"), cells.str.extract(r"^(\d+)(?:\.\d+)?$")[0].str.len()
+    dates = pd.Series(pd.NaT, cells.index, "datetime64[us]")
+    for size, how in _DAY_NUMBERS.items():
+        some = (numbers if "unit" in how else cells.str.removesuffix(".0"))[digits == size]
+        dates[some.index] = pd.to_datetime(some, errors="coerce", **how).dt.as_unit("us")
+    return dates

@@ -16,8 +16,7 @@ import pyarrow.csv as arrow_csv
 from chunkviz.common import Array
 from chunkviz.tables.errors import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, SPARE_ROWS, Question, TableError, check_size
 from chunkviz.tables.read.cells import REMARK, is_value
-from chunkviz.tables.read.grid import Grid, text_array
-from chunkviz.tables.read.margins import too_many_fields
+from chunkviz.tables.read.grid import Grid, blank, take, text_array
 from chunkviz.tables.reading import Layout
 
 FORMULA_START = r"'*[=+\-@\t\r]"
@@ -52,28 +51,18 @@ def read_delimited(text: str, layout: Layout, data: bytes) -> Grid:
     _refuse_early(text, parsed_with, line_count, usual, max(widths))
     columns, fields = _parse(text, data, parsed_with, usual, max(widths))
     grid = Grid(columns, replace(layout, separator=separator, sheet=None), fields=fields)
+    if "'" in text:
+        grid.columns = [pc.replace_substring_regex(cells, f"^'({FORMULA_START})", r"\1") for cells in columns]
     if '"' in text and (len(fields) != line_count or any("\n" in column[-1].as_py() for column in columns)):
         grid.starts, grid.layout = _starting_lines(text, parsed_with), replace(grid.layout, multiline=True)
         if layout.multiline is None and (rows := _swallowed(text, parsed_with, grid.starts, line_count, usual)):
             if any(map(is_value, rows[0])) and len({tuple(map(is_value, row)) for row in rows}) == 1:
-                grid = read_delimited(text, replace(layout, separator=parsed_with, multiline=False), data)
-                grid.layout = replace(grid.layout, separator=separator)
+                grid = read_delimited(text, replace(layout, separator=separator, multiline=False), data)
             taken = "one cell" if grid.layout.multiline else "separate rows"
-            grid.questions.append(
-                _about_quotes(f"Some lines between two quotes look like rows. For now they are {taken}.")
-            )
-            return grid if grid.layout.multiline is False else _disarmed(grid, text)
-    return _disarmed(grid, text)
-
-
-def _disarmed(grid: Grid, text: str) -> Grid:
-    if "'" in text:
-        grid.columns = [pc.replace_substring_regex(cells, f"^'({FORMULA_START})", r"\1") for cells in grid.columns]
+            doubt = f"Some lines between two quotes look like rows. For now they are {taken}."
+            answers = {"Each line is a row": False, "A quoted cell may run over lines": True}
+            grid.questions.append(Question(doubt, "multiline", answers))
     return grid
-
-
-def _about_quotes(text: str) -> Question:
-    return Question(text, "multiline", {"Each line is a row": False, "A quoted cell may run over lines": True})
 
 
 def _swallowed(text: str, separator: str, starts: Array, line_count: int, width: int) -> list[list[str]]:
@@ -196,7 +185,7 @@ def _parse(text: str, data: bytes, separator: str, usual: int, widest: int) -> t
     for at, row in zip(odd, rows, strict=True):
         fields[at] = len(row)
         if any(cell.strip() for cell in row[widest:]) and not REMARK.match(row[0]):
-            raise too_many_fields(int(_starting_lines(text, separator)[at]), len(row), usual)
+            raise _too_many_fields(int(_starting_lines(text, separator)[at]), len(row), usual)
     columns += [pa.repeat("", len(columns[0]))] * (widest - usual)
     is_odd = np.isin(np.arange(len(fields)), list(odd))
     back_in_place = np.argsort(np.argsort(is_odd, kind="stable"))
@@ -218,3 +207,33 @@ def _starting_lines(text: str, separator: str) -> Array:
                 cause = f"A quote that opens on line {starts[-1]} is never closed."
                 raise TableError(cause, Question(cause, "multiline", {"Each line is a row": False})) from None
         starts.append(reader.line_num + 1)
+
+
+def aligned(grid: Grid, fields: Array, rows: Array, names: list[str]) -> list[str]:
+    """The names, each over its column. A line with more cells than the header is refused: its values may be shifted."""
+    counts = fields[rows]
+    expected = int(fields[grid.header].max() if grid.header else np.bincount(counts).argmax())
+    named = max((at + 1 for at, name in enumerate(names) if name), default=expected)
+    long = rows[counts > expected]
+    if len(long) == len(rows) > 1 and (counts == named + 1).all() and not blank(take(grid.columns[named], rows)).all():
+        first, last = (take(grid.columns[at], rows) for at in (0, named))
+        is_digits = [pc.all(pc.utf8_is_digit(cells)).as_py() for cells in (first, last)]
+        may_be_decimals = grid.layout.separator == "," and is_digits[1] and first[0].as_py() != "1"
+        if len(first.unique()) == len(rows) and not may_be_decimals:
+            grid.notes.append("The header is one field short, as R writes it: the first column names the rows.")
+            grid.roles[0] = "label"
+            return ["", *names[:-1]]
+    for column in grid.columns[named:] if len(long) else []:
+        if len(spilt := long[~blank(column.take(long))]):
+            raise _too_many_fields(grid.lines[spilt[0]], fields[spilt[0]], named)
+    if len(short := rows[counts < named]):
+        more = f" and {len(short) - 1:,} more" if len(short) > 1 else ""
+        grid.notes.append(f"Took the last cells as missing in {grid.where(short[0])}{more}: too few fields.")
+    return names
+
+
+def _too_many_fields(line: int, found: int, expected: int) -> TableError:
+    return TableError(
+        f"There are {found} fields on line {line}, where the table has {expected} columns. "
+        "Put quotes around any cell that holds the separator."
+    )

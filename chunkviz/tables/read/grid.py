@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chunkviz.common import Array
-from chunkviz.tables.errors import Question
+from chunkviz.tables.errors import Question, quoted
 from chunkviz.tables.read.cells import Row
 from chunkviz.tables.read.numerals import decimal_mark
 from chunkviz.tables.reading import Layout
@@ -51,14 +51,12 @@ class Grid:
     def where(self, row: int) -> str:
         return f"{self.line_word} {self.lines[row]}"
 
+    def shown(self, row: int) -> str:
+        return quoted(", ".join(filter(None, self.rows([row])[0])))
+
     def rows(self, rows: Any) -> list[Row]:
         at = pa.array(np.asarray(rows, int))
-        cells = ([cell.strip() for cell in _as_strings(column.take(at)).to_pylist()] for column in self.columns)
-        return list(zip(*cells, strict=True))
-
-
-def _as_strings(cells: pa.Array) -> pa.Array:
-    return cells if pa.types.is_string(cells.type) else as_text(cells)
+        return list(zip(*(as_text(column.take(at)).to_pylist() for column in self.columns), strict=True))
 
 
 def as_text(cells: pa.Array) -> pa.Array:
@@ -76,6 +74,13 @@ def blank(cells: pa.Array) -> Array:
     if pa.types.is_string(cells.type):
         return np.asarray(pc.equal(pc.utf8_trim(cells, " \t\n\u00a0\x1a"), ""))
     return np.asarray(cells.is_null())
+
+
+def worded(cells: pa.Array) -> tuple[Array, pa.Array]:
+    """The places and texts of the cells that start unlike a number. Comparing is far quicker than matching."""
+    is_number = pc.and_(pc.greater(cells, "+"), pc.less(cells, ":"))
+    places = np.flatnonzero(np.asarray(pc.or_(pc.invert(is_number), pc.starts_with(cells, "/"))))
+    return places, pc.utf8_trim_whitespace(cells.take(places))
 
 
 def text_array(cells: Sequence[str]) -> pa.Array:

@@ -1,4 +1,10 @@
-"""Remarks, repeated headers and footnotes among the rows below the header."""
+"""Lines that stand among the rows of data, by three rules.
+
+1. The header again is skipped.
+2. So is a comment or a source, unless it has values, or rows with values start so too.
+3. A lone cell at either end of the table is a note if it shows two of three signs: it stands where no words
+   belong, it is a sentence among names, and it is set apart. With one sign, the reader asks.
+"""
 
 import re
 
@@ -6,95 +12,78 @@ import numpy as np
 import pyarrow.compute as pc
 
 from chunkviz.common import Array
-from chunkviz.tables.errors import TableError
-from chunkviz.tables.read.cells import REMARK, Row, filled, form, is_excuse, is_value
-from chunkviz.tables.read.grid import Grid, blank, take
+from chunkviz.tables.read.cells import REMARK, Body, Row, filled, form, is_excuse, is_value
+from chunkviz.tables.read.grid import Grid, take, worded
+from chunkviz.tables.read.numerals import matches
 
-_BOTTOM_ROWS = 20
+_EDGE_ROWS, _MOST_REMARKS = 20, 10_000
 
 
-def mark_interruptions(grid: Grid, rows: Array, values: list[int]) -> None:
-    """Remarks, and the header where it is repeated. A row with values of its own is neither."""
+def mark_interruptions(grid: Grid, rows: Array, body: Body) -> None:
+    """Rules 1 and 2."""
     header = grid.rows(grid.header)
     column = next((at for at, name in enumerate(header[-1]) if name), 0) if header else 0
-    first = take(grid.columns[column], rows)
-    # Most cells start with a sign or a digit, and comparing is far quicker than matching.
-    is_number = pc.and_(pc.greater(first, "+"), pc.less(first, ":"))
-    suspects = np.flatnonzero(np.asarray(pc.or_(pc.invert(is_number), pc.starts_with(first, "/"))))
-    cells = pc.utf8_trim_whitespace(first.take(suspects))
-    found = np.asarray(pc.match_substring_regex(cells, f"^(?:{REMARK.pattern})"))
+    places, cells = worded(take(grid.columns[column], rows))
+    found = matches(cells, f"^(?:{REMARK.pattern})")
     for row in header:
         found = found | np.asarray(pc.equal(cells, row[column]))
-    suspects = rows[suspects[found][:10_000]]
+    suspects = rows[places[found][:_MOST_REMARKS]] if len(grid.columns) > 1 else rows[:0]
     remarks, is_usual = [], False
-    for at, row in zip(suspects.tolist(), grid.rows(suspects) if len(grid.columns) > 1 else [], strict=False):
+    for at, row in zip(suspects.tolist(), grid.rows(suspects), strict=True):
         if row in header:
             grid.skipped[at] = "the header again"
         elif REMARK.match(row[column]):
-            has_data = any(is_value(row[other]) for other in values) if values else filled(row) > 1
-            if not has_data or (":" in row[column] and (column in values or _is_short(grid, at))):
-                remarks.append(at)
+            is_source = ":" in row[column] and (column in body.values or _is_short(grid, at))
+            if _has_data(row, body) and not is_source:
+                is_usual = True
             else:
-                is_usual = True  # rows of data start so too
+                remarks.append(at)
     grid.skipped |= {at: "a remark" for at in remarks if not is_usual or _is_short(grid, at)}
+
+
+def mark_notes(grid: Grid, rows: Array, body: Body) -> None:
+    """Rule 3. Above a header there is nothing left to mark."""
+    if max(map(filled, body.rows)) < 2:
+        return
+    ends = {"a footnote": rows[::-1]} | ({} if grid.header else {"a title": rows})
+    is_spaced = 4 * np.count_nonzero(np.diff(rows) > 1) >= len(rows)  # then an empty line sets nothing apart
+    for what, inwards in ends.items():
+        edge = inwards[: min(_EDGE_ROWS, len(rows) - 1)]
+        for place, row in enumerate(grid.rows(edge)):
+            at, (column, cell) = int(edge[place]), next(((c, cell) for c, cell in enumerate(row) if cell), (0, ""))
+            if _has_data(row, body):
+                break
+            if not cell or is_excuse(cell) or (column in body.forms and form(cell) != "word"):
+                continue
+            is_set_off = not is_spaced and (abs(np.diff(inwards[place : _EDGE_ROWS + 1])) > 1).any()
+            above = [other[column] for other in body.rows if filled(other) > 1]
+            signs = (
+                column in body.values or not any(above),
+                _is_sentence(cell) and not any(map(_is_sentence, above)),
+                bool(is_set_off or _is_short(grid, at) or re.search(r"^[*†]|\w{3}\.$|(\S+ ){5}", cell)),
+            )
+            if filled(row) == 1 and sum(signs) > 1:
+                grid.skipped[at] = what
+            elif is_set_off or (filled(row) == 1 and any(signs)):
+                grid.doubts[at] = what
+
+
+def _has_data(row: Row, body: Body) -> bool:
+    """A value in a column that other rows fill too or, in a table of words, more than one cell."""
+    if not body.values:
+        return filled(row) > 1
+    shared = (column for column in body.values if any(other[column] for other in body.rows if other != row))
+    return any(is_value(row[column]) for column in shared)
 
 
 def _is_short(grid: Grid, row: int) -> bool:
     return grid.fields is not None and grid.fields[row] < np.median(grid.fields[:1000])
 
 
-def _is_prose(cell: str) -> bool:
-    """Names are mostly capitalised, and sentences are not."""
-    words = cell.split()
-    return cell.startswith(("*", "†")) or (len(words) > 2 and 2 * sum(not w[0].isupper() for w in words) > len(words))
-
-
-def mark_footnotes(grid: Grid, rows: Array, values: list[int], sample: list[Row]) -> None:
-    """A last row with one lone text is a footnote only if that text is nothing like the cells above it."""
-    breaks = np.flatnonzero(np.diff(rows) > 1)
-    # An empty line sets a footer off only if the table is not full of them.
-    set_off_from = rows[breaks[-1] + 1] if 0 < len(breaks) < len(rows) / 4 else np.inf
-    bottom = rows[1:][-_BOTTOM_ROWS:][::-1] if max(map(filled, sample)) > 1 else rows[:0]
-    for at, row in zip(bottom.tolist(), grid.rows(bottom), strict=True):
-        if any(is_value(row[column]) for column in values) or (not values and filled(row) > 1):
-            return
-        column, cell = next(((column, cell) for column, cell in enumerate(row) if cell), (0, ""))
-        set_off, length = at >= set_off_from, len(cell.split())
-        if form(cell) != "word" or is_excuse(cell):
-            continue
-        unlike = _is_prose(cell) and not any(_is_prose(other[column]) for other in sample if filled(other) > 1)
-        apart = set_off or _is_short(grid, at) or length > 5 or re.search(r"^[*†]|\w{3}\.$", cell)
-        if filled(row) == 1 and ((unlike and apart) or (column in values and (length > 2 or set_off))):
-            grid.skipped[at] = "a footnote"
-        elif set_off or (filled(row) == 1 and unlike):
-            grid.doubts[at] = "a footnote"
-
-
-def aligned(grid: Grid, fields: Array, rows: Array, names: list[str]) -> list[str]:
-    """The names, each over its column. A line with more cells than the header is refused: its values may be shifted."""
-    counts = fields[rows]
-    expected = int(fields[grid.header].max() if grid.header else np.bincount(counts).argmax())
-    named = max((at + 1 for at, name in enumerate(names) if name), default=expected)
-    long = rows[counts > expected]
-    if len(long) == len(rows) > 1 and (counts == named + 1).all() and not blank(take(grid.columns[named], rows)).all():
-        first, last = (take(grid.columns[at], rows) for at in (0, named))
-        is_digits = [pc.all(pc.utf8_is_digit(cells)).as_py() for cells in (first, last)]
-        may_be_decimals = grid.layout.separator == "," and is_digits[1] and first[0].as_py() != "1"
-        if len(first.unique()) == len(rows) and not may_be_decimals:
-            grid.notes.append("The header is one field short, as R writes it: the first column names the rows.")
-            grid.roles[0] = "label"
-            return ["", *names[:-1]]
-    for column in grid.columns[named:] if len(long) else []:
-        if len(spilt := long[~blank(column.take(long))]):
-            raise too_many_fields(grid.lines[spilt[0]], fields[spilt[0]], named)
-    if len(short := rows[counts < named]):
-        more = f" and {len(short) - 1:,} more" if len(short) > 1 else ""
-        grid.notes.append(f"Took the last cells as missing in {grid.where(short[0])}{more}: too few fields.")
-    return names
-
-
-def too_many_fields(line: int, found: int, expected: int) -> TableError:
-    return TableError(
-        f"There are {found} fields on line {line}, where the table has {expected} columns. "
-        "Put quotes around any cell that holds the separator."
+def _is_sentence(cell: str) -> bool:
+    """A name is mostly capitalised, or at least starts and ends so, and a sentence is not."""
+    capitals = [word[0].isupper() for word in cell.split()]
+    is_name = (
+        len(capitals) < 3 or 2 * sum(capitals) >= len(capitals) or (capitals[0] and capitals[-1] and cell[-1] != ".")
     )
+    return cell.startswith(("*", "†")) or not is_name

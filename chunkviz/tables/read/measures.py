@@ -12,7 +12,7 @@ from chunkviz.common import Array
 from chunkviz.tables.errors import quoted
 from chunkviz.tables.read.numerals import either_mark, matches, read_numbers
 
-_TIME_UNIT = r"[nuµm]s|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?"
+_TIME_UNIT = r"[nuµm]s|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?"
 _METRIC = dict(zip([*"nµumckKMGT", ""], [1e-9, 1e-6, 1e-6, 1e-3, 0.01, 1e3, 1e3, 1e6, 1e9, 1e12, 1], strict=True))
 _SIZES = {
     prefix + base: (base.lower(), factor)
@@ -52,7 +52,7 @@ def read_measures(cells: pa.Array, uses: Array, bare: int, mark: str, must: bool
     found = np.where(np.isnan(found), either_mark(number), found)
     is_unit = suffixes.str.fullmatch(r" *[\pL°/].*" if must else rf" *({UNIT})| +([a-zµ°].*|[A-Z]{{1,3}}|.*/.*)")
     units = suffixes.where(is_unit & ~suffixes.str.fullmatch("(?i) *[ap]m")).str.strip()
-    units = units.str.replace(r"(...)s$", r"\1", regex=True)
+    units = units.str.replace(r"^([a-z]{2,})s$", r"\1", regex=True)
     counts = pd.Series(uses).groupby(units).sum()
     unit, most = (counts.idxmax(), counts.max()) if len(counts) else ("", 0)
     has_unit = units.notna().to_numpy() & ~np.isnan(found)
@@ -60,9 +60,10 @@ def read_measures(cells: pa.Array, uses: Array, bare: int, mark: str, must: bool
     plain = written.mask(has_unit, pd.Series(found).astype("str") + suffixes)  # 1,5 s as 1.5 s
     is_time = matches(pa.array(plain, pa.string()), f"^({DURATION})$")
     is_sure = must or (is_time & ~matches(cells, _TIME_OF_DAY)).any()
-    if is_sure and uses[is_time].sum() > max(most, bare):
+    if is_sure and uses[is_time].sum() > max(most, bare, 10 * uses[has_unit & ~is_time].sum()):
         times = plain.where(is_time).str.replace(r"^(\d+:\d\d(\.\d+)?)$", r"0:\1", regex=True)
-        seconds = pd.to_timedelta(times.str.replace("µ", "u"), errors="coerce").dt.total_seconds().to_numpy()
+        times = times.str.replace("µ", "u").str.replace("weeks?", "W", regex=True)
+        seconds = pd.to_timedelta(times, errors="coerce").dt.total_seconds().to_numpy()
         at = int(is_time.argmax())
         return seconds, f"read durations in seconds: {quoted(cells[at])} is {seconds[at]:g}"
     if must and not bare and (truth := written.str.lower().map(_TRUTH)).count():
@@ -70,12 +71,13 @@ def read_measures(cells: pa.Array, uses: Array, bare: int, mark: str, must: bool
     if must and (bare or len(counts) > 1) and len(counts) and counts.index.isin(list(_MULTIPLES)).all():
         return found * units.map(_MULTIPLES).to_numpy(float), "read k as thousands, M as millions and bn as billions"
     factors = pd.Series({other: _factor(other, unit) for other in counts.index}, dtype=float)
-    is_usual = most > bare or (len(unit) > 1 and re.fullmatch(UNIT, unit))
+    # 18/20 beside 15/20 is a mark out of 20, but a lone 1/2 is not.
+    is_usual = most > max(bare, unit.startswith("/")) or (len(unit) > 1 and re.fullmatch(UNIT, unit))
     if most and is_usual and counts[factors.isna()].sum() <= most / 10 and not (bare and unit in _MULTIPLES):
         scale = units.map(factors).where(suffixes != "", 1).to_numpy(float)
         return found * scale, f"read the numbers in {quoted(unit)}"
     is_flag = suffixes.str.fullmatch(f"{_FLAG}|{_SPREAD}|").to_numpy()
-    values = np.where(is_flag & (bare > 0 or must), found, np.nan)
+    values = np.where(is_flag & ((bare > 0) | (must & ~has_unit)), found, np.nan)
     at = int(np.isnan(values).argmin())
     return values, "" if np.isnan(values[at]) else f"read cells such as {quoted(cells[at])} as {values[at]:g}"
 

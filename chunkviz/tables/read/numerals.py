@@ -39,11 +39,6 @@ def matches(cells: pa.Array, pattern: str) -> Array:
     return np.asarray(pc.match_substring_regex(cells, pattern))
 
 
-def gaps(cells: pa.Array) -> Array:
-    """Which trimmed cells stand for a missing number."""
-    return matches(cells, GAP)
-
-
 def units(cells: pa.Array) -> list[str]:
     """The currency and percent signs in a column."""
     found = pc.extract_regex(cells, f"(?P<unit>{_UNIT})").drop_null()
@@ -119,7 +114,7 @@ def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list
         votes = dict.fromkeys(OTHER_MARK, 0)
         for column in filter(_has_marks, cells):
             point, comma = (read_numbers(column, mark) for mark in ".,")
-            if 2 * (~np.isnan(point) | ~np.isnan(comma)).sum() < (~gaps(pc.utf8_trim_whitespace(column))).sum():
+            if 2 * (~np.isnan(point) | ~np.isnan(comma)).sum() < (~matches(pc.utf8_trim_whitespace(column), GAP)).sum():
                 continue  # a number in a column of words says nothing
             votes["."] += (~np.isnan(point) & np.isnan(comma)).sum()
             votes[","] += (np.isnan(point) & ~np.isnan(comma)).sum()

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
-from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.errors import TableError, listed, quoted
 from chunkviz.tables.reading import KINDS, Layout
 from chunkviz.tables.table import ROLES
 
@@ -41,17 +41,16 @@ def checked(layout: dict[str, Any], overrides: dict[str, Any]) -> tuple[Layout, 
     separator = (SEPARATORS | {r"\t": "\t"}).get(found.separator or "", found.separator)
     if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
         raise TableError(f"The separator must be one character, or one of {', '.join(SEPARATORS)}.")
-    if found.decimal not in (None, ".", ","):
-        raise TableError("The decimal mark must be a point or a comma.")
     if not all(0 <= line < 2**31 for line in [*np.atleast_1d(found.header or 0), *chosen.lines]):
         raise TableError("Lines are numbered from 1, and header 0 means that there is none.")
     if found.century is not None and not 1000 <= found.century <= 9900:
         raise TableError("The century is the first of a hundred years, such as 1930.")
     for what, values, known in (
+        ("a decimal mark", {found.decimal} - {None}, (".", ",")),
         ("an orient", [found.orient or "rows"], ("rows", "columns")),
         ("a type", [kind for kind in chosen.types.values() if kind != "empty"], KINDS),
         ("a role", list(chosen.roles.values()), ROLES),
     ):
         if unknown := [value for value in values if value not in known]:
-            raise TableError(f"{quoted(unknown[0])} is not {what}; use one of {', '.join(known)}.")
+            raise TableError(f"{quoted(unknown[0])} is not {what}; use one of {listed(known)}.")
     return replace(found, separator=separator), chosen

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from chunkviz.tables.errors import MAX_ROWS, SPARE_ROWS, Question, TableError, check_size, quoted
+from chunkviz.tables.errors import MAX_ROWS, SPARE_ROWS, Question, TableError, check_size, listed, quoted
 from chunkviz.tables.read.grid import Grid, grid_of_values
 from chunkviz.tables.reading import Layout
 
@@ -17,7 +17,8 @@ _BETWEEN = re.compile(r"([\s,]+|(//|#).*)*")
 def read_json(text: str, layout: Layout) -> Grid:
     layout = replace(layout, separator=None, sheet=None)
     try:
-        values = _top_level(text)
+        if len(values := list(islice(_values(text), MAX_ROWS + SPARE_ROWS))) == MAX_ROWS + SPARE_ROWS:
+            raise TableError("The table has more rows than the limit of 2 million rows.")
         if len(values) > 1 or text.rstrip().endswith("]") or not values:
             return _grid(values, layout)
         return _unwrapped(values[0], layout)
@@ -53,13 +54,6 @@ def _skip(text: str, at: int) -> int:
     return gap.end() if (gap := _BETWEEN.match(text, at)) else at
 
 
-def _top_level(text: str) -> list[Any]:
-    values = list(islice(_values(text), MAX_ROWS + SPARE_ROWS))
-    if len(values) == MAX_ROWS + SPARE_ROWS:
-        raise TableError("The table has more rows than the limit of 2 million rows.")
-    return values
-
-
 def _unwrapped(value: Any, layout: Layout) -> Grid:
     """One JSON value, which may wrap the records in an object or hold them by column."""
     if not isinstance(value, dict):
@@ -72,7 +66,9 @@ def _unwrapped(value: Any, layout: Layout) -> Grid:
         return _grid(rows, replace(layout, header=1) if layout.header is None else layout)
     tables = [key for key, inner in lists.items() if isinstance(inner[0], dict)]
     if len(tables) > 1 and "data" not in tables:
-        raise TableError(f"The JSON holds several lists of records ({', '.join(map(quoted, tables))}); keep one.")
+        raise TableError(f"The JSON holds several lists of records ({listed(tables)}); keep one.")
+    if "data" in tables and isinstance(schema := value.get("schema"), dict):
+        return _with_schema(_grid(lists["data"], layout), schema)
     if tables:
         return _grid(lists["data" if "data" in tables else tables[0]], layout)
     if lists and len(lists) == len(value) and len({len(inner) for inner in lists.values()}) == 1:
@@ -83,6 +79,15 @@ def _unwrapped(value: Any, layout: Layout) -> Grid:
     if len(value) == 1 and any(isinstance(inner, dict | list) for inner in first.values()):
         return _unwrapped(first, layout)
     return _keyed(value, layout)
+
+
+def _with_schema(grid: Grid, schema: dict[str, Any]) -> Grid:
+    """A Table Schema, as pandas writes with orient="table", declares the key and which fields are text."""
+    fields, key = (part if isinstance(part := schema.get(name), list) else [part] for name in ("fields", "primaryKey"))
+    texts = [field.get("name") for field in fields if isinstance(field, dict) and field.get("type") == "string"]
+    grid.kinds |= {at: "text cells" for at, name in enumerate(grid.names or []) if name in texts}
+    grid.roles |= {at: "label" for at, name in enumerate(grid.names or []) if name in key}
+    return grid
 
 
 def _keyed(value: dict[str, dict[str, Any]], layout: Layout) -> Grid:

@@ -118,10 +118,8 @@ class _OdsSheets:
             self.column += self.cell_repeats
             if any(key.startswith("office:") or key == "table:formula" for key in attributes):
                 self.sheet.weight += self.row_repeats * (self.cell_repeats - 0.9 * (self.sheet.rows < self.row))
-                self.sheet.rows, self.sheet.columns = (
-                    max(self.sheet.rows, self.row),
-                    max(self.sheet.columns, self.column),
-                )
+                self.sheet.rows = max(self.sheet.rows, self.row)
+                self.sheet.columns = max(self.sheet.columns, self.column)
                 self.add_text(len(attributes.get("office:string-value", "")))
                 last = row + count("table:number-rows-spanned") - 1, column + count("table:number-columns-spanned") - 1
                 self.sheet.merges += [((row, column), last)] * (last != (row, column))

@@ -1,9 +1,9 @@
 """`read_table`: tell the format from the content, and hand its grid to the tidy step."""
 
+import math
 import os
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import IO, Any
@@ -24,7 +24,9 @@ from chunkviz.tables.read.workbook import read_workbook
 from chunkviz.tables.reading import Layout
 from chunkviz.tables.table import Table
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _JSON_START = re.compile(r'(\s*//.*\n)*\s*((\[\s*)*(\{\s*["}]|\[\s*\]\s*$)|\[\s*\[)')
+_PACKED = re.compile(rb"(?s)\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd|.{257}ustar *\0")
 _ARFF_START = re.compile(r"(?i)(\s*%.*\n)*\s*@relation\b")
 
 
@@ -68,18 +70,12 @@ def _bytes(source: str | os.PathLike[str] | bytes | IO[bytes]) -> bytes:
     if isinstance(source, str | os.PathLike):
         try:
             with open(source, "rb") as file:
-                _check_length(os.fstat(file.fileno()).st_size)
                 return _bytes(file)
         except OSError as error:
             raise TableError(f"Cannot open {quoted(os.fspath(source))}: {error.strerror}.") from None
-    data = source if isinstance(source, bytes) else source.read(MAX_BYTES + 1)
-    _check_length(len(data))
-    return data
-
-
-def _check_length(length: int) -> None:
-    if length > MAX_BYTES:
+    if len(data := source if isinstance(source, bytes) else source.read(MAX_BYTES + 1)) > MAX_BYTES:
         raise TableError("The file is larger than the limit of 200 MB.")
+    return data
 
 
 def _unpacked(data: bytes, name: str, layout: Layout) -> Grid:
@@ -97,13 +93,15 @@ def _unpacked(data: bytes, name: str, layout: Layout) -> Grid:
 
 
 def _grid(data: bytes, name: str, layout: Layout) -> Grid:
+    if not data:
+        raise TableError("The file is empty.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(data, layout)
     if data.startswith(b"PAR1\x15"):
         return read_parquet(data, layout)
+    if _PACKED.match(data):
+        raise TableError("The table is packed twice, or as tar, bzip2, xz, 7z or the like. Unpack it first.")
     text, encoding = _decode(data, layout.encoding)
-    if not text or text.isspace():
-        raise TableError("The file is empty.")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         causes = "the file is damaged, or is not a table, or its encoding must be set (UTF-16-LE?)"
@@ -118,9 +116,7 @@ def _grid(data: bytes, name: str, layout: Layout) -> Grid:
     else:
         grid = read_arff(text, layout) if _ARFF_START.match(text) else read_delimited(text, layout, data)
     if is_assumed:
-        grid.notes.append(
-            "The file is not UTF-8, so it was read as Windows-1252. Set the encoding if letters look wrong."
-        )
+        grid.notes.append("The file is not UTF-8, so it was read as Windows-1252. Set the encoding if that is wrong.")
     return grid
 
 
@@ -132,11 +128,9 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
             raise TableError(f"The file is not in the encoding {quoted(encoding)}.") from None
         except (LookupError, ValueError):
             raise TableError(f"There is no encoding called {quoted(encoding)}.") from None
-    with suppress(UnicodeError):  # the detector takes some short UTF-8 files for Windows-1252
-        if b"\0" not in data[:1000]:
-            return data.decode("utf-8-sig"), "utf-8"
-    # Left to choose among all code pages, the detector garbles many small Windows files.
-    found = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if found is None:
+    # Left to choose among all code pages, or to rank these, the detector garbles many small files.
+    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    if not found:
         raise TableError("This is not a table in a format that chunkviz reads, or its encoding must be set.")
-    return str(found), found.encoding.replace("_", "-")
+    best = min(found, key=lambda match: _ENCODINGS.index(match.encoding))
+    return str(best), best.encoding.replace("_", "-")

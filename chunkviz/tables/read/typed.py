@@ -13,37 +13,44 @@ from chunkviz.tables.reading import Layout
 
 
 def read_parquet(data: bytes, layout: Layout) -> Grid:
+    """Arrow restores what pandas stored beside the cells: the index, and a header of several rows."""
     table = open_parquet(data)
     try:
-        pandas = table.schema.pandas_metadata or {}
-        factors = {each["field_name"] for each in pandas.get("columns", []) if each["pandas_type"] == "categorical"}
-        names, index = table.column_names, pandas.get("index_columns", [])
-        return _grid(
-            ["index" if name.startswith("__index_level_") else name for name in names],
-            [column.combine_chunks() for column in table.columns],
-            [at for at, name in enumerate(names) if name in index],
-            [at for at, name in enumerate(names) if name in factors],
-            layout,
-            "string",
-        )
+        stored = (table.schema.pandas_metadata or {}).get("columns", [])
+        factors = {each["name"] for each in stored if each["pandas_type"] == "categorical"}
+        if stored:
+            frame = table.to_pandas(types_mapper=pd.ArrowDtype)
+        else:  # by position, as two columns may have one name
+            columns = dict(enumerate(map(pd.arrays.ArrowExtensionArray, table.columns)))
+            frame = pd.DataFrame(columns).set_axis(table.column_names, axis=1)
+        grid = read_frame(frame, layout, "string")
     except (pa.ArrowException, ValueError, KeyError, TypeError) as error:
         raise TableError("The Parquet file is damaged, or holds a type that cannot be read.") from error
+    grid.kinds |= {at: "category" for at, name in enumerate(grid.names or []) if name in factors}
+    return grid
 
 
-def read_frame(frame: pd.DataFrame, layout: Layout) -> Grid:
-    """An index is kept unless it is unnamed and only numbers the rows from 0."""
+def read_frame(frame: pd.DataFrame, layout: Layout, text: str = "text cells") -> Grid:
+    """An index is kept unless it is unnamed and only numbers the rows from 0.
+
+    pandas makes text of any column with one word in it, so in a frame only plain digits are meant as `text`.
+    """
     check_size(*frame.shape)
     is_default = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
     levels = [] if is_default else [frame.index.get_level_values(at) for at in range(frame.index.nlevels)]
     columns = [*levels, *(column for _, column in frame.items())]
     names = ["index" if level.name is None else level.name for level in levels] + list(frame.columns)
-    return _grid(
-        [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in names],
-        [_arrow(column) for column in columns],
-        list(range(len(levels))),
-        [at for at, column in enumerate(columns) if isinstance(column.dtype, pd.CategoricalDtype)],
-        layout,
-        "text cells",  # pandas makes text of any column with one word in it, so only plain digits are meant as text
+    arrays = [_arrow(column) for column in columns]
+    types = [array.type.value_type if pa.types.is_dictionary(array.type) else array.type for array in arrays]
+    texts = [at for at, kind in enumerate(types) if kind in (pa.string(), pa.large_string())]
+    factors = [at for at, column in enumerate(columns) if isinstance(column.dtype, pd.CategoricalDtype)]
+    return Grid(
+        [_plain(array) for array in arrays],
+        replace(layout, separator=None, encoding=None, header=None, sheet=None),
+        names=[" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in names],
+        line_word="record",
+        kinds=dict.fromkeys(texts, text) | dict.fromkeys(factors, "category"),
+        roles=dict.fromkeys(range(len(levels)), "label"),
     )
 
 
@@ -55,21 +62,6 @@ def _arrow(column: pd.Series | pd.Index) -> pa.Array:
     if isinstance(getattr(cells.type, "value_type", cells.type), pa.ExtensionType):  # periods and intervals
         return spelled([None if pd.isna(cell) else str(cell) for cell in column])
     return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-
-
-def _grid(
-    names: list[str], columns: list[pa.Array], index: list[int], factors: list[int], layout: Layout, text: str
-) -> Grid:
-    types = [getattr(column.type, "value_type", column.type) for column in columns]
-    texts = [at for at, kind in enumerate(types) if pa.types.is_string(kind) or pa.types.is_large_string(kind)]
-    return Grid(
-        [_plain(column) for column in columns],
-        replace(layout, separator=None, encoding=None, header=None, sheet=None),
-        names=names,
-        line_word="record",
-        kinds=dict.fromkeys(texts, text) | dict.fromkeys(factors, "category"),
-        roles=dict.fromkeys(index, "label"),
-    )
 
 
 def _plain(cells: pa.Array) -> pa.Array:

@@ -7,7 +7,7 @@ import zlib
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from chunkviz.tables.errors import TableError, check_unpacked, quoted
+from chunkviz.tables.errors import TableError, check_unpacked, listed, quoted
 
 _BLOCK = 1 << 22
 _DAMAGE = zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, UnicodeError
@@ -63,8 +63,6 @@ def _from_zip(archive: zipfile.ZipFile, wanted: str | None) -> tuple[bytes, str,
     if len(files) == 1 or wanted is None:
         wanted = max(files, key=lambda name: (name.lower().endswith(_TABLES), sizes[name]))
     elif wanted not in files:
-        raise TableError(
-            f"There is no file {quoted(wanted)} in the zip, which has {', '.join(map(quoted, files[:9]))}."
-        )
+        raise TableError(f"There is no file {quoted(wanted)} in the zip, which has {listed(files)}.")
     with archive.open(wanted) as file:
         return file.read(sizes[wanted]), wanted, files

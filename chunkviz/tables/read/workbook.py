@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from dataclasses import replace
+from itertools import dropwhile
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
@@ -11,7 +12,7 @@ from xml.parsers.expat import ExpatError
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from chunkviz.tables.errors import MAX_CELLS, TableError, quoted
+from chunkviz.tables.errors import MAX_CELLS, TableError, listed, quoted
 from chunkviz.tables.read.grid import Grid, grid_of_values
 from chunkviz.tables.read.sheets import Extent, Merge, measure_ods, measure_xlsx
 from chunkviz.tables.reading import Layout
@@ -29,7 +30,7 @@ def read_workbook(data: bytes, layout: Layout) -> Grid:
     has_merges = _fill_merged(rows, corner, merges)
     columns = list(zip(*rows, strict=True))
     # A cell's type says something only where the sheet has true numbers too: some programs write all as text.
-    texts = [at for at, cells in enumerate(columns) if all(isinstance(cell, str) for cell in cells)]
+    texts = [at for at, cells in enumerate(columns) if _is_text(cells)]
     has_numbers = any(isinstance(cell, float | int) for row in rows[-100:] for cell in row)
     return grid_of_values(
         columns,
@@ -41,6 +42,12 @@ def read_workbook(data: bytes, layout: Layout) -> Grid:
         sheets=sheets,
         notes=[f"Read the sheet {quoted(name)}, one of {len(sheets)}."] if len(sheets) > 1 else [],
     )
+
+
+def _is_text(cells: tuple[Any, ...]) -> bool:
+    """From its first word down: a year or a date may stand above the header."""
+    below = list(dropwhile(lambda cell: cell == "" or not isinstance(cell, str), cells))
+    return len(below) > 1 and all(isinstance(cell, str) for cell in below)
 
 
 def _chosen_sheet(
@@ -56,19 +63,15 @@ def _chosen_sheet(
         raise refusal
     book = CalamineWorkbook.from_filelike(io.BytesIO(smaller or data))
     described = {sheet.name: sheet for sheet in book.sheets_metadata}
-    if archive is None:  # an .xls sheet is never past the limits
-        for each in described:
-            filled = [
-                sum(cell != "" for cell in row)
-                for row in book.get_sheet_by_name(each, load_merged_cells=False).iter_rows()
-            ]
-            extents[each] = Extent(weight=sum(count - 0.9 for count in filled if count))
+    for each in described if archive is None else []:  # an .xls sheet is never past the limits
+        rows = book.get_sheet_by_name(each, load_merged_cells=False).iter_rows()
+        extents[each] = Extent(weight=sum(max(0, len(row) - row.count("") - 0.9) for row in rows))
     sheets = tuple(each for each in extents if each not in described or described[each].typ == SheetTypeEnum.WorkSheet)
     hidden = {each for each, sheet in described.items() if sheet.visible != SheetVisibleEnum.Visible}
     weights = {each: extents[each].weight for each in [each for each in sheets if each not in hidden] or sheets}
     if name is None:
         name = next((each for each in weights if weights[each] >= max(weights.values()) / 4), "")
-    absent = TableError(f"There is no sheet {quoted(name)}; the workbook has {', '.join(map(quoted, sheets))}.")
+    absent = TableError(f"There is no sheet {quoted(name)}; the workbook has {listed(sheets)}.")
     if refusal := extents[name].refusal() if name in sheets else absent:
         refusal.sheets = sheets
         raise refusal
