@@ -82,3 +82,10 @@ def test_copied_code_repeats_every_reading_option(command):
         assert again.frame.pupil.tolist() == ["Ann", "Cy", "Di", "Total"]
         assert again.frame.equals(project.table.frame)
         assert (again.roles, again.kinds) == (project.table.roles, project.table.kinds)
+
+
+def test_columns_that_are_left_out_for_one_reason_share_a_line(command):
+    rows = "".join(f"{at},0.{at + 3},2024-01-0{at + 1},0:0{at}:01,{at * at},COMPLETE\n" for at in range(6))
+    Path("trials.csv").write_text("number,value,datetime_start,duration,params_depth,state\n" + rows)
+    (line,) = (line for line in saved(command, "trials.csv")[1].splitlines() if "Optuna's bookkeeping" in line)
+    assert all(name in line for name in ("datetime_start", "duration", "state"))

@@ -91,6 +91,17 @@ TOWNS = "area,town,n,cost / N,a,11,2.5 / N,b,23,4.25 / {},34,6.75 / S,c,57,1.5 /
         ("name,a,b / ,-,- / Ann,1,2 / Bo,3,4", [2], False),
         ("name,a,b / ,kg,cm / Ann,1,2 / Bo,3,4", [2], False),
         (f"Report / {SHOPS} /  / * figures for May are estimates", [1, 7], False),
+        (TOWNS.format("N,Samen", "S,Samen"), [4, 8], False),
+        ("item,n,cost / North,34,6.75 / a,11,2.5 / b,23,4.25 / South,76,9.5 / c,57,1.5 / d,19,8", [2, 5], False),
+        ("g,item,n / All,,221 / N,Total,134 / N,a,111 / N,b,23 / S,Total,87 / S,c,68 / S,d,19", [2, 3, 6], False),
+        ("input,n,t / text,10,2 / image,20,3 / all,30,5 / none,0,0", [], True),
+        ("size,a,b / m,x,x / s,3,4 / l,5,1 / m,2,9", [], True),
+        ("team,a,b / USA,DNF,DSQ / GER,3,4 / FRA,5,1 / ITA,2,9", [], True),
+        ("name,test,test / Ann,fehlt,weg / Bo,3,4 / Cy,5,9 / Di,1,1", [], True),
+        ("name,a,b / ,gone,gone / Bo,3,4 / Cy,5,9 / Di,1,1", [], True),
+        ("name,a,b / Ann,1,2 / Bo,3,4 / Cy,5,9 / Maria de los Angeles de la Cruz,,", [], True),
+        ("day,rain / yyyy-mm-dd,mm / 2024-01-01,2.5 / 2024-01-02,7", [2], False),
+        ("name,a,b / ,/20,/50 / Ann,1,2 / Bo,3,4", [2], False),
     ],
 )
 def test_a_row_goes_only_on_proof(text, lines, asks):
@@ -118,6 +129,10 @@ def test_a_row_goes_only_on_proof(text, lines, asks):
         ("Ann,1,2 / Bo,gone,away / Cy,5,9 / Di,1,1 / Ed,8,3", "column 1|column 2|column 3"),
         ("pupil,1,2,3,4 / Ann,55,61,70,43 / Bo,38,49,90,77 / Cy,81,52,64,60", "pupil|1|2|3|4"),
         ("mD#kind,C#size,cD#ok / a,1,y / b,2,n / a,4,y", "kind|size|ok"),
+        ("name,,exam, / Ann,1,2,3 / Bo,7,1,5 / Cy,4,4,9", "name|column 2|exam|column 4"),
+        ("pupil,absent,late / Ann,1,2 / Bo,0,4 / Cy,3,1", "pupil|absent|late"),
+        ("land,In,,Out, / ,2023,2024,2023,2024 / A,1,5,2,7 / B,9,3,4,4", "land|In 2023|In 2024|Out 2023|Out 2024"),
+        ("China,1400,9600,17000 / Fiji,1,18,5 / Malta,1,1,17 / Nauru,2,1,1", "column 1|column 2|column 3|column 4"),
     ],
 )  # fmt: skip
 def test_the_header_keeps_its_words_and_takes_no_data(text, names):
@@ -149,6 +164,7 @@ def test_the_header_keeps_its_words_and_takes_no_data(text, names):
         ("cost-", "pending|pending|", "minimize", False),
         ("cost-", "oom|oom|oom|4|7", "minimize", False),
         ("cost-", "$1|€5|$2", "label", True),
+        ("size-", "3 kg|4 m|5 s|6 V", "label", False),
     ],
 )
 def test_values_and_name_decide_a_role_together(name, cells, role, asks):
@@ -171,6 +187,10 @@ def test_a_mark_that_cannot_be_obeyed_is_explained():
         ("t-", "1:30|0:45.5", [90, 45.5]),
         ("t-", "1h 30m|45m|2h", [5400, 2700, 7200]),
         ("t-", "0 days 00:00:01.5|1 days 00:00:00", [1.5, 86400]),
+        ("t-", "2 weeks|10 days", [1_209_600, 864_000]),
+        ("mass-", "5 lbs|1 lb|7 lbs", [5, 1, 7]),
+        ("card", "9007199254740993.0|12.0", ["9007199254740993.0", "12.0"]),
+        ("version", "10.15.20|11.14.22", ["10.15.20", "11.14.22"]),
         ("rate+", "12req/s|7req/s", [12, 7]),
         ("t-", "1,5 s|2,25 s|3 s", [1.5, 2.25, 3]),
         ("t-", "1,500 ms|2.5 s", [1.5, 2.5]),
@@ -200,6 +220,9 @@ def test_values_keep_their_meaning(name, cells, values):
     [
         ("2024-01-05|today|2024-02-01|2024-03-01", {}, ["2024-01-05 00:00:00", "NaT"]),
         ("2024-03-30T00:30+01:00|2024-04-01T00:30+02:00", {}, ["2024-03-30 00:30:00", "2024-04-01 00:30:00"]),
+        ("1st March 2024|Monday, 9 Sept 2024", {}, ["2024-03-01 00:00:00", "2024-09-09 00:00:00"]),
+        ("03.04.2024|01.13.2024", {}, ["2024-03-04 00:00:00", "2024-01-13 00:00:00"]),
+        ("03.04.2024|01.12.2024", {}, ["2024-04-03 00:00:00", "2024-12-01 00:00:00"]),
         ("1500-01-02|9999-12-31", {}, ["1500-01-02 00:00:00", "9999-12-31 00:00:00"]),
         ("13/01/29|14/01/75", {}, ["13/01/29", "14/01/75"]),
         ("13/01/99|14/01/05", {}, ["1999-01-13 00:00:00", "2005-01-14 00:00:00"]),
@@ -212,6 +235,18 @@ def test_no_date_moves(cells, options, printed):
     assert list(map(str, column("day", cells, **options).frame.day[:2])) == printed
 
 
+def test_a_lone_fraction_is_not_read_as_its_top():
+    assert column("share", "1/2|", types={"share": "number"}).reading.misfits["share"].cells == ((2, "1/2"),)
+
+
+def test_an_old_excel_file_declares_as_much_as_a_new_one():
+    table = read_table(APP_FOLDER / "tests/inputs/excel-97.xls")
+    assert (table.reading.layout.sheet, skipped(table), table.goals) == ("Harvest", [1, 7], ["took-", "yield+"])
+    assert table.frame.iloc[0].tolist() == ["north", "007", pd.Timestamp("2024-09-02"), 108_000, 12.5]
+    assert table.frame.field.tolist() == ["north", "north", "south", "south"]
+    assert table.reading.misfits["yield+"].cells == ((4, "absent"),)
+
+
 def test_merged_cells_fill_their_range_but_a_title_stays_a_title():
     rows = [["Harvest"], ["field", "crop", "yield"], ["north", "oat", 1.5], ["", "rye", 2], ["south", "oat", 4]]
     frame = read(xlsx(rows, merges=["A1:C1", "A3:A4"])).frame
@@ -221,6 +256,7 @@ def test_merged_cells_fill_their_range_but_a_title_stays_a_title():
 def test_a_workbooks_text_cells_stay_text_unless_it_has_nothing_else():
     table = read(xlsx([["part", "n"], ["1.10", 1], ["1.1", 5], ["20", 2]]))
     assert (table.frame.part.tolist(), table.questions[0].option) == (["1.10", "1.1", "20"], "types")
+    assert read(xlsx([[2024], [], ["part", "n"], ["1.10", 1], ["1.1", 5]])).frame.part.tolist() == ["1.10", "1.1"]
     assert read(xlsx([["a", "n"], ["1.5", "1"], ["2", "5"]])).frame.a.tolist() == [1.5, 2]
 
 
@@ -252,14 +288,37 @@ def test_a_stray_far_cell_matters_only_on_the_chosen_sheet():
         assert refusal.value.sheets == ("Sheet1", "Sheet2")
 
 
-def test_declared_types_win():
+def test_a_stray_cell_below_the_table_adds_no_row_or_column():
+    table = read(xlsx({0: ["a", "b"], 1: [7, 1], 2: [3, 5], 3: [4, 4], 4: [9, 2], 5: [1, 8], (300, 20): ["x"]}))
+    assert (table.frame.shape, skipped(table)) == ((5, 2), [301])
+
+
+def test_what_pandas_stores_beside_the_cells_is_obeyed():
+    frame = pd.DataFrame({("a", "x"): [1.5, 2, 7], ("a", "y"): [3, 9, 4]}).rename_axis("k")[1:]
+    assert read(frame.to_parquet()).roles == {"k": "label", "a x": "decision", "a y": "decision"}
+    frame = pd.DataFrame({"seed": [5, 9, 2], "code": ["1", "2", "1"], "x": [1.5, 2, 7]}).set_index("seed")
+    table = read(frame.to_json(orient="table").encode())
+    assert (table.roles["seed"], table.frame.code.tolist()) == ("label", ["1", "2", "1"])
+
+
+def test_parquet_declares_types():
     columns = {"code": ["1", "2", "3"], "took-": [datetime.timedelta(hours=hours) for hours in (1, 30, 2)]}
     pq.write_table(pa.table(columns), out := io.BytesIO())
     assert read(out.getvalue()).frame.iloc[1].tolist() == ["2", 108_000]
+    pq.write_table(pa.table([[1.5, 2], [3, 9]], names=["a", "a"]), out := io.BytesIO())
+    assert read(out.getvalue()).frame.to_dict("list") == {"a": [1.5, 2], "a (2)": [3, 9]}
+
+
+def test_arff_declares_types_and_comments():
+    dated = "@relation r / @attribute d date yyyyMMdd / @attribute n real / @data / 20010403,1"
+    assert read(dated).frame.d[0] == pd.Timestamp("2001-04-03")
     arff = "@relation r / @attribute d date 'dd/MM/yyyy' / @attribute g {Aa,AA} / @attribute s string / @data / "
     table = read(arff + "01/02/2024,Aa,'5% off' % why / 03/04/2024,AA,7,{2} / 03/04/2024,AA,eight")
     assert table.frame.iloc[0].tolist() == [pd.Timestamp("2024-02-01"), "Aa", "5% off"]
     assert (table.frame.s[1], table.questions) == ("7", ())
+
+
+def test_orange_declares_types_and_roles():
     table = read("a\tb\tc / d\tc\tc / \tignore\t / 1\t2\t3 / 2\t5\t7")
     assert (table.kinds["a"], table.roles["b"]) == ("category", "ignore")
     table = read("n\ttrade\tok / c\tcook nurse\t1 0 / \t\tclass / 1\tcook\t1 / 2\tnurse\t0")
@@ -276,6 +335,7 @@ def test_json_is_known_behind_a_comment():
         ("a:b / 1:2 / 3:4 / 5:9", "set the separator"),
         ("id,name / 1,Ann / 2,Bo / 3,Cy", "“id”: It numbers or identifies the rows. “name”: Its words seldom repeat"),
         ("a,b / 1,2 / 3,\0", "NUL byte on line 3"),
+        pytest.param(zipped({"a.csv.gz": gzip.compress(b"a\n1\n")}), "packed twice", id="packed twice"),
     ],
 )
 def test_a_refusal_names_its_cause(text, cause):
@@ -304,7 +364,8 @@ def test_packed_tables():
     for data in (gzip.compress(text), zipped({"a/shops.csv": text, "__MACOSX/._shops.csv": b"\0" * 999})):
         assert read(data).frame.equals(read(text).frame)
     several = zipped({"README": "words " * 99, "shops.csv": text, "book.xlsx": xlsx([["n"], [1], [5]])})
-    assert len(read(several, sheet="shops.csv")) == 3
+    assert read(several, sheet="shops.csv").frame.equals(read(text).frame)
+    assert read(several, sheet="book.xlsx").frame.n.tolist() == [1, 5]
     assert read(several).reading.sheets == ("README", "shops.csv", "book.xlsx")
     with pytest.raises(TableError, match="no file “other” in the zip"):
         read(several, sheet="other")
@@ -348,7 +409,21 @@ def test_every_guess_can_be_undone():
     assert read("a,b / kg,cm / 1,2 / 3,7 / 4,1", lines={2: "keep"}).reading.misfits["a"].cells == ((2, "kg"),)
     assert column("tree", "Oak|oak|Oak|Elm", merge_case=False).frame.tree.nunique() == 3
     assert column("t", "1:30|0:45", roles={"t": "minimize"}).frame.t.tolist() == [90, 45]
-    assert "Windows-1252" in read("é,b\n1,2\n".encode("cp1252")).notes[0]
+
+
+@pytest.mark.parametrize("name", ["é", "€", "Zoë – größe"])
+def test_only_a_file_that_is_not_utf_8_is_said_to_be_windows_1252(name):
+    for encoding in ("utf-8", "cp1252"):
+        table = read(f"{name},b\n1,2\n".encode(encoding))
+        assert list(table.frame) == [name, "b"]
+        assert ("Windows-1252" in " ".join(table.notes)) == (encoding == "cp1252")
+
+
+def test_notes_of_one_kind_are_one_line():
+    assert read("a,b,c / NA,NA,1 / 2,3,NA / 4,NA,7").notes == [
+        "In “a”, “b” and “c”, took “NA” as missing.",
+        "Clustering uses the medians of “a”, “b” and “c” for 4 missing values.",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -143,7 +143,7 @@ def _tested(
         statistics = named or ([np.sum] if label.text else [np.sum, np.mean])
         is_telling = sum(_digits(*number) for number in stated.values()) >= _TELLING_DIGITS
         shortest = 1 if np.sum in named and len(labels) > 2 else 2  # among subtotals, a group may have one row
-        blocks = (run for run in runs(at, following, is_telling) if len(run) >= shortest)
+        blocks = (run for run in runs(at, following, is_telling or np.sum in named) if len(run) >= shortest)
         found = (_agreement(stated, numbers, run, statistics if is_telling else statistics[:1]) for run in blocks)
         if (digits := next(filter(None, found), 0)) >= (1 if named and at else _TELLING_DIGITS):
             agreeing[at], is_data[at] = digits, False

@@ -76,7 +76,11 @@ def _bring() -> None:
 def _what_was_read(project: Project) -> None:
     table, notes = project.table, project.study.notes()
     size = f"{counted(len(table), 'row')} and {counted(table.frame.shape[1], 'column')}"
-    widgets.heading(project.title, f"{size}: {_by_role(table)}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.heading(project.title, f"{size}: {_by_role(table)}")
+        if project.original.source:
+            widgets.page_link("explore", "Explore it", icon=":material/arrow_forward:")
+            widgets.page_link("groups", "Find its groups", icon=":material/arrow_forward:")
     if source := project.original.source:
         data_reading.questions(source, open_questions(project))
     if not notes:

@@ -40,25 +40,13 @@ def show(project: Project) -> None:
         if params.get("roles"):
             st.button("Reset roles", on_click=_reset_roles, type="tertiary")
         _many_roles(names)
-    first = _first_shown(names)
+    page = widgets.page_of("Columns shown", names, _COLUMNS_A_PAGE)
     titles = st.container(key="column_titles").columns(_WIDTHS, wrap=False)
     for cell, title in zip(titles, ("Name", "Type", "Role", "Values", "Missing"), strict=True):
         cell.caption(title)
     left_out = table.left_out
-    for at, name in list(enumerate(names))[first : first + _COLUMNS_A_PAGE]:
+    for at, name in list(enumerate(names))[page]:
         _column(project, at, name, left_out.get(name))
-
-
-def _first_shown(names: list[str]) -> int:
-    if len(names) <= _COLUMNS_A_PAGE:
-        return 0
-    spans = {at: names[at : at + _COLUMNS_A_PAGE] for at in range(0, len(names), _COLUMNS_A_PAGE)}
-    return st.selectbox(
-        "Columns shown",
-        spans,
-        format_func=lambda at: f"{at + 1}–{at + len(spans[at])} of {len(names)}: {spans[at][0]} to {spans[at][-1]}",
-        label_visibility="collapsed",
-    )
 
 
 def _many_roles(names: list[str]) -> None:
