@@ -1,6 +1,7 @@
 """From a shortlist to a choice: what is offered, what the cards say, the weights, the knee and the drivers."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -8,12 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy.spatial.distance import cdist
 from typer.testing import CliRunner
 
 from chunkviz import Project, TableError, load_sample, read_table, shortlist
 from chunkviz.analysis import niche_maps
 from chunkviz.analysis.brief import brief
 from chunkviz.analysis.cards import niche_rows, shortlist_cards, similar_within
+from chunkviz.analysis.decision_map import decision_plane
 from chunkviz.analysis.drivers import goal_drivers
 from chunkviz.analysis.weighing import weigh
 from chunkviz.charts import option_words as words
@@ -94,6 +97,44 @@ def test_one_goal_and_six_values_gives_the_best_row_of_each():
 def test_rules_read_naturally(floors, said):
     table, rows = table_of(floor=np.arange(90) % 9), np.arange(90)
     assert str(describe(table, table.features(["floor"]), rows[np.isin(rows % 9, floors)], rows)) == said
+
+
+def test_two_bounds_on_a_measure_read_as_one_range():
+    table, rows = table_of(x=np.arange(90) / 10 + 0.05), np.arange(90)
+    assert str(describe(table, table.features(["x"]), rows[30:60], rows)) == "x from 3 to 6"
+
+
+def test_rows_that_lack_a_goal_do_not_qualify():
+    some, every = (cards(table_of(x=range(3), a_=[1, 2, 3], b_=[3, 2, last])) for last in (np.nan, 1))
+    assert (words.qualify(some), words.qualify(every)) == ("2 of 3 rows qualify", "3 of 3 rows qualify")
+    assert "1 row lacks a goal" in words.pool_sentence(some) and "lack" not in words.pool_sentence(every)
+    with pytest.raises(TableError, match="No finished row has every goal"):
+        cards(table_of(x=range(2), a_=[1, np.nan], b_=[np.nan, 1]))
+
+
+def test_a_stray_on_the_front_does_not_silence_its_goal():
+    x = np.linspace(0, 1, 41)
+    table = table_of(x=x, a_=np.append(-999999999, x[1:]), b_=np.interp(x, [0, 0.2, 1], [1, 0.15, 0]))
+    listed = cards(table, 12)
+    winner = listed.rows[ord(weigh(Study(table), listed, (50, 50)).winners[0]) - ord("A")]
+    assert listed.knee.row == 8 and 5 < winner < 12
+
+
+def test_the_map_of_a_designed_table_gives_each_row_its_own_place():
+    heat, time, wood = zip(*product([160, 180, 200, 220], [10, 20, 30], ["oak", "ash", "elm"]), strict=True)
+    plane = decision_plane(Study(table_of(heat=heat, time=time, wood=wood, cost_=range(36))))
+    places = np.column_stack([side.values for side in plane])
+    gaps = cdist(places, places) + 9 * np.eye(36)
+    assert gaps.min() > 0.04 * np.ptp(places)
+    assert tuple(np.array(wood)[gaps.argmin(axis=1)]) == wood
+
+
+def test_options_on_one_spot_do_not_hide_each_others_letters():
+    study = Study(table_of(x=[1, 1, 5], kind=list("aba"), cost_=[2, 2, 3]))
+    listed = cards(study.table, 3)
+    plane = tuple(niche_maps.value_axis(study, name, listed.pool.qualifies) for name in ("x", "cost-"))
+    notes = niches_figure(niche_rows(study, listed, plane), listed, height=300).layout.annotations
+    assert [note.showarrow for note in notes] == [False, True, False]
 
 
 def test_cards_show_values_as_they_are():

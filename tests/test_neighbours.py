@@ -174,6 +174,22 @@ def test_the_page_sets_accuracy_beside_the_commonest_class():
     assert any("too few rows had 4 votes" in caption.value for caption in app.caption)
 
 
+def test_the_page_lists_those_found_and_those_missed_by_their_true_distances():
+    app, matrix = visit(start(), "forest", query="5", trees="1", leafSize="12"), CARS.matrix("decisions")
+    (yours, *rows), (mark, *said), crosses = zip(*app.dataframe[0].value.index, strict=True)
+    distances, missed = cdist(matrix[[5]], matrix[rows])[0], crosses.count("✕")
+    assert (yours, mark, len(rows)) == (5, "your row", 10 + missed) and missed
+    assert list(map(float, said)) == pytest.approx(distances, abs=6e-4)
+    assert distances[:10] == pytest.approx(np.sort(cdist(matrix[[5]], matrix)[0])[1:11], abs=1e-6)
+    assert f"found {10 - missed} of the 10" in html(app)
+
+
+def test_a_test_on_two_categories_names_the_rows_own():
+    study = study_of({"sex": ["f", "m"] * 10})
+    tree = RandomBinaryForest(1, 2).fit(matrix := study.matrix("decisions")).tree(0)
+    assert [forest_path.route(study, tree, point)[1] for point in matrix[:2]] == [["sex = f"], ["sex = m"]]
+
+
 def test_the_page_marks_a_typed_row():
     app = visit(start(sample="rings"), "forest", sample="rings", typed="[[0,0.5],[1,0]]")
     assert "of 1,000 rows" in html(app)

@@ -30,7 +30,7 @@ def table_of(**columns):
 
 
 def check_rule(table, rule, members, among):
-    """Reads the rule back from its words, as a user would."""
+    """Reads the rule back from its words, as a user would, and returns the rows that fit."""
     tests = []
     for words in str(rule).split(" and "):
         sign = next(sign for sign in OPERATORS if f" {sign} " in words)
@@ -45,6 +45,7 @@ def check_rule(table, rule, members, among):
     assert {condition.column for condition in rule.conditions} <= set(table.decisions)
     assert rule.precision == len(fits & set(members)) / len(fits)
     assert rule.coverage == len(fits & set(members)) / len(members)
+    return fits
 
 
 @given(arrays(float, st.tuples(st.integers(1, 40), st.integers(1, 5)), elements=st.sampled_from([0, 1, 2, 3, np.nan])))
@@ -67,7 +68,7 @@ def test_niches_share_out_the_front_and_rules_tell_the_truth(key, space):
         assert offsets[option.row] == pytest.approx(offsets[option.members].min())
         assert option.row in option.members
         if option.rule:
-            check_rule(table, option.rule, option.members, pool)
+            assert option.row in check_rule(table, option.rule, option.members, pool)
 
 
 def test_a_nodes_rule_is_measured_on_the_whole_table():

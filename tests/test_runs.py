@@ -227,6 +227,23 @@ def test_reasons_and_progress_are_true():
     assert course(project.table, now).best.tolist() == pd.Series(losses[now.book.rows(DONE)]).cummin().tolist()
 
 
+def test_a_result_far_from_all_others_is_named():
+    record(project := lab(), {row: result(10 + row, 900 + 7 * row) for row in range(8)})
+    assert words.stray_sentence(project.table, standing(project, 0)) == ""
+    record(project, {4: result(14, 93149)})
+    assert words.stray_sentence(project.table, standing(project, 0)).startswith("In row 4, cost- = 93149 lies far")
+
+
+def test_a_change_of_status_says_what_it_erased_or_could_not_do():
+    before = (project := under_way()).table
+    states = {3: UNTRIED, 21: UNTRIED, 20: DONE, 7: DONE}
+    record(project, entries := {row: Entry(state=state) for row, state in states.items()})
+    assert words.status_sentences(before, project.table, entries) == [
+        "Put back row 3, which had strength+ = 10; cost- = 1.5.",
+        "A run is done once it has every goal, and row 20 lacks strength+, cost-.",
+    ]
+
+
 def test_the_estimate_for_many_goals_follows_the_hypervolume():
     costs, counts = np.random.default_rng(0).random((40, 5)), np.array([5, 15, 40])
     exact, estimate = np.array([moocore.hypervolume(costs[:n], ref=[1.1] * 5) for n in counts]), covered(costs, counts)

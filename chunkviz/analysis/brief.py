@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from chunkviz.analysis import niche_maps
 from chunkviz.analysis.cards import Shortlist, niche_rows
+from chunkviz.analysis.decision_map import decision_plane
 from chunkviz.analysis.drivers import GoalDrivers, goal_drivers
 from chunkviz.analysis.maps import Drawn, Plane
 from chunkviz.analysis.weighing import Weighing, weigh
-from chunkviz.project.limits import in_words, is_open
+from chunkviz.project.limits import in_force, in_words
 from chunkviz.project.project import Project
 from chunkviz.project.weights import weights_of
 
@@ -27,7 +28,7 @@ class Brief:
 def brief(project: Project, shortlist: Shortlist, plane: Plane | None = None) -> Brief:
     """`plane` is the goal chart's, if not the usual one."""
     study, table = project.study, project.table
-    limits = {name: limit for name, limit in project.limits.items() if not is_open(limit)}
+    limits = in_force(project.limits)
     x, y = plane or (niche_maps.value_axis(study, n, shortlist.pool.qualifies) for n in niche_maps.usual_pair(study))
     settings = [
         ("Goals", "; ".join(f"{table.roles[name].replace('ize', 'ise')} {name}" for name in table.goals)),
@@ -42,7 +43,7 @@ def brief(project: Project, shortlist: Shortlist, plane: Plane | None = None) ->
         weigh(study, shortlist, weights_of(project)),
         goal_drivers(study, limits),
         niche_rows(study, shortlist, (x, y)),
-        niche_rows(study, shortlist, niche_maps.decision_plane(study)),
+        niche_rows(study, shortlist, decision_plane(study)),
         niche_maps.goal_profiles(study, shortlist),
         settings,
     )

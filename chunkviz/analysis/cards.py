@@ -13,10 +13,10 @@ from chunkviz.analysis.maps import Drawn, Plane
 from chunkviz.analysis.stability import NICHE_SEEDS, trust
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.fastmap import squared_distances
-from chunkviz.engine.goals import merit
+from chunkviz.engine.goals import complete, merit
 from chunkviz.project.cache import cached
-from chunkviz.project.limits import Limits, is_open
-from chunkviz.project.shortlist import Option, Pool, best_scores, coverage_gap, options_of, pool_of
+from chunkviz.project.limits import Limits, in_force
+from chunkviz.project.shortlist import Option, Pool, best_scores, coverage_gap, options_of, pool_of, scale_among
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.cells import show, show_cells
 from chunkviz.tables.export import with_columns
@@ -59,7 +59,6 @@ class Knee:
 
     row: int
     name: str
-    goals: list[tuple[str, str]]
     letter: str
     """Of the option whose niche holds it."""
 
@@ -76,6 +75,8 @@ class Shortlist:
     asked: int
     is_limited: bool
     unfinished: int
+    lacking: int
+    """Rows that would qualify, but lack a goal."""
 
     @property
     def rows(self) -> list[int]:
@@ -93,8 +94,7 @@ class Shortlist:
 def shortlist_cards(
     study: Study, k: int, space: str, seed: int, limits: Limits, progress: Progress = no_progress
 ) -> Shortlist:
-    in_force = {name: limit for name, limit in limits.items() if not is_open(limit)}
-    return _cards(study, k, space, seed, json.dumps(in_force), progress=progress)
+    return _cards(study, k, space, seed, json.dumps(in_force(limits)), progress=progress)
 
 
 @cached
@@ -124,7 +124,8 @@ def _cards(study: Study, k: int, space: str, seed: int, limits: str, *, progress
     pool_name = "best rows" if one_goal or len(pool.rows) > len(pool.front) else "front rows"
     gap, top_gap = (coverage_gap(study, pool, chosen) for chosen in (rows, top))
     knee = _knee(study, pool, cards)
-    return Shortlist(pool, pool_name, cards, knee, top, gap, top_gap, k, limits != "{}", int(unfinished(table).sum()))
+    left_out = int(unfinished(table).sum()), int((pool.qualifies & ~complete(study.goals().values)).sum())
+    return Shortlist(pool, pool_name, cards, knee, top, gap, top_gap, k, limits != "{}", *left_out)
 
 
 def cells_of(table: Table, name: str, rows: Any) -> list[str]:
@@ -159,14 +160,14 @@ def _goal_lines(table: Table, name: str, rows: list[int]) -> list[GoalLine]:
 
 def _knee(study: Study, pool: Pool, cards: list[Card]) -> Knee | None:
     """The front row farthest beyond the rows that win a goal. A straight or hollow front has none."""
-    table, shortfalls = study.table, 1 - merit(study.goals().values[pool.front])
+    shortfalls = 1 - merit(study.goals().values[pool.front], scale_among(study, pool, pool.front))
     sums = shortfalls.sum(axis=1)
     ends = [sums[goal == 0].min() for goal in shortfalls.T if goal.any()]
     if not ends or sums.min() > np.mean(ends) - _LEAST_BEND or sums.min() >= min(ends):
         return None
     row = int(pool.front[sums.argmin()])
     letter = next(card.letter for card in cards if row in card.option.members)
-    return Knee(row, table.row_name(row), [(name, cells_of(table, name, [row])[0]) for name in table.goals], letter)
+    return Knee(row, study.table.row_name(row), letter)
 
 
 def niche_rows(study: Study, shortlist: Shortlist, plane: Plane) -> Drawn:

@@ -70,6 +70,8 @@ def _quantity(study: Study, name: str) -> Quantity:
 def _in_words(study: Study, column: int, threshold: float, value: float) -> str:
     """The bound is the roundest that parts the rows as the threshold does, so no two tests of a path read alike."""
     feature, goes_left = study.features("decisions")[column], value <= threshold
+    if goes_left and feature.other_category not in (None, feature.category):
+        return f"{feature.column} = {feature.other_category}"
     if feature.category is not None:
         return f"{feature.column} {'≠' if goes_left else '='} {feature.category}"
     quantity, scaled = _quantity(study, feature.column), study.matrix("decisions")[:, column]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from chunkviz.analysis.cards import cells_of
 from chunkviz.common import Array, Progress, no_progress
-from chunkviz.engine.goals import merit
+from chunkviz.engine.goals import goal_scale, merit
 from chunkviz.optimize.search import AIMS, MOST_KNOWN, Found, Search, Suggestion
 from chunkviz.project.project import Project
 from chunkviz.project.runs import Ledger, ledger
@@ -30,6 +30,7 @@ class Course:
     title: str
     better: str
     """higher or lower."""
+    meaning: str
     runs: Array
     best: Array
     own: Array | None = None
@@ -73,8 +74,7 @@ def aim_of(project: Project) -> str:
 
 def standing(project: Project, count: int, progress: Progress = no_progress) -> Standing:
     study, aim, weights, seed = project.study, aim_of(project), weights_of(project), project.settings.random_state
-    if not study.table.goals:
-        raise TableError("The table has no goals. Give at least one column the role minimize or maximize.")
+    study.require_goals()
     if not study.table.decisions:
         raise TableError("The table has only goals. To choose among rows, the search needs columns that describe them.")
 
@@ -90,6 +90,13 @@ def standing(project: Project, count: int, progress: Progress = no_progress) -> 
         return Standing(book, aim, suggestions, hunt.found, hunt.foresight())
 
     return study.cache.get((study.key, "standing", count, aim, weights, seed), work_out)
+
+
+def stray_results(now: Standing) -> list[tuple[int, int]]:
+    """The row and the goal of each result that lies far from all others, as a slip of the pen would."""
+    goals = now.found.goals
+    low, high = goal_scale(goals)
+    return [(int(now.found.evaluated[run]), int(goal)) for run, goal in np.argwhere((goals < low) | (goals > high))]
 
 
 def reason(table: Table, suggestion: Suggestion) -> str:
@@ -111,13 +118,15 @@ def course(table: Table, now: Standing) -> Course:
     runs, goals = now.book.numbers[now.found.evaluated[done]], now.found.goals[done]
     if len(table.goals) == 1:
         sign, better = table.goal_signs()[0], "higher" if table.goal_signs()[0] < 0 else "lower"
-        return Course(table.goals[0], better, runs, sign * np.minimum.accumulate(goals[:, 0]), sign * goals[:, 0])
+        return Course(table.goals[0], better, "", runs, sign * np.minimum.accumulate(goals[:, 0]), sign * goals[:, 0])
     if now.aim == "compromise":
         distances = now.found.distances[done]
-        return Course("distance from the ideal", "lower", runs, np.minimum.accumulate(distances), distances)
+        meaning = "The ideal would have the best result so far on every goal."
+        return Course("distance from the ideal", "lower", meaning, runs, np.minimum.accumulate(distances), distances)
     counts = np.unique(np.linspace(1, len(runs), min(len(runs), _MOST_STEPS)).astype(int))
     volumes = covered(1 - merit(goals), counts)
-    return Course("hypervolume, % of now", "higher", runs[counts - 1], 100 * volumes / volumes[-1])
+    meaning = "How much the results beat between them (their hypervolume), as a share of today's."
+    return Course("% of today's front", "higher", meaning, runs[counts - 1], 100 * volumes / volumes[-1])
 
 
 def covered(costs: Array, counts: Array) -> Array:

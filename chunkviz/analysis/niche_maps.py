@@ -1,4 +1,4 @@
-"""Where a shortlist's niches lie: on two goals, among the decisions, and along every goal at once."""
+"""Where a shortlist's niches lie: on two goals, and along every goal at once."""
 
 from dataclasses import dataclass, replace
 
@@ -6,15 +6,13 @@ import numpy as np
 
 from chunkviz.analysis import maps
 from chunkviz.analysis.cards import Shortlist, cells_of
-from chunkviz.analysis.maps import Axis, Plane
+from chunkviz.analysis.maps import Axis
 from chunkviz.common import Array
 from chunkviz.engine.goals import goal_range, merit
-from chunkviz.project.cache import cached
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.cells import show
 
-_NICHE_LINES = 40
-_MOST_TICKS, _FEW_DECISIONS, _FEW_LEVELS = 8, 8, 30
+_NICHE_LINES, _MOST_TICKS = 40, 8
 
 
 def usual_pair(study: Study) -> tuple[str, str]:
@@ -53,31 +51,6 @@ def _log_ticks(low: float, high: float) -> tuple[tuple[float, str], ...]:
     figures = 2 + int(max(0, -np.log10(high - low or 1)))
     values = (float(f"{10**mark:.{figures}g}") for mark in marks)
     return tuple((float(np.log10(value)), f"{value:.15g}") for value in values)
-
-
-@cached
-def usual_decisions(study: Study) -> tuple[str, ...]:
-    """The two numbers with the most values; none if there are so many decisions that two would say little."""
-    table, top = study.table, study.table.frame.head(2_000)
-    ranked = sorted(table.decisions, key=lambda name: (not table.is_quantity(name), -top[name].nunique()))
-    return tuple(sorted(ranked[:2], key=table.decisions.index)) if 2 <= len(ranked) <= _FEW_DECISIONS else ()
-
-
-def spread_axis(study: Study, name: str) -> Axis:
-    """Rows that share one of a few values are nudged apart, so that each can be seen and clicked."""
-    axis = maps.column_axis(study, name)
-    levels = np.unique(axis.values[np.isfinite(axis.values)])
-    if not 1 < len(levels) <= min(_FEW_LEVELS, len(study) // 2):
-        return axis
-    nudges = 0.7 * np.diff(levels).min() * maps.jitter(len(study), list(study.table.kinds).index(name))
-    return replace(axis, values=axis.values + nudges)
-
-
-def decision_plane(study: Study) -> Plane:
-    decisions = study.columns("decisions")
-    if len(decisions) == 2:
-        return maps.column_axis(study, decisions[0]), maps.column_axis(study, decisions[1])
-    return maps.pca_plane(study, "decisions")
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,8 @@ import numpy as np
 
 from chunkviz.analysis.cards import Shortlist, cells_of
 from chunkviz.common import Array
-from chunkviz.engine.goals import goal_range, merit
+from chunkviz.engine.goals import merit
+from chunkviz.project.shortlist import scale_among
 from chunkviz.project.study import Study
 
 
@@ -38,7 +39,7 @@ class Weighing:
 
 def weigh(study: Study, shortlist: Shortlist, weights: tuple[float, ...]) -> Weighing:
     goals, front = study.goals().values, shortlist.pool.front
-    bounds, shares = goal_range(goals[shortlist.pool.rows]), np.array(weights) / sum(weights)
+    bounds, shares = scale_among(study, shortlist.pool, shortlist.pool.rows), np.array(weights) / sum(weights)
     cards = [card for card in shortlist.cards if not card.option.dominated]
     letters = [card.letter for card in cards]
     losses, front_losses = (

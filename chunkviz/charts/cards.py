@@ -23,6 +23,7 @@ CARD_STYLE = """
 .option table { width: 100%; border-collapse: collapse; margin-top: .35rem; }
 .option td { padding: 1px 0; } .option td + td { text-align: right; padding-left: .5em; }
 .option .goals td + td { white-space: nowrap; }
+.option .decisions td + td { min-width: 6.5em; }
 .option .decisions { border-top: 1px solid rgba(128, 136, 150, .3); font-size: .93rem; }
 .option p { margin: .35rem 0 0; } .option small, .option summary { opacity: .8; font-size: .9rem; }
 .option summary { cursor: pointer; margin-top: .25rem; }
@@ -34,7 +35,7 @@ _DECISIONS_IN_SIGHT = 8
 
 
 def _goal_row(goal: GoalLine) -> str:
-    standing = f"gives up {goal.shortfall}" if goal.shortfall else "▲ wins" if goal.standing else "level"
+    standing = f"gives up {goal.shortfall}" if goal.shortfall else "▲ best" if goal.standing else "level"
     standing = f"▼ {standing}" if goal.standing == "worst" else standing
     return f"<tr><td>{escape(goal.name)}</td><td><b>{goal.value}</b></td><td><small>{standing}</small></td></tr>"
 
@@ -44,7 +45,7 @@ def _pairs(pairs: Iterable[tuple[str, str]]) -> str:
     return f'<table class="decisions">{lines}</table>' if lines else ""
 
 
-def decisions_html(card: Card) -> str:
+def _decisions_html(card: Card) -> str:
     shown, folded = card.decisions[:_DECISIONS_IN_SIGHT], card.decisions[_DECISIONS_IN_SIGHT:]
     more = f"<details><summary>{counted(len(folded), 'more decision')}</summary>{_pairs(folded)}</details>"
     return _pairs(shown) + more * bool(folded)
@@ -56,17 +57,19 @@ def card_html(card: Card, shortlist: Shortlist, weighing: Weighing) -> str:
     if knee and knee.letter == card.letter:
         badges.append("★ the knee" if knee.row == option.row else "☆ the knee is in its niche")
     has_kin = len(option.members) > 1
+    niche = f"Its niche has {len(option.members):,} rows" if has_kin else "It is alone in its niche"
     return (
         f'<div class="option" style="border-color: {colour}">'
         f'<h4><span class="letter" style="background: {colour}">{card.letter}</span>{escape(card.name)}</h4>'
         f"<p><b>{escape(words.trade_off(card))}</b> "
         + "".join(f'<span class="badge">{badge}</span>' for badge in badges)
-        + f'</p><table class="goals">{"".join(map(_goal_row, card.goals))}</table>{decisions_html(card)}'
+        + f'</p><table class="goals">{"".join(map(_goal_row, card.goals))}</table>{_decisions_html(card)}'
         + (f"<p><small>Rows like it:</small> {escape(str(option.rule))}</p>" if option.rule and has_kin else "")
         + "".join(f'<p class="caveat">{caveat}</p>' for caveat in words.caveats(card, shortlist))
-        + f"<details><summary>Stands for {counted(len(option.members), 'row')}: how surely?</summary><small>"
-        + (f"{rule_record(option.rule, shortlist.pool_name)} " if has_kin else "")
-        + f"This niche was found again from {card.comebacks} of {NICHE_SEEDS} other seeds.</small></details></div>"
+        + f"<details><summary>{niche}</summary><small>"
+        + (f"{'The rule: ' * bool(option.rule)}{rule_record(option.rule, shortlist.pool_name)} " if has_kin else "")
+        + f"Splitting is partly random: this niche came back with {card.comebacks} of {NICHE_SEEDS} other seeds."
+        + "</small></details></div>"
     )
 
 
@@ -81,7 +84,9 @@ def choice_html(shortlist: Shortlist, weighing: Weighing) -> str:
     asides = (
         f"<small>With these weights, no option comes nearer the best of every goal.</small>{better_row_html(weighing)}"
     )
-    only_goal = f'<table class="goals">{_goal_row(card.goals[0])}</table>{decisions_html(card)}'
+    only_goal = f'<table class="goals">{_goal_row(card.goals[0])}</table>' + _decisions_html(card) * (
+        len(weighing.winners) == 1
+    )
     return (
         f'<div class="option" style="border-color: {option_colour(card.letter)}">'
         f"<h4>{escape(words.choice_title(shortlist, weighing))}</h4>"

@@ -39,12 +39,13 @@ def query_figure(view: NeighbourMap, near: Neighbours, *, height: int) -> go.Fig
 
 
 def pictures_figure(yours: Array, found: Array, exact: Array, missed: Array, *, height: int) -> go.Figure:
-    """Your row's picture, then the neighbours found, above the exact ones. A missed one is framed."""
+    """Your row's picture, then the neighbours found, above the exact ones if any was missed, which is framed."""
     side = len(yours)
     pitch = side + 2
-    sheet = np.full((2 * pitch, (len(found) + 1) * pitch), np.nan)
-    for row, each in enumerate(([yours, *found], [yours, *exact])):
-        for place, picture in enumerate(each):
+    lines = {"found": found, "exact": exact} if missed.any() else {"found": found}
+    sheet = np.full((len(lines) * pitch, (len(found) + 1) * pitch), np.nan)
+    for row, each in enumerate(lines.values()):
+        for place, picture in enumerate([yours, *each]):
             sheet[row * pitch + 1 :, place * pitch + 1 :][:side, :side] = picture
     scale = [[0, LIGHT], [1, DARK]]
     heatmap = {"type": "heatmap", "z": sheet, "colorscale": scale, "zmin": 0, "zmax": 1, "showscale": False}
@@ -60,8 +61,8 @@ def pictures_figure(yours: Array, found: Array, exact: Array, missed: Array, *, 
         [heatmap | {"hoverinfo": "skip"}],
         height,
         xaxis=axis(tickvals=middles, ticktext=["yours", *map(str, range(1, len(middles)))], tickangle=0, **bare),
-        yaxis=axis(tickvals=middles[:2], ticktext=["found", "exact"], autorange="reversed", scaleanchor="x", **bare),
-        shapes=[frame(0, 0, SECOND), frame(1, 0, SECOND), *lost],
+        yaxis=axis(tickvals=middles[: len(lines)], ticktext=list(lines), autorange="reversed", scaleanchor="x", **bare),
+        shapes=[*(frame(row, 0, SECOND) for row in range(len(lines))), *lost],
     )
 
 

@@ -12,7 +12,9 @@ def listed(words: list[str], most: int = 3) -> str:
 
 
 def qualify(shortlist: Shortlist) -> str:
-    return f"{int(shortlist.pool.qualifies.sum()):,} of {len(shortlist.pool.qualifies):,} rows qualify"
+    return (
+        f"{int(shortlist.pool.qualifies.sum()) - shortlist.lacking:,} of {len(shortlist.pool.qualifies):,} rows qualify"
+    )
 
 
 def pool_sentence(shortlist: Shortlist) -> str:
@@ -28,6 +30,8 @@ def pool_sentence(shortlist: Shortlist) -> str:
         said.append(f"They make only {counted(len(cards), 'distinct option')}.")
     if shortlist.unfinished:
         said.append(f"Left out: {counted(shortlist.unfinished, 'unfinished trial')}.")
+    if shortlist.lacking:
+        said.append(f"{counted(shortlist.lacking, 'row lacks', 'rows lack')} a goal.")
     return " ".join(said)
 
 
@@ -56,8 +60,12 @@ def trade_off(card: Card) -> str:
 def caveats(card: Card, shortlist: Shortlist) -> list[str]:
     said = [f"Really one option with {' and '.join(card.twins)}: ask for fewer."] if card.twins else []
     if card.dominated:
-        said.append(f"Dominated: another row{_within(shortlist)} beats it outright. It is here as the front is small.")
+        said.append(f"Dominated: another row{_within(shortlist)} beats it outright. It only fills the list.")
     return said
+
+
+def colours_sentence(shortlist: Shortlist) -> str:
+    return f"Each colour is a niche of similar {shortlist.pool_name}, and its letter marks the one on offer."
 
 
 def knee_sentence(shortlist: Shortlist) -> str:
@@ -85,18 +93,19 @@ def better_row_sentence(weighing: Weighing) -> str:
     return weighing.better_row and f"Off the shortlist, {weighing.better_row} suits these weights even better."
 
 
-REIGNS = "Who wins, by each goal's share (△ is now)"
+REIGNS = "Who wins as a goal's share changes (△ is now)"
 
 
 def scores_verdict(shortlist: Shortlist) -> str:
-    count = len(shortlist.cards)
+    count, has_one_goal = len(shortlist.cards), len(shortlist.cards[0].goals) == 1
+    by = "the goal" if has_one_goal else "one score that counts all goals alike"
     reached = f"{shortlist.niches_in_top_scores} of the {counted(count, 'niche')}"
-    text = f"Taking the {counted(count, 'best score')} reaches {reached}."
-    if len(shortlist.cards[0].goals) == 1:
+    text = f"Ranking by {by}, and taking the top {count}, reaches {reached}."
+    if has_one_goal:
         return text
     return (
-        f"{text} With goals scaled to 0..1, a front row lies {shortlist.top_scores_gap:.3f} from the nearest of them "
-        f"on average, and {shortlist.gap:.3f} from the nearest option."
+        f"{text} On average a front row lies {shortlist.top_scores_gap:.1%} of the goals' range from the nearest "
+        f"of those rows, and {shortlist.gap:.1%} from the nearest option."
     )
 
 

@@ -19,6 +19,7 @@ from chunkviz.common import Array
 
 _LOOKS = ((4, 0), (15, 0), (10, 0), (0, 0), (7, 2), (13, 2), (2, 2), (8, 0), (15, 2), (10, 2), (0, 2), (5, 2))
 """The palette's hues and shades that differ most, and are light enough for a dark letter."""
+_ARROW = {"showarrow": True, "standoff": 8, "arrowcolor": INK, "arrowwidth": 1.5}
 
 
 def option_style(letter: str) -> int:
@@ -42,31 +43,42 @@ def niches_figure(
         name = "outside the limits" if shortlist.is_limited else "unfinished"
         outside: Spec = {"marker": {"symbol": "x", "opacity": FAINT}, "name": name}
         traces = [cloud.trace(~qualifies, INK, -1, **outside), traces[0] | {"name": "qualifies", "showlegend": True}]
-    heads, notes = [], base.sample_note(len(rows), drawn.total)
+    heads, notes = list[Spec](), base.sample_note(len(rows), drawn.total)
+    pixels, lettered = _pixels(cloud, placed & qualifies), list[int]()
     for card in shortlist.cards:
         style, opacity = option_style(card.letter), 1 if chosen in ("", card.letter) else 0.25
         marker = {"symbol": SYMBOLS[style], "opacity": opacity}
         traces.append(cloud.trace(np.isin(rows, card.option.members), COLOURS[style], 3, marker=marker))
-        if (own := placed & (rows == card.option.row)).any():
-            head = cloud.trace(own, COLOURS[style], cliponaxis=False)
+        if not (own := placed & (rows == card.option.row)).any():
+            continue
+        at, letter, font = int(own.argmax()), f"<b>{card.letter}</b>", {"color": DARK, "size": 14}
+        head = cloud.trace(own, COLOURS[style], cliponaxis=False)
+        if covered := int((np.linalg.norm(pixels[lettered] - pixels[at], axis=1) < 16).sum()):
+            ax, ay = np.copysign((24 * covered, 28), -pixels[at]).tolist()  # towards the middle, where there is room
+            look = {"ax": ax, "ay": ay, "font": font, "bgcolor": COLOURS[style], "borderpad": 3}
+            notes.append(base.tag(letter, cloud.x[at], cloud.y[at], **look, **_ARROW))
+        else:
             head["marker"] |= {"size": 22, "opacity": max(0.45, opacity), "line": {"color": DARK, "width": 1.5}}
-            heads.append(head)
-            notes.append(
-                base.note(f"<b>{card.letter}</b>", head["x"][0], head["y"][0], font={"color": DARK, "size": 14})
-            )
+            notes.append(base.note(letter, cloud.x[at], cloud.y[at], font=font))
+        heads.insert(0, head)
+        lettered.append(at)
     if shortlist.knee and (knee := placed & (rows == shortlist.knee.row)).any():
-        ax, ay = _clearest_side(cloud, placed & qualifies, int(knee.argmax()), np.isin(rows, shortlist.rows))
-        arrow = {"showarrow": True, "ax": ax, "ay": ay, "standoff": 8, "arrowcolor": INK, "arrowwidth": 1.5}
-        notes.append(base.tag("★ knee", cloud.x[knee][0], cloud.y[knee][0], name="knee", **arrow))
+        ax, ay = _clearest_side(pixels - pixels[knee], placed & qualifies, np.isin(rows, shortlist.rows))
+        notes.append(base.tag("★ knee", cloud.x[knee][0], cloud.y[knee][0], name="knee", ax=ax, ay=ay, **_ARROW))
     if top_scores:
-        heads.append(cloud.rings(shortlist.top_scores, grow=13, name="best single scores"))
+        heads.append(cloud.rings(shortlist.top_scores, grow=13, name="top by one score"))
     return base.figure(traces + heads, height, annotations=notes, **base.plane_axes(drawn.plane, rows[qualifies]))
 
 
-def _clearest_side(cloud: Cloud, shown: Array, at: int, letters: Array) -> tuple[float, float]:
-    """Where a label covers least, in pixels from its point on a chart of the usual size."""
-    sides = ((cloud.x, 600), (cloud.y, -350))
-    places = np.column_stack([(v / 2 - v[at] / 2) / (np.ptp(v[shown] / 2) or 1) * size for v, size in sides])
+def _pixels(cloud: Cloud, shown: Array) -> Array:
+    """From the middle of a chart of the usual size that is zoomed to the rows shown."""
+    places = np.column_stack([cloud.x, cloud.y]) / 2  # halved, because a range can overflow
+    low, high = (end(places[shown], axis=0) if shown.any() else np.zeros(2) for end in (np.min, np.max))
+    return np.asarray((places - low / 2 - high / 2) / np.where(high > low, high - low, 1) * (600, -350))
+
+
+def _clearest_side(places: Array, shown: Array, letters: Array) -> tuple[float, float]:
+    """Where a label covers least. Places are in pixels from its point."""
     ways = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1), (0, 1.2), (0, -1.2)]) * (42, 26)
     gaps = np.linalg.norm((places[shown] - ways[:, None]) / (1.6, 1), axis=2) - 10 * letters[shown]
     room = np.array([50, -20])  # the label is wide, and a phone's chart is narrow
@@ -81,26 +93,26 @@ def reigns_figure(weighing: Weighing) -> go.Figure:
     traces, notes = [], []
     for at, (goal, reigns) in enumerate(zip(weighing.goals, strips, strict=False)):
         name = base.literal(goal, 40)
-        look: Spec = {"orientation": "h", "width": 0.5, "base": [reign.start for reign in reigns]}
+        look: Spec = {"orientation": "h", "width": 0.42, "base": [reign.start for reign in reigns]}
         look["hovertext"] = [f"{r.letter} wins while {name} has {span(r)} of the weight" for r in reigns]
         widths, colours = [r.stop - r.start for r in reigns], [option_colour(r.letter) for r in reigns]
         traces.append(base.bars(widths, [at] * len(reigns), colours, **look))
-        notes.append(base.note(name, 0, at - 0.25, xanchor="left", yanchor="bottom", borderpad=0, font={"size": 12}))
+        notes.append(base.note(name, 0, at - 0.21, xanchor="left", yanchor="bottom", borderpad=0, font={"size": 12}))
         notes += [
             base.note(f"<b>{r.letter}</b>", (r.start + r.stop) / 2, at, font={"color": DARK})
             for r in reigns
             if r.stop - r.start > 0.035
         ]
-    marks = (weighing.shares[: len(strips)], np.arange(len(strips)) + 0.37)
+    marks = (weighing.shares[: len(strips)], np.arange(len(strips)) + 0.3)
     traces.append(base.landmarks(marks, size=9, symbol="triangle-up", cliponaxis=False))
     return base.figure(
         traces,
-        40 + 42 * len(strips),
+        36 + 50 * len(strips),
         annotations=notes,
         barmode="overlay",
         margin={"l": 4, "r": 4, "t": 0, "b": 24},
         xaxis=base.axis(range=[-0.06, 1.08], tickvals=[0, 0.25, 0.5, 0.75, 1], tickformat=".0%", fixedrange=True),
-        yaxis=base.hidden(range=[len(strips) - 0.45, -0.75]),
+        yaxis=base.hidden(range=[len(strips) - 0.5, -0.6]),
     )
 
 

@@ -33,8 +33,9 @@ def report_html(brief: Brief) -> str:
     title, goals = f"{counted(len(shortlist.cards), 'option')} from {brief.title}", len(weighing.goals)
     parts = [
         f"<h1>{escape(title)}</h1>",
-        paragraph(f"{words.qualify(shortlist)}.", words.pool_sentence(shortlist), words.knee_sentence(shortlist)),
+        paragraph(f"{words.qualify(shortlist)}.", words.pool_sentence(shortlist)),
         chart("goals", charts.niches_figure(brief.in_goals, shortlist, height=460)),
+        paragraph(words.colours_sentence(shortlist), words.knee_sentence(shortlist)),
         f'<div class="cards">{"".join(card_html(card, shortlist, weighing) for card in shortlist.cards)}</div>',
     ]
     if goals > 1:

@@ -1,9 +1,14 @@
 """The runs so far in words, the same on the page and on the command line."""
 
+from collections.abc import Mapping
+
+import numpy as np
+
 from chunkviz.analysis.cards import cells_of
 from chunkviz.analysis.contest import PLAYS, RUNS, Contest
-from chunkviz.analysis.next_runs import LEAST_TO_JUDGE, Standing
+from chunkviz.analysis.next_runs import LEAST_TO_JUDGE, Standing, stray_results
 from chunkviz.common import counted, ordinal
+from chunkviz.project.runs import Entry
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
 
@@ -27,6 +32,31 @@ def cells_sentence(table: Table, row: int, columns: list[str]) -> str:
     return "; ".join(f"{name} = {cells_of(table, name, [row])[0]}" for name in columns)
 
 
+def stray_sentence(table: Table, now: Standing) -> str:
+    if not (strays := stray_results(now)):
+        return ""
+    row, name = strays[0][0], table.goals[strays[0][1]]
+    more = f", as {counted(len(strays) - 1, 'more result does', 'more results do')}" * (len(strays) > 1)
+    harm = f" Until then, the other differences in {name} hardly count." * (len(table.goals) > 1)
+    return (
+        f"In {table.row_name(row)}, {cells_sentence(table, row, [name])} lies far from all the rest{more}. "
+        f"If that is a slip, correct it or mark the run as failed.{harm}"
+    )
+
+
+def status_sentences(before: Table, after: Table, entries: Mapping[int, Entry]) -> list[str]:
+    """What a change of status did, where the list of runs does not show it."""
+    said = []
+    for row, entry in entries.items():
+        gaps = [name for name in after.goals if np.isnan(after.numbers(name)[row])]
+        lost = [name for name in gaps if not np.isnan(before.numbers(name)[row])]
+        if entry.state == UNTRIED and lost:
+            said.append(f"Put back {after.row_name(row)}, which had {cells_sentence(before, row, lost)}.")
+        elif entry.state == DONE and gaps:
+            said.append(f"A run is done once it has every goal, and {after.row_name(row)} lacks {', '.join(gaps)}.")
+    return said
+
+
 def best_title(table: Table, now: Standing) -> str:
     if (best := now.found.best) is None:
         return "No results yet"
@@ -47,7 +77,8 @@ def contest_sentence(contest: Contest) -> str:
         return "Pick your own rows, or take its advice. It plays alone, one run at a time."
     yours, search, chance = (int(scores[runs - 1]) for scores in (contest.player, contest.search, contest.chance))
     if contest.aim == "front":
-        scores = f"You hold {yours}% of the true front's hypervolume, the search {search}% and random picks {chance}%"
+        scores = f"Your rows beat {yours}% of all that the true front beats, the search's {search}%"
+        scores += f" and random picks' {chance}%"
     else:
         scores = f"Your best row is {ordinal(yours)} of {contest.rows:,}, the search's {ordinal(search)}"
         scores += f" and random picks' {ordinal(chance)}"

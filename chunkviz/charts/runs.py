@@ -14,7 +14,7 @@ from chunkviz.charts.scatter import Cloud
 from chunkviz.common import Array
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
 
-_WORSE_TO_BETTER = [[0, "#b9d3f2"], [1, "#1457b0"]]
+_WORSE_TO_BETTER = [[0, "rgba(35,115,225,0.1)"], [1, "rgba(35,115,225,1)"]]  # fades into a light page or a dark one
 _MOST_DOTS, _FEW, _MOST_NUMBERS = 2_000, 150, 12
 
 

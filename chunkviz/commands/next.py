@@ -52,6 +52,8 @@ def next_runs(
     say(f"Runs: {words.tally(now)}.")
     if (best := now.found.best) is not None:
         say(f"{words.best_title(table, now)}, with {words.cells_sentence(table, best, table.goals)}.")
+    if stray := words.stray_sentence(table, now):
+        say(stray)
     if len(table.goals) > 1 and len(front := now.found.front):
         numbers = ", ".join(map(str, table.row_numbers(front[:20])))
         say(f"Rows on the front so far: {numbers}{f' and {len(front) - 20:,} more' * (len(front) > 20)}.")

@@ -57,6 +57,10 @@ def is_open(limit: Any) -> bool:
     return all(end is None for end in limit)
 
 
+def in_force(limits: Limits) -> dict[str, Any]:
+    return {name: limit for name, limit in limits.items() if not is_open(limit)}
+
+
 def _plain(table: Table, name: str, limit: Any) -> Any:
     if table.is_quantity(name):
         ends = [None if end is None or not np.isfinite(end) else end for end in _ends(table, name, limit)]

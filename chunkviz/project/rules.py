@@ -71,8 +71,13 @@ class Description:
         return " and ".join(map(str, self.conditions))
 
 
-def describe(table: Table, features: list[Feature], members: Array, among: Array) -> Description | None:
-    """The best rule that tells `members` from the rest of `among`, or None if no short rule fits."""
+def describe(
+    table: Table, features: list[Feature], members: Array, among: Array, true_of: int | None = None
+) -> Description | None:
+    """The best rule that tells `members` from the rest of `among`, or None if no short rule fits.
+
+    `true_of` is a member that the rule must hold for.
+    """
     in_group = np.zeros(len(table), bool)
     in_group[members] = True
     others = among[~in_group[among]]
@@ -98,9 +103,10 @@ def describe(table: Table, features: list[Feature], members: Array, among: Array
         )
         learner.set_params(random_state=0).fit(ranks, in_group[rows], emphasis)
         found |= dict.fromkeys(_branches(learner.tree_, 0, (), ranks, values, features, table))
-    if not found:
+    rules = [rule for rule in found if true_of is None or _all_hold(rule, table, np.array([true_of]))[0]]
+    if not rules:
         return None
-    best = _natural(max(found, key=merit), table, members)
+    best = _natural(max(rules, key=merit), table, members)
     fits = _all_hold(best, table, among)
     rule = Description(best, int((fits & in_group[among]).sum()), int(fits.sum()), len(members))
     return rule if rule.precision >= LEAST_PRECISION and rule.coverage >= LEAST_COVERAGE else None
@@ -118,9 +124,13 @@ def _natural(conditions: tuple[Condition, ...], table: Table, members: Array) ->
     natural: list[Condition] = []
     for name in dict.fromkeys(condition.column for condition in conditions):
         own = tuple(condition for condition in conditions if condition.column == name)
-        natural += (
-            _in_steps(own, table, members) if all(c.operator in "≤>" for c in own) and _has_steps(table, name) else own
-        )
+        bounds = {condition.operator: condition.value for condition in own}
+        if bounds.keys() <= {"≤", ">"} and _has_steps(table, name):
+            natural += _in_steps(own, table, members)
+        elif isinstance(last := bounds.get("≤"), float) and ">" in bounds:
+            natural.append(Condition(name, "from", bounds[">"], last))
+        else:
+            natural += own
     return tuple(natural)
 
 

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from chunkviz.common import Array
 from chunkviz.engine.chunk import Chunk
-from chunkviz.engine.goals import Bounds, complete, merit, pareto_front, score
+from chunkviz.engine.goals import Bounds, complete, goal_range, merit, pareto_front, score
 from chunkviz.engine.runtime import require_choice, require_whole
 from chunkviz.project.limits import Limits, qualifying
 from chunkviz.project.rules import Description, describe
@@ -28,7 +28,7 @@ class Option:
     """The niche's most central row or, with one goal, its best."""
     members: Array
     rule: Description | None
-    """What tells the niche from the other niches' rows; None if no short rule does."""
+    """What tells the niche, with this row, from the other niches' rows; None if no short rule does."""
     dominated: bool
     """Whether another qualifying row beats this one outright."""
 
@@ -60,10 +60,12 @@ def shortlist(
 def pool_of(study: Study, k: int, space: str, limits: Limits) -> Pool:
     require_whole("k", k, 1)
     require_choice("space", space, SPACES)
-    if not study.table.goals:
-        raise TableError("The table has no goals. Give at least one column the role minimize or maximize.")
-    qualifies = qualifying(study.table, limits) & ~unfinished(study.table)
-    if not (qualifies & complete(study.goals().values)).any():
+    study.require_goals()
+    finished = ~unfinished(study.table)
+    qualifies, usable = qualifying(study.table, limits) & finished, complete(study.goals().values) & finished
+    if not usable.any():
+        raise TableError("No finished row has every goal yet, so there is nothing to choose between.")
+    if not (qualifies & usable).any():
         raise TableError("No row with every goal is within the limits. Loosen or remove a limit.")
     kept = np.flatnonzero(qualifies)
     within = study if qualifies.all() else Study(study.table.only(kept))
@@ -130,8 +132,15 @@ def options_of(study: Study, pool: Pool, k: int, seed: int) -> list[Option]:
         offsets = np.linalg.norm(points - points.mean(axis=0), axis=1).round(9)
         keys = (offsets, goals[members, 0]) if goals.shape[1] == 1 else (-scores_of(study, pool, members), offsets)
         row = int(members[np.lexsort(keys)[0]])
-        options.append(Option(row, members, describe(study.table, features, members, pool.rows), row not in pool.front))
+        rule = describe(study.table, features, members, pool.rows, true_of=row)
+        options.append(Option(row, members, rule, row not in pool.front))
     return sorted(options, key=lambda option: goals[option.row].tolist())
+
+
+def scale_among(study: Study, pool: Pool, rows: Array) -> Bounds:
+    """The goals' range over these rows, less any value that is a stray in the table."""
+    low, high = np.clip(goal_range(study.goals().values[rows]), *pool.bounds)
+    return low, high
 
 
 def scores_of(study: Study, pool: Pool, rows: Array) -> Array:

@@ -13,6 +13,7 @@ from chunkviz.engine.pruning import Rule, prune, score_deviation
 from chunkviz.engine.tree import PoleSplits, Status, Tree
 from chunkviz.project.cache import Cache, cached
 from chunkviz.project.settings import Settings
+from chunkviz.tables.errors import TableError
 from chunkviz.tables.table import Feature, Table
 
 DRAWN_ROWS = 5_000
@@ -93,6 +94,13 @@ class Study:
         scores = score(merit(values, bounds))
         best = float(np.fmax.reduce(scores))
         return Goals(values, bounds, scores, score_deviation(scores), pareto_front(values), best)
+
+    def require_goals(self) -> None:
+        if not self.table.goals:
+            raise TableError(
+                "The table has no goals. Give at least one column the role minimize or maximize, "
+                "as with --maximize COLUMN on the command line."
+            )
 
     def has_scores(self) -> bool:
         return bool(self.table.goals) and len(self.goals().front) > 0

@@ -66,27 +66,25 @@ def test_picking_a_row_and_reading_its_neighbours(visitor):
     def check(row):
         matrix = CARS.decision_matrix()
         expected = np.sort(np.delete(np.linalg.norm(matrix - matrix[row], axis=1), row))[:10]
-        cells = visitor.page.locator(".st-key-neighbours td").all_inner_texts()
-        named = [int(re.search(r"row (\d+)", cell)[1]) for cell in cells[::4]]
-        assert np.linalg.norm(matrix[named] - matrix[row], axis=1) == pytest.approx(expected, abs=1e-6)
-        assert list(map(float, cells[3::4])) == pytest.approx(expected, abs=6e-4)
+        found = visitor.traces("neighbour_map")[1]["rows"]
+        assert np.sort(np.linalg.norm(matrix[found] - matrix[row], axis=1)) == pytest.approx(expected, abs=1e-6)
 
     visitor.open("forest").choose("Row, by name or number", "datsun 1200 (row 61)")
     check(61)
     visitor.click("neighbour_map", 284)
     check(284)
     visitor.press("Type a new row").press("Find its neighbours")
-    assert "(row 284)\t0.000" in visitor.text
+    assert 284 in visitor.traces("neighbour_map")[1]["rows"]
 
 
 def test_from_limits_to_the_report(visitor, tmp_path):
     visitor.open("options").choose("Limits", "horsepower")
     visitor.page.get_by_label("at most").fill("100")
     visitor.page.keyboard.press("Enter")
-    qualify = f"{(CARS.frame.horsepower <= 100).sum()} of 406 rows qualify"
+    qualify = f"{(CARS.frame.dropna(subset=CARS.goals).horsepower <= 100).sum()} of 406 rows qualify"
     assert qualify in visitor.settle().text
     options = shortlist(CARS, 4, limits={"horsepower": (None, 100)})
-    assert "From niche A" in visitor.nudge("How many options", -1).press("Draw a few").text
+    assert "From niche A" in visitor.nudge("How many options", -1).press("More from its niche").text
     assert "option=D" in visitor.click("niches_in_goals", options[3].row).page.url
 
     (report := tmp_path / "options.html").write_bytes(visitor.download("A report, as HTML"))

@@ -40,8 +40,8 @@ PARAMS = {
 _LISTED_ROWS = 2_000
 _TYPED = "a row that you typed"
 _WHAT = (
-    "A forest is many random trees, each cutting one column at a time. "
-    "Rows that often share your row's leaf are probably its neighbours."
+    "Each random tree cuts the table into small groups, its leaves, and votes for the rows in your row's leaf. "
+    "Only rows with enough votes are examined."
 )
 _TABS = {
     "neighbours": "Neighbours",
@@ -76,10 +76,11 @@ def show() -> None:
                 model = analysis.forest(study, settings, progress=progress)
             if name == "path":
                 forest_tabs.path(study, model, query)
-            elif name == "votes":
-                forest_tabs.votes(study, analysis.neighbours(study, model, query, row, k, votes), query)
+                return
+            near = analysis.neighbours(study, model, query, row, k, votes)
+            if name == "votes":
+                forest_tabs.votes(study, near, query)
             else:
-                near = analysis.neighbours(study, model, query, row, k, votes)
                 forest_tabs.neighbours(study, near, query, row, _pick)
 
 
@@ -171,13 +172,9 @@ def _typing(study: Study, row: int, typed: dict[str, Any] | None) -> None:
 def _plain(cell: Any) -> Any:
     if isinstance(cell, str):
         return cell
-    return (
-        cell.isoformat()
-        if isinstance(cell, pd.Timestamp)
-        else float(cell)
-        if pd.notna(cell) and np.isfinite(cell)
-        else None
-    )
+    if isinstance(cell, pd.Timestamp):
+        return cell.isoformat()
+    return float(cell) if pd.notna(cell) and np.isfinite(cell) else None
 
 
 def _chosen(study: Study) -> tuple[ForestSettings, int, int]:

@@ -54,29 +54,36 @@ def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pi
         chart.show(charts.query_figure(view, near, height=425 - 30 * bool(why)), "neighbour_map", pick, grow=1)
         st.caption("Click any point to ask about that row." + " Rows on one spot are shaken apart." * view.is_shaken)
     with right:
-        with st.container(key="neighbours"):
-            _side_by_side(study, near)
-        if len(query) == study.table.picture_side**2:
+        has_pictures = len(query) == study.table.picture_side**2
+        _listing(study, near, row, has_pictures)
+        if has_pictures:
             matrix = study.matrix("decisions")
             yours, above, below = (
                 pictures(study, each) for each in (query[None], matrix[near.found], matrix[near.exact])
             )
-            chart.show(charts.pictures_figure(yours[0], above, below, near.missed, height=150), "pictures", grow=0.6)
-        else:
-            with st.container(key="neighbour_values"):
-                rows = near.found if row is None else np.append(row, near.found)
-                widgets.rows_table(study, rows, height="stretch", column_order=study.columns("decisions"))
+            chart.show(charts.pictures_figure(yours[0], above, below, near.missed, height=130), "pictures", grow=0.6)
 
 
-def _side_by_side(study: Study, near: Neighbours) -> None:
-    names = study.table.row_names
-    exact = [f"✕ missed: {n}" if missed else n for n, missed in zip(names(near.exact), near.missed, strict=True)]
-    decimals = max(3, 2 - math.floor(math.log10(near.exact_distances[-1] or 1)))
-    found_at, exact_at = (
-        [f"{gap:.{decimals}f}" for gap in gaps] for gaps in (near.found_distances, near.exact_distances)
+def _listing(study: Study, near: Neighbours, row: int | None, has_pictures: bool) -> None:
+    """Your row, then those found and those missed, nearest first."""
+    table, decisions, missed = study.table, study.columns("decisions"), near.exact[near.missed]
+    distances = np.append(near.found_distances, near.exact_distances[near.missed])
+    decimals = max(3, 2 - math.floor(math.log10(distances.max() or 1)))
+    lines = sorted(zip(distances, np.append(near.found, missed), strict=True))
+    listed = ({} if row is None else {row: "your row"}) | {other: f"{gap:.{decimals}f}" for gap, other in lines}
+    marks = {"missed": ["✕" * (other in missed) for other in listed]} if len(missed) else {}
+    others = [name for name in table.kinds if name not in decisions]
+    columns = others if has_pictures else [*filter(None, [table.name_column]), *decisions, *others]
+    room = 275 if has_pictures else 375
+    row_height = int(np.clip(room // len(listed), 25, 33))
+    widgets.rows_table(
+        study,
+        np.array(list(listed)),
+        {"distance": list(listed.values()), **marks},
+        column_order=list(dict.fromkeys(columns)),
+        row_height=row_height,
+        height="content" if row_height * len(listed) <= room else room + 25,  # half a row shows that there are more
     )
-    rows = zip(names(near.found), found_at, exact, exact_at, strict=True)
-    widgets.grid(["Found by the forest", "distance", "Exact neighbours", "distance"], rows)
 
 
 def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
@@ -139,7 +146,8 @@ def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
     with right:
         widgets.heading(f"With {counted(settings.trees, 'tree')}", f"{settings.rule} rule, {counted(needed, 'vote')}")
         with st.container(horizontal=True):
-            st.metric("Recall", f"{tried.recall[settings.rule][-1]:.1%}")
+            found = tried.recall[settings.rule][-1]
+            st.metric("Neighbours found", f"{found if found == 1 else min(found, 0.999):.1%}")
             st.metric("Rows examined", f"{tried.examined[settings.rule][-1]:.1%}")
         if lowered := tried.lowered[settings.rule]:
             st.caption(f"For {lowered} of the {tried.queries}, too few rows had {needed} votes, so the threshold fell.")
@@ -187,7 +195,7 @@ def cuts(study: Study, settings: ForestSettings) -> None:
     partitions = both_partitions(study, (x, y), levels, settings.rule, settings.seed)
     titles = (
         ("A forest tree", "cuts across one column at a time"),
-        ("CHUNK", "cuts across the line between two poles"),
+        ("CHUNK", "cuts across the line between two far-apart rows"),
     )
     for at, (column, partition) in enumerate(zip(st.columns(2, gap="medium"), partitions, strict=True)):
         with column:

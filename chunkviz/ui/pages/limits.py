@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from chunkviz.project.limits import Limits, is_open
+from chunkviz.project.limits import Limits, in_force
 from chunkviz.project.project import Project
 from chunkviz.tables.cells import show_cells
 from chunkviz.tables.table import Table
@@ -17,10 +17,6 @@ _ACROSS = 2  # any narrower, and a box hides the last figures of a large number
 
 def _blank(table: Table, name: str) -> Any:
     return [None, None] if table.is_quantity(name) else [] if table.kinds[name] == "category" else ""
-
-
-def in_force(project: Project, field: str = "limits") -> dict[str, Any]:
-    return {name: limit for name, limit in getattr(project, field).items() if not is_open(limit)}
 
 
 def _write(field: str, limits: Limits) -> None:
@@ -55,7 +51,7 @@ def controls(project: Project, field: str) -> Limits:
             for column, name in zip(st.columns(_ACROSS), list(limits)[start:], strict=False):
                 with column:
                     _control(table, field, limits, name)
-    return in_force(project, field)
+    return in_force(limits)
 
 
 def _control(table: Table, field: str, limits: dict[str, Any], name: str) -> None:

@@ -35,9 +35,9 @@ def _what_is_kept() -> str:
 
 def _entry(entry: Entry) -> None:
     is_open, about = entry.id == sources.current(), entry.about
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"table_{entry.id}"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False, key=f"table_{entry.id}"):
         when = "open now" if is_open else f"used {_ago(time.time() - entry.used)}"
-        widgets.heading(entry.title, f"{about.rows:,} × {about.columns:,} · {when}")
+        widgets.heading(entry.title, f"{counted(about.rows, 'row')}, {counted(about.columns, 'column')} · {when}")
         if is_open:
             with widgets.popover("Rename", type="tertiary"):
                 widgets.controlled(st.text_input, "Name", f"title {entry.id}", entry.title, _rename, max_chars=120)

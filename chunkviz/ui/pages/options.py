@@ -16,6 +16,7 @@ from chunkviz.charts.cards import CARD_STYLE, choice_html
 from chunkviz.charts.report import report_html
 from chunkviz.commands.code import Code
 from chunkviz.commands.deciding import limit_flags, weight_flags
+from chunkviz.project.limits import in_force
 from chunkviz.project.project import Project
 from chunkviz.project.shortlist import MOST_OPTIONS
 from chunkviz.project.study import Study
@@ -51,16 +52,16 @@ def show() -> None:
     with count:
         help_ = "The best rows are split into this many niches of similar rows, and each gives one option."
         k = widgets.slider("k", "How many options", help=help_)
-    with differ:
-        spaces = {name: name for name in ("goals", "decisions")[len(study.table.goals) == 1 :]}
-        help_ = "Goals are what you want; decisions are the other columns, which say how a row gets there."
-        space = widgets.segments("differ", "They differ in", spaces, help=help_)
+    if len(study.table.goals) > 1 and study.table.decisions:
+        with differ:
+            help_ = "Goals are what you want; decisions are the other columns, which say how a row gets there."
+            widgets.segments("differ", "They differ in", {"goals": "goals", "decisions": "decisions"}, help=help_)
     with limit:
         limits.choose_columns(project, "limits")
     within = limits.controls(project, "limits")
     try:
         with widgets.progress("Trying other seeds") as progress:
-            shortlist = shortlist_cards(study, k, space, params.get("seed"), within, progress)
+            shortlist = shortlist_cards(study, k, params.get("differ"), params.get("seed"), within, progress)
     except TableError as error:
         st.warning(widgets.safe_markdown(str(error)))
         return
@@ -79,7 +80,7 @@ def show() -> None:
 def as_code(code: Code) -> tuple[str, str | None]:
     if not code.project.study.has_scores():
         return code.python(), None
-    k, space, within = params.get("k"), params.get("differ"), limits.in_force(code.project)
+    k, space, within = params.get("k"), params.get("differ"), in_force(code.project.limits)
     given = f"k={k}, space={space!r}, random_state={code.settings.random_state}"
     ending = f"for option in shortlist(project.table, {given}, limits={within!r}):\n"
     python = code.python(("shortlist",), ending + "    print(project.table.row_name(option.row))")
@@ -95,9 +96,9 @@ def _goal_chart(study: Study, shortlist: Shortlist, chosen: str) -> Plane:
                 _axis(study, shortlist, side, usual)
                 for side, usual in zip("xy", niche_maps.usual_pair(study), strict=True)
             )
-    figure = charts.niches_figure(niche_rows(study, shortlist, (x, y)), shortlist, chosen=chosen, height=400)
+    figure = charts.niches_figure(niche_rows(study, shortlist, (x, y)), shortlist, chosen=chosen, height=385)
     chart.show(figure, "niches_in_goals", options_tabs.chooser(shortlist, chosen), grow=0.7)
-    widgets.words(words.knee_sentence(shortlist), quiet=True)
+    widgets.words(f"{words.colours_sentence(shortlist)} {words.knee_sentence(shortlist)}", quiet=True)
     return x, y
 
 

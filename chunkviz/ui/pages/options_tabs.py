@@ -6,6 +6,7 @@ import streamlit as st
 
 from chunkviz.analysis import niche_maps
 from chunkviz.analysis.cards import Card, Shortlist, comparison, niche_rows, similar_within
+from chunkviz.analysis.decision_map import decision_plane
 from chunkviz.analysis.drivers import goal_drivers
 from chunkviz.analysis.maps import Plane
 from chunkviz.analysis.weighing import Weighing
@@ -24,7 +25,7 @@ _TITLES = {
     "drivers": "What drives each goal",
     "compare": "Compare two",
     "decisions": "Map of decisions",
-    "scores": "Why not the best scores?",
+    "scores": "Why not just rank them?",
 }
 
 
@@ -41,8 +42,8 @@ def show(study: Study, shortlist: Shortlist, weighing: Weighing, within: Limits,
         elif name == "compare":
             _compare(study, shortlist)
         elif name == "decisions":
-            st.caption("Rows that lie close together were made in much the same way. Click a niche.")
-            drawn = niche_rows(study, shortlist, niche_maps.decision_plane(study))
+            st.caption("Rows with much the same decisions lie close together. Click a niche to pick it out.")
+            drawn = niche_rows(study, shortlist, decision_plane(study))
             figure = charts.niches_figure(drawn, shortlist, chosen=chosen, height=300)
             chart.show(figure, "niches_in_decisions", chooser(shortlist, chosen), grow=0.3)
         elif name == "scores":
@@ -64,7 +65,8 @@ def _cards(study: Study, shortlist: Shortlist, weighing: Weighing, chosen: str) 
         for column, card in zip(st.columns(_CARDS_ACROSS, gap="medium"), shelf, strict=False):
             column.html(card_html(card, shortlist, weighing))
             with column.container(horizontal=True):
-                for label, what in (("Draw a few", "members"), ("Similar rows", "similar")):
+                asks = {"members": "More from its niche"} if len(card.option.members) > 1 else {}
+                for what, label in (asks | {"similar": "Similar rows"}).items():
                     key = f"{what} {card.letter}"
                     st.button(label, key=key, size="small", on_click=_ask, args=(what, card.option.row))
         for card in shelf:

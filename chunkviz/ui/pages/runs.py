@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from chunkviz.analysis import maps, next_runs, niche_maps
+from chunkviz.analysis import decision_map, maps, next_runs, niche_maps
 from chunkviz.analysis.contest import RUNS, contest, reveal
 from chunkviz.analysis.next_runs import MOST_AT_ONCE, Standing
 from chunkviz.charts import run_words as words
@@ -154,8 +154,8 @@ def _try_button(rows: list[int], answers: Table | None, key: str, **look: Any) -
 def _choosing(project: Project, now: Standing, answers: Table | None) -> None:
     table = project.table
     if not now.rows:
-        waiting = "Enter the results of those under way." if now.count(UNDER_WAY) else "Options helps to choose one."
-        st.info(f"No row is left to try. {waiting} This page is for a table whose goals are empty or partly filled.")
+        then = "Choose among the results on Options, or bring rows whose goals are still empty."
+        st.info(f"No row is left to try. {'Enter the results of those under way.' if now.count(UNDER_WAY) else then}")
         return
     name, container = widgets.tabs("from", {"suggested": "Try next", "own": "Pick your own"})
     with container:
@@ -186,13 +186,13 @@ def _own(project: Project, now: Standing, answers: Table | None) -> None:
 
 
 def _plane(study: Study) -> maps.Plane:
-    names, usual = list(study.table.kinds), niche_maps.usual_decisions(study)
+    names, usual = list(study.table.kinds), decision_map.usual_decisions(study)
     views = {"two": "two decisions", "all": "all at once"}
     if widgets.segments("map", "Map of", views, usual="two" if usual else "all") == "all":
-        return maps.pca_plane(study, "decisions")
+        return decision_map.layout(study).plane
     titles, pair = {names.index(name): name for name in study.table.decisions}, usual or study.table.decisions * 2
     x, y = (
-        niche_maps.spread_axis(study, names[widgets.select(side, label, titles, usual=names.index(name))])
+        decision_map.spread_axis(study, names[widgets.select(side, label, titles, usual=names.index(name))])
         for side, label, name in zip("xy", ("Across", "Up"), pair, strict=False)
     )
     return x, y
@@ -203,7 +203,7 @@ def _map(project: Project, now: Standing, answers: Table | None) -> None:
     tried = sample_of(now.book.rows(DONE, FAILED, UNDER_WAY), DRAWN_ROWS // 5)
     rows = study.drawn(None, tried, now.rows, [row for row in (picked, best) if row is not None])
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        widgets.heading("The candidates", "darker results are better" if now.results > 1 else "")
+        widgets.heading("The candidates", "stronger blue is better" if now.results > 1 else "")
         with widgets.popover("Axes", type="tertiary"):
             drawn = maps.drawn(study, _plane(study), rows)
     figure = charts.map_figure(drawn, now, picked=picked, height=250)
@@ -228,6 +228,8 @@ def _progress(project: Project, now: Standing, answers: Table | None) -> None:
         course = next_runs.course(project.table, now)
         widgets.heading("Progress by run", f"{course.better} is better")
         chart.show(charts.course_figure(course, height=220), "course", grow=0.35)
+        order = " The file's own results come first, in its order." * (now.results > len(project.choices.runs))
+        widgets.words(course.meaning + order, quiet=True)
 
 
 def _front(now: Standing) -> Array:
@@ -240,7 +242,7 @@ def _front(now: Standing) -> Array:
 def _front_rows(table: Table, now: Standing) -> None:
     front = _front(now)
     if len(table.goals) == 1:
-        widgets.heading("The best so far" if len(front) == 1 else f"{len(front):,} rows tie for the best so far")
+        widgets.heading("The best row in full" if len(front) == 1 else f"{len(front):,} rows tie for the best so far")
     else:
         widgets.heading("The front so far", f"{counted(len(front), 'row')} that no other result beats outright")
     frame = next_runs.described(table, front[:_MOST_LISTED], [*table.goals, *table.decisions])

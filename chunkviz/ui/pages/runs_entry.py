@@ -20,6 +20,7 @@ from chunkviz.tables.export import excel_obstacle, unused_name
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
 from chunkviz.ui import downloads, sessions, sources, widgets
 
+_NEWS = "news of runs"
 _STATES = {UNDER_WAY: UNDER_WAY, DONE: DONE, FAILED: FAILED, "not run": UNTRIED}
 _MOST_ROWS, _ROWS_IN_SIGHT = 1_000, 6
 
@@ -52,6 +53,7 @@ def results(project: Project, now: Standing, can_edit: bool) -> None:
         )
         widgets.words(how if can_edit else "Run some rows to see their results.", quiet=True)
         return
+    widgets.heading("Your runs", words.tally(now))
     grid = st.session_state.get("results grid")
     if grid is None or grid.shows != project.study.key:
         latest = np.append(now.book.rows(UNDER_WAY), now.book.rows(DONE, FAILED)[::-1])[:_MOST_ROWS]
@@ -60,7 +62,10 @@ def results(project: Project, now: Standing, can_edit: bool) -> None:
     frame = described(table, rows, table.decisions)
     own = {status: now.book.states[rows].astype(str), **{name: table.numbers(name)[rows] for name in table.goals}}
     frame = pd.concat([pd.DataFrame(own, frame.index), frame], axis=1).assign(**{run: now.book.numbers[rows]})
-    config = {name: st.column_config.NumberColumn(format="%.15g", step=None) for name in table.goals}
+    config = {  # a long name must not push the other goals out of sight
+        name: st.column_config.NumberColumn(format="%.15g", step=None, width=140 if len(name) > 16 else None)
+        for name in table.goals
+    }
     st.data_editor(
         frame.rename_axis(unused_name("row", frame)),
         key=grid.key,
@@ -73,8 +78,10 @@ def results(project: Project, now: Standing, can_edit: bool) -> None:
         placeholder="",
     )
     more = f" These are the latest {len(rows):,}; the sheet has all." * (len(rows) < count)
-    how = " Type or paste results, or change a status: each is saved at once." * can_edit
-    widgets.words(f"{words.tally(now)}.{how}{more}", quiet=True)
+    if can_edit:
+        widgets.words(f"Type or paste results, or change a status: each is saved at once.{more}", quiet=True)
+    if stray := words.stray_sentence(table, now):
+        widgets.words(f"⚠ {stray}")
 
 
 def _edited(grid: _Grid, status: str) -> None:
@@ -95,13 +102,16 @@ def _edited(grid: _Grid, status: str) -> None:
             if news or status in cells:
                 entries[int(table.row_numbers([row])[0])] = Entry(news, _STATES.get(cells.get(status)))
         record(project, entries)
+        if said := words.status_sentences(table.whole, project.table.whole, entries):
+            st.session_state[_NEWS] = project.study.key, said
         if not any(status in cells for cells in edits.values()):
             grid.shows = project.study.key
 
 
 def sheet_menu(project: Project, now: Standing) -> None:
     as_now, rows, width = copy(project), now.rows, len(project.table.kinds)  # files are made later, on another thread
-    with st.popover("Sheet", icon=":material/table:"):
+    key = f"sheet {st.session_state.setdefault('sheets taken', 0)}"
+    with st.popover("Sheet", icon=":material/table:", key=f"menu of {key}"):  # a new one is shut, and hides no news
         st.caption("Fill it in anywhere, and bring it back as often as you like: no result counts twice.")
         obstacle = project.study.cache.get((project.original.key, "sheet"), lambda: excel_obstacle(sheet(as_now)))
         to_do = now.count(UNDER_WAY) + len(rows)
@@ -109,7 +119,6 @@ def sheet_menu(project: Project, now: Standing) -> None:
             downloads.table_buttons("Rows to do", lambda: sheet(as_now, rows, True), "runs-to-do", None, to_do * width)
         with st.container(horizontal=True):
             downloads.table_buttons("All rows", lambda: sheet(as_now, rows), "runs", obstacle)
-        key = f"sheet {st.session_state.setdefault('sheets taken', 0)}"
         st.file_uploader("Bring back a filled-in sheet", key=key, on_change=_uploaded, args=(key,))
 
 
@@ -128,15 +137,17 @@ def _take(data: bytes, options: dict[str, Any]) -> None:
                 outcome = take_sheet(project, data, **options)
         except TableError as error:
             outcome = _Refused(TableError(str(error), error.question), data if error.question else b"", options)
-        st.session_state["sheet news"] = project.study.key, outcome
+        st.session_state[_NEWS] = project.study.key, outcome
 
 
 def news() -> None:
-    """What the last sheet brought, until the table next changes. It always takes one place on the page."""
-    about, outcome = st.session_state.get("sheet news", (None, None))
+    """What the last sheet or status brought, until the table next changes. It always takes one place on the page."""
+    about, outcome = st.session_state.get(_NEWS, (None, None))
     with st.empty().container() if about == sources.study().key else st.empty():
         if about != sources.study().key:
-            st.session_state.pop("sheet news", None)
+            st.session_state.pop(_NEWS, None)
+        elif isinstance(outcome, list):
+            widgets.bullets(outcome)
         elif isinstance(outcome, Taken):
             (st.warning if outcome.problems else st.success)(str(outcome))
             if outcome.problems:

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from chunkviz.common import counted
 from chunkviz.project.project import Project
 from chunkviz.project.results import with_room_for
 from chunkviz.tables.candidates import MOST_CANDIDATES, candidates, check_names
@@ -73,8 +74,10 @@ def name_goals(project: Project) -> None:
     with st.container(width=520):
         goals = _goals(f"goals of {hash(project.study.key)}", empty or [("result", "")])
     ready = [(name, role) for name, role in goals if role]
-    help_ = None if ready else "First say whether a goal is better when higher or lower."
-    st.button("Use these goals", type="primary", disabled=not ready, help=help_, on_click=_set_goals, args=(ready,))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = f"Use {counted(len(ready), 'goal')}" if ready else "Use these goals"
+        st.button(label, type="primary", disabled=not ready, on_click=_set_goals, args=(ready,))
+        widgets.words("Double-click under “better when” to choose higher or lower. Left blank, it is no goal.", True)
     widgets.page_link("data", "Or choose among its columns on the Data page", icon=":material/table:")
 
 
