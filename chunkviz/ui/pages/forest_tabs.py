@@ -82,7 +82,7 @@ def _listing(study: Study, near: Neighbours, row: int | None, has_pictures: bool
         {"distance": list(listed.values()), **marks},
         column_order=list(dict.fromkeys(columns)),
         row_height=row_height,
-        height="content" if row_height * len(listed) <= room else room + 25,  # half a row shows that there are more
+        height="content" if row_height * len(listed) <= room else room + 22,  # half a row shows that there are more
     )
 
 
