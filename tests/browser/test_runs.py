@@ -13,7 +13,10 @@ _HEADER, _ROW = 36, 28
 
 def cell(visitor, line, across):
     """Click in the grid of results, which is drawn on a canvas."""
-    visitor.page.get_by_test_id("stDataFrame").nth(1).click(position={"x": across, "y": _HEADER + _ROW * (line + 0.5)})
+    grid, at = visitor.page.get_by_test_id("stDataFrame").nth(1), {"x": across, "y": _HEADER + _ROW * (line + 0.5)}
+    grid.hover(position=at)  # a click that lands with no move before it may select nothing
+    visitor.settle()
+    grid.click(position=at)
     visitor.settle()
 
 
