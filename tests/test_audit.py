@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from chunkviz import Chunk
 from chunkviz.analysis import audit
-from chunkviz.charts.wording import luck_sentence
+from chunkviz.charts.pruning import contest_figure, luck_verdict, trade_off_sentence
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
@@ -55,7 +56,7 @@ def test_the_scene_where_pruning_pays():
     assert outcome.evaluations < 0.05 * len(study)
     assert outcome.rows < 0.4 * len(study)
     assert outcome.front > 0.7 * len(study.goals().front)
-    assert luck_sentence(audit.luck(study, chosen)).startswith("Not luck")
+    assert luck_verdict(audit.luck(study, chosen)).startswith("Not luck")
 
 
 def test_the_scene_where_a_trade_off_is_lost():
@@ -70,9 +71,31 @@ def test_the_scene_where_pruning_is_no_better_than_chance():
     study, chosen = STUDIES[scenes.CHANCE.sample], scenes.CHANCE.settings
     outcome = outcome_of(study, chosen)
     assert outcome.front / len(study.goals().front) == pytest.approx(outcome.rows / len(study), abs=0.05)
-    assert luck_sentence(audit.luck(study, chosen)).startswith("No better than chance")
+    assert luck_verdict(audit.luck(study, chosen)).startswith("No better than chance")
 
 
 def test_the_verdict_says_so_when_pruning_loses():
     losing = audit.Contest(np.linspace(0.3, 0.4, 30), np.full((30, 5), 0.6), negligible=0.01)
-    assert luck_sentence(audit.Luck(losing, losing, np.ones(30))).startswith("Worse than chance")
+    assert luck_verdict(audit.Luck(losing, losing, np.ones(30), np.ones(30))).startswith("Worse than chance")
+
+
+def test_no_credit_is_taken_where_nothing_is_pruned():
+    lenient = Settings(prune=True, wriggle=1)
+    luck = audit.luck(STUDIES["guns"], lenient)
+    assert luck.evaluations.all() and luck_verdict(luck).startswith("Nothing is pruned")
+    assert contest_figure(luck.front, title="", tick_format="", height=300).layout.xaxis.range[1] < 1.05
+
+
+def test_the_trade_off_in_words():
+    def said(**changes):
+        return trade_off_sentence(audit.trade_off(STUDIES["cars"], Settings(prune=True, **changes)))
+
+    table = STUDIES["cars"].table
+    usual, lenient = (
+        Chunk(scale=False, prune=True, wriggle=wriggle).fit(table.decision_matrix(), goals=table.goal_matrix())
+        for wriggle in (0.2, 1)
+    )
+    front = oracle.front(table.goal_matrix())
+    numbers = len(usual.evaluated_), (usual.labels_[front] >= 0).sum(), len(front), len(lenient.evaluated_)
+    assert tuple(map(int, re.findall(r"\d+", said()))) == numbers
+    assert said(wriggle=1).startswith("Your setting drops nothing") and said(max_depth=1).startswith("No wriggle")

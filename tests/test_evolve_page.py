@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from chunkviz.analysis import replay
-from chunkviz.analysis.arenas import ARENAS, Side, parse_peaks
+from chunkviz.analysis.arenas import ARENAS, Side, parse_peaks, toggled
 from chunkviz.analysis.replay import Trials
 from chunkviz.charts import evolution
 from chunkviz.charts.live.bundle import to_json
@@ -53,6 +53,15 @@ def test_no_slider_offers_what_a_link_refuses():
 def test_bad_peaks_are_refused(peaks):
     with pytest.raises(ValueError):
         parse_peaks(peaks)
+
+
+def test_a_click_adds_or_takes_a_peak_and_leaves_none_buried():
+    wide, low = (30, 50, 100, 20), (80, 50, 20, 5)
+    assert toggled((wide,), low) == (wide, low) and toggled((wide, low), (82, 51, 100, 7)) == (wide,)
+    assert toggled((wide, low), (88, 50, 100, 10)) == (wide, (88, 50, 100, 10))
+    for refused, why in (((40, 50, 50, 5), "under a higher hill"), (wide, "from 1 to 12")):
+        with pytest.raises(ValueError, match=why):
+            toggled((wide,), refused)
 
 
 def test_luck_is_called_only_when_the_seeds_bear_it_out():

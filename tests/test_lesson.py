@@ -16,7 +16,7 @@ from chunkviz.tables.samples import Recipe, load_sample
 from chunkviz.ui.pages import learn
 from chunkviz.ui.pages.lesson import Screen, band, picture, speed, told_apart
 from tests.charts import drawn
-from tests.test_pages import checked, open_table, start, visit
+from tests.test_pages import checked, open_table, start, text, visit
 
 BLOBS = flat_points(Study(load_sample("blobs", Recipe(150))))
 
@@ -131,7 +131,7 @@ def test_everyone_in_the_race_stops_at_the_clusters_asked_for():
 @pytest.mark.parametrize(("wriggle", "first"), [("0.2", True), ("0.7", False), ("1", False)])
 def test_lost_rows_are_laid_to_the_split_that_dropped_them(wriggle, first):
     app = step(start(), "7.3", gap=wriggle)
-    blamed = re.search(r"front rows kept\.(.*?)(With no|$)", said(app))[1]
+    blamed = re.search(r"front rows kept\.(.*?)(It takes|$)", said(app), re.DOTALL)[1]
     assert ("first split" in blamed) == first == ("half goes" in said(step(start(), "7.2", gap=wriggle)))
     crosses = [each for each in drawn(app)[0]["figure"]["data"] if each.get("marker", {}).get("symbol") == "x"]
     assert sum(map(int, re.findall(r"\d+", blamed))) == sum(len(values(each["x"])) for each in crosses)
@@ -141,6 +141,17 @@ def test_lost_rows_are_laid_to_the_split_that_dropped_them(wriggle, first):
 def test_another_table_in_place_of_ones_own_is_named(table, why):
     assert re.search(f"not your table, which {why}.*Guns and butter", said(own_step(table, "7.1")))
     assert "not your table" not in said(own_step("cars", "7.1"))
+
+
+def test_the_bar_names_a_table_only_while_it_is_on_the_chart():
+    assert learn.QUESTION in (said_by_default := text(step(start(), "3.1"))) and "Cars" not in said_by_default
+    assert "Cars" in text(own_step("cars", "3.1"))
+
+
+def test_a_chart_says_what_it_leaves_out():
+    assert "2 of the 3 goals are drawn. Not drawn, for a missing goal: 8 rows" in said(own_step("cars", "7.1"))
+    assert "drawn" not in said(step(start(), "7.1"))
+    assert "flattened" in said(step(start(), "6.5")) and "flattened" not in said(step(start(), "6.2"))
 
 
 def test_the_second_class_reveals_what_its_runs_did(monkeypatch):
@@ -156,10 +167,10 @@ def test_the_second_class_reveals_what_its_runs_did(monkeypatch):
     for chapter, number in (place for place in learn.STEPS if place[0] > 7):
         (shown,) = drawn(step(app, f"{chapter}.{number}", answer="0"))
         assert expected.get(f"{chapter}.{number}", "") in said(app) and not shown.get("locked")
-        assert app.success or app.info or (chapter, number + 1) in learn.STEPS
+        assert bool(app.success or app.info) == (f"{chapter}.{number}" not in ("8.1", "8.4", "8.7", "9.2", "9.4"))
     last = drawn(step(app, "8.5", answer="0"))[0]["stage"]["sides"][1]["frames"][-1]
     assert f"It holds {last['result']:.0f} of 10" in said(app)
-    assert "σ = 0.1 ends on **5 peaks**.  \nσ = 0.8 ends on **5" not in said(step(app, "8.4"))
+    assert re.search(r"σ = 0.8 ends on \*\*[1-3] peak", said(step(app, "8.4")))
     assert drawn(step(app, "8.2"))[0]["locked"] and "drift" not in said(app)
 
 

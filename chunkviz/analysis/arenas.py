@@ -1,5 +1,6 @@
 """What the Evolve page offers: landscapes and models to evolve on, and methods to do it with."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from chunkviz.optimize.landscapes import Landscape
 from chunkviz.optimize.models import Model
 from chunkviz.project.cache import Cache
 
-OWN, MOST_PEAKS = "own", 12
+OWN, MOST_PEAKS, _PEAK_REACH = "own", 12, 4
 KNEE, _SQUEEZE = 1.0, 6
 _FROM_ABOVE = np.array([[-0.866, -0.5], [0.866, -0.5], [0, 1]])
 
@@ -25,8 +26,7 @@ class Side:
     """One population's settings. A method ignores the knobs that it does not have."""
 
     method: str
-    population: int | None = 50
-    """None leaves it to `evolve`."""
+    population: int = 50
     sigma: float = 0.1
     min_size: int = 10
 
@@ -188,7 +188,25 @@ def format_peaks(peaks: tuple[Peak, ...]) -> str:
     return "_".join("-".join(map(str, peak)) for peak in peaks)
 
 
-def own_arena(peaks: tuple[Peak, ...]) -> Arena:
+def _hills(peaks: tuple[Peak, ...]) -> Landscape:
     x, y, heights, widths = (np.array(peaks) / 100).T
-    ground = landscapes.hills(np.column_stack([x, y]).tolist(), heights, widths)
-    return Arena(f"{OWN} {format_peaks(peaks)}", "Peaks of your own", ground)
+    return landscapes.hills(np.column_stack([x, y]).tolist(), heights, widths)
+
+
+def own_arena(peaks: tuple[Peak, ...]) -> Arena:
+    return Arena(f"{OWN} {format_peaks(peaks)}", "Peaks of your own", _hills(peaks))
+
+
+def toggled(peaks: tuple[Peak, ...], new: Peak) -> tuple[Peak, ...]:
+    """Without the peak at the new one's place, or else with the new one and without any that it buries."""
+    nearest = min(peaks, key=lambda peak: math.dist(peak[:2], new[:2]))
+    if math.dist(nearest[:2], new[:2]) <= _PEAK_REACH:
+        changed = tuple(peak for peak in peaks if peak != nearest)
+    else:
+        tops = np.round(100 * _hills((*peaks, new)).peaks).tolist()
+        changed = tuple(peak for peak in (*peaks, new) if [*peak[:2]] in tops)
+        if new not in changed:
+            raise ValueError("That peak would lie under a higher hill. Make it higher, or place it farther away.")
+    if not 1 <= len(changed) <= MOST_PEAKS:
+        raise ValueError(f"A landscape has from 1 to {MOST_PEAKS} peaks.")
+    return changed

@@ -1,9 +1,11 @@
 """What pruning saves and loses, at every wriggle at once, and whether it beats chance."""
 
 from dataclasses import dataclass, replace
+from itertools import combinations, islice
 
 import numpy as np
 
+from chunkviz.analysis.chance import clear_lead
 from chunkviz.analysis.maps import Drawn, drawn, goal_plane
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.goals import pareto_front
@@ -12,7 +14,7 @@ from chunkviz.project.cache import cached
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import ChunkTree, Study
 
-SEEDS = 30
+SEEDS, MOST_PAIRS = 30, 1000
 _RANDOM_DRAWS = 20
 
 
@@ -86,26 +88,12 @@ def _sweep_of(study: Study, settings: Settings, tree: ChunkTree) -> Sweep:
     return Sweep(leads, needs, needs[tree.leaves][by_need], np.array(kept), pole_needs[soonest], best_pole)
 
 
-@dataclass(frozen=True)
-class Totals:
-    """What an outcome is set against: the table with nothing pruned."""
-
-    rows: int
-    front: int
-    best_score: float
-
-
-def totals(study: Study) -> Totals:
-    return Totals(len(study), len(study.goals().front), study.goals().best_score)
-
-
 @dataclass(frozen=True, eq=False)
 class GoalSpace:
     """A whole tree, its sweep, and the drawn rows on two goals: enough to show pruning at any tolerance."""
 
     tree: ChunkTree
     sweep: Sweep
-    totals: Totals
     drawn: Drawn
     leaves: Array
     """This and the next two have an entry for each drawn row."""
@@ -122,7 +110,6 @@ def goal_space(study: Study, settings: Settings, pair: tuple[str, ...]) -> GoalS
     return GoalSpace(
         whole.whole,
         sweep(study, settings),
-        totals(study),
         drawn(study, goal_plane(study, pair), rows),
         whole.leaves_of(rows),
         goals.scores[rows],
@@ -148,16 +135,13 @@ class TradeOff:
     by_score: Outcome
     by_pareto: Outcome
     now: Outcome
-    totals: Totals
+    unpruned: Outcome
 
 
 def trade_off(study: Study, settings: Settings) -> TradeOff:
     by_score, by_pareto = (sweep(study, replace(settings, rule=rule)) for rule in ("score", "pareto"))
-    wriggles, now = (
-        np.unique(by_score.leaf_needs),
-        sweep(study, settings).at(np.array([study.rule(settings).tolerance])),
-    )
-    return TradeOff(wriggles, by_score.at(wriggles), by_pareto.at(np.zeros(1)), now, totals(study))
+    wriggles, now = np.unique(by_score.leaf_needs), sweep(study, settings).at(study.rule(settings).tolerance)
+    return TradeOff(wriggles, by_score.at(wriggles), by_pareto.at(0), now, by_score.at(np.inf))
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,10 +154,8 @@ class Contest:
 
     @property
     def verdict(self) -> int:
-        """1 if pruning leads by two standard errors and enough to matter, -1 if as far behind, otherwise 0."""
-        gains = self.pruning - self.chance.mean(axis=1)
-        error = gains.std(ddof=1) / len(gains) ** 0.5
-        return int(np.sign(gains.mean())) if abs(gains.mean()) > max(2 * error, self.negligible) else 0
+        """1 if pruning is clearly ahead, -1 if clearly behind, otherwise 0."""
+        return clear_lead(self.pruning - self.chance.mean(axis=1), self.negligible)
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,6 +165,8 @@ class Luck:
     front: Contest
     """The share of the front kept, against as many rows kept at random."""
     evaluations: Array
+    dropped: Array
+    """How many rows, for each seed."""
 
 
 @cached
@@ -193,15 +177,21 @@ def _seed_sweep(study: Study, settings: Settings) -> Sweep:
 def luck(study: Study, settings: Settings, progress: Progress = no_progress) -> Luck:
     goals, tolerance, rng = study.goals(), study.rule(settings).tolerance, np.random.default_rng(0)
     rows, front = len(study), len(goals.front)
-    found, kept, evaluations = np.zeros((3, SEEDS))
+    found, kept, evaluations, dropped = np.zeros((4, SEEDS))
     found_by_chance, kept_by_chance = np.zeros((2, SEEDS, _RANDOM_DRAWS))
     for seed in range(SEEDS):
         outcome = _seed_sweep(study, replace(_any_wriggle(settings), random_state=seed)).at(tolerance)
         found[seed], kept[seed], evaluations[seed] = outcome.best_found, outcome.front, outcome.evaluations
+        dropped[seed] = rows - outcome.rows
         for draw in range(_RANDOM_DRAWS):
             chosen = rng.choice(rows, int(outcome.evaluations), replace=False)
             found_by_chance[seed, draw] = np.fmax.reduce(goals.scores[chosen], initial=0)
         kept_by_chance[seed] = rng.hypergeometric(front, rows - front, outcome.rows, _RANDOM_DRAWS)
         progress((seed + 1) / SEEDS)
     best = Contest(np.nan_to_num(found), found_by_chance, negligible=0.01)
-    return Luck(best, Contest(kept / front, kept_by_chance / front, negligible=0.03), evaluations)
+    return Luck(best, Contest(kept / front, kept_by_chance / front, negligible=0.03), evaluations, dropped)
+
+
+def goal_pairs(study: Study) -> list[tuple[str, ...]]:
+    """The ways to draw the goals: two at a time, or the only one."""
+    return list(islice(combinations(study.table.goals, 2), MOST_PAIRS)) or [tuple(study.table.goals)]

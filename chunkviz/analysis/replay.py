@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from chunkviz.analysis.arenas import KNEE, Arena, Side, Way
+from chunkviz.analysis.chance import clear_lead
 from chunkviz.analysis.cuts import plane_cuts
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.goals import complete, goal_range
@@ -178,9 +178,7 @@ class Trials:
 
     def verdict(self, one: int = 0, other: int = 1) -> int:
         """1 if `other` is ahead by more than chance would give and by enough to matter, -1 if behind, otherwise 0."""
-        gains = self.results[other] - self.results[one]
-        margin = stats.t.ppf(0.975, len(gains) - 1) * gains.std(ddof=1) / len(gains) ** 0.5
-        return int(np.sign(gains.mean())) if abs(gains.mean()) > max(margin, _NEGLIGIBLE * self.perfect) else 0
+        return clear_lead(self.results[other] - self.results[one], _NEGLIGIBLE * self.perfect)
 
 
 def trials(arena: Arena, sides: list[Side], budget: int, progress: Progress = no_progress) -> Trials:

@@ -9,7 +9,7 @@ from chunkviz.charts import base
 from chunkviz.charts.base import Spec
 from chunkviz.charts.palette import ACCENT, GREY, SECOND
 from chunkviz.charts.scatter import Cloud
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 
 METHOD_NAMES = {"guided": "search", "sway": "SWAY", "random": "random"}
 _LOOKS = {"guided": (ACCENT, "solid"), "sway": (SECOND, "dash"), "random": (GREY, "dot")}
@@ -44,10 +44,9 @@ def order_figure(pool: Drawn, run: Run, *, height: int) -> go.Figure:
     return base.figure(
         [cloud.background(np.ones(len(rows), bool), among=0), *after(len(x))],
         height,
-        [{"name": str(count - 1), "data": after(count), "traces": [1, 2]} for count in counts],
+        [{"name": counted(count, "evaluation"), "data": after(count), "traces": [1, 2]} for count in counts],
         annotations=base.sample_note(len(rows), pool.total),
         **base.plane_axes(plane, rows),
-        **base.player(list(map(str, counts)), "evaluations: ", active=len(x) - 1, milliseconds=300),
     )
 
 
@@ -61,5 +60,5 @@ def regret_figure(curves: dict[str, Array], *, height: int) -> go.Figure:
         traces.append(
             base.line(counts, regrets.mean(axis=0), colour, 3, dash, name=METHOD_NAMES[method], hoverinfo="x+y")
         )
-    regret = base.axis("regret: 0 is the best row, 1 the median", range=[-0.02, 1.05])
+    regret = base.axis("regret: 0 is best, 1 the median row", range=[-0.02, 1.05])
     return base.figure(traces, height, xaxis=base.axis("evaluations"), yaxis=regret)

@@ -199,7 +199,7 @@ def stage_html(arena: Arena, replays: Sequence[Replay], seed: int, view: dict[st
         f"<h1>{escape(arena.title)}</h1><p>{escape('. '.join(settings))}. Seed {seed}. Made with chunkviz.</p>"
         '<div id="stage" class="cv-host"></div>'
     )
-    data = {"run": "saved", "stage": stage(arena, replays), "view": view, "distances": True, "foretells": True}
+    data = {"run": "saved", "stage": stage(arena, replays), "view": view, "distances": True}
     data["height"] = "max(30rem, 100vh - 8rem)"
     style = "body { margin: 1rem 1.6rem; } h1 { font-size: 1.5rem; margin: 0; } h1 + p { margin: 0.3rem 0 0.8rem; }"
     return page_html(arena.title, body, {"stage": ("evolve.js", data)}, style)
@@ -217,7 +217,7 @@ def trials_figure(arena: Arena, trials: Trials, *, height: int) -> go.Figure:
     ticks: Spec = {"dtick": 1} if arena.has_peaks else {"tickformat": ".0%"}
     top = trials.perfect
     up = axis(f"{arena.measure} at the end", range=[-0.06 * top, 1.08 * top], fixedrange=True, **ticks)
-    return base.figure(traces, height, xaxis=axis("seed", dtick=1, **_STILL), yaxis=up)
+    return base.figure(traces, height, xaxis=axis("seed", dtick=1, range=base.padded(seeds, 0.06), **_STILL), yaxis=up)
 
 
 def trials_sentence(arena: Arena, trials: Trials) -> str:

@@ -1,13 +1,14 @@
-"""Pruning on the page: goal space, the trade-off and the contest with chance."""
+"""Pruning on the page: goal space, the trade-off and the contest with chance, each verdict beside its chart."""
 
 import numpy as np
 import plotly.graph_objects as go
 
-from chunkviz.analysis.audit import Contest, GoalSpace, TradeOff
+from chunkviz.analysis.audit import Contest, GoalSpace, Luck, Outcome, TradeOff
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, dots, figure, line
 from chunkviz.charts.palette import ACCENT, GREY, INK, LOST, SECOND, node_styles
 from chunkviz.charts.scatter import FAINT, Cloud
+from chunkviz.common import Array, counted
 
 
 def goal_figure(space: GoalSpace, *, tolerance: float, height: int) -> go.Figure:
@@ -28,39 +29,33 @@ def goal_figure(space: GoalSpace, *, tolerance: float, height: int) -> go.Figure
 
 def trade_off_figure(trade: TradeOff, *, height: int) -> go.Figure:
     """Front and best score kept against evaluations: a curve over all wriggles, and one point for the Pareto rule."""
-    totals, wriggles = trade.totals, trade.wriggles
-    traces = []
-    for name, colour, measure in (
-        ("front kept", ACCENT, lambda outcome: outcome.front / totals.front),
-        (
-            "best score kept, as a share of the best",
-            SECOND,
-            lambda outcome: outcome.best_kept / (totals.best_score or 1),
-        ),
-    ):
-        curve, pareto, now = trade.by_score, trade.by_pareto, trade.now
-        hovers = [f"wriggle {w:.3f}: {share:.0%}" for w, share in zip(wriggles, measure(curve), strict=True)]
+    whole, curve = trade.unpruned, trade.by_score
+
+    def shares(outcome: Outcome) -> Array:
+        return np.array([outcome.front / whole.front, outcome.best_kept / (whole.best_kept or 1)])
+
+    looks, traces = {"front kept": (ACCENT, "solid"), "best score kept, as a share of the best": (SECOND, "dash")}, []
+    for (name, (colour, dash)), kept in zip(looks.items(), shares(curve), strict=True):
+        hovers = [f"wriggle {wriggle:.3f}: {share:.0%}" for wriggle, share in zip(trade.wriggles, kept, strict=True)]
         style: Spec = {"mode": "lines+markers", "marker": {"size": 4}, "hovertext": hovers, "hoverinfo": "text"}
-        traces += [
-            line(
-                curve.evaluations,
-                measure(curve),
-                colour,
-                2.5,
-                "solid" if colour == ACCENT else "dash",
-                name=name,
-                **style,
-            ),
-            dots(
-                pareto.evaluations, measure(pareto), colour, 20, marker={"symbol": "diamond"}, hovertext=["Pareto rule"]
-            ),
-            base.landmarks((now.evaluations, measure(now)), size=11),
-        ]
-    traces[1] |= {"name": "Pareto rule", "showlegend": True}
-    traces[2] |= {"name": "your setting", "showlegend": True}
-    traces.sort(key=lambda trace: "line" not in trace)
-    return figure(
-        traces, height, xaxis=axis("evaluations", rangemode="tozero"), yaxis=axis(tickformat=".0%", range=[-0.04, 1.06])
+        traces.append(line(curve.evaluations, kept, colour, 2.5, dash, name=name, **style))
+    diamond = {"symbol": "diamond-open", "line": {"width": 2.5}}
+    traces += [
+        dots([trade.by_pareto.evaluations] * 2, shares(trade.by_pareto), INK, 22, marker=diamond, name="Pareto rule"),
+        base.landmarks(([trade.now.evaluations] * 2, shares(trade.now)), size=11, name="your setting"),
+    ]
+    across = axis("evaluations", rangemode="tozero", **({"dtick": 1} if whole.evaluations < 10 else {}))
+    return figure(traces, height, xaxis=across, yaxis=axis(tickformat=".0%", range=[-0.04, 1.06]))
+
+
+def trade_off_sentence(trade: TradeOff) -> str:
+    now, whole = trade.now, trade.unpruned
+    if now.rows == whole.rows:
+        can_prune = trade.by_score.rows[0] < whole.rows
+        return "Your setting drops nothing." if can_prune else "No wriggle drops anything at these settings."
+    return (
+        f"Your setting takes {counted(int(now.evaluations), 'evaluation')}, and keeps {now.front:,} of the "
+        f"{counted(int(whole.front), 'front row')}. Dropping nothing takes {whole.evaluations:,}."
     )
 
 
@@ -74,10 +69,32 @@ def contest_figure(contest: Contest, *, title: str, tick_format: str, height: in
     spread = 1 + np.linspace(-0.22, 0.22, len(contest.pruning))
     traces.append(dots(contest.pruning, spread, ACCENT, 6, hovertext=[f"seed {at}" for at in range(len(spread))]))
     everything = np.append(contest.pruning, np.quantile(contest.chance, [0.1, 0.9]))
+    ends = np.clip(base.padded(everything), -0.02, 1.02).tolist()  # both measures run from 0 to 1
     return figure(
         traces,
         height,
         barmode="overlay",
-        xaxis=axis(title, tickformat=tick_format, range=base.padded(everything), fixedrange=True),
+        xaxis=axis(title, tickformat=tick_format, range=ends, fixedrange=True),
         yaxis=axis(tickvals=[0, 1], ticktext=["random", "pruning"], range=[-0.6, 1.6], showgrid=False, fixedrange=True),
+    )
+
+
+def luck_verdict(luck: Luck) -> str:
+    if not luck.dropped.any():
+        return "Nothing is pruned at these settings, with any seed"
+    verdicts = {luck.found.verdict, luck.front.verdict}
+    if 1 in verdicts:
+        return (
+            "A mixed result" if -1 in verdicts else "Not luck" if verdicts == {1} else "Better than chance in one way"
+        )
+    return "Worse than chance" if -1 in verdicts else "No better than chance"
+
+
+def luck_sentence(luck: Luck) -> str:
+    found = ("about as good a row as", "a better row than", "a worse row than")[luck.found.verdict]
+    front = ("about as much of the front as", "more of the front than", "less of the front than")[luck.front.verdict]
+    return (
+        f"Over {len(luck.evaluations)} seeds, pruning finds **{found}** random evaluation does "
+        f"(score {luck.found.pruning.mean():.2f} against {luck.found.chance.mean():.2f}), and keeps **{front}** "
+        f"random choice does ({luck.front.pruning.mean():.0%} against {luck.front.chance.mean():.0%})."
     )

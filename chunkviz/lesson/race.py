@@ -25,7 +25,7 @@ from chunkviz.project.study import Study
 
 SIZES = tuple(2**power for power in range(5, 15))
 REFINE = 3
-_LEAST_LAPS = 3
+_LEAST_LAPS, _LEAST_RUNS = 3, 5
 _QUICK_SECONDS, _TIMING_SECONDS = 0.2, 0.02
 _CANOPY_ROUNDS, _CANOPY_LOOSENESS = 5, 1.5
 
@@ -45,9 +45,9 @@ Race = dict[str, list[Lap]]
 
 
 def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of as many runs as fit in a moment; a short job runs at least twice."""
+    """The best of as many runs as fit in a moment; a short job runs several times, since a busy server delays some."""
     times: list[float] = []
-    while sum(times) < _TIMING_SECONDS or (len(times) < 2 and times[0] < _QUICK_SECONDS):
+    while sum(times) < _TIMING_SECONDS or (len(times) < _LEAST_RUNS and sum(times) < _QUICK_SECONDS):
         started = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - started)

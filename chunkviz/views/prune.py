@@ -1,7 +1,6 @@
 """Prune's live view: four numbers, the tree before and after, and the rows on two goals."""
 
 from dataclasses import replace
-from itertools import combinations, islice
 
 import numpy as np
 
@@ -25,7 +24,7 @@ def view(project: Project, saved: bool = False, hint: str = "") -> View:
     """`hint` is said for as long as the sliders stay where they are."""
     study, settings, views = project.study, replace(project.settings, prune=True), project.choices.views
     reach, goals = reach_of(study, settings, everything=saved), study.table.goals
-    pairs: list[tuple[str, ...]] = list(islice(combinations(goals, 2), 1000)) or [tuple(goals)]
+    pairs = audit.goal_pairs(study)
     pair = own_view(views, "prune", "pair", 0, *range(len(pairs)))
     tree, path = reached(study, reach), own_view(views, "prune", "cut", "")
     splits = {*tree.lineage(tree.find(path))[:-1], *(largest_splits(tree, parts.SAVED_SPLITS) if saved else ())}
@@ -48,6 +47,8 @@ def _points(study: Study, reach: Reach, pair: tuple[str, ...]) -> Part:
     on_front = np.isin(rows, study.goals().front)
     edge = np.searchsorted(rows, audit.front_edge(study, rows[on_front], pair))
     marks = {"onFront": packed(on_front, "u1"), "edge": edge.tolist(), "axes": base.plane_axes(plane, rows)}
+    # With more goals, some of the front lies off the line, which then needs a name.
+    marks["edgeName"] = "front of these 2 goals" * (len(study.table.goals) > 2)
     return Part.of(parts.cloud(study, reach, rows, plane[0].values[rows], plane[1].values[rows]) | marks)
 
 

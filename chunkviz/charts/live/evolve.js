@@ -16,7 +16,6 @@ import { Echoes, Player } from "./player.js";
  * @property {View} view
  * @property {string} height in CSS
  * @property {boolean} distances whether their count is shown
- * @property {boolean} [foretells] the curves show faintly what is still to come
  * @property {boolean} [locked] a question comes first, and the run plays once it is answered
  * @property {boolean} [placing] a click places a peak
  */
@@ -89,7 +88,7 @@ class Theatre {
 
   /** @param {boolean} [inFull] drawn by Plotly, which is slower, but can be clicked and saved */
   show(inFull = false) {
-    const { stage, placing } = this.data, at = this.stops[this.player.at], ink = getComputedStyle(this.root).color;
+    const { stage } = this.data, at = this.stops[this.player.at], ink = getComputedStyle(this.root).color;
     const generations = stage.sides.map((side) => new Generation(stage, side, at));
     this.player.label(`${whole(at)} of ${whole(this.stops[this.stops.length - 1])} evaluations`);
     const [side, id] = this.who.split("-"), chosen = generations[SIDES.indexOf(side)], row = chosen?.find(Number(id));
@@ -101,7 +100,7 @@ class Theatre {
       title.replaceChildren(name, element("span", {}, when), element("small", {}, generation.side.says));
       key.textContent = generation.side.key;
       const marks = generation === chosen && row !== undefined ? generation.marks(row, ink) : [];
-      const data = [...stage.ground.data, ...(placing ? [] : [...generation.traces(ink), ...marks])];
+      const data = [...stage.ground.data, ...generation.traces(ink), ...marks];
       return { chart, figure: { data, layout: stage.ground.layout } };
     });
     const curves = this.scores.map(({ title, numbers, chart }, index) => {
@@ -114,7 +113,7 @@ class Theatre {
         const count = Array.from(trace.x).filter((evaluations) => evaluations <= at).length;
         return { ...trace, x: trace.x.slice(0, count), y: trace.y.slice(0, count) };
       });
-      const toCome = this.data.foretells ? data.map((trace) => ({ ...trace, line: { ...trace.line, color: `${trace.line.color}38` } })) : [];
+      const toCome = this.data.locked ? [] : data.map((trace) => ({ ...trace, line: { ...trace.line, color: `${trace.line.color}38` } }));
       return { chart, figure: { data: [...toCome, ...soFar], layout } };
     });
     return Promise.all([...maps, ...curves].map(({ chart, figure }) =>
@@ -129,7 +128,7 @@ class Theatre {
 
   /** @param {[string, string] | null} story */
   tell(story) {
-    const { stage, placing, locked } = this.data, ticks = stage.peaks.length ? " The number by a ✓ counts those nearest to it." : "";
+    const { stage, placing, locked } = this.data, ticks = stage.peaks.length ? " “✓ 12” means held, with 12 individuals nearest to it." : "";
     const [opening, rest] = placing
       ? ["Click a map to place a peak, or click a peak to take it away.", ""]
       : story ?? [locked ? "Make your prediction, and the run will play." : "Click a dot to see why it lived or died.", stage.meaning + ticks];

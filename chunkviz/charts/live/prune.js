@@ -5,7 +5,7 @@ import { branchLooks, dots, lit, omissions, poles } from "./cloud.js";
 import { counted, element, whole } from "./dom.js";
 import { link, mounting } from "./link.js";
 import { DARK, figure, GREY, INK, LOST } from "./style.js";
-import { term } from "./terms.js";
+import { explained, term } from "./terms.js";
 import { PRUNED, pruningAt } from "./trim.js";
 import { heading, View } from "./view.js";
 
@@ -42,7 +42,7 @@ function goalFigure(cloud, kept, cut, pair, box) {
   const along = (/** @type {Numbers} */ values) => cloud.edge.map((/** @type {number} */ at) => values[at]);
   return figure([
     ...dots(cloud, looks, (at) => (leaves[at] === cut ? looks.length - 1 : isLost(at) ? 0 : 1 + tree.part.look[leaves[at]])),
-    { type: "scatter", mode: "lines", x: along(cloud.x), y: along(cloud.y), line: { color: INK, width: 1.5 } },
+    { type: "scatter", mode: "lines", x: along(cloud.x), y: along(cloud.y), line: { color: INK, width: 1.5 }, ...(cloud.edgeName && { name: cloud.edgeName, showlegend: true }) },
     ...dots(cloud, front, (at) => (cloud.onFront[at] ? Number(isLost(at)) : -1)),
     ...(pair ? [poles(cloud, pair.map(({ x }) => x ?? NaN), pair.map(({ y }) => y ?? NaN), 19)] : []),
   ], {
@@ -122,15 +122,16 @@ class Prune extends View {
   /** @param {Shape} kept */
   #count(kept) {
     const { stakes } = this.parts, { rows, evaluations, front, best } = kept.outcome(stakes), total = this.tree.size[0];
-    /** @type {[(Node | string)[], string, string][]} */
+    const ideal = explained(`2·log₂N = ${Math.round(2 * Math.log2(total))}`, "The cost for N rows if every split dropped a half, all the way down to one row: two evaluations a level.");
+    /** @type {[(Node | string)[], string, ...(Node | string)[]][]} */
     const numbers = [
       [["Rows kept"], whole(rows), `of ${whole(total)}`],
-      [[term("evaluation", "Evaluations")], whole(evaluations), `of ${whole(total)} · 2·log₂N = ${Math.round(2 * Math.log2(total))}`],
+      [[term("evaluation", "Evaluations")], whole(evaluations), `of ${whole(total)} · `, ideal],
       [[term("front", "Front"), " rows kept"], whole(front), `of ${whole(stakes.front[0])}`],
       [["Best ", term("score"), " kept"], Number.isFinite(best) ? best.toFixed(2) : "none", `the table's best is ${stakes.best[0].toFixed(2)}`],
     ];
-    this.#numbers.replaceChildren(...numbers.map(([name, value, beside]) =>
-      element("div", {}, element("div", {}, ...name), element("output", { "aria-live": "off" }, value), element("span", { class: "cv-quiet" }, beside))));
+    this.#numbers.replaceChildren(...numbers.map(([name, value, ...beside]) =>
+      element("div", {}, element("div", {}, ...name), element("output", { "aria-live": "off" }, value), element("span", { class: "cv-quiet" }, ...beside))));
   }
 
   /** @param {Spec} values */
@@ -141,7 +142,9 @@ class Prune extends View {
       ? ["At each split, a half is dropped if its ", term("pole"), "'s score is more than ", term("wriggle"), " below the other's. "]
       : ["At each split, a half is dropped if its ", term("pole"), " is beaten outright by the other. "];
     const isPruned = this.#kept.leaves.length > this.#kept.kept;
-    const next = isPruned ? "Click a ✕ or a grey row to see the cut behind it." : `Nothing is pruned. Lower ${isByScore ? "wriggle or " : ""}depthMin.`;
+    const levers = [isByScore && values.wriggle > 0 && "wriggle", values.depthMin > 0 && "depthMin"].filter(Boolean).join(" or ");
+    const idle = this.#all.kept < 2 ? "Nothing is split, so nothing can be pruned." : `Nothing is pruned.${levers && ` Try a lower ${levers}.`}`;
+    const next = isPruned ? "Click a ✕ or a grey row to see the cut behind it." : idle;
     return [element("p", {}, ...(isAsSent && this.facts.hint ? [`${this.facts.hint} `] : how), next)];
   }
 

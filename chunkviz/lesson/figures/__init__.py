@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from chunkviz.charts.base import Spec, figure
 from chunkviz.charts.palette import INK
 
-HEIGHT = 585
+HEIGHT, ROOM = 552, (740, 505)
+"""On a 1280×720 screen: a slide's height, and the least room that its chart has, which is above a player."""
 _TYPE = {"size": 18, "color": INK}
 
 

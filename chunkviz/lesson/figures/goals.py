@@ -77,7 +77,8 @@ def two_ways_figure(drawn: Drawn, shortlists: Mapping[str, Shortlist]) -> go.Fig
             style = option_style(card.letter)
             marker = {"symbol": SYMBOLS[style]}
             traces.append(cloud.trace(np.isin(rows, card.option.members), COLOURS[style], 8, marker=marker, **refs))
-        layout[f"xaxis{at}"] = axes["xaxis"] | {"domain": [0.52 * at - 0.52, 0.52 * at - 0.04]}
+        title_in_two = axis(axes["xaxis"]["title"]["text"].replace(" · ", "<br>"))  # or they collide on a phone
+        layout[f"xaxis{at}"] = axes["xaxis"] | title_in_two | {"domain": [0.52 * at - 0.52, 0.52 * at - 0.04]}
         notes.append(base.page_note(f"<b>{title}</b>", 0.52 * at - 0.28, 1, xanchor="center", yanchor="bottom"))
     return slide(traces, annotations=notes, margin={"l": 4, "r": 4, "t": 34, "b": 4}, yaxis=axes["yaxis"], **layout)
 
@@ -105,6 +106,7 @@ def halves_figure(space: GoalSpace, *, tolerance: float) -> go.Figure:
     tree, rows, plane = space.tree, space.drawn.rows, space.drawn.plane
     cloud, traces, notes = Cloud.of(space.drawn), [], base.sample_note(len(rows), space.drawn.total)
     poles = [tree.splits.west[0], tree.splits.east[0]]
+    upper = poles[int(plane[1].values[poles].argmax())]
     for name, half, pole in zip(("west", "east"), (tree.left[0], tree.right[0]), poles, strict=True):
         style = path_style(tree.path(half))
         marker = {"symbol": SYMBOLS[style], "opacity": FAINT if space.sweep.needs[half] > tolerance else 0.9}
@@ -120,6 +122,7 @@ def halves_figure(space: GoalSpace, *, tolerance: float) -> go.Figure:
         x, y = (side.values[pole] for side in plane)
         anchor = "left" if x < np.mean(base.padded(cloud.x)) else "right"
         text = f"<b>{name}: {space.scores[np.searchsorted(rows, pole)]:.2f}</b>"
-        notes.append(base.tag(text, x, y, xanchor=anchor, xshift=16 if anchor == "left" else -16))
+        beside: Spec = {"xanchor": anchor, "xshift": 16 if anchor == "left" else -16}
+        notes.append(base.tag(text, x, y, yanchor="bottom" if pole == upper else "top", **beside))
     traces.append(landmarks((side.values[poles] for side in plane), size=22))
     return slide(traces, annotations=notes, **base.plane_axes(plane, rows))

@@ -9,7 +9,7 @@ from chunkviz.charts.base import Spec, hidden, tag
 from chunkviz.charts.palette import INK
 from chunkviz.common import Array
 
-_PIXELS = np.array([720, 530])
+_PIXELS = np.array([720, 500])
 _LETTER, _LINE, _MARKER, _LEADER = 9.5, 28, 20, 40
 _TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _MOVES = np.vstack([radius * np.column_stack([np.sin(_TURNS), np.cos(_TURNS)]) for radius in range(0, 300, 7)])

@@ -48,7 +48,7 @@ def race_figure(race: Race, measure: str) -> go.Figure:
 
 def across(names: list[str], traces: list[Spec], title: str, **more: Any) -> go.Figure:
     rows = axis(tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False)
-    return slide(traces, xaxis=axis(title, **more), yaxis=rows)
+    return slide(traces, xaxis=axis(title, **more), yaxis=rows | {"ticklabelstandoff": 8})
 
 
 def quality_figure(race: Race, revealed: bool) -> go.Figure:
@@ -61,7 +61,7 @@ def quality_figure(race: Race, revealed: bool) -> go.Figure:
     text: Spec = {"text": [f"{share:.1%}" for share in loose], "textposition": "outside", "cliponaxis": False}
     trace = bars(loose, list(range(len(loose))), [_LOOKS[name][0] for name in race], orientation="h", width=0.6, **text)
     trace |= {} if revealed else {"x": [0] * len(loose), "text": ["?"] * len(loose)}
-    return across(names, [trace], "looseness (shorter is better)", range=[0, 1.2 * max(loose) or 1], tickformat=".0%")
+    return across(names, [trace], "looseness<br>shorter is better", range=[0, 1.2 * max(loose) or 1], tickformat=".0%")
 
 
 def cosines_figure(cosines: Mapping[str, Array]) -> go.Figure:
@@ -70,7 +70,7 @@ def cosines_figure(cosines: Mapping[str, Array]) -> go.Figure:
         for at, values in enumerate(cosines.values())
     ]
     names = [f"{base.literal(name, 20)}: <b>{values.mean():.2f}</b>" for name, values in cosines.items()]
-    return across(names, traces, "cosine: 1 is the same direction, 0 a right angle", range=[-0.03, 1.03])
+    return across(names, traces, "1 is the same direction,<br>and 0 a right angle", range=[-0.03, 1.03])
 
 
 def mending_figure(results: Mapping[str, tuple[float, float]], refine: int, revealed: bool) -> go.Figure:
@@ -91,4 +91,4 @@ def mending_figure(results: Mapping[str, tuple[float, float]], refine: int, reve
             (refined, 0.19, ACCENT, f"refined {refine} times"),
         )
     ]
-    return across(list(results), traces[: 1 + revealed], "each test's own measure: 1 is perfect", range=[0, 1.12])
+    return across(list(results), traces[: 1 + revealed], "each test's own measure<br>1 is perfect", range=[0, 1.12])

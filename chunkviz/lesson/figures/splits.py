@@ -15,7 +15,7 @@ from chunkviz.charts import base
 from chunkviz.charts import tree as trees
 from chunkviz.charts.base import Spec, dots, hidden, landmarks, line, segments
 from chunkviz.charts.forest import cut_lines
-from chunkviz.charts.palette import ACCENT, COLOURS, GREY, INK, SECOND, SYMBOLS, node_styles, path_colour
+from chunkviz.charts.palette import ACCENT, COLOURS, GREY, GRID, INK, SECOND, SYMBOLS, node_styles, path_colour
 from chunkviz.charts.scatter import histogram
 from chunkviz.common import Array, counted
 from chunkviz.engine.tree import Status
@@ -23,7 +23,9 @@ from chunkviz.lesson.anatomy import Anatomy, Deepening
 from chunkviz.lesson.figures import slide
 from chunkviz.lesson.figures.labels import Canvas, Label
 
-_MOST_TRACE_LINES, _MOST_LARGE_BADGES = 22, 40
+_MOST_TRACE_LINES, _MOST_LARGE_BADGES = 21, 40
+_TRACE_LETTER = 0.023
+"""The share of a slide's width that one letter of the trace takes, on a phone."""
 _SLATE = "#667085"
 
 
@@ -154,6 +156,7 @@ def growth_figure(partition: Partition) -> go.Figure:
     tree, nodes, lower = partition.tree, np.arange(len(partition.tree)), {"xaxis": "x2", "yaxis": "y2"}
     splits = sorted(partition.cuts, key=lambda node: tree.depth[node])
     lines, places = trace(tree), tree.places()
+    edge = max(0.5, 1 - _TRACE_LETTER * max(map(len, lines)))
 
     def after(count: int) -> tuple[list[Spec], list[Spec]]:
         exists = (nodes == 0) | np.isin(tree.parent, splits[:count])
@@ -166,7 +169,7 @@ def growth_figure(partition: Partition) -> go.Figure:
         shown = [lines[node] for node in nodes[exists]]
         text = "<br>".join(shown[:_MOST_TRACE_LINES] + ["…"] * (len(shown) > _MOST_TRACE_LINES))
         look: Spec = {"xanchor": "left", "yanchor": "top", "align": "left", "font": {"family": "monospace", "size": 17}}
-        return [_coloured(partition, holders), cuts, bars], [base.page_note(text, 0.72, 1, **look)]
+        return [_coloured(partition, holders), cuts, bars], [base.page_note(text, edge, 1, **look)]
 
     stages = [after(count) for count in range(len(splits) + 1)]
     frames = [
@@ -174,9 +177,9 @@ def growth_figure(partition: Partition) -> go.Figure:
         for at, (data, notes) in enumerate(stages)
     ]
     x, y = trees.icicle_axes(tree, nodes)
-    layout = true_to_scale(partition.points, domain=(0, 0.68), up=(0.26, 1))
+    layout = true_to_scale(partition.points, domain=(0, edge - 0.03), up=(0.26, 1))
     layout |= {
-        "xaxis2": x | {"domain": [0.02, 0.66], "anchor": "y2"},
+        "xaxis2": x | {"domain": [0.02, edge - 0.05], "anchor": "y2"},
         "yaxis2": hidden(range=y["range"], domain=[0, 0.24], anchor="x2"),
     }
     return slide(stages[0][0], frames, annotations=stages[0][1], **layout)
@@ -243,8 +246,8 @@ def pair_figure(titles: tuple[str, str], first: Partition, second: Partition | N
     for at, (title, partition) in enumerate(zip(titles, (first, second), strict=True)):
         suffix, middle = "2" * at, 0.24 + 0.52 * at
         refs: Spec = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
-        layout |= true_to_scale((second or first).points, suffix, (middle - 0.24, middle + 0.24), (0.05, 0.85))
-        notes.append(base.page_note(f"<b>{title}</b>", middle, 0.86, xanchor="center", yanchor="bottom"))
+        layout |= true_to_scale((second or first).points, suffix, (middle - 0.24, middle + 0.24), (0, 0.92))
+        notes.append(base.page_note(f"<b>{title}</b>", middle, 0.93, xanchor="center", yanchor="bottom"))
         if partition is None:
             notes.append(base.page_note("?", middle, 0.46, xanchor="center", font={"size": 110}, opacity=0.3))
             continue
@@ -255,4 +258,5 @@ def pair_figure(titles: tuple[str, str], first: Partition, second: Partition | N
         traces += [points, cut_lines(partition, list(partition.cuts)) | refs]
         if len(partition.points) > len(first.points):
             traces.append(landmarks(partition.points[-1:].T, ["outlier"], 16, **refs))
-    return slide(traces, annotations=notes, **layout)
+    divider = {"type": "line", "xref": "paper", "yref": "paper", "x0": 0.5, "x1": 0.5, "y0": 0, "y1": 1}
+    return slide(traces, annotations=notes, shapes=[divider | {"line": {"color": GRID, "width": 2}}], **layout)

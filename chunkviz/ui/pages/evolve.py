@@ -1,11 +1,9 @@
 """The Evolve page: two populations on one landscape, from the same start."""
 
-import math
-
 import streamlit as st
 
 from chunkviz.analysis import arenas, replay
-from chunkviz.analysis.arenas import ARENAS, FOR_FRONTS, FOR_PEAKS, MOST_PEAKS, OWN, Arena, Side
+from chunkviz.analysis.arenas import ARENAS, FOR_FRONTS, FOR_PEAKS, OWN, Arena, Side
 from chunkviz.charts import evolution
 from chunkviz.ui import chart, downloads, params, sources, widgets
 from chunkviz.ui.pages import evolve_stage
@@ -35,7 +33,7 @@ PARAMS = {
     "view": choice("watch", "luck"),
     **evolve_stage.PARAMS,
 }
-_HEIGHT, _PEAK_REACH = 490, 4
+_HEIGHT = 490
 
 
 def show() -> None:
@@ -45,7 +43,7 @@ def show() -> None:
     staging = Staging(arena, sides, params.get("evaluations"), params.get("runSeed"))
     bar = st.container(horizontal=True, vertical_alignment="center")
     is_placing = key == OWN and params.get("placing") and params.get("view") == "watch"
-    for column, name, side in zip(st.columns(2, gap="large"), _SIDES, sides, strict=True):
+    for column, name, side in zip(st.columns(2, gap="medium"), _SIDES, sides, strict=True):
         with column, st.container(horizontal=True):
             if not is_placing:
                 _knobs(arena, name, side)
@@ -133,26 +131,11 @@ def _knobs(arena: Arena, name: str, side: Side) -> None:
 
 
 def _toggle_peak(x: float, y: float) -> None:
-    """Take away the peak at this place, or put one there."""
-    peaks, place = params.get("peaks"), (round(100 * x), round(100 * y))
-    nearest = min(peaks, key=lambda peak: math.dist(peak[:2], place))
-    if math.dist(nearest[:2], place) <= _PEAK_REACH:
-        changed = tuple(peak for peak in peaks if peak != nearest)
-    else:
-        changed = (*peaks, (*place, round(100 * params.get("peakHeight")), round(100 * params.get("peakWidth"))))
-    if not 1 <= len(changed) <= MOST_PEAKS:
-        params.complain(f"A landscape has from 1 to {MOST_PEAKS} peaks.")
-    elif len(changed) > len(peaks) and _is_buried(changed):
-        params.complain("That peak would lie under a higher hill. Make it higher, or place it farther away.")
-    else:
-        params.put(peaks=changed, at=None, who="")
-
-
-def _is_buried(peaks: tuple[arenas.Peak, ...]) -> bool:
-    x, y, height, _ = peaks[-1]
-    return any(
-        top * math.exp(-(math.dist((x, y), at) ** 2) / (2 * width**2)) >= height for *at, top, width in peaks[:-1]
-    )
+    peak = tuple(round(100 * share) for share in (x, y, params.get("peakHeight"), params.get("peakWidth")))
+    try:
+        params.put(peaks=arenas.toggled(params.get("peaks"), peak), at=None, who="")
+    except ValueError as error:
+        params.complain(str(error))
 
 
 def _luck(staging: Staging) -> None:

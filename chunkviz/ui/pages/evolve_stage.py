@@ -63,10 +63,8 @@ def show(
         "run": run,
         "view": view(start),
         "locked": locked,
-        "foretells": not locked,
         "placing": bool(on_peak),
         "distances": distances,
+        "height": chart.filling(height),
     }
-    chart.mount(
-        "evolve.js", f'{{"stage":{stage},{json.dumps(rest | {"height": chart.filling(height)})[1:]}', key, answer
-    )
+    chart.mount("evolve.js", f'{{"stage":{stage},{json.dumps(rest)[1:]}', key, answer)

@@ -26,6 +26,7 @@ from chunkviz.ui.pages.lesson import (
 )
 from chunkviz.ui.param_kinds import flag, number
 
+QUESTION = "What is a niche, and how are niches found?"
 CHAPTERS: dict[str, Sequence[Step]] = {
     "One number hides the choice": choice.ONE_NUMBER,
     "Niches": choice.NICHES,
@@ -59,7 +60,7 @@ def show() -> None:
     chapter = params.get("chapter")
     place = chapter, min(params.get("step"), len(list(CHAPTERS.values())[chapter - 1]))
     own = _bar(place)
-    text, beside = st.columns([5, 8], gap="large")
+    text, beside = st.columns([5, 8], gap="medium")
     with beside:
         with st.container():
             screen, shown = picture.prepared(STEPS[place], own)
@@ -84,8 +85,8 @@ def _bar(place: tuple[int, int]) -> Study | None:
     places, (chapter, step) = list(STEPS), place
     at, titles = places.index(place), {n: f"{n}. {title}" for n, title in enumerate(CHAPTERS, 1)}
     study, own = sources.study(), False
-    with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.select("chapter", "Chapter", titles, setter=_go, label_visibility="collapsed", width=270)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        widgets.select("chapter", "Chapter", titles, setter=_go, label_visibility="collapsed", width=268)
         st.markdown(f"Step {step} of {sum(c == chapter for c, _ in places)}", width="content")
         if chapter in _OWN_CHAPTERS:
             usable = len(study) >= _LEAST_OWN_ROWS and bool(flat_points(study).any())
@@ -94,15 +95,16 @@ def _bar(place: tuple[int, int]) -> Study | None:
                 if usable
                 else f"It needs {_LEAST_OWN_ROWS} rows that are not all alike."
             )
-            own = widgets.toggle("own", "Use my table", disabled=not usable, help=help_)
-            widgets.words(study.table.name[:24], quiet=True)
+            if own := widgets.toggle("own", "Use my table", disabled=not usable, help=help_):
+                widgets.words(study.table.name[:24], quiet=True)
         st.space("stretch")
-        answers.menu()
-        st.button("Back", on_click=_go, args=places[at - 1], disabled=not at, width=90)
-        if at + 1 < len(places):
-            st.button("Next", on_click=_go, args=places[at + 1], type="primary", width=90)
-        elif st.button("On to the Evolve page", type="primary"):
-            st.switch_page(st.session_state["pages"]["evolve"])
+        with st.container(horizontal=True, width="content"):
+            answers.menu()
+            st.button("Back", on_click=_go, args=places[at - 1], disabled=not at, width=90)
+            if at + 1 < len(places):
+                st.button("Next", on_click=_go, args=places[at + 1], type="primary", width=90)
+            elif st.button("On to the Evolve page", type="primary"):
+                st.switch_page(st.session_state["pages"]["evolve"])
     return study if own else None
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from chunkviz.analysis import audit
 from chunkviz.charts import pruning as charts
-from chunkviz.charts.wording import luck_sentence, uncounted
+from chunkviz.charts.wording import uncounted
 from chunkviz.commands.code import Code
 from chunkviz.engine.tree import Status
 from chunkviz.project.settings import Settings
@@ -23,7 +23,7 @@ QUESTION = "What does pruning save, and what does it lose?"
 PARAMS = {
     "view": tab("live", "sweep", "trade-off", "luck", "search"),
     "cut": path(),
-    "pair": number(int, 0, 0, 999),
+    "pair": number(int, 0, 0, audit.MOST_PAIRS - 1),
 } | prune_search.PARAMS
 _VIEWS = {
     "live": "Live",
@@ -32,6 +32,7 @@ _VIEWS = {
     "search": "Search on a budget",
 }
 _HEIGHT = 514
+_FRONT = "The front is the rows that no other row beats outright."
 
 
 def _controls() -> tuple[str, ...]:
@@ -102,35 +103,38 @@ def _count_note(study: Study, settings: Settings) -> str:
 
 
 def _trade_off(study: Study, settings: Settings) -> None:
+    trade = audit.trade_off(study, settings)
+    st.markdown(f"#### {charts.trade_off_sentence(trade)}", anchors=False)
     widgets.heading("What each evaluation buys", "every wriggle from 0, on the left, to no pruning, on the right")
-    chart.show(charts.trade_off_figure(audit.trade_off(study, settings), height=470), "trade_off")
-    widgets.words(_count_note(study, settings), quiet=True)
+    chart.show(charts.trade_off_figure(trade, height=405), "trade_off")
+    pareto = "The Pareto rule has no wriggle: it drops a half whose pole is beaten outright."
+    widgets.words(f"{_FRONT} {pareto} {_count_note(study, settings)}", quiet=True)
 
 
 def _luck(study: Study, settings: Settings) -> None:
     with widgets.progress(f"Pruning with {audit.SEEDS} seeds") as progress:
         luck = audit.luck(study, settings, progress)
     if not luck.evaluations.any():
-        st.info(luck_sentence(luck))
+        st.info("Nothing was evaluated, so there is nothing to compare: the tree has no split at depthMin or below it.")
         return
-    st.markdown(f"#### {luck_sentence(luck)}", anchors=False)
+    st.markdown(f"#### {charts.luck_verdict(luck)}\n{charts.luck_sentence(luck)}", anchors=False)
     left, right = st.columns(2, gap="medium")
     with left:
         widgets.heading("Best row found", f"with {luck.evaluations.mean():,.0f} evaluations on average")
         chart.show(
-            charts.contest_figure(luck.found, title="best score among evaluated rows", tick_format=".2f", height=380),
+            charts.contest_figure(luck.found, title="best score among evaluated rows", tick_format=".2f", height=345),
             "best_found",
             grow=1,
         )
     with right:
         widgets.heading("Front kept", "with as many rows kept")
         chart.show(
-            charts.contest_figure(luck.front, title="share of the front kept", tick_format=".0%", height=380),
+            charts.contest_figure(luck.front, title="share of the front kept", tick_format=".0%", height=345),
             "front_kept",
             grow=1,
         )
     legend = (
-        "Each dot is a seed, each band the middle 80%, each stroke the mean. "
+        "Each dot is a seed, which is another random start; each band is the middle 80%, and each stroke the mean. "
         "A row kept but never evaluated is not counted as found."
     )
     widgets.words(f"{legend} {_count_note(study, settings)}", quiet=True)

@@ -1,10 +1,8 @@
 """Prune's tab "Search on a budget": the search, shown on a table whose answers are known."""
 
-from itertools import combinations, islice
-
 import streamlit as st
 
-from chunkviz.analysis import budget, maps
+from chunkviz.analysis import audit, budget, maps
 from chunkviz.charts import budget as budget_charts
 from chunkviz.charts.run_words import cells_sentence
 from chunkviz.common import counted, ordinal
@@ -12,17 +10,17 @@ from chunkviz.engine.goals import complete
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.ui import chart, widgets
+from chunkviz.ui.film import Film
 from chunkviz.ui.param_kinds import number
 
 PARAMS = {"budget": number(int, 32, 4, budget.STAGES[-1])}
+_HEIGHT, _PACE = 350, 300
 
 
 def _pair(study: Study) -> tuple[str, ...]:
-    goals = study.table.goals
-    if len(goals) <= 2:
-        return tuple(goals)
-    pairs = list(islice(combinations(goals, 2), 1000))
-    titles = {at: f"{x} × {y}" for at, (x, y) in enumerate(pairs)}
+    if len(pairs := audit.goal_pairs(study)) == 1:
+        return pairs[0]
+    titles = dict(enumerate(map(" × ".join, pairs)))
     return pairs[widgets.select("pair", "Goals shown", titles, label_visibility="collapsed", width=280)]
 
 
@@ -35,7 +33,7 @@ def show(study: Study, settings: Settings) -> None:
         widgets.page_link("data", "Choose roles on the Data page", icon=":material/table:")
         return
     searched, lacking = len(budget.pool(study)), int((~complete(study.goals().values)).sum())
-    controls, verdict = st.columns([1, 2], gap="medium", vertical_alignment="center")
+    controls, verdict = st.columns([1, 3], gap="medium", vertical_alignment="center")
     with controls:
         allowed = widgets.slider(
             "budget", "budget: evaluations allowed", help="The search may look at the goals of this many rows."
@@ -48,15 +46,17 @@ def show(study: Study, settings: Settings) -> None:
         f"{budget_charts.METHOD_NAMES[method]} **{regrets[:, -1].mean():.2f}**" for method, regrets in curves.items()
     )
     verdict.markdown(
-        f"Mean regret after {counted(allowed, 'evaluation')}: {finals}. Lower is better. SWAY follows the better pole "
-        "down the tree; search starts so, then tries the rows that look most promising."
+        f"Mean regret after {counted(allowed, 'evaluation')}: {finals}. Regret is how far the best row found falls "
+        "short of the best there is. SWAY keeps halving the rows, and follows the better half. The search starts like "
+        "SWAY, and then tries the rows that look most promising."
     )
     left, right = st.columns(2, gap="medium")
     with left:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.heading("One search")
             plane = maps.goal_plane(study, _pair(study))
-        chart.show(budget_charts.order_figure(budget.searched_rows(study, plane), one, height=345), "search_order")
+        figure = budget_charts.order_figure(budget.searched_rows(study, plane), one, height=_HEIGHT)
+        Film.of(figure, "search order", _PACE).show("search_order", chart.filling(_HEIGHT), at=len(one.rows) - 1)
         table, best = study.table, int(one.best[-1])
         widgets.words(
             f"★ Its best: {table.row_name(best)}, {ordinal(one.place)} of {searched:,}, with "
@@ -65,7 +65,7 @@ def show(study: Study, settings: Settings) -> None:
     with right:
         sample = f", on a sample of {searched:,} rows" if searched < len(study) - lacking else ""
         widgets.heading(f"{budget.SEEDS} searches", f"the mean and the middle half{sample}")
-        chart.show(budget_charts.regret_figure(curves, height=365), "regret")
+        chart.show(budget_charts.regret_figure(curves, height=_HEIGHT + 20), "regret", grow=1)
         if lacking:
-            label = f"Left out, for a missing goal: {counted(lacking, 'row')}. Search them on Next runs"
+            label = f"Left out, missing goal: {counted(lacking, 'row')}. See Next runs"
             widgets.page_link("runs", label, icon=":material/science:")

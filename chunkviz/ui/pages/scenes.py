@@ -35,7 +35,7 @@ LOST_TRADE_OFF = Scene(
     "A trade-off is lost",
     "guns",
     Settings(prune=True, wriggle=0.0, prune_depth=0),
-    "One score keeps a single corner of the front. The Pareto rule drops a half only if its pole is beaten outright.",
+    "One score keeps a single corner of the front. Compare the Pareto rule, under More in the sidebar.",
     lambda rows, front: 0 < front < 0.35,
 )
 CHANCE = Scene(
@@ -52,7 +52,7 @@ def caption(scene: Scene, study: Study, typical_front: float) -> str:
     kept = audit.sweep(study, scene.settings).at(study.rule(scene.settings).tolerance)
     rows, front = float(kept.rows / len(study)), float(kept.front / len(study.goals().front))
     point = scene.point if scene.holds(rows, front) else "On these rows the scene does not make its usual point."
-    return f"{point} This seed keeps {front:.0%} of the front; the median of {audit.SEEDS} keeps {typical_front:.0%}."
+    return f"{point} This seed keeps {front:.0%} of the front; the median over {audit.SEEDS} is {typical_front:.0%}."
 
 
 def hint(study: Study, settings: Settings) -> str:

@@ -5,6 +5,7 @@ from chunkviz.lesson.anatomy import FLAT_ROWS
 from chunkviz.lesson.breakage import Contrast
 from chunkviz.lesson.figures.measures import cosines_figure, mending_figure
 from chunkviz.lesson.figures.splits import pair_figure
+from chunkviz.project.study import Study
 from chunkviz.ui.pages.lesson import Lesson, Quiz, Screen, band, stock
 from chunkviz.ui.pages.lesson.splitting import flattened, slides
 
@@ -15,6 +16,11 @@ _AGREEMENTS = ["Hardly", "In part", "Closely"], (0.3, 0.8)
 def _sampled(lesson: Lesson) -> str:
     is_large = lesson.own is not None and len(lesson.own) > breakage.MOST_ROWS
     return f"On a sample of {breakage.MOST_ROWS:,} of your rows." if is_large else ""
+
+
+def _drawn(lesson: Lesson, study: Study) -> str:
+    is_flattened = study.matrix("decisions").shape[1] > 2
+    return "Drawn flattened to two columns, so leaves may seem to mingle. " * is_flattened + _sampled(lesson)
 
 
 def _reveal(
@@ -52,14 +58,14 @@ def direction(lesson: Lesson) -> Screen:
             band(close, (1, len(means))),
             because,
         ),
-        footnote="Each line is a well-known table, each dot a random start, and each number their average."
+        footnote="Each line is a real table, each dot a random start, and each number their average."
         if lesson.answered
         else flattened(lesson),
     )
 
 
 def noise(lesson: Lesson) -> Screen:
-    contrast = breakage.noise(lesson.table("blobs", _ROWS))
+    contrast = breakage.noise(study := lesson.table("blobs", _ROWS))
     because = f"{contrast.measure:.0%} do. Noise counts in a distance just as much as anything else."
     return _reveal(
         lesson,
@@ -74,7 +80,7 @@ def noise(lesson: Lesson) -> Screen:
             band(contrast.measure, (0.75, 0.95)),
             because,
         ),
-        _sampled(lesson),
+        _drawn(lesson, study),
     )
 
 
@@ -91,7 +97,7 @@ def outlier(lesson: Lesson) -> Screen:
         contrast,
         ("as it was", "with one outlier"),
         Quiz(
-            "Predict: how many other rows change half?",
+            "Predict: what share of the other rows change sides?",
             ["Under 5%", "5 to 19%", "20% or more"],
             band(moved, (0.05, 0.2)),
             because,
@@ -100,9 +106,13 @@ def outlier(lesson: Lesson) -> Screen:
     )
 
 
+def _agreement(contrast: Contrast) -> str:
+    return f"Agreement is {contrast.measure:.2f}, where 0 is chance and 1 is perfect."
+
+
 def rings(lesson: Lesson) -> Screen:
     contrast = breakage.rings(stock("rings", _ROWS))
-    because = f"Agreement is {contrast.measure:.2f}, where 0 is chance and 1 is perfect. Every cut is a straight line."
+    because = f"{_agreement(contrast)} Every cut is a straight line."
     return _reveal(
         lesson,
         "Groups that are not blobs",
@@ -117,11 +127,8 @@ def rings(lesson: Lesson) -> Screen:
 
 
 def seed(lesson: Lesson) -> Screen:
-    contrast = breakage.another_seed(lesson.table("demo", _ROWS))
-    because = (
-        f"Agreement is {contrast.measure:.2f}, where 0 is chance and 1 is perfect. "
-        "CHUNK always makes leaves, even where there are no groups."
-    )
+    contrast = breakage.another_seed(study := lesson.table("demo", _ROWS))
+    because = f"{_agreement(contrast)} CHUNK always makes leaves, even where there are no groups."
     rows = "your rows" if lesson.own else "random rows, which have no real groups"
     return _reveal(
         lesson,
@@ -133,7 +140,7 @@ def seed(lesson: Lesson) -> Screen:
         Quiz(
             "Predict: do the two sets of leaves agree?", _AGREEMENTS[0], band(contrast.measure, _AGREEMENTS[1]), because
         ),
-        _sampled(lesson),
+        _drawn(lesson, study),
     )
 
 

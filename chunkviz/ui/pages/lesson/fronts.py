@@ -84,7 +84,6 @@ def chunk_fronts(lesson: Lesson) -> Screen:
 
 def gale(lesson: Lesson) -> Screen:
     size = Side.population
-    assert size is not None
     staging = Staging(_GUNS, [_NSGA2, Side("gale", min_size=round(3 * size**0.5))], budget=300)
     theirs, ours = staging.ends(lesson.progress)
     each = round(ours.evaluations / ours.number)

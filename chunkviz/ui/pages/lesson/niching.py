@@ -1,5 +1,7 @@
 """Chapter 8: a population drifts onto one peak, and niching keeps it on many."""
 
+from itertools import pairwise
+
 from chunkviz.analysis import replay
 from chunkviz.analysis.arenas import ARENAS, FOR_PEAKS, Side, own_arena
 from chunkviz.common import counted
@@ -20,7 +22,7 @@ def _how_many(prompt: str, held: float, peaks: int, because: str) -> Quiz:
 def climbing(_: Lesson) -> Screen:
     return Screen(
         "A population climbs",
-        "Each dot is an **individual**, and its height on this hill is its **fitness**. "
+        "Each dot is an **individual**, and its height on this hill, seen from above, is its **fitness**. "
         "In every **generation** the fitter ones breed, their children land nearby, and the least fit die. "
         "Press Play, or step through it and click a dot.",
         Staging(_HILL, [_NONE], budget=500),
@@ -31,7 +33,7 @@ def climbing(_: Lesson) -> Screen:
 def drift(lesson: Lesson) -> Screen:
     staging = Staging(_EQUAL, [_NONE])
     (frames,) = (run.frames for run in staging.replays(lesson.progress))
-    since = next(frame.number for frame in frames if all(f.result == frames[-1].result for f in frames[frame.number :]))
+    since = max((now.number for before, now in pairwise(frames) if now.result != before.result), default=0)
     because = (
         f"From generation {since} on, it holds {counted(int(frames[-1].result), 'peak')}. "
         "A peak that is ahead by luck has more children, and so pulls further ahead: this is **drift**."
@@ -94,7 +96,8 @@ def cost(lesson: Lesson) -> Screen:
     growth = {method: values[-1] / values[0] for method, values in counts.items()}
     because = (
         f"It takes {growth['sharing']:.0f} times as many, since it measures every pair. "
-        f"Crowding takes {growth['crowding']:.0f} times as many, and CHUNK, which comes next, {growth['chunk']:.0f}."
+        f"Crowding takes {growth['crowding']:.0f} times as many, and CHUNK, which comes next, "
+        f"{growth['chunk']:.0f} times."
     )
     return Screen(
         "What niching costs",

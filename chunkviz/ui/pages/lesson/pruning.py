@@ -30,6 +30,14 @@ class _Case:
     def whole(self, wriggle: float) -> go.Figure:
         return enlarged(goal_figure(self.space, tolerance=wriggle, height=HEIGHT))
 
+    @property
+    def left_out(self) -> str:
+        """What the chart does not show."""
+        drawn, goals = self.space.drawn, len(self.study.table.goals)
+        lacking = int(np.isnan(drawn.plane[0].values + drawn.plane[1].values)[drawn.rows].sum())
+        notes = [f"Only 2 of the {goals} goals are drawn."] * (goals > 2)
+        return " ".join(notes + [f"Not drawn, for a missing goal: {counted(lacking, 'row')}."] * bool(lacking))
+
 
 def _obstacle(own: Study) -> str:
     """Why the chapter cannot be told on this table, if it cannot."""
@@ -71,6 +79,7 @@ def poles(lesson: Lesson) -> Screen:
         "The cut is straight among the decisions, but this chart shows goals, so the halves may mingle.",
         halves_figure(case.space, tolerance=1),
         readout=f"West scores **{west:.2f}**, and east **{east:.2f}**.",
+        footnote=case.left_out,
         stand_in=case.stand_in,
     )
 
@@ -92,6 +101,7 @@ def one_cut(lesson: Lesson) -> Screen:
         halves_figure(case.space, tolerance=wriggle),
         controls=lambda: _slider(0.2),
         readout=outcome,
+        footnote=case.left_out,
         stand_in=case.stand_in,
     )
 
@@ -103,14 +113,15 @@ def _blame(case: _Case, wriggle: float) -> str:
     halves = [half for half in (tree.left[0], tree.right[0]) if half > 0 and sweep.needs[half] > wriggle]
     first = sum(int(np.isin(front, tree.rows(half)).sum()) for half in halves)
     if first and lost > first:
-        return f" The first split dropped {first:,}, and later ones {lost - first:,}."
-    return f" {'The first split' if first else 'Later splits'} dropped {lost:,}." if lost else ""
+        return f"The first split dropped {first:,}, and later ones {lost - first:,}."
+    return f"{'The first split' if first else 'Later splits'} dropped {lost:,}." if lost else ""
 
 
 def every_split(lesson: Lesson) -> Screen:
     case, wriggle = _case(lesson, _WHOLE_TREE), _wriggle(0.2)
     outcome, study = case.space.sweep.at(wriggle), case.study
-    look = study.uncounted_look(_WHOLE_TREE)
+    least, most = case.space.sweep.at(np.array([0, np.inf])).evaluations
+    look = uncounted(study.uncounted_look(_WHOLE_TREE))
     return Screen(
         "Make that bet at every split",
         "The smaller wriggle is, the more halves go, and the fewer evaluations we pay for. "
@@ -118,12 +129,8 @@ def every_split(lesson: Lesson) -> Screen:
         case.whole(wriggle),
         controls=lambda: _slider(0.2),
         readout=f"**{outcome.evaluations:,}** evaluations for {len(study):,} rows.  \n"
-        f"**{outcome.front:,}** of {len(study.goals().front):,} front rows kept.{_blame(case, wriggle)}",
-        footnote=(
-            f"With no half dropped it takes {case.space.sweep.at(1.0).evaluations:,}. Two for each level, "
-            f"2·log₂N = {2 * np.log2(len(study)):.0f}, is a sure limit only if every split drops one. "
-        )
-        + uncounted(look),
+        f"**{outcome.front:,}** of {len(study.goals().front):,} front rows kept.  \n{_blame(case, wriggle)}",
+        footnote=f"It takes {most:,} if no half is dropped, and {least:,} with wriggle 0. {look} {case.left_out}",
         stand_in=case.stand_in,
     )
 
@@ -148,7 +155,7 @@ def pruning_question(lesson: Lesson) -> Screen:
             band(kept, (0.3, 0.7)),
             because,
         ),
-        footnote="Only two of the goals are drawn." * (len(case.study.table.goals) > 2),
+        footnote=case.left_out,
         stand_in=case.stand_in,
     )
 

@@ -99,7 +99,7 @@ def drop(lesson: Lesson) -> Screen:
         drawn.drop(),
         is_smooth=True,
         readout=_counter(drawn, 3),
-        footnote=(f"Two distances a row find the poles; the whole split takes three. {flattened(lesson)}"),
+        footnote=f"Finding the poles took two distances for each row, and this is the third. {flattened(lesson)}",
     )
 
 
@@ -161,9 +161,7 @@ def stopping(lesson: Lesson) -> Screen:
         "Each badge gives a leaf's size, and its shape says why it stopped.",
         stopping_figure(grown),
         controls=_stopping_controls,
-        readout=(
-            f"**{counted(len(grown.tree.leaves), 'leaf', 'leaves')}**. Run on a front, the leaves are its niches."
-        ),
+        readout=f"**{counted(len(grown.tree.leaves), 'leaf', 'leaves')}**. If the rows are a front, each is a niche.",
         footnote=flattened(lesson),
     )
 
