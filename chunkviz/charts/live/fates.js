@@ -146,7 +146,7 @@ export class Generation {
     const rival = this.find(note("rival")), places = this.rows.filter((each) => this.side.fates[each] !== DIED).length;
     const named = rival === undefined ? "" : `no. ${this.side.ids[rival]} (ringed in red)`;
     if (note("rank")) {
-      const merit = this.stage.shape === "goals" ? `Its score is ${short(note("score"))}` : height;
+      const merit = this.stage.shape === "goals" ? `On the first generation's scale its score is ${short(note("score"))}` : height;
       return `${merit}, which ranks ${note("rank")} of ${this.rows.length} parents and children. The best ${places} live, wherever they stand.`;
     }
     if (note("niche_count")) {
@@ -155,7 +155,7 @@ export class Generation {
     }
     if (note("cleared") >= 0) {
       return note("cleared")
-        ? `It is within σ of ${named}, which is at least as high, so its fitness is zero. ${lives ? "It drew one of the spare places" : "It drew no spare place"}.`
+        ? `It is within σ of ${named}, which is at least as high, so its fitness is zero. Spare places go by lot, and it drew ${lives ? "one" : "none"}.`
         : `${height}, and no niche's winner within σ is higher, so it keeps its fitness.${lives ? "" : " But there were more winners than places."}`;
     }
     if (note("layer")) return this.#byLayer(row, lives);
