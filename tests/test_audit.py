@@ -2,16 +2,18 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkviz import Chunk
-from chunkviz.analysis import audit
+from chunkviz.analysis import audit, budget
 from chunkviz.charts.pruning import contest_figure, luck_verdict, trade_off_sentence
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
+from chunkviz.tables.table import Table
 from chunkviz.ui.pages import scenes
 from tests import oracle
 
@@ -99,3 +101,10 @@ def test_the_trade_off_in_words():
     numbers = len(usual.evaluated_), (usual.labels_[front] >= 0).sum(), len(front), len(lenient.evaluated_)
     assert tuple(map(int, re.findall(r"\d+", said()))) == numbers
     assert said(wriggle=1).startswith("Your setting drops nothing") and said(max_depth=1).startswith("No wriggle")
+
+
+def test_one_stray_value_does_not_change_which_row_a_search_calls_best():
+    x = np.linspace(0, 1, 31)
+    frame = pd.DataFrame({"x": x, "cost": np.where(x == 0, 1e7, x), "gain": x})
+    table = Table(frame, {"x": "decision", "cost": "minimize", "gain": "maximize"}, dict.fromkeys(frame, "number"), "t")
+    assert x[budget.run(Study(table), 31, 0, "random").best[-1]] == pytest.approx(0.5, abs=0.05)

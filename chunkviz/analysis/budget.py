@@ -38,7 +38,8 @@ def pool(study: Study) -> Array:
 
 @cached
 def _regrets(study: Study) -> Array:
-    return regret(study.goals().values[pool(study)])
+    """Within the bounds that scores use, or one stray value would make its goal count for nothing."""
+    return regret(study.goals().values[pool(study)].clip(*study.goals().bounds))
 
 
 @cached

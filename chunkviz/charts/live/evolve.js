@@ -130,7 +130,7 @@ class Theatre {
   tell(story) {
     const { stage, placing, locked } = this.data, ticks = stage.peaks.length ? " “✓ 12” means held, with 12 individuals nearest to it." : "";
     const [opening, rest] = placing
-      ? ["Click a map to place a peak, or click a peak to take it away.", ""]
+      ? ["Click a map to place a peak, or click a peak to take it away.", stage.meaning]
       : story ?? [locked ? "Make your prediction, and the run will play." : "Click a dot to see why it lived or died.", stage.meaning + ticks];
     if (this.story.textContent !== `${opening} ${rest}`) this.story.replaceChildren(element("b", {}, opening), ` ${rest}`);
   }
