@@ -158,21 +158,3 @@ def sample_note(drawn: int, total: int) -> list[Spec]:
         return []
     text = f"a sample: {drawn:,} of {total:,} rows"
     return [page_note(text, 1, 1, name="sample", xanchor="right", yanchor="bottom", font={"size": 12})]
-
-
-def player(labels: Sequence[str], prefix: str, active: int = 0, milliseconds: int = 180, below: int = 45) -> Spec:
-    """Play, pause and a slider over frames named 0, 1, 2… They run in the browser, with no rerun."""
-    at_once = {"mode": "immediate", "frame": {"duration": 0, "redraw": True}, "transition": {"duration": 0}}
-    playing = at_once | {"frame": {"duration": milliseconds, "redraw": True}, "fromcurrent": True}
-    steps = [{"label": label, "method": "animate", "args": [[str(at)], at_once]} for at, label in enumerate(labels)]
-    buttons = [
-        {"label": "▶ Play", "method": "animate", "args": [None, playing]},
-        {"label": "Pause", "method": "animate", "args": [[None], at_once]},
-    ]
-    menu = {"type": "buttons", "direction": "right", "showactive": False, "buttons": buttons, "bordercolor": INK}
-    slider = {"steps": steps, "active": active, "currentvalue": {"prefix": prefix}, "ticklen": 0, "minorticklen": 0}
-    place = {"x": 0, "y": 0, "xanchor": "left", "yanchor": "top"}
-    return {
-        "updatemenus": [menu | place | {"pad": {"t": below + 22}, "font": {"size": 14}}],
-        "sliders": [slider | place | {"pad": {"t": below + 8, "l": 160, "r": 20}, "bgcolor": INK, "bordercolor": INK}],
-    }

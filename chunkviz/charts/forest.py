@@ -101,11 +101,11 @@ def votes_figure(ballot: Ballot, *, height: int) -> go.Figure:
     ]
     frames = [
         {
-            "name": str(at),
+            "name": f"{counted(count, 'tree')} asked",
             "traces": [0, 1],
             "data": [{"type": "scatter", "y": votes(count, shown)} for shown in (others, true)],
         }
-        for at, count in enumerate(counts)
+        for count in counts.tolist()
     ]
     return figure(
         traces,
@@ -114,7 +114,6 @@ def votes_figure(ballot: Ballot, *, height: int) -> go.Figure:
         xaxis=axis("true distance from your row", range=reach),
         yaxis=axis("votes", range=[-0.5, 1.05 * max(ballot.needed, int(ballot.votes.max())) + 1]),
         annotations=[note | {"y": 0.9} for note in base.sample_note(len(true) + len(others), ballot.total)],
-        **base.player(list(map(str, counts)), "trees asked: ", active=len(counts) - 1, milliseconds=250),
     )
 
 

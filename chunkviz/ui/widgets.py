@@ -132,13 +132,9 @@ def bullets(items: Iterable[str]) -> None:
 
 
 def grid(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
-    """A small table of plain text. A cell that starts with ✕ is red."""
-
-    def cell(text: str) -> str:
-        return f'<td class="lost">{escape(text)}</td>' if text.startswith("✕") else f"<td>{escape(text)}</td>"
-
+    """A small table of plain text."""
     head = "".join(f"<th>{escape(title)}</th>" for title in header)
-    body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
+    body = "".join(f"<tr>{''.join(f'<td>{escape(text)}</td>' for text in row)}</tr>" for row in rows)
     st.html(f'<table class="grid"><tr>{head}</tr>{body}</table>')
 
 

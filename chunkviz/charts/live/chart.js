@@ -16,7 +16,7 @@ import { hasWebGL, withoutWebGL } from "./webgl.js";
  */
 
 const CORNERS = { width: 24, height: 24, path: "M2 2h8v3H5v5H2zM14 2h8v8h-3V5h-5zM2 14h3v5h5v3H2zM19 14h3v8h-8v-3h5z" };
-const CONTROLS = ".modebar, .legend, .updatemenu-container, .slider-container";
+const CONTROLS = ".modebar, .legend";
 const CLICK_PIXELS = 7;
 
 /** @param {Spec} layout */
@@ -70,7 +70,7 @@ export class Chart {
     if (!width || !height) return;
     this.#setting = this.#size + setting(figure);
     const usesGL = figure.data.some((trace) => trace.type === "scattergl");
-    const { data, layout, frames } = usesGL && !hasWebGL() ? withoutWebGL(figure) : figure;
+    const { data, layout } = usesGL && !hasWebGL() ? withoutWebGL(figure) : figure;
     const first = !this.#config;
     this.#config ??= this.#tools(layout);
     const drawing = Plotly.react(this.plot, {
@@ -84,7 +84,7 @@ export class Chart {
         legend: { ...layout.legend, uirevision: "kept" },
         modebar: { uirevision: "kept", bgcolor: "transparent", color: "#8a92a0", activecolor: "#3b82d6" },
       }),
-      frames, config: this.#config,
+      config: this.#config,
     });
     if (first) this.#listenToPlotly();
     await drawing;

@@ -16,6 +16,7 @@ from chunkviz.common import Array, counted
 from chunkviz.engine.forest.estimator import RandomBinaryForest
 from chunkviz.project.study import Study
 from chunkviz.ui import chart, widgets
+from chunkviz.ui.film import Film
 
 RULES = (
     "Means cuts the most spread-out column between its low and its high values. "
@@ -129,7 +130,9 @@ def votes(study: Study, near: Neighbours, query: Array) -> None:
     widgets.heading("Near rows gather votes", f"each tree votes for {voters}; the forest examines the {examined}")
     if why := _other_threshold(near):
         widgets.words(why, quiet=True)
-    chart.show(charts.votes_figure(ballot(study, near, query), height=455 - 30 * bool(why)), "votes")
+    height = 455 - 30 * bool(why)
+    film = Film.of(charts.votes_figure(ballot(study, near, query), height=height), "votes", pace=250)
+    film.show("votes", chart.filling(height), at=film.frames - 1)
 
 
 def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
