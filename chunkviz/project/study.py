@@ -31,7 +31,6 @@ class Goals:
     scores: Array
     deviation: float
     front: Array
-    best_score: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +91,7 @@ class Study:
         values = self.table.goal_matrix()
         bounds = self.table.goal_bounds() or goal_scale(values)
         scores = score(merit(values, bounds))
-        best = float(np.fmax.reduce(scores))
-        return Goals(values, bounds, scores, score_deviation(scores), pareto_front(values), best)
+        return Goals(values, bounds, scores, score_deviation(scores), pareto_front(values))
 
     def require_goals(self) -> None:
         if not self.table.goals:
@@ -109,15 +107,16 @@ class Study:
         unit = self.goals().deviation if settings.wriggle_unit == "sd" else 1.0
         return Rule(settings.rule, settings.prune_depth, settings.wriggle * unit, self.goals().bounds)
 
-    def uncounted_look(self, settings: Settings) -> str:
-        """What these settings need every row's goals for, besides the evaluations that are counted."""
+    def uncounted(self, settings: Settings) -> str:
+        """In words, what these settings need every row's goals for, besides the evaluations that are counted."""
         by_score = settings.rule == "score"
         needs = {
-            "their ranges": by_score and self.table.goal_bounds() is None,
-            "their standard deviation": by_score and settings.wriggle_unit == "sd",
-            "clustering on them": self.columns(settings.space) == self.table.goals,
+            "to find each goal's best and worst value": by_score and self.table.goal_bounds() is None,
+            "to find how widely the scores vary": by_score and settings.wriggle_unit == "sd",
+            "to cluster on them": self.columns(settings.space) == self.table.goals,
         }
-        return " and ".join(what for what, needed in needs.items() if needed)
+        purposes = " and ".join(purpose for purpose, is_needed in needs.items() if is_needed)
+        return purposes and f"Only poles count as evaluations. Every row's goals were also read once, {purposes}."
 
     @cached
     def grown(self, settings: Settings) -> Grown:

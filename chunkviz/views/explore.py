@@ -13,7 +13,6 @@ from chunkviz.charts import base
 from chunkviz.charts.base import Spec
 from chunkviz.charts.live.bundle import packed, to_json
 from chunkviz.charts.palette import COLOURS, DIVERGING, GREY, SEQUENTIAL, SYMBOLS, category_style
-from chunkviz.charts.wording import uncounted
 from chunkviz.common import Array
 from chunkviz.engine.pruning import prune
 from chunkviz.engine.tree import Status
@@ -120,7 +119,7 @@ def view(project: Project, saved: bool = False) -> View:
         "menus": [] if saved else menus,
         "columns": len(clustered),
         "space": "goal" if clustered == study.table.goals else "decision",
-        "uncounted": uncounted(study.uncounted_look(settings)) if study.has_scores() else "",
+        "uncounted": study.uncounted(settings) if study.has_scores() else "",
     }
     return View(facts | parts.rule_facts(study, settings), pieces)
 

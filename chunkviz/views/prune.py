@@ -9,7 +9,6 @@ from chunkviz.analysis.reach import Reach, largest_splits, reach_of, reached
 from chunkviz.charts import base
 from chunkviz.charts.base import Spec
 from chunkviz.charts.live.bundle import packed
-from chunkviz.charts.wording import uncounted
 from chunkviz.project.cache import cached
 from chunkviz.project.project import Project
 from chunkviz.project.study import Study
@@ -35,7 +34,7 @@ def view(project: Project, saved: bool = False, hint: str = "") -> View:
         "values": parts.slider_values(study, settings) | {"cut": path},
         "menus": [menu] if len(pairs) > 1 and not saved else [],
         "goals": goals[:_GOALS_LISTED],
-        "uncounted": uncounted(study.uncounted_look(settings)),
+        "uncounted": study.uncounted(settings),
         "hint": hint,
     }
     return View(facts | parts.rule_facts(study, settings), pieces)

@@ -7,7 +7,6 @@ import streamlit as st
 
 from chunkviz.analysis import audit
 from chunkviz.charts import pruning as charts
-from chunkviz.charts.wording import uncounted
 from chunkviz.commands.code import Code
 from chunkviz.engine.tree import Status
 from chunkviz.project.settings import Settings
@@ -98,17 +97,13 @@ def _cut(study: Study, settings: Settings) -> None:
             widgets.rows_table(study, np.sort(tree.rows(cut)), height=250, width=700)
 
 
-def _count_note(study: Study, settings: Settings) -> str:
-    return uncounted(study.uncounted_look(settings))
-
-
 def _trade_off(study: Study, settings: Settings) -> None:
     trade = audit.trade_off(study, settings)
     st.markdown(f"#### {charts.trade_off_sentence(trade)}", anchors=False)
     widgets.heading("What each evaluation buys", "every wriggle from 0, on the left, to no pruning, on the right")
     chart.show(charts.trade_off_figure(trade, height=405), "trade_off")
     pareto = "The Pareto rule has no wriggle: it drops a half whose pole is beaten outright."
-    widgets.words(f"{_FRONT} {pareto} {_count_note(study, settings)}", quiet=True)
+    widgets.words(f"{_FRONT} {pareto} {study.uncounted(settings)}", quiet=True)
 
 
 def _luck(study: Study, settings: Settings) -> None:
@@ -137,4 +132,4 @@ def _luck(study: Study, settings: Settings) -> None:
         "Each dot is a seed, which is another random start; each band is the middle 80%, and each stroke the mean. "
         "A row kept but never evaluated is not counted as found."
     )
-    widgets.words(f"{legend} {_count_note(study, settings)}", quiet=True)
+    widgets.words(f"{legend} {study.uncounted(settings)}", quiet=True)

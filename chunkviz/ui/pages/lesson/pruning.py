@@ -7,7 +7,6 @@ import plotly.graph_objects as go
 
 from chunkviz.analysis import audit
 from chunkviz.charts.pruning import goal_figure
-from chunkviz.charts.wording import uncounted
 from chunkviz.common import counted
 from chunkviz.engine.tree import Status
 from chunkviz.lesson.figures import HEIGHT, enlarged
@@ -121,7 +120,7 @@ def every_split(lesson: Lesson) -> Screen:
     case, wriggle = _case(lesson, _WHOLE_TREE), _wriggle(0.2)
     outcome, study = case.space.sweep.at(wriggle), case.study
     least, most = case.space.sweep.at(np.array([0, np.inf])).evaluations
-    look = uncounted(study.uncounted_look(_WHOLE_TREE))
+    look = study.uncounted(_WHOLE_TREE)
     return Screen(
         "Make that bet at every split",
         "The smaller wriggle is, the more halves go, and the fewer evaluations we pay for. "
