@@ -191,6 +191,7 @@ def test_a_mark_that_cannot_be_obeyed_is_explained():
         ("mass-", "5 lbs|1 lb|7 lbs", [5, 1, 7]),
         ("card", "9007199254740993.0|12.0", ["9007199254740993.0", "12.0"]),
         ("version", "10.15.20|11.14.22", ["10.15.20", "11.14.22"]),
+        ("drink", "café|tea|cafe\u0301|café|tea", ["café", "tea", "café", "café", "tea"]),
         ("rate+", "12req/s|7req/s", [12, 7]),
         ("t-", "1,5 s|2,25 s|3 s", [1.5, 2.25, 3]),
         ("t-", "1,500 ms|2.5 s", [1.5, 2.5]),
@@ -257,6 +258,7 @@ def test_a_workbooks_text_cells_stay_text_unless_it_has_nothing_else():
     table = read(xlsx([["part", "n"], ["1.10", 1], ["1.1", 5], ["20", 2]]))
     assert (table.frame.part.tolist(), table.questions[0].option) == (["1.10", "1.1", "20"], "types")
     assert read(xlsx([[2024], [], ["part", "n"], ["1.10", 1], ["1.1", 5]])).frame.part.tolist() == ["1.10", "1.1"]
+    assert read(xlsx([["day", "n"], ["13.09.2024", 1], ["14.09.2024", 5]])).kinds["day"] == "date"
     assert read(xlsx([["a", "n"], ["1.5", "1"], ["2", "5"]])).frame.a.tolist() == [1.5, 2]
 
 

@@ -95,7 +95,7 @@ class Table:
         for name in self.goals:
             notes += self._stray_note(name, *bulk_range(self.numbers(name)))
         if self.goals and (lacking := int(np.isnan(self.goal_matrix()).any(axis=1).sum())):
-            notes.append(f"A goal is missing in {counted(lacking, 'row')}, so there is no score there.")
+            notes.append(f"A goal is missing in {counted(lacking, 'row')}. Such a row has no score.")
         return notes
 
     def _stray_note(self, name: str, low: float, high: float) -> list[str]:

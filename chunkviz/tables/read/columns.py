@@ -118,7 +118,7 @@ class Column:
         if kind in ("category", "text"):
             self.layout = replace(self.layout, merge_case=bool(self.layout.merge_case))
             self._words(kind, "The file declares it to be text")
-        elif kind == "string" or self.spellings.like(r"^[-+]?[\d.eE]*$").all():
+        elif kind == "string" or self.spellings.like(r"^[-+]?\d*\.?[\deE]*$").all():
             if replace(self, notes=[], questions=[])._numbers("guessed"):
                 self._ask_type("is stored as text, but reads as numbers")
             self._words(why="The file stores it as text")
@@ -257,7 +257,7 @@ class Column:
         if merged:
             self.layout = replace(self.layout, merge_case=True)
             example = " into ".join(map(quoted, next(iter(merged.items()))))
-            self.notes.append(f"merged {counted(len(merged), 'spelling')} by case or spaces, such as {example}")
+            self.notes.append(f"merged {counted(len(merged), 'spelling')} with the usual one, such as {example}")
         if doubt:
             text = f"In {quoted(self.name)}, {' and '.join(map(quoted, doubt))} differ only in case."
             self.questions.append(Question(text, "merge_case", {"They differ": False, "They are the same": True}))
