@@ -66,9 +66,6 @@ class Body:
 
 
 def _usual_form(cells: Sequence[str]) -> str | None:
-    seen = Counter(form(cell) for cell in cells if form(cell) != "gap" and not is_excuse(cell))
-    return (
-        "word"
-        if 2 * seen["word"] > seen.total()
-        else max(set(seen) - {"word"}, key=lambda f: (seen[f], f), default=None)
-    )
+    seen = Counter(form(cell) for cell in cells if form(cell) != "word" or not is_excuse(cell))
+    _, words = seen.pop("gap", 0), seen.pop("word", 0)
+    return "word" if words > seen.total() else max(seen, key=seen.__getitem__, default=None)

@@ -56,7 +56,8 @@ class Grid:
 
     def rows(self, rows: Any) -> list[Row]:
         at = pa.array(np.asarray(rows, int))
-        return list(zip(*(as_text(column.take(at)).to_pylist() for column in self.columns), strict=True))
+        texts = (each.take(at) if each.type == pa.string() else as_text(each.take(at)) for each in self.columns)
+        return list(zip(*(map(str.strip, cells.to_pylist()) for cells in texts), strict=True))
 
 
 def as_text(cells: pa.Array) -> pa.Array:

@@ -10,6 +10,8 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+import pandas as pd
+
 from chunkviz.tables.errors import Question, quoted
 from chunkviz.tables.read.columns import Column, are_whole
 from chunkviz.tables.read.spellings import are_few
@@ -65,7 +67,7 @@ def guess_role(column: Column, kinds: Mapping[str, str], has_name: bool | None) 
     name, kind = column.name, column.kind
     if kind == "number" and (goal := marked_goal(name)):
         return _goal(name, goal, kinds)
-    if column.values[:1].isna().all() and column.values.isna().all():
+    if pd.isna(column.values.iat[0]) and column.values.isna().all():
         return Guess("ignore", "It is empty" if kind == "empty" else "It has no value of its type")
     if name.endswith("!"):
         return Guess("label", "Its name ends in !")

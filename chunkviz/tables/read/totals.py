@@ -89,12 +89,11 @@ def _suspects(grid: Grid, rows: Array, body: Body, numbers: list[Array]) -> dict
     """The rows to test: those with a telling word or an empty label, the last, and any whose `numbers` may be sums."""
     found: list[tuple[bool, int, int, _Label]] = []
     likely = [len(rows) - 1, *_possible_sums(numbers)]
-    for column, cells in enumerate(grid.columns):
+    beside = {at for row in grid.rows(rows[-_BOTTOM_ROWS:]) for at, cell in enumerate(row) if cell[:1].isalpha()}
+    for column in sorted({*body.words, body.corner, *beside}):
         is_label = column in body.words or column == body.corner
         start = 0 if is_label else max(0, len(rows) - _BOTTOM_ROWS)  # “Total:” may stand beside its number
-        places, texts = worded(take(cells, rows[start:]))
-        if not len(places):
-            continue
+        places, texts = worded(take(grid.columns[column], rows[start:]))
         encoded = texts.dictionary_encode()
         which, uses = np.asarray(encoded.indices), np.bincount(encoded.indices)
         telling = matches(encoded.dictionary, _WORD.format(_ANY))[which]
