@@ -111,6 +111,7 @@ class _Top:
         is_worded = len(self.body.odd(self.rows[at])) == len(self.body.values) > 0 and not self.is_excused(at)
         return is_worded and self.cover(at) >= self.body.width and not self.recurring(at, self.body.words)
 
+    @np.errstate(all="ignore")
     def series_signs(self, at: int) -> int:
         """How many signs there are that the row's numbers are names, such as years or wavelengths."""
         body, (row, *rest) = self.body, self.rows[at : at + 30]
@@ -118,7 +119,7 @@ class _Top:
         if not columns or not rest or self.recurring(at, body.words):
             return 0
         cells = either_mark(text_array([each[column] for each in (row, *rest) for column in columns]))
-        numbers = np.ma.masked_invalid(np.where(np.isinf(cells), np.nan, cells).reshape(-1, len(columns)))
+        numbers = np.ma.masked_invalid(cells.reshape(-1, len(columns)))
         steps, (low, high) = np.diff(numbers), (numbers[1:].min(0), numbers[1:].max(0))
 
         def only_here(holds: Array) -> bool:
