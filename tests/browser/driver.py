@@ -164,11 +164,14 @@ class Visitor:
         self.settle()
         return left, top, right, bottom
 
-    def upload(self, name, data):
+    def pick_file(self, name, data):
         file = {"name": name, "mimeType": "text/csv", "buffer": data}
-        before = self.page.evaluate("reruns")
         self.page.locator("input[type=file]").first.set_input_files(file)
-        self.page.wait_for_function("before => reruns > before", arg=before)
+        return self
+
+    def upload(self, name, data):
+        before = self.page.evaluate("reruns")
+        self.pick_file(name, data).page.wait_for_function("before => reruns > before", arg=before)
         return self.settle()
 
     def place(self, chart, datum):

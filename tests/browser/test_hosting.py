@@ -92,7 +92,7 @@ def test_when_memory_is_short_an_idle_table_goes_to_disk_and_an_upload_is_refuse
 
         owner.open("data?sample=penguins")
         (tmp_path / "full").touch()
-        owner.upload("more.csv", CLASS_FILE).page.get_by_text("too little memory").first.wait_for()
+        owner.pick_file("more.csv", CLASS_FILE).page.get_by_text("too little memory").first.wait_for()
         assert "344 rows" in owner.settle().text
 
         # Pasted cells get past the door, and are refused when they are to be read.

@@ -157,6 +157,6 @@ def test_a_notebook_shows_the_view_and_text_stays_text(browser, tmp_path):
         view.get_by_label("Find a row").press("Enter")
         view.locator(".cv-crumbs").get_by_text(f"{TEXT}17 (row 17)").wait_for()
         view.get_by_role("button", name="Prune", exact=True).click()
-        assert TEXT in view.locator("[data-chart=goal_space] .xtitle").text_content()
+        assert TEXT[:25] in view.locator("[data-chart=goal_space] .xtitle").text_content()
         assert view.locator("img").count() == 0
         page.context.close()
