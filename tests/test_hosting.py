@@ -166,6 +166,18 @@ def test_a_long_job_lets_a_short_one_by_and_a_silent_one_holds_nobody_up():
         last.take_turn(pytest.fail)
 
 
+def test_a_job_pauses_for_another_users_page_and_goes_on_when_that_is_drawn(monkeypatch):
+    monkeypatch.setattr(jobs, "_FRESH_SECONDS", 600)
+    monkeypatch.setattr(jobs, "_LONGEST_PAUSE", 600)
+    worker = threading.Thread(target=jobs.Job(worked=0.05).take_turn, args=(pytest.fail,), daemon=True)
+    with jobs.drawing_a_page():
+        worker.start()
+        worker.join(0.1)
+        assert worker.is_alive()
+    worker.join(60)
+    assert not worker.is_alive()
+
+
 @pytest.fixture
 def tight(monkeypatch):
     """A bound of 1,000 MB, of which 500 and one cache are in use."""

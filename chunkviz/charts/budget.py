@@ -20,31 +20,25 @@ def order_figure(pool: Drawn, run: Run, *, height: int) -> go.Figure:
     x, y = (side.values[run.rows].tolist() for side in plane)
     hovers = [f"evaluation {at + 1}<br>{name}" for at, name in enumerate(cloud.hovers[np.searchsorted(rows, run.rows)])]
 
-    def after(count: int) -> list[base.Spec]:
-        best = [[float(side.values[run.best[count - 1]])] for side in plane]
-        numbers: Spec = {
-            "mode": "markers+text",
-            "text": [str(at + 1) for at in range(count)],
-            "hovertext": hovers[:count],
+    stars = [[[float(side.values[row])] for side in plane] for row in run.best]
+    numbers: Spec = {"mode": "markers+text", "text": [str(at + 1) for at in range(len(x))], "hovertext": hovers}
+    traces = [
+        cloud.background(np.ones(len(rows), bool), among=0),
+        base.landmarks(stars[-1], size=30, symbol="star", name="best so far"),
+        base.dots(x, y, ACCENT, 16, textfont={"size": 10, "color": "white"}, name="evaluated, in order", **numbers),
+    ]
+    frames = [
+        {
+            "name": counted(count, "evaluation"),
+            "data": [{"x": across, "y": up}, {"x": x[:count], "y": y[:count]}],
+            "traces": [1, 2],
         }
-        return [
-            base.landmarks(best, size=30, symbol="star", name="best so far"),
-            base.dots(
-                x[:count],
-                y[:count],
-                ACCENT,
-                16,
-                textfont={"size": 10, "color": "white"},
-                name="evaluated, in order",
-                **numbers,
-            ),
-        ]
-
-    counts = range(1, len(x) + 1)
+        for count, (across, up) in enumerate(stars, 1)
+    ]
     return base.figure(
-        [cloud.background(np.ones(len(rows), bool), among=0), *after(len(x))],
+        traces,
         height,
-        [{"name": counted(count, "evaluation"), "data": after(count), "traces": [1, 2]} for count in counts],
+        frames,
         annotations=base.sample_note(len(rows), pool.total),
         **base.plane_axes(plane, rows),
     )

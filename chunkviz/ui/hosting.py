@@ -97,17 +97,18 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
     """While the server runs, keep its memory within the bound, and forget a class's old work."""
 
     async def sweep() -> None:
-        known: set[str] = set()
+        holders: set[str] = set()
         while True:
             await asyncio.to_thread(lambda: store().forget_old())
             await asyncio.sleep(_SWEEP_SECONDS)
-            before, known = known, sessions.listed()
-            await asyncio.to_thread(memory.tidy, someone_left=bool(before - known))
+            present = sessions.listed()
+            gone, holders = holders - present, (holders | memory.holders()) & present
+            await asyncio.to_thread(memory.tidy, a_holder_left=bool(gone))
 
     if token := access.token():
         print(f"Visitors need the token {token}. Invite, in the app's sidebar, shows it with a QR code.")
     print(end="", flush=True)
-    memory.use_one_arena()
+    memory.tune()
     task = asyncio.create_task(sweep())
     yield
     task.cancel()

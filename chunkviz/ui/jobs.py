@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-_LIGHT_SECONDS = 0.1
-"""Work that takes no longer than this never waits."""
+_SPELL_SECONDS, _LIGHT_SECONDS = 0.015, 0.1
+"""After so much work a job gives way to new pages, and after so much it queues behind other jobs."""
 _SILENT_SECONDS = 1.5
 """A job that has not reported for this long loses its turn. It may be waiting for another's result."""
 _FRESH_SECONDS = 1.0
+_LONGEST_PAUSE = 0.25
+"""A job pauses for new pages at most this long, and then works for a spell, so a busy class cannot starve it."""
 
 _changed = threading.Condition()
 _jobs: set["Job"] = set()
@@ -24,6 +26,7 @@ class Job:
     began: float = field(default_factory=time.monotonic)
     seen: float = field(default_factory=time.monotonic)
     worked: float = 0
+    next_pause: float = _SPELL_SECONDS
 
     @property
     def rank(self) -> tuple[int, float]:
@@ -32,13 +35,20 @@ class Job:
 
     def take_turn(self, waiting: Callable[[int], None]) -> None:
         """Call this between steps of the work. `waiting` is told how many jobs are ahead, and may raise."""
-        step = time.monotonic() - self.seen
-        self.worked, self.seen = self.worked + step, time.monotonic()
-        if self.worked < _LIGHT_SECONDS:
+        self.worked, self.seen = self.worked + time.monotonic() - self.seen, time.monotonic()
+        if self.worked < self.next_pause:
             return
+        _page_is_done()
+        if self.worked >= _LIGHT_SECONDS:
+            self._queue(waiting)
+        with _changed:
+            if not _changed.wait_for(_no_new_page, _LONGEST_PAUSE):
+                self.next_pause = self.worked + _SPELL_SECONDS
+        self.seen = time.monotonic()
+
+    def _queue(self, waiting: Callable[[int], None]) -> None:
         with _changed:
             _jobs.add(self)
-            _fresh_pages.pop(threading.get_ident(), None)
         while ahead := self._ahead():
             waiting(ahead)
             with _changed:
@@ -46,18 +56,20 @@ class Job:
                 if self._ahead():
                     _changed.wait(_SILENT_SECONDS / 2)
         self.seen = time.monotonic()
-        while _is_someone_waiting_for_a_page() and time.monotonic() - self.seen < min(2 * step, _SILENT_SECONDS / 2):
-            time.sleep(0.01)
-        self.seen = time.monotonic()
 
     def _ahead(self) -> int:
         with _changed:
             return sum(job.rank < self.rank and time.monotonic() - job.seen < _SILENT_SECONDS for job in _jobs)
 
 
-def _is_someone_waiting_for_a_page() -> bool:
+def _page_is_done() -> None:
     with _changed:
-        return any(time.monotonic() - began < _FRESH_SECONDS for began in _fresh_pages.values())
+        if _fresh_pages.pop(threading.get_ident(), None) is not None:
+            _changed.notify_all()
+
+
+def _no_new_page() -> bool:
+    return all(time.monotonic() - began >= _FRESH_SECONDS for began in _fresh_pages.values())
 
 
 @contextmanager
@@ -79,5 +91,4 @@ def drawing_a_page() -> Iterator[None]:
     try:
         yield
     finally:
-        with _changed:
-            _fresh_pages.pop(threading.get_ident(), None)
+        _page_is_done()

@@ -33,6 +33,8 @@ _TEXT_GROWTH, _PACKED_GROWTH, _LARGEST_TABLE = 8, 40, 1700 * 2**20
 _PACKED = (b"PK", b"PAR1", b"\x1f\x8b", b"\xd0\xcf")
 _GLIBC = ctypes.CDLL(None) if sys.platform == "linux" and hasattr(ctypes.CDLL(None), "malloc_trim") else None
 _M_ARENA_MAX = -8
+_YOUNG_OBJECTS = 30_000
+"""At Python's usual number, a page's short-lived objects grow old, and bring on full collections that stop everyone."""
 
 # Arrow's own allocator keeps what finished threads have freed; the system's can be asked for it back.
 os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
@@ -135,9 +137,15 @@ def _forget_results(most: float) -> None:
             return
 
 
-def tidy(someone_left: bool) -> None:
+def holders() -> set[str]:
+    """The sessions that have an upload open."""
+    return {session_id for session_id, tenant in tenants.copy().items() if tenant.size}
+
+
+def tidy(a_holder_left: bool) -> None:
+    """Collecting stops every user for a moment, so it waits until there is something to gain."""
     with _deciding:
-        if someone_left:
+        if a_holder_left:
             give_back()
         if used() > _HIGH_WATER * bound():
             _rest_idle(_HIGH_WATER * bound())
@@ -156,7 +164,8 @@ def _trim() -> None:
         _GLIBC.malloc_trim(0)
 
 
-def use_one_arena() -> None:
+def tune() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)  # only the main arena can be trimmed to its end
 

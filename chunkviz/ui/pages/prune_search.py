@@ -40,8 +40,8 @@ def show(study: Study, settings: Settings) -> None:
         )
     allowed = min(allowed, searched)
     with widgets.progress("Searching") as progress:
+        one = budget.run(study, allowed, settings.random_state, "guided")
         curves = budget.regret_curves(study, allowed, progress)
-    one = budget.run(study, allowed, settings.random_state, "guided")
     finals = ", ".join(
         f"{budget_charts.METHOD_NAMES[method]} **{regrets[:, -1].mean():.2f}**" for method, regrets in curves.items()
     )
