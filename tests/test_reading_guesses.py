@@ -445,3 +445,22 @@ def test_notes_of_one_kind_are_one_line():
 def test_a_wrong_option_is_a_table_error(options):
     with pytest.raises(TableError):
         read(SHOPS, **options)
+
+
+@pytest.mark.parametrize(
+    ("below", "asks"),
+    [
+        (" /  / grade,from / A,80 / B,60", True),
+        (" /  / town,rooms,rent / Ely,3,900", True),
+        (" /  / Dell,closed,closed / Eden,5,20", False),
+        (" /  / South / Dell,4,7 / Eden,5,20", False),
+    ],
+)
+def test_a_second_table_is_kept_and_asked_about(below, asks):
+    text = SHOPS + " / Fen,9,12.5 / Glen,14,88 / Holm,3,410" + below
+    table, rows = read(text), below.count(" / ") - 1
+    found = [question for question in table.questions if "another table" in question.text]
+    assert (len(table), len(found)) == (6 + rows, asks)
+    for question in found:
+        answered = [read(text, **question.answered({}, answer)) for answer in question.answers]
+        assert [(len(each), len(each.questions)) for each in answered] == [(6 + rows, 0), (6, 0)]

@@ -1,9 +1,10 @@
-"""Lines that stand among the rows of data, by three rules.
+"""Lines that stand among the rows of data, by four rules.
 
 1. The header again is skipped.
 2. So is a comment or a source, unless it has values, or rows with values start so too.
 3. A lone cell at either end of the table is a note if it shows two of three signs: it stands where no words
    belong, it is a sentence among names, and it is set apart. With one sign, the reader asks.
+4. Names above values, after an empty line, may begin another table. Its rows are kept, and the reader asks.
 """
 
 import re
@@ -12,11 +13,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from chunkviz.common import Array
+from chunkviz.tables.errors import Question
 from chunkviz.tables.read.cells import REMARK, Body, Row, filled, form, is_excuse, is_value
 from chunkviz.tables.read.grid import Grid, take, worded
 from chunkviz.tables.read.numerals import matches
 
-_EDGE_ROWS, _MOST_REMARKS = 20, 10_000
+_EDGE_ROWS, _MOST_REMARKS, _SECOND_TABLE_ROWS = 20, 10_000, 200
 
 
 def mark_interruptions(grid: Grid, rows: Array, body: Body) -> None:
@@ -66,6 +68,21 @@ def mark_notes(grid: Grid, rows: Array, body: Body) -> None:
                 grid.skipped[at] = what
             elif is_set_off or (filled(row) == 1 and any(signs)):
                 grid.doubts[at] = what
+
+
+def ask_about_another_table(grid: Grid, rows: Array, body: Body) -> None:
+    """Rule 4."""
+    starts = np.flatnonzero(np.diff(rows[:-1]) > 1)[-_EDGE_ROWS:] + 1
+    for start in starts[len(rows) - starts <= _SECOND_TABLE_ROWS].tolist():
+        row, below = grid.rows(rows[start : start + 2])
+        odd, is_after_a_gap = body.odd(row), not any(grid.rows([rows[start] - 1])[0])
+        are_names = len(set(odd)) == len(odd) > 0 and not any(map(is_excuse, odd)) and not any(map(is_value, row))
+        if is_after_a_gap and are_names and filled(row) > 1 and any(map(is_value, below)):
+            lines = list(map(str, grid.lines[rows[start:]]))
+            answers = {"They are data": {lines[0]: "keep"}, "Skip them": dict.fromkeys(lines, "skip")}
+            kept = f"Kept {grid.where(rows[start])}, {grid.shown(rows[start])}, and all below it."
+            grid.questions.append(Question(f"{kept} They may be another table.", "lines", answers))
+            return
 
 
 def _has_data(row: Row, body: Body) -> bool:

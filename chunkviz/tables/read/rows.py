@@ -13,7 +13,7 @@ from chunkviz.tables.read.cells import Body
 from chunkviz.tables.read.delimited import aligned
 from chunkviz.tables.read.grid import Grid, blank, take
 from chunkviz.tables.read.header import TOP_ROWS, find_header
-from chunkviz.tables.read.margins import mark_interruptions, mark_notes
+from chunkviz.tables.read.margins import ask_about_another_table, mark_interruptions, mark_notes
 from chunkviz.tables.read.numerals import decimal_mark
 from chunkviz.tables.read.totals import mark_totals
 
@@ -54,6 +54,8 @@ def data_rows(grid: Grid, lines: Mapping[int, str]) -> tuple[list[str], Array]:
         mark_totals(grid, rest, body, mark)
     grid.skipped = {row: why for row, why in sorted(grid.skipped.items()) if row not in kept}
     grid.doubts = {row: why for row, why in grid.doubts.items() if row not in chosen and row not in grid.skipped}
+    if body:
+        ask_about_another_table(grid, _without(left(), kept), body)
     _report(grid)
     grid.notes += [f"Skipped {counted(empty, 'empty row')}."] * bool(empty)
     return names if grid.fields is None else aligned(grid, grid.fields, left(), names), left()
