@@ -28,3 +28,7 @@ def ordinal(place: int) -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """'1 row', '1,200 rows'."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def part_of(progress: Progress, done: int, parts: int) -> Progress:
+    return lambda share: progress((done + share) / parts)

@@ -1,11 +1,12 @@
 """How well a search spends its evaluations, beside SWAY and random sampling."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
 from chunkviz.analysis.maps import Drawn, Plane, drawn
-from chunkviz.common import Array, Progress, no_progress
+from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.engine.goals import complete
 from chunkviz.optimize.search import METHODS, Search, regret
 from chunkviz.project.cache import cached
@@ -43,18 +44,19 @@ def _regrets(study: Study) -> Array:
 
 
 @cached
-def _order(study: Study, seed: int, method: str, stage: int) -> Array:
+def _order(study: Study, seed: int, method: str, stage: int, progress: Progress = no_progress) -> Array:
     """Places in the pool. The search is not told its budget, so a smaller one only stops it sooner."""
     goals, hunt = study.goals().values[pool(study)], Search(study.matrix("decisions")[pool(study)], seed, method=method)
     if stage and method != "sway":  # SWAY would lose its place in the tree, and costs little to run again
-        hunt.tell(earlier := _order(study, seed, method, stage - 1), goals[earlier])
-    for _ in range(min(STAGES[stage], len(goals)) - len(hunt.found.evaluated)):
+        hunt.tell(earlier := _order(study, seed, method, stage - 1, progress), goals[earlier])
+    for done in range(len(hunt.found.evaluated), min(STAGES[stage], len(goals))):
+        progress(done / STAGES[stage])
         hunt.tell(rows := hunt.ask(), goals[rows])
     return hunt.found.evaluated
 
 
-def run(study: Study, budget: int, seed: int, method: str) -> Run:
-    order = _order(study, seed, method, int(np.searchsorted(STAGES, budget)))[:budget]
+def run(study: Study, budget: int, seed: int, method: str, progress: Progress = no_progress) -> Run:
+    order = _order(study, seed, method, int(np.searchsorted(STAGES, budget)), progress)[:budget]
     rows, regrets = pool(study)[order], _regrets(study)[order]
     least = np.minimum.accumulate(regrets)
     best = np.maximum.accumulate(np.arange(len(rows)) * (np.diff(least, prepend=np.inf) < 0))
@@ -64,10 +66,9 @@ def run(study: Study, budget: int, seed: int, method: str) -> Run:
 def regret_curves(study: Study, budget: int, progress: Progress = no_progress) -> dict[str, Array]:
     """For each method, a row of regrets for each seed."""
     curves: dict[str, list[Array]] = {method: [] for method in METHODS}
-    for seed in range(SEEDS):
-        for method in METHODS:
-            curves[method].append(run(study, budget, seed, method).regrets)
-        progress((seed + 1) / SEEDS)
+    runs = list(product(range(SEEDS), METHODS))
+    for done, (seed, method) in enumerate(runs):
+        curves[method].append(run(study, budget, seed, method, part_of(progress, done, len(runs))).regrets)
     return {method: np.array(rows) for method, rows in curves.items()}
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from chunkviz.analysis.arenas import KNEE, Arena, Side, Way
 from chunkviz.analysis.chance import clear_lead
 from chunkviz.analysis.cuts import plane_cuts
-from chunkviz.common import Array, Progress, no_progress
+from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.engine.goals import complete, goal_range
 from chunkviz.engine.tree import PoleSplits, Status, Tree
 from chunkviz.optimize.evolution import Generation, Run, evolve
@@ -56,10 +56,6 @@ def _run(arena: Arena, side: Side, budget: int, seed: int, history: int, progres
     return evolve(
         problem.cost, problem.bounds, budget, rule, seed, population=side.population, history=history, progress=progress
     )
-
-
-def part_of(progress: Progress, done: int, parts: int) -> Progress:
-    return lambda share: progress((done + share) / parts)
 
 
 @cached

@@ -4,6 +4,9 @@ import threading
 from collections.abc import Iterator
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from chunkviz.ui import access
 
 _ready = threading.Event()
 _turn = threading.Lock()
@@ -18,6 +21,8 @@ def ensure_ready() -> None:
         if not _ready.is_set():
             for done, step in enumerate(exercise()):
                 bar.progress(done / _STEPS, f"Preparing chunkviz: {step}. Only the first start is slow.")
+            if access.is_for_class():
+                threadpool_limits(1, "blas")  # its idle threads spin, and take a core from the other users
             _ready.set()
     bar.empty()
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from chunkviz.analysis.arenas import Arena, Side
-from chunkviz.analysis.replay import Frame, Replay, part_of, replay
+from chunkviz.analysis.replay import Frame, Replay, replay
 from chunkviz.charts import evolution
 from chunkviz.charts.live.bundle import to_json
-from chunkviz.common import Progress, no_progress
+from chunkviz.common import Progress, no_progress, part_of
 from chunkviz.ui import chart, params, widgets
 from chunkviz.ui.param_kinds import number, text
 

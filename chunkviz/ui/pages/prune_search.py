@@ -40,7 +40,7 @@ def show(study: Study, settings: Settings) -> None:
         )
     allowed = min(allowed, searched)
     with widgets.progress("Searching") as progress:
-        one = budget.run(study, allowed, settings.random_state, "guided")
+        one = budget.run(study, allowed, settings.random_state, "guided", lambda _: progress(0))
         curves = budget.regret_curves(study, allowed, progress)
     finals = ", ".join(
         f"{budget_charts.METHOD_NAMES[method]} **{regrets[:, -1].mean():.2f}**" for method, regrets in curves.items()
