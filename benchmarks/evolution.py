@@ -19,7 +19,7 @@ from chunkviz.optimize import models
 from chunkviz.optimize.evolution import Clearing, Crowding, Sharing, evolve
 from chunkviz.optimize.evolution.rules import Rule
 
-SEEDS, RIVAL_SEEDS = range(10), range(3)
+SEEDS, RIVAL_SEEDS = range(10), range(1)
 TUNING_SEED, TUNING_PROBLEMS = 100, (4, 6, 7, 10, 12, 13)
 COLUMNS = (1, 1, 1, 2, 2, 2, 2, 3, 3, 2, 2, 2, 2, 3, 3, 5, 5, 10, 10, 20)
 THOUSANDS = (50, 50, 50, 50, 50, 200, 200, 400, 400, 200, 200, 200, 200, 400, 400, 400, 400, 400, 400, 400)

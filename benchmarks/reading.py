@@ -1,4 +1,4 @@
-"""read_table, which uses every core, beside a bare pandas.read_csv, which uses one."""
+"""read_table beside a bare pandas.read_csv, by the clock and by processor time: either may use several cores."""
 
 import subprocess
 import sys
