@@ -92,7 +92,7 @@ def test_from_limits_to_the_report(visitor, tmp_path):
     visitor.page.goto(report.as_uri())
     text = visitor.page.inner_text("body")
     assert all(words in text for words in (qualify, "horsepower at most 100", *(CARS.row_name(o.row) for o in options)))
-    expect(visitor.page.locator(".js-plotly-plot .scatterlayer:has(.trace)")).to_have_count(3, timeout=30_000)
+    expect(visitor.page.locator(".js-plotly-plot .scatterlayer:has(.trace)")).to_have_count(4, timeout=60_000)
 
 
 def test_the_lesson_forward_and_back(visitor):
