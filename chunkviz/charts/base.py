@@ -71,13 +71,11 @@ def _axis_for(source: Axis, rows: Array, letters: int) -> Spec:
     """A long title loses its middle: its end tells like names apart, and says which way is better."""
     title, half = source.title, letters // 2
     title = literal(title if len(title) <= letters else f"{title[:half].rstrip()}…{title[1 - half :].lstrip()}")
-    if source.strays:
-        title += f"<br><sup>{counted(source.strays, 'stray')} not to scale</sup>"
     spec = axis(title, range=padded(source.values[rows]))
     if source.ticks:
         spec |= {"tickvals": [at for at, _ in source.ticks], "ticktext": [literal(t, 18) for _, t in source.ticks]}
     if source.strays:
-        spec["ticklabeloverflow"] = "allow"
+        spec |= axis(f"{title}<br><sup>{counted(source.strays, 'stray')} not to scale</sup>", ticklabeloverflow="allow")
     return spec | ({"showticklabels": False, "showgrid": False} if source.is_abstract else {})
 
 

@@ -6,7 +6,7 @@ from chunkviz.analysis import maps
 from chunkviz.analysis.groups import cards, planes, reasons
 from chunkviz.analysis.groups.columns import Summary
 from chunkviz.analysis.preparing import shares
-from chunkviz.common import Array, Progress, no_progress
+from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.project.limits import in_words, is_open
 from chunkviz.project.project import Project
 from chunkviz.tables.preparation import Preparation
@@ -50,7 +50,7 @@ class Dossier:
 
 def dossier(project: Project, progress: Progress = no_progress, map_kind: str | None = None) -> Dossier:
     def step(number: int) -> Progress:
-        return lambda done: progress((number + done) / 4)
+        return part_of(progress, number, 4)
 
     study, table, found = project.study, project.table, project.find_groups(step(0))
     shown, pairs = planes.group_map(study, found, map_kind, step(1)), reasons.nearest_pairs(found)
