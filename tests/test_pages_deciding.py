@@ -6,7 +6,8 @@ import pytest
 
 from tests.charts import drawn
 from tests.test_pages import UPLOADS, checked, html, open_table, start, upload, visit
-from tests.test_runs import CSV, OPTUNA
+from tests.test_recognising import OPTUNA
+from tests.test_runs import CSV
 
 
 def opened(text, page, **link):
