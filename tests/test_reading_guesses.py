@@ -78,7 +78,16 @@ TOWNS = "area,town,n,cost / N,a,11,2.5 / N,b,23,4.25 / {},34,6.75 / S,c,57,1.5 /
         ("item,n,cost / North,34,6.75 / a,11,2.5 / b,23,4.25 / South,76,9.5 / c,57,1.5 / d,19,8", [2, 5], False),
         ("g,item,n / All,,221 / N,Total,134 / N,a,111 / N,b,23 / S,Total,87 / S,c,68 / S,d,19", [2, 3, 6], False),
         ("input,n,t / text,10,2 / image,20,3 / all,30,5 / none,0,0", [], True),
-        ("size,a,b / m,x,x / s,3,4 / l,5,1 / m,2,9", [], True),
+        ("size,a,b / m,x,x / s,3,4 / l,5,1 / m,2,9", [], False),
+        ("Elev,a,b,c /  / Zed,holiday,trip,moved / Bo,3,4,1 / Cy,5,9,2", [], True),
+        ("Name,Mark, / Ann,holiday,Back in May / Bo,3,Good / Cy,5,Weak / Di,1,Fair", [], True),
+        ("method,time,memory / Proposed method,oom,killed / Greedy,3,4 / Exact,5,9", [], True),
+        ("id,test,test / 17,fehlt,weg / 18,3,4 / 19,5,9 / 20,1,1", [], False),
+        ("wage,age,hours /  / killed,killed,killed / 9.5,31,40 / 7,18,12", [], True),
+        (f"{SHOPS} / Dale,18,402.5 / Keskiarvo,17,387.81", [6], False),
+        ("run,heat,time,ph / a,140,22,6.5 / b,160,22,8.5 / c,140,28,8.5 / d,160,28,6.5 / mid,150,25,7.5", [], True),
+        (f"{SHOPS} / Total,50,1148.75 / __________ / © The office", [5, 6, 7], False),
+        ("part,n / length of arm,4 / width of chest,9 / Hips,2 /  / Figures may still change.", [6], False),
         ("team,a,b / USA,DNF,DSQ / GER,3,4 / FRA,5,1 / ITA,2,9", [], True),
         ("name,test,test / Ann,fehlt,weg / Bo,3,4 / Cy,5,9 / Di,1,1", [], True),
         ("name,a,b / ,gone,gone / Bo,3,4 / Cy,5,9 / Di,1,1", [], True),
@@ -116,10 +125,41 @@ def test_a_row_goes_only_on_proof(text, lines, asks):
         ("pupil,absent,late / Ann,1,2 / Bo,0,4 / Cy,3,1", "pupil|absent|late"),
         ("land,In,,Out, / ,2023,2024,2023,2024 / A,1,5,2,7 / B,9,3,4,4", "land|In 2023|In 2024|Out 2023|Out 2024"),
         ("China,1400,9600,17000 / Fiji,1,18,5 / Malta,1,1,17 / Nauru,2,1,1", "column 1|column 2|column 3|column 4"),
+        (",fit,,test,, / net,r,e,r,e,cost / a,9,1,8,3,5 / b,7,2,6,5,8", "net|fit r|fit e|test r|test e|cost"),
+        ("Title,blank / Origin,UV / Points,150 /  / nm,light / 300,0.9 / 302,0.4 / 304,0.7", "nm|light"),
+        ("Compound,0.1,1,10,100 / C-1,97.9,92.1,55.6,13.3 / C-2,97.4,88.1,41.3,9.3", "Compound|0.1|1|10|100"),
+        ("Name,trial /  / plot,low,high / AA,8,28 / AA,18,28 / AB,3,9", "plot|low|high"),
+        ("id,Pet,,Age / ,Cat,Dog,Reply / 1,Cat,,4 / 2,,Dog,8 / 3,Cat,Dog,5", "id|Pet Cat|Pet Dog|Age Reply"),
+        ("SetNo,Done,Q1 / Set No,Done,Fair? / {a},{b},{c} / 1,60,no / 2,90,no", "Set No|Done|Q1 Fair?"),
+        ("# Faces of a regular solid / 0.5 0.1 7 / 0.2 0.9 3 / 1.5 0.4 4", "column 1|column 2|column 3"),
+        ("# x y z / 0.5 0.1 7 / 0.2 0.9 3 / 1.5 0.4 4", "x|y|z"),
+        ("0,1 / 1,1 / 1,1 / 1,1 / 1,1", "column 1|column 2"),
     ],
 )  # fmt: skip
 def test_the_header_keeps_its_words_and_takes_no_data(text, names):
     assert "|".join(read(text).frame) == names
+
+
+@pytest.mark.parametrize("rows", ["no,no / no,no / yes,yes / no,no / yes,yes", "0,1 / 0,1 / 0,1 / 1,0 / 0,1"])
+def test_copies_of_a_first_row_are_not_the_header_again(rows):
+    assert len(read(rows)) == 5
+    assert len(read(f"jail,fine / {rows} / jail,fine / {rows}")) == 10
+
+
+@pytest.mark.parametrize(
+    ("first", "rows", "asks"),
+    [("Name,Team", 12, False), ("Ann,Red", 13, False), ("Ann,Green", 12, True), ("100 Ann,Red", 13, True)],
+)
+def test_among_nothing_but_words_a_first_row_goes_only_on_a_clear_vote_or_with_a_question(first, rows, asks):
+    table = read(f"{first} / " + " / ".join(map(",".join, zip("BCDEFGHIJKLM", ["Red", "Blue"] * 6, strict=True))))
+    assert (len(table), bool(table.questions)) == (rows, asks)
+
+
+def test_a_refusal_that_may_come_from_the_header_asks_about_it():
+    text = "Name,trial / Operator,Kim /  / Union,Wage,Trade / No,1.5,Cook / Yes,2.5,Nurse"
+    with pytest.raises(TableError, match="3 fields") as refusal:
+        read(text)
+    assert list(read(text, **refusal.value.question.answered({}, "It is line 4")).frame) == ["Union", "Wage", "Trade"]
 
 
 @pytest.mark.parametrize(
@@ -255,7 +295,7 @@ def test_an_empty_column_can_be_made_a_goal():
 
 DOUBTFUL = {
     "lines": f"{SHOPS} / Total,50,1000",
-    "header": "pupil,10,20,50 / Ann,1,2,3 / Bo,2,1,2 / Cy,3,1,1 / Di,1,3,2",
+    "header": "Elev,10,20,50 / Ann,1,2,3 / Bo,2,1,2 / Cy,3,1,1 / Di,1,3,2",
     "roles": "run,y / 1,1.5 / 2,3 / 3,2 / 1,7",
     "types": "n,y / " + " / ".join(f"{cell},1.5" for cell in ["1", "2", "x", "1", "2", "x", "1", "2"]),
     "century": "born,y / 13/01/61,1 / 14/01/05,2.5",

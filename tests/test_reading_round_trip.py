@@ -1,7 +1,9 @@
 """A table full of cells that tempt a guess comes back whole from every format."""
 
+import csv
 import gzip
 import io
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -69,3 +71,26 @@ def test_every_row_and_value_comes_back(form):
         pd.testing.assert_frame_equal(table.frame, numeric(frame), check_dtype=False, obj=f"seed {seed}")
         assert table.goals == ["loss-"]
         assert set(table.decisions) == {"pooling", "mark"} & set(frame)
+
+
+PUPILS = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Max", "Jan de Wit", "Sum Yee", "Kit", "Lu"]
+UNKNOWN = ["holiday", "trip", "moved", "fehlend", "EX", "缺考", "oom", "x"]
+ABOVE = [[], [["Marks"]], [["Marks, autumn"], []], [["Teacher:", "Ms Day"], ["Room", "12"], []]]
+BELOW = [[], [[], ["Marks may still change."]], [["Source: the office"]]]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_row_is_lost_whatever_stands_around_it(seed):
+    """Pupils have words that the reader does not know for marks, among titles, empty lines, a total and notes."""
+    random = Random(seed)
+    for _ in range(25):
+        header = [random.choice(["Name", "Elev", ""]), *random.sample(["Art", "Maths", "Test 1", "Exam", "Oral"], 4)]
+        pupils = [[name, *random.sample(range(100, 999), 4)] for name in random.sample(PUPILS, random.randint(7, 12))]
+        for pupil in random.sample([*pupils[:2], pupils[-1]], 2):
+            pupil[1:] = random.choice([random.sample(UNKNOWN, 4), [random.choice(UNKNOWN)] * 4, [""] * 4])
+        sums = [sum(pupil[at] for pupil in pupils if isinstance(pupil[at], int)) for at in range(1, 5)]
+        rows = [header, *pupils, *[[random.choice(["Total", "Yhteensä"]), *sums]] * random.randint(0, 1)]
+        rows.insert(random.randint(1, 3), [])
+        csv.writer(out := io.StringIO()).writerows(random.choice(ABOVE) + rows + random.choice(BELOW))
+        frame = read_table(out.getvalue().encode()).frame
+        assert (list(frame)[1:], frame.iloc[:, 0].tolist()) == (header[1:], [pupil[0] for pupil in pupils])

@@ -12,6 +12,12 @@ from chunkviz.tables.read.numerals import EXCUSE, GAP, LOOKS_NUMERIC
 
 Row = Sequence[str]
 
+TOP_ROWS = 100
+"""A table is judged on so many."""
+ROW_NOUNS = (
+    "row|line|record|entry|item|case|obs|observation|sample|instance|trial|run|experiment|job|subject|iter|iteration"
+    "|participant|respondent|patient|student|pupil|candidate|customer|client|person|roll|config"
+)
 REMARK = re.compile(
     r'(?i)"?(#+ |##|#[a-z]+:|//|\*+ ?\w+ \w|(source|note|quelle|legend)s? ?:|©|copyright '
     r"|(generated|exported|printed|downloaded|created|updated)( (on|at|by|from) | ?:| \d)|\(\d+ rows?( affected)?\))"

@@ -134,7 +134,7 @@ def _without_padding(text: str, separator: str) -> str:
     """Turn runs of spaces into tabs if they separate; otherwise drop the spaces that hide an opening quote."""
     if separator == " ":
         text = re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text)
-        return re.sub(rf"({_QUOTED})|[ \t]+", lambda found: found[1] or "\t", text)
+        return re.sub(rf"(?m)({_QUOTED}|^#+ +)|[ \t]+", lambda found: found[1] or "\t", text)
     if '"' in text and ' "' in text:
         mark = re.escape(separator)
         return re.sub(rf"(?m)(^|{mark}) *({_QUOTED}) *(?={mark}|$)", r"\1\2", text)

@@ -48,6 +48,10 @@ class Grid:
     def lines(self) -> Array:
         return np.arange(1, len(self.columns[0]) + 1) if self.starts is None else self.starts
 
+    @property
+    def header_question(self) -> Question | None:
+        return next((question for question in self.questions if question.option == "header"), None)
+
     def where(self, row: int) -> str:
         return f"{self.line_word} {self.lines[row]}"
 

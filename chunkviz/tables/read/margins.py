@@ -35,12 +35,13 @@ def mark_interruptions(grid: Grid, rows: Array, body: Body) -> None:
         if row in header:
             grid.skipped[at] = "the header again"
         elif REMARK.match(row[column]):
-            is_source = ":" in row[column] and (column in body.values or _is_short(grid, at))
-            if _has_data(row, body) and not is_source:
+            extra = _extra_fields(grid, at)
+            is_prose = extra > 0 or (":" in row[column] and (column in body.values or extra < 0))
+            if _has_data(row, body) and not is_prose:
                 is_usual = True
             else:
                 remarks.append(at)
-    grid.skipped |= {at: "a remark" for at in remarks if not is_usual or _is_short(grid, at)}
+    grid.skipped |= {at: "a remark" for at in remarks if not is_usual or _extra_fields(grid, at)}
 
 
 def mark_notes(grid: Grid, rows: Array, body: Body) -> None:
@@ -61,8 +62,8 @@ def mark_notes(grid: Grid, rows: Array, body: Body) -> None:
             above = [other[column] for other in body.rows if filled(other) > 1]
             signs = (
                 column in body.values or not any(above),
-                _is_sentence(cell) and not any(map(_is_sentence, above)),
-                bool(is_set_off or _is_short(grid, at) or re.search(r"^[*†]|\w{3}\.$|(\S+ ){5}", cell)),
+                _wordiness(cell) > max(map(_wordiness, above), default=0),
+                bool(is_set_off or _extra_fields(grid, at) or re.search(r"^[*†_]|\w{3}\.$|(\S+ ){5}", cell)),
             )
             if filled(row) == 1 and sum(signs) > 1:
                 grid.skipped[at] = what
@@ -93,14 +94,15 @@ def _has_data(row: Row, body: Body) -> bool:
     return any(is_value(row[column]) for column in shared)
 
 
-def _is_short(grid: Grid, row: int) -> bool:
-    return grid.fields is not None and grid.fields[row] < np.median(grid.fields[:1000])
+def _extra_fields(grid: Grid, row: int) -> int:
+    return 0 if grid.fields is None else int(grid.fields[row] - np.median(grid.fields[:1000]).round())
 
 
-def _is_sentence(cell: str) -> bool:
-    """A name is mostly capitalised, or at least starts and ends so, and a sentence is not."""
+def _wordiness(cell: str) -> int:
+    """0 for a name, which is mostly capitalised or starts and ends so; 1 for a phrase; 2 for a sentence or a note."""
     capitals = [word[0].isupper() for word in cell.split()]
-    is_name = (
-        len(capitals) < 3 or 2 * sum(capitals) >= len(capitals) or (capitals[0] and capitals[-1] and cell[-1] != ".")
-    )
-    return cell.startswith(("*", "†")) or not is_name
+    if cell.startswith(("*", "†", "※", "___")) or cell.endswith("。"):
+        return 2
+    if len(capitals) < 3 or 2 * sum(capitals) >= len(capitals):
+        return 0
+    return 2 if cell.endswith(".") else int(not (capitals[0] and capitals[-1]))

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from chunkviz.tables.errors import Question, quoted
+from chunkviz.tables.read.cells import ROW_NOUNS
 from chunkviz.tables.read.columns import Column, are_whole
 from chunkviz.tables.read.spellings import are_few
 
@@ -24,8 +25,7 @@ _ION = re.compile(
 _ID_NAME = re.compile(r"(^| )(id|uuid|zip|zip ?code|postcode|isbn|sku|phone)$|^id \w\w")
 _COUNTER_NAME = re.compile(
     r"(.* )?(#|no|nr|num|number|idx)|.* code|unnamed \d+( level \d+)?|level \d|row ?names?|index|key|serial|seq|s/?n|i"
-    r"|(row|line|record|entry|item|case|obs|observation|sample|instance|trial|run|experiment|job|subject|iter|iteration"
-    r"|participant|respondent|patient|student|pupil|candidate|customer|client|person|roll|config)(id|no|num| index)?"
+    rf"|({ROW_NOUNS})(id|no|num| index)?"
 )
 _DATE_NAME = re.compile(r"(^|(?<!\bto) )(date|datum|datetime|timestamp)$")
 _LONGEST_SWEEP = 20

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from chunkviz.common import Array, counted
 from chunkviz.tables.errors import SPARE_ROWS, Question, TableError, check_size
-from chunkviz.tables.read.cells import Body
+from chunkviz.tables.read.cells import TOP_ROWS, Body
 from chunkviz.tables.read.delimited import aligned
 from chunkviz.tables.read.grid import Grid, blank, take
-from chunkviz.tables.read.header import TOP_ROWS, find_header
+from chunkviz.tables.read.header import find_header
 from chunkviz.tables.read.margins import ask_about_another_table, mark_interruptions, mark_notes
 from chunkviz.tables.read.numerals import decimal_mark
 from chunkviz.tables.read.totals import mark_totals
@@ -51,10 +51,10 @@ def data_rows(grid: Grid, lines: Mapping[int, str]) -> tuple[list[str], Array]:
     mark = layout.decimal or decimal_mark([take(cells, rest) for cells in grid.columns], layout.separator, grid.notes)
     grid.layout = replace(layout, decimal=mark)
     if body:
-        mark_totals(grid, rest, body, mark)
+        mark_totals(grid, rest, body)
     grid.skipped = {row: why for row, why in sorted(grid.skipped.items()) if row not in kept}
     grid.doubts = {row: why for row, why in grid.doubts.items() if row not in chosen and row not in grid.skipped}
-    if body:
+    if body and not grid.header_question:
         ask_about_another_table(grid, _without(left(), kept), body)
     _report(grid)
     grid.notes += [f"Skipped {counted(empty, 'empty row')}."] * bool(empty)

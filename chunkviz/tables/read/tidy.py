@@ -77,8 +77,9 @@ def _nothing_to_cluster(grid: Grid, reasons: dict[str, str], kinds: list[str]) -
     if kinds == ["text"] and grid.layout.separator:
         causes += " Only one column was found: if the file has more, set the separator."
     answers = {f"Use {quoted(header)}": {header: "decision"} for header in list(reasons)[:3]}
-    question = next(iter(grid.questions), Question("Group the rows by a column all the same?", "roles", answers))
-    return TableError(f"There is no usable column to cluster on. {causes}", question)
+    asked = [question for question in grid.questions if question.option not in ("header", "lines")]
+    asked.append(Question("Group the rows by a column all the same?", "roles", answers))
+    return TableError(f"There is no usable column to cluster on. {causes}", asked[0])
 
 
 def reading_of(grid: Grid) -> Reading:

@@ -1,0 +1,139 @@
+"""Is a row names or data? Each of its cells votes, by how it compares with its column.
+
+For names: a word in place of a value, a word unlike its column of words, and a number in a series such as years.
+For data: any other value, and a word that comes again below. Excuses such as “absent” do not vote.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import compress, repeat
+
+import numpy as np
+
+from chunkviz.common import Array
+from chunkviz.tables.read.cells import ROW_NOUNS, Body, Row, filled, is_excuse, is_value
+from chunkviz.tables.read.grid import Grid, text_array
+from chunkviz.tables.read.numerals import either_mark
+
+_HEADING = re.compile(rf"(?i)(\w+[ _])?(\w*name|id)|({ROW_NOUNS}|compound|country|region|model|method|product|well)s?")
+_NO_LABEL = re.compile(r"(?i)|-|units?|[(\[{].*[)\]}]")
+_SIGNS_TO_ASK, _SIGNS_OF_A_SERIES = 2, 3
+
+
+class Line:
+    """One row, beside the rows of data below it."""
+
+    def __init__(self, row: int, number: int, cells: Row, data_below: Sequence[Row], body: Body) -> None:
+        self.row, self.number, self.cells, self.body = row, number, cells, body
+        self.cover = filled(cells) + (not cells[body.corner])  # a header may leave its corner empty
+        self.is_wide, self.is_full = self.cover > 0.5 * body.width, self.cover > 0.7 * body.width
+        others = [other for other in data_below if other != cells]  # a header may come again, but not often
+        self.below = others if len(data_below) - len(others) <= max(1, len(others) / 10) else data_below
+
+    @cached_property
+    def values(self) -> list[int]:
+        return self.body.fitting(self.cells)
+
+    @cached_property
+    def odd(self) -> list[str]:
+        return self.body.odd(self.cells)
+
+    def recurs(self, at: int) -> bool:
+        word = self.cells[at].casefold()
+        return bool(word) and any(cells[at].casefold() == word for cells in self.below) and not self._is_ticked(at)
+
+    def _is_ticked(self, at: int) -> bool:
+        """In a survey's export, a ticked box repeats its column's name."""
+        return {cells[at] for cells in self.below} == {self.cells[at], ""}
+
+    def _is_heading(self, at: int) -> bool:
+        return bool(_HEADING.fullmatch(self.cells[at])) and not self.recurs(at)
+
+    @cached_property
+    def is_headed(self) -> bool:
+        """Whether it has a word such as “name” where the other rows have their labels."""
+        return any(map(self._is_heading, self.body.words))
+
+    @cached_property
+    def has_label(self) -> bool:
+        """Then it may be a row of data, whatever it has in place of values."""
+        is_labelled = not all(_NO_LABEL.fullmatch(self.cells[at]) or self._is_ticked(at) for at in self.body.words)
+        return self.body.corner in self.values or (is_labelled and not self.is_headed)
+
+    @cached_property
+    def votes(self) -> tuple[int, int]:
+        """For names, and for data."""
+        if self._series_signs >= _SIGNS_OF_A_SERIES:
+            return self.cover, 0
+        words = [at for at in self.body.values if self.cells[at] in self.odd]
+        names = len({self.cells[at] for at in words if not is_excuse(self.cells[at]) and not self.recurs(at)})
+        data = len(self.values) + sum(map(self.recurs, words + self.body.words))
+        is_one_excuse = len(set(self.odd)) == 1 < len(self.odd) and (self.has_label or not names)
+        if is_one_excuse:  # even if the word is unknown
+            return names, data + 2
+        return names + sum(map(self._is_heading if self.values else self._is_stranger, self.body.words)), data
+
+    @property
+    def lead(self) -> int:
+        return self.votes[0] - self.votes[1]
+
+    @property
+    def could_name(self) -> bool:
+        """If no cell votes, a full row is taken for names, as most tables have some."""
+        return self.lead > 0 or (self.votes == (0, 0) and self.is_full)
+
+    @property
+    def is_unanimous(self) -> bool:
+        return self.votes[0] > self.votes[1] == 0
+
+    @property
+    def is_doubtful(self) -> bool:
+        is_weak = not self.body.values and self.lead == 1 and not self.is_headed
+        return is_weak or 3 * min(self.votes) >= max(self.votes) or self._series_signs == _SIGNS_TO_ASK
+
+    def _is_stranger(self, at: int) -> bool:
+        """Nearly all the cells below share their word with another, or at least its look, and this one does not."""
+        for key in (str.casefold, lambda cell: (cell == "", cell[:1].isupper(), any(map(str.isdigit, cell)))):
+            seen = Counter(key(cells[at]) for cells in self.below)
+            if key(self.cells[at]) not in seen and 10 * list(seen.values()).count(1) < seen.total():
+                return True
+        return self._is_heading(at)
+
+    @cached_property
+    def _series_signs(self) -> int:
+        rows, words, corner = [self.cells, *self.below[:30]], self.body.words, self.body.corner
+        columns = [at for at in self.values if self.body.forms[at] == "number"]
+        if not columns or not self.below or any(map(self.recurs, words)):
+            return 0
+        signs = _signs_of_a_series(either_mark(text_array([row[at] for row in rows for at in columns])), len(columns))
+        return signs and signs + (bool(self.odd) or any(map(self._is_stranger, words)) or not self.cells[corner])
+
+
+def lines_of(grid: Grid, rows: Array) -> list[Line]:
+    body = Body(cells := grid.rows(rows))
+    is_data = [not body.values or any(is_value(row[at]) for at in body.values) for row in cells]
+    below = (list(compress(cells[at:], is_data[at:])) for at in range(1, len(cells) + 1))
+    return list(map(Line, rows.tolist(), grid.lines[rows].tolist(), cells, below, repeat(body)))
+
+
+@np.errstate(all="ignore")
+def _signs_of_a_series(cells: Array, width: int) -> int:
+    """In the first row, and not in most of the others. Standing out counts only beside some sign of order."""
+    numbers = np.ma.masked_invalid(cells.reshape(-1, width))
+    steps, low, high = np.diff(numbers), numbers[1:].min(0), numbers[1:].max(0)
+
+    def only_here(*tests: Array) -> bool:
+        by_row = (np.asarray(np.ma.filled(holds, False).all(axis=1)) for holds in tests)
+        return any(holds[0] and holds[1:].mean() <= 0.5 for holds in by_row)
+
+    order = int(only_here((abs(numbers - 2000) <= 200) & (numbers % 1 == 0)))
+    order += 2 * (order and 0 < np.ptp(numbers[0]) <= 10 * (width - 1))  # years, and close together
+    if width > 2:
+        even = ((abs(each - each[:, :1]) < 1e-9) & (each != 0) for each in (steps, np.diff(np.ma.log(numbers))))
+        order += only_here(steps > 0, steps < 0) + only_here(*even)
+    order += 2 * (width == 2 and only_here(numbers == np.arange(2)))
+    reach = 1.5 * (high - low) + (high == low)
+    is_far = np.ma.filled(abs(numbers[0] - (low + high) / 2) > reach, False).mean() >= 0.5
+    return int(order and order + ((is_far and len(numbers) > 3) or only_here(numbers % 1 == 0, numbers % 1 != 0)))
