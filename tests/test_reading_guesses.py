@@ -82,6 +82,7 @@ TOWNS = "area,town,n,cost / N,a,11,2.5 / N,b,23,4.25 / {},34,6.75 / S,c,57,1.5 /
         ("Elev,a,b,c /  / Zed,holiday,trip,moved / Bo,3,4,1 / Cy,5,9,2", [], True),
         ("Name,Mark, / Ann,holiday,Back in May / Bo,3,Good / Cy,5,Weak / Di,1,Fair", [], True),
         ("method,time,memory / Proposed method,oom,killed / Greedy,3,4 / Exact,5,9", [], True),
+        ("name,job,age / Ann,Student,secret / Bo,Cook,34 / Cy,Vet,59 / Di,Nurse,21", [], True),
         ("id,test,test / 17,fehlt,weg / 18,3,4 / 19,5,9 / 20,1,1", [], False),
         ("wage,age,hours /  / killed,killed,killed / 9.5,31,40 / 7,18,12", [], True),
         (f"{SHOPS} / Dale,18,402.5 / Keskiarvo,17,387.81", [6], False),

@@ -134,7 +134,7 @@ def _goes_on(grid: Grid, header: list[Line], line: Line) -> bool:
     if line.has_label:  # two columns of one name are no proof that a pupil's row is a header
         return line.lead > 0 and gain > (not grid.has_merges)
     words, lacks_a_label = set(line.cells) - {""}, line.cells[line.body.corner] not in line.odd
-    return line.lead > 0 and (gain > 0 or len(words) + lacks_a_label > 2)
+    return line.lead > 0 and (gain > 0 or (bool(line.odd) and len(words) + lacks_a_label > 2))
 
 
 def _names_groups(grid: Grid, header: list[Line], line: Line) -> bool:

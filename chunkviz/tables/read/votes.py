@@ -54,7 +54,7 @@ class Line:
     @cached_property
     def is_headed(self) -> bool:
         """Whether it has a word such as “name” where the other rows have their labels."""
-        return any(map(self._is_heading, self.body.words))
+        return any(map(self._is_heading, self.body.words[:1]))
 
     @cached_property
     def has_label(self) -> bool:
