@@ -158,6 +158,15 @@ def test_what_a_sheet_leaves_in_doubt_is_named():
     assert ledger(project).rows(UNDER_WAY).tolist() == [0, 2, 3, 9]
 
 
+def test_a_result_that_is_an_error_or_a_percentage_is_named():
+    frame = sheet(project := lab()).astype(object)
+    frame.loc[[1, 2, 3], "cost-"] = ["5%", "n/a", "#DIV/0!"]
+    assert take_sheet(project, to_csv(frame)).problems == [
+        "In “cost-”, read the numbers without their % sign.",
+        "In “cost-”, took “n/a”, “#DIV/0!” as missing.",
+    ]
+
+
 def test_the_tables_own_signs_come_back_without_a_word():
     project = lab(CSV.replace(",,\n", ",,7\n").replace(",,7", ",,<7", 1))
     assert take_sheet(project, to_csv(sheet(project))).problems == []

@@ -109,7 +109,7 @@ def take_sheet(project: Project, source: Path | bytes, **reading: Any) -> Taken:
     known = {*table.kinds, *map(table.name_as_read, table.kinds), *columns.values(), ROW, ORDER, STATUS}
     if others := [name for name in filled.kinds if name not in known and filled.frame[name].notna().any()]:
         problems.append(f"Only results are kept. Left out: {', '.join(map(quoted, others[:_MOST_LISTED]))}.")
-    problems += [note for note in filled.reading.notes if note.startswith("Skipped") and "empty" not in note]
+    problems += [note for note in filled.reading.notes if _bears_on(note, columns.values())]
     return Taken(**merging.counts, problems=problems)
 
 
@@ -154,6 +154,13 @@ def _interpreted(filled: Table, column: str, known: set[str]) -> list[str]:
     said = [f"{quoted(word)} as {show_cells([read[word]])[0]}" for word in list(read)[:_MOST_LISTED]]
     more = f", and {len(read) - len(said):,} more" * (len(read) > len(said))
     return [f"Check how {quoted(column)} was read: {', '.join(said)}{more}."] if read else []
+
+
+def _bears_on(note: str, results: Iterable[str]) -> bool:
+    """Whether one of the reader's notes tells of a skipped row, or of a result such as n/a or 5%."""
+    if note.startswith("Skipped"):
+        return "empty" not in note
+    return bool(re.search(r", took .* as missing\.$| sign\.$", note)) and any(quoted(name) in note for name in results)
 
 
 def _where(filled: Table, line: int) -> str:
