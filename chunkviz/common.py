@@ -30,5 +30,6 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def part_of(progress: Progress, done: int, parts: int) -> Progress:
-    return lambda share: progress((done + share) / parts)
+def part_of(progress: Progress, done: int, parts: int, size: int = 1) -> Progress:
+    """For a step that takes `size` of a job's `parts`, once `done` are behind it."""
+    return lambda share: progress((done + size * share) / parts)

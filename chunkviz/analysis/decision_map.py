@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sklearn.decomposition import PCA
 
-from chunkviz.analysis.maps import Axis, Plane, column_axis, jitter
+from chunkviz.analysis.maps import Axis, Plane, column_axis, jitter, principal_directions
 from chunkviz.common import Array
 from chunkviz.project.cache import cached
 from chunkviz.project.study import DRAWN_ROWS, Study
@@ -28,14 +27,6 @@ class Layout:
         return x, y
 
 
-def _principal_directions(rows: Array) -> Array:
-    directions = np.zeros((rows.shape[1], 2))
-    if rows.size and np.ptp(rows, axis=0).any():
-        count = min(2, *rows.shape)
-        directions[:, :count] = PCA(count, random_state=0).fit(rows).components_.T
-    return directions
-
-
 @cached
 def layout(study: Study) -> Layout:
     """The sum of two maps. Columns of few values vary most, and would take both axes of one, leaving a few dots."""
@@ -45,8 +36,8 @@ def layout(study: Study) -> Layout:
     if is_coarse.all():  # a designed grid: each category is an island, with the numbers' grid inside
         is_coarse = np.array([feature.category is not None for feature in study.features("decisions")])
         spread = _ISLAND
-    directions[is_coarse] = _principal_directions(sample[:, is_coarse])
-    directions[~is_coarse] = spread * _principal_directions(sample[:, ~is_coarse])
+    directions[is_coarse] = principal_directions(sample[:, is_coarse])
+    directions[~is_coarse] = spread * principal_directions(sample[:, ~is_coarse])
     places = matrix @ directions
     if is_shaken := 4 * len(np.unique(places[rows].round(5), axis=0)) < len(rows):
         shake = np.column_stack([jitter(len(places), side) for side in range(2)])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.analysis.neighbours import ForestSettings
-from chunkviz.common import Array, Progress, no_progress
+from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.engine.forest.estimator import majority
 from chunkviz.engine.forest.grow import SPLITS
 from chunkviz.engine.forest.search import recall_of
@@ -43,10 +43,6 @@ class Prediction:
     """Of the labelled rows."""
 
 
-def _part(progress: Progress, at: float, size: float, of: float) -> Progress:
-    return lambda done: progress((at + size * done) / of)
-
-
 def _held_out(rows: Array, most: int, seed: int) -> tuple[Array, Array]:
     """A fifth of the rows at most, and the rest."""
     held_out = sample_of(rows, min(most, max(1, len(rows) // 5)), seed)
@@ -60,13 +56,13 @@ def trial(study: Study, settings: ForestSettings, votes: int, k: int, *, progres
     counts = sorted({round(count) for count in np.geomspace(min(2 * votes, settings.trees), settings.trees, 9)})
     examined, recall, lowered, exact = {}, {}, {}, None
     for at, rule in enumerate(SPLITS):
-        stage = _part(progress, at, 1, len(SPLITS))
-        model = replace(settings, rule=rule).estimator().fit(data, progress=_part(stage, 0, 7, 10))
+        stage = part_of(progress, at, len(SPLITS))
+        model = replace(settings, rule=rule).estimator().fit(data, progress=part_of(stage, 0, 10, size=7))
         if exact is None:
-            exact = model.exact_kneighbors(queries, k, progress=_part(stage, 7, 1, 10))[0]
+            exact = model.exact_kneighbors(queries, k, progress=part_of(stage, 7, 10))[0]
         examined[rule], recall[rule] = np.empty((2, len(counts)))
         for step, count in enumerate(counts):
-            asking = _part(stage, 8 + step / len(counts), 1 / len(counts), 10)
+            asking = part_of(part_of(stage, 8, 10), step, len(counts))
             distances, _, rows = model.query(queries, k, n_trees=count, min_votes=votes, progress=asking)
             examined[rule][step], recall[rule][step] = rows.mean() / len(rest), recall_of(distances, exact)
         lowered[rule] = int((model.votes_needed(queries, k, min_votes=votes) < votes).sum())
@@ -84,9 +80,9 @@ def prediction(
     if len(labelled) < LEAST_LABELLED:
         return None
     held_out, rest = _held_out(labelled, _PREDICTED_ROWS, settings.seed)
-    model = settings.estimator().fit(matrix[rest], progress=_part(progress, 0, 6, 10))
-    found = model.query(matrix[held_out], k, min_votes=votes, progress=_part(progress, 6, 1, 10))[1]
-    exact = model.exact_kneighbors(matrix[held_out], k, progress=_part(progress, 7, 3, 10))[1]
+    model = settings.estimator().fit(matrix[rest], progress=part_of(progress, 0, 10, size=6))
+    found = model.query(matrix[held_out], k, min_votes=votes, progress=part_of(progress, 6, 10))[1]
+    exact = model.exact_kneighbors(matrix[held_out], k, progress=part_of(progress, 7, 10, size=3))[1]
     by_forest, exactly = (float((majority(classes[rest[rows]]) == classes[held_out]).mean()) for rows in (found, exact))
     sizes = np.bincount(classes[labelled])
     commonest = show(names[int(sizes.argmax())])

@@ -104,12 +104,18 @@ def pca_plane(study: Study, space: str) -> Plane:
     return _abstract("principal component", principal_components(study.matrix(space)))
 
 
-def principal_components(matrix: Array) -> Array:
-    """The rows on the first two; zero on any that does not exist."""
-    places = np.zeros((len(matrix), 2))
-    if np.ptp(matrix, axis=0).any():
+def principal_directions(matrix: Array) -> Array:
+    """The first two, as columns; zero for any that does not exist."""
+    directions = np.zeros((matrix.shape[1], 2), matrix.dtype)
+    if matrix.size and np.ptp(matrix, axis=0).any():
         count = min(2, *matrix.shape)
-        places[:, :count] = PCA(count, random_state=0).fit_transform(matrix)
+        directions[:, :count] = PCA(count, random_state=0).fit(matrix).components_.T
+    return directions
+
+
+def principal_components(matrix: Array) -> Array:
+    places: Array = (matrix @ principal_directions(matrix)).astype(float)
+    places -= places.mean(axis=0)
     return places
 
 
