@@ -53,7 +53,7 @@ def test_cluster_prints_the_trace_and_saves_the_leaves(run, output, read):
         ("cluster t.csv --min-size 1", "--min-size"),
         ("cluster t.csv --wriggle nan", "wriggle"),
         ("cluster plain.csv --prune", "needs goals"),
-        ("cluster doubt.csv", "--decimal=, (It is 1234)"),
+        ("cluster doubt.csv", "--decimal=, (The point marks thousands)"),
         ("cluster t.csv -o t.csv", "overwrite"),
         ("cluster t.csv -o nowhere/out.csv", "No such file"),
         ("cluster t.csv --minimize cots-", "Is it “cost-”?"),

@@ -160,7 +160,7 @@ def test_a_refused_file_leaves_the_table_and_the_settings():
 
 def test_a_doubtful_file_is_asked_about():
     app = upload(visit(start(), "data"), "town;people\nA;1.234\nB;12.500\n")
-    next(button for button in app.button if button.label == "It is 1234").click().run()
+    next(button for button in app.button if button.label == "The point marks thousands").click().run()
     assert app.dataframe[0].value.people.tolist() == [1234, 12500]
 
 

@@ -102,11 +102,11 @@ class Table:
         values = self.numbers(name)
         if not len(rows := np.flatnonzero(np.isfinite(values) & ((values < low) | (values > high)))):
             return []
-        first = f"{category_name(self.frame[name].iloc[rows[0]])} in row {self.row_numbers(rows[:1])[0]}"
+        first = f"{category_name(self.frame[name].iloc[rows[0]])} in {self.row_name(rows[0])}, counting from 0,"
         strays = f"{first} lies" if len(rows) == 1 else f"{first} and {counted(len(rows) - 1, 'other value')} lie"
         ends = " to ".join(self.show_quantity(name, end) for end in (low, high))
         return [
-            f"In {quoted(name)}, {strays} very far out. The scale runs from {ends}; strays count as its nearer end."
+            f"In {quoted(name)}, {strays} very far out. The scale runs from {ends}; what is beyond counts as its end."
         ]
 
     def with_roles(self, roles: Mapping[str, str], categories: Collection[str] = ()) -> "Table":
@@ -185,7 +185,7 @@ class Table:
             if role in GOAL_ROLES and self.kinds[name] != "number":
                 raise TableError(f"{quoted(name)} cannot be a goal, because it does not hold numbers.")
         if not self.decisions and not self.goals:
-            raise TableError("There is no usable column: clustering needs numbers, or categories that repeat.")
+            raise TableError("That leaves no usable column: at least one must be a decision or a goal.")
         unordered = [name for name in self.decisions if not self.is_quantity(name) and not self.is_ordered(name)]
         counts = [len(self.categories(name)[1]) for name in unordered] + [1] * (len(self.decisions) - len(unordered))
         if (cells := len(self) * sum(count if count > 2 else 1 for count in counts)) > MAX_CELLS:

@@ -9,6 +9,7 @@ from typing import Any
 
 import streamlit as st
 
+from chunkviz.commands.reading import open_questions
 from chunkviz.common import counted
 from chunkviz.engine.tree import Status
 from chunkviz.project.settings import Settings
@@ -70,6 +71,9 @@ def _table() -> None:
                 if sample.takes_noise:
                     help_ = "Columns of random numbers, unrelated to the blobs."
                     _size("noise", "noise", "noise columns", st.slider, help=help_)
+    project = sources.project()
+    if project.original.source and visit.current().page.name != "data" and (asked := open_questions(project)):
+        widgets.page_link("data", f":orange[{counted(len(asked), 'question')} on this file]", icon=":material/help:")
 
 
 def _size(name: str, part: str, label: str, widget: Any = st.number_input, **options: Any) -> None:

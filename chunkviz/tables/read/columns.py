@@ -259,7 +259,8 @@ class Column:
             example = " into ".join(map(quoted, next(iter(merged.items()))))
             self.notes.append(f"merged {counted(len(merged), 'spelling')} with the usual one, such as {example}")
         if doubt:
-            text = f"In {quoted(self.name)}, {' and '.join(map(quoted, doubt))} differ only in case."
+            pair, taken = " and ".join(map(quoted, doubt)), "are one" if merged else "differ"
+            text = f"In {quoted(self.name)}, {pair} differ only in case. For now they {taken}."
             self.questions.append(Question(text, "merge_case", {"They differ": False, "They are the same": True}))
 
 

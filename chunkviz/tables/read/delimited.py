@@ -22,7 +22,7 @@ from chunkviz.tables.reading import Layout
 FORMULA_START = r"'*[=+\-@\t\r]"
 """Exports put an apostrophe before text that starts so, and reading takes it off."""
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _SNIFF_CHARACTERS = 100, 2_000_000, 20_000
-_WIDE = 24
+_WIDE, _MOST_SKIPPED = 24, 20
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
 csv.field_size_limit(2**30)
@@ -182,11 +182,9 @@ def _parse(text: str, data: bytes, separator: str, usual: int, widest: int) -> t
     if not odd:
         return columns, fields
     rows = [next(csv.reader([line], delimiter=separator), []) for line in odd.values()]
-    for at, row in zip(odd, rows, strict=True):
-        fields[at] = len(row)
-        if any(cell.strip() for cell in row[widest:]) and not REMARK.match(row[0]):
-            raise _too_many_fields(int(_starting_lines(text, separator)[at]), len(row), usual)
-    columns += [pa.repeat("", len(columns[0]))] * (widest - usual)
+    fields[list(odd)] = list(map(len, rows))
+    rows = [[*row[:widest], " ".join(row[widest:])] for row in rows]  # one more column takes all that spills over
+    columns += [pa.repeat("", len(columns[0]))] * (widest - usual + (fields.max() > widest))
     is_odd = np.isin(np.arange(len(fields)), list(odd))
     back_in_place = np.argsort(np.argsort(is_odd, kind="stable"))
     return [
@@ -223,17 +221,20 @@ def aligned(grid: Grid, fields: Array, rows: Array, names: list[str]) -> list[st
             grid.notes.append("The header is one field short, as R writes it: the first column names the rows.")
             grid.roles[0] = "label"
             return ["", *names[:-1]]
-    for column in grid.columns[named:] if len(long) else []:
-        if len(spilt := long[~blank(column.take(long))]):
-            raise _too_many_fields(grid.lines[spilt[0]], fields[spilt[0]], named)
+    spills = (~blank(column.take(long)) for column in grid.columns[named:])
+    if len(spilt := long[np.any([np.zeros(len(long), bool), *spills], axis=0)]):
+        raise _too_many_fields(grid, spilt, int(fields[spilt[0]]), named, may_be_skipped=2 * len(spilt) < len(rows))
     if len(short := rows[counts < named]):
         more = f" and {len(short) - 1:,} more" if len(short) > 1 else ""
         grid.notes.append(f"Took the last cells as missing in {grid.where(short[0])}{more}: too few fields.")
     return names
 
 
-def _too_many_fields(line: int, found: int, expected: int) -> TableError:
+def _too_many_fields(grid: Grid, rows: Array, found: int, expected: int, may_be_skipped: bool) -> TableError:
+    cause = f"There are {found} fields on {grid.where(rows[0])}, where the table has {expected} columns."
+    some, grid.noticed = rows[:_MOST_SKIPPED], [*grid.noticed, *rows[:_MOST_SKIPPED].tolist()]
+    answer = "Skip that line" if len(rows) == 1 else f"Skip {len(some)} such lines"
+    question = Question(cause, "lines", {answer: dict.fromkeys(map(str, grid.lines[some]), "skip")})
     return TableError(
-        f"There are {found} fields on line {line}, where the table has {expected} columns. "
-        "Put quotes around any cell that holds the separator."
+        f"{cause} Put quotes around any cell that holds the separator.", question if may_be_skipped else None
     )

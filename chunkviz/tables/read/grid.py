@@ -43,6 +43,8 @@ class Grid:
     """The rows that are proved not to be data, and what each is."""
     doubts: dict[int, str] = field(default_factory=dict)
     """The rows to ask about, and what each may be."""
+    noticed: list[int] = field(default_factory=list)
+    """Other rows for the user to see: those that they kept, or that got the file refused."""
 
     @cached_property
     def lines(self) -> Array:

@@ -31,7 +31,7 @@ def find_header(grid: Grid, rows: Array) -> list[str]:
     """Mark the header, and what is skipped around it, among these rows. Gives each column's name."""
     given = [line for line in np.atleast_1d(grid.layout.header or 0) if line]
     if absent := [line for line in given if line not in grid.lines[rows]]:
-        raise TableError(f"The header cannot be {grid.line_word} {absent[0]}: there is nothing there.")
+        raise TableError(f"The header cannot be {grid.line_word} {absent[0]}: it is empty, skipped or not there.")
     top = rows[np.searchsorted(grid.lines[rows], max(given, default=0)) :][:TOP_ROWS]
     lines = lines_of(grid, top)
     grid.header = rows[np.isin(grid.lines[rows], given)].tolist()

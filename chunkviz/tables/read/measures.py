@@ -66,7 +66,9 @@ def read_measures(cells: pa.Array, uses: Array, bare: int, mark: str, must: bool
         seconds = pd.to_timedelta(times, errors="coerce").dt.total_seconds().to_numpy()
         at = int(is_time.argmax())
         return seconds, f"read durations in seconds: {quoted(cells[at])} is {seconds[at]:g}"
-    if must and not bare and (truth := written.str.lower().map(_TRUTH)).count():
+    truth = written.str.lower().map(_TRUTH)
+    are_answers = truth.notna().all() or (truth.nunique() == 2 and 2 * uses[truth.notna()].sum() > uses.sum())
+    if must and not bare and are_answers:  # an F among other grades is not false
         return truth.to_numpy(float), "read yes or true as 1, and no or false as 0"
     if must and (bare or len(counts) > 1) and len(counts) and counts.index.isin(list(_MULTIPLES)).all():
         return found * units.map(_MULTIPLES).to_numpy(float), "read k as thousands, M as millions and bn as billions"

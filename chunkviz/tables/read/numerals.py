@@ -137,7 +137,8 @@ def _read_both_ways(one: Array, other: Array) -> Array:
 def _doubt_about(cell: str) -> TableError:
     point, comma = (read_numbers(pa.array([cell]), mark)[0] for mark in ".,")
     text = f"{quoted(cell)} could be {point:g} or {comma:g}, and the file does not show which."
-    answers = {f"It is {point:g}": ".", f"It is {comma:g}": ","}
+    sign, name = (".", "point") if "." in cell else (",", "comma")
+    answers = {f"The {name} marks decimals": sign, f"The {name} marks thousands": OTHER_MARK[sign]}
     return TableError(f"{text} Set the decimal mark.", Question(text, "decimal", answers))
 
 

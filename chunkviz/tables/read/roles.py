@@ -31,6 +31,7 @@ _DATE_NAME = re.compile(r"(^|(?<!\bto) )(date|datum|datetime|timestamp)$")
 _LONGEST_SWEEP = 20
 """From this many rows on, a setting that runs 1, 2, 3 through all of them may well be a counter."""
 _DAY_NUMBERS = [(10_000, 60_000), (1800_01_01, 2200_12_31), (1e8, 4e9), (1e11, 4e12)]
+_IDENTIFIES = "It numbers or identifies the rows"
 _ANSWERS = {
     "decision": "Group the rows by it",
     "label": "It only names the rows",
@@ -68,7 +69,7 @@ def guess_role(column: Column, kinds: Mapping[str, str], has_name: bool | None) 
     if kind == "number" and (goal := marked_goal(name)):
         return _goal(name, goal, kinds)
     if pd.isna(column.values.iat[0]) and column.values.isna().all():
-        return Guess("ignore", "It is empty" if kind == "empty" else "It has no value of its type")
+        return Guess("ignore", "It is empty" if kind == "empty" else f"None of its cells is a {kind}")
     if name.endswith("!"):
         return Guess("label", "Its name ends in !")
     ends_in_x = re.search("[a-z]X$", name) and name[:-1] + "Y" not in kinds
@@ -81,10 +82,10 @@ def _goal(name: str, goal: str, names: Collection[str]) -> Guess:
     """A sign may also be part of a range, or of a grade."""
     is_band = re.search(r"(?i)^\d|(\b|_)age", name) or any(re.search(r"\d ?(-|–|to|_) ?\d+$", n) for n in names)
     if re.search(r"(^|[\W_]|(?i:\bage))\d+ ?\+$" if is_band else r" \d+ ?\+$", name):
-        doubt = _ask(name, "may end in a range, such as 65 and over, or in a goal's mark", "decision", goal)
-        return Guess("decision" if is_band else goal, doubt=doubt)
+        roles = ("decision", goal) if is_band else (goal, "decision")
+        return _doubted(name, "may end in a range, such as 65 and over, or in a goal's mark", *roles)
     if name[:-1] + ("-" if goal == "maximize" else "+") in names:
-        return Guess("decision", doubt=_ask(name, "comes with both signs, as grades do", "decision", goal))
+        return _doubted(name, "comes with both signs, as grades do", "decision", goal)
     return Guess(goal)
 
 
@@ -101,27 +102,24 @@ def _by_name_and_values(column: Column, has_name: bool | None) -> Guess:
     if not (is_id or is_counter or is_run):
         return Guess("decision")
 
-    def in_doubt(role: str, doubt: str, why: str = "") -> Guess:
-        return Guess(role, why, _ask(name, doubt, role, "decision" if role == "label" else "label"))
-
-    distinct, identifies = values.nunique(), "It numbers or identifies the rows"
-    if distinct == count > 1:
+    if (distinct := values.nunique()) == count > 1:
         if is_counter and has_name and not is_id and values.max() > 50 * (count + values.min()):
-            return in_doubt("label", "is named like a counter, but its numbers lie far apart", identifies)
+            return _doubted(name, "is named like a counter, but its numbers lie far apart", "label", "decision")
         if is_id or is_counter or has_name is None:
-            return Guess("label", identifies)
+            return Guess("label", _IDENTIFIES)
         if count >= _LONGEST_SWEEP:
-            return in_doubt("decision", "numbers the rows, but is not named like a counter")
+            return _doubted(name, "numbers the rows, but is not named like a counter", "decision", "label")
     elif is_id and not are_few(distinct, count):
-        why = "It is named like an ID, and has many different values"
-        return (
-            in_doubt("label", "is named like an ID, but some values repeat", why) if count > 1 else Guess("label", why)
+        doubted = _doubted(name, "is named like an ID, but some values repeat", "label", "decision")
+        return Guess(
+            "label", "It is named like an ID, and has many different values", doubted.doubt if count > 1 else None
         )
     elif (is_id or is_counter) and distinct > 2:
         named = "has no name, as an index has none" if has_name is False else "is named like an ID or a counter"
-        return in_doubt("decision", f"{named}, but its values repeat")
+        return _doubted(name, f"{named}, but its values repeat", "decision", "label")
     return Guess("decision")
 
 
-def _ask(name: str, doubt: str, *roles: str) -> Question:
-    return Question(f"{quoted(name)} {doubt}.", "roles", {_ANSWERS[role]: {name: role} for role in roles})
+def _doubted(name: str, doubt: str, taken: str, other: str) -> Guess:
+    text = f"{quoted(name)} {doubt}. For now it is a {taken if taken in ('decision', 'label') else 'goal'}."
+    return Guess(taken, _IDENTIFIES, Question(text, "roles", {_ANSWERS[role]: {name: role} for role in (taken, other)}))

@@ -29,7 +29,7 @@ def data_rows(grid: Grid, lines: Mapping[int, str]) -> tuple[list[str], Array]:
     if absent := set(lines) - set(grid.lines[np.isin(grid.lines, list(lines))].tolist()):
         raise TableError(f"There is no {grid.line_word} {min(absent)} to skip or keep.")
     chosen = {int(np.searchsorted(grid.lines, line)): choice for line, choice in lines.items()}
-    kept = [row for row, choice in chosen.items() if choice == "keep"]
+    kept = grid.noticed = [row for row, choice in chosen.items() if choice == "keep"]
     grid.skipped |= {row: "as you chose" for row in chosen if row not in kept}
     names, body, empty = grid.names, None, int(rows[-1] - rows[0]) + 1 - len(rows)
 

@@ -80,17 +80,19 @@ def _bytes(source: str | os.PathLike[str] | bytes | IO[bytes]) -> bytes:
 
 
 def _unpacked(data: bytes, name: str, layout: Layout) -> Grid:
-    """The files in a zip take the place of a workbook's sheets."""
+    """The files in a zip take the place of a workbook's sheets. Those of a workbook among them go by file/sheet."""
     data, name, files = unpack(data, name, layout.sheet)
     if len(files) < 2:
         return _grid(data, name, layout)
+    chosen = layout.sheet or name
     try:
-        grid = _grid(data, name, replace(layout, sheet=None))
+        grid = _grid(data, name, replace(layout, sheet=chosen[len(name) + 1 :] or None))
     except TableError as error:
-        error.sheets = files
+        error.sheets = (*files, *(f"{name}/{sheet}" for sheet in error.sheets))
         raise
     grid.notes.insert(0, f"Read {quoted(name)}, one of {len(files)} files in the zip.")
-    return replace(grid, sheets=files, layout=replace(grid.layout, sheet=name))
+    inner = [f"{name}/{sheet}" for sheet in grid.sheets if len(grid.sheets) > 1]
+    return replace(grid, sheets=(*files, *inner), layout=replace(grid.layout, sheet=chosen))
 
 
 def _grid(data: bytes, name: str, layout: Layout) -> Grid:

@@ -86,7 +86,7 @@ def reading_of(grid: Grid) -> Reading:
     """What has been learnt so far."""
     height = len(grid.columns[0]) if grid.columns else 0
     start = max(grid.header, default=0)
-    marked = [*grid.header, *grid.doubts, *list(grid.skipped)[::-1]][:_RAW_BETWEEN]
+    marked = [*grid.header, *grid.noticed, *grid.doubts, *list(grid.skipped)[::-1]][:_RAW_BETWEEN]
     shown = {*range(_RAW_TOP), *range(start - 2, start + _RAW_TOP), *range(height - _RAW_BOTTOM, height), *marked}
     rows = sorted(row for row in shown if 0 <= row < height)
     raw = []

@@ -61,8 +61,8 @@ def _from_zip(archive: zipfile.ZipFile, wanted: str | None) -> tuple[bytes, str,
     if not (files := tuple(name for name in sizes if sizes[name])):
         raise TableError("The zip holds no table.")
     if len(files) == 1 or wanted is None:
-        wanted = max(files, key=lambda name: (name.lower().endswith(_TABLES), sizes[name]))
-    elif wanted not in files:
+        name = max(files, key=lambda name: (name.lower().endswith(_TABLES), sizes[name]))
+    elif not (name := next((name for name in files if f"{wanted}/".startswith(f"{name}/")), "")):
         raise TableError(f"There is no file {quoted(wanted)} in the zip, which has {listed(files)}.")
-    with archive.open(wanted) as file:
-        return file.read(sizes[wanted]), wanted, files
+    with archive.open(name) as file:
+        return file.read(sizes[name]), name, files

@@ -1,5 +1,6 @@
 """The Data page: bring a table, see what was read, and say what each column is for."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -25,6 +26,8 @@ _TABS = {
 PARAMS = {"tab": tab(*_TABS)}
 _FORMATS = "CSV, TSV, Excel, ODS, Parquet, ARFF or JSON, zipped or not, or a .chunkviz project. Only you can see it."
 _NOTES_IN_VIEW, _PREVIEW_ROWS = 3, 100
+_ROUTINE = re.compile(r"Skipped ([\d,]+ empty|\w+ \d+, (above the header|a footnote|a remark|a rule))|Goals, from")
+"""These notes come last, so that those on values and rows of data stay in view."""
 
 
 def show() -> None:
@@ -74,20 +77,21 @@ def _bring() -> None:
 
 
 def _what_was_read(project: Project) -> None:
-    table, notes = project.table, project.study.notes()
+    table, notes = project.table, sorted(project.study.notes(), key=lambda note: bool(_ROUTINE.match(note)))
     size = f"{counted(len(table), 'row')} and {counted(table.frame.shape[1], 'column')}"
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading(project.title, f"{size}: {_by_role(table)}")
         if project.original.source:
             widgets.page_link("explore", "Explore it", icon=":material/arrow_forward:")
             widgets.page_link("groups", "Find its groups", icon=":material/arrow_forward:")
+    asked = open_questions(project)
     if source := project.original.source:
-        data_reading.questions(source, open_questions(project))
-    if not notes:
+        data_reading.questions(source, asked)
+    if not notes and not asked:
         widgets.words("Nothing was skipped, assumed or filled in.", quiet=True)
-    elif len(notes) <= _NOTES_IN_VIEW + 1:
+    elif 0 < len(notes) <= _NOTES_IN_VIEW + 1:
         widgets.bullets(notes)
-    else:
+    elif notes:
         widgets.bullets(notes[:_NOTES_IN_VIEW])
         with st.expander(counted(len(notes) - _NOTES_IN_VIEW, "more note"), type="compact"):
             widgets.bullets(notes[_NOTES_IN_VIEW:])

@@ -11,11 +11,11 @@ from chunkviz.common import counted
 from chunkviz.project.original import Source
 from chunkviz.project.project import Project
 from chunkviz.tables import export
-from chunkviz.tables.errors import quoted
+from chunkviz.tables.errors import listed, quoted
 from chunkviz.tables.read.roles import marked_goal
 from chunkviz.tables.reading import KINDS
 from chunkviz.tables.table import GOAL_ROLES, Table
-from chunkviz.ui import params, sources, widgets
+from chunkviz.ui import params, sources, visit, widgets
 
 _ROLES = {
     "decision": "decision",
@@ -24,6 +24,7 @@ _ROLES = {
     "label": "label",
     "ignore": "ignore",
 }
+_MAY_BE_GOALS = ("number", "empty")
 _COLUMNS_A_PAGE = 12
 _WIDTHS = [4, 1.8, 2.4, 2, 1.1]
 
@@ -55,7 +56,12 @@ def _many_roles(names: list[str]) -> None:
 
     def apply() -> None:
         st.session_state["many roles set"] += 1
-        _set_roles(dict.fromkeys(st.session_state[f"{key} columns"], st.session_state[f"{key} role"]))
+        chosen, role = st.session_state[f"{key} columns"], st.session_state[f"{key} role"]
+        kinds = sources.project().table.kinds
+        words = [name for name in chosen if role in GOAL_ROLES and kinds[name] not in _MAY_BE_GOALS]
+        _set_roles({name: role for name in chosen if name not in words})
+        if words:
+            visit.current().complaints.append(f"A goal needs numbers, so {listed(words)} stayed as before.")
 
     with st.popover("Set many roles", key=f"{key} box"), st.form(key, border=False, width=500):
         st.radio("Give the role", list(_ROLES), format_func=_ROLES.__getitem__, key=f"{key} role", horizontal=True)
@@ -77,7 +83,7 @@ def _column(project: Project, at: int, name: str, why_left_out: str | None) -> N
         label, key = f"Type of column {at + 1}", f"type {at} {len(kinds)}"
         widgets.controlled(st.selectbox, label, key, kind, lambda new: _set_type(name, new), **look)
     with role_:
-        roles = [option for option in _ROLES if kind in ("number", "empty") or option not in GOAL_ROLES]
+        roles = [option for option in _ROLES if kind in _MAY_BE_GOALS or option not in GOAL_ROLES]
         look = {"options": roles, "format_func": _ROLES.get, "label_visibility": "collapsed"}
         label, key = f"Role of column {at + 1}", f"role {at} {len(roles)}"
         widgets.controlled(st.selectbox, label, key, role, lambda new: _set_roles({name: new}), **look)
@@ -92,8 +98,8 @@ def _misfits(table: Table, name: str) -> str:
     items = [f"{table.reading.line_word} {line}: {quoted(cell)}" for line, cell in misfits.cells]
     items += [f"and {misfits.count - len(items):,} more"] * (misfits.count > len(items))
     title = f"{counted(misfits.count, 'cell does', 'cells do')} not fit: taken as missing"
-    listed = "".join(f"<li>{escape(item)}</li>" for item in items)
-    return f'<details class="quiet"><summary>{title}</summary><ul>{listed}</ul></details>'
+    bullets = "".join(f"<li>{escape(item)}</li>" for item in items)
+    return f'<details class="quiet"><summary>{title}</summary><ul>{bullets}</ul></details>'
 
 
 def _set_roles(roles: dict[str, str]) -> None:

@@ -102,7 +102,18 @@ def fold() -> None:
 
 
 def _read(source: Source, reading: Reading, **changes: Any) -> None:
-    sources.read_again(replace(source, options=reading.changed(source.options, **changes)))
+    """The types and roles that were set follow their columns, which another header may name differently."""
+    before, options = sources.project().original, reading.changed(source.options, **changes)
+    sources.read_again(replace(source, options=options))
+    after = sources.project().original
+    lost = [
+        name for name in ("types", "roles") if name not in changes and options.get(name) != source.options.get(name)
+    ]
+    if lost and before.source is source and after is not before:
+        old, new = list(before.table.kinds), list(after.table.kinds)
+        names = dict(zip(old, new, strict=True)) if len(old) == len(new) else {name: name for name in new}
+        moved = {name: {names[c]: v for c, v in source.options[name].items() if c in names} or None for name in lost}
+        sources.reread(**moved)
 
 
 def _answers(source: Source, question: Question, place: str) -> None:
@@ -115,7 +126,7 @@ def _answers(source: Source, question: Question, place: str) -> None:
 def _sheets(source: Source, reading: Reading, place: str) -> None:
     widgets.controlled(
         st.selectbox,
-        "Sheet",
+        "File" if source.name.lower().endswith(".zip") else "Sheet",
         f"{place} sheet {hash(reading.sheets)}",
         next((name for name in (reading.layout.sheet, source.options.get("sheet")) if name in reading.sheets), None),
         lambda name: sources.read_again(replace(source, options={"sheet": name})),
