@@ -29,11 +29,22 @@ def test_the_plain_chunk_equals_the_kernel(seed, rows, columns, min_size, depth)
     assert [leaf.tolist() for leaf in leaves] == [sorted(tree.rows(leaf)) for leaf in tree.leaves]
 
 
-@pytest.mark.parametrize("strays", [[-999999999], [1e9, 1e6, -1e5], [-999] * 25, [1e308, -1e308]])
+@pytest.mark.parametrize(
+    "strays",
+    [
+        [-999999999],
+        [1e9, 1e6, -1e5],
+        [-999] * 25,
+        [-999] * 45,
+        [-9999, -999, 999, 9999],
+        1e9 + EVEN[:6],
+        [1e308, -1e308],
+    ],
+)
 def test_strays_set_no_scale_and_are_named(strays):
     table = read_table(pd.DataFrame({"x": np.append(EVEN, strays)}))
     assert (table.decision_matrix()[:300] == read_table(pd.DataFrame({"x": EVEN})).decision_matrix()).all()
-    assert np.bincount(Project(table).leaves).max() < 50
+    assert np.bincount(Project(table).leaves).max() < 50 + len(strays)
     assert "in row 300" in table.notes[-1] and "very far out" in table.notes[-1]
 
 
@@ -45,8 +56,10 @@ def test_strays_set_no_scale_and_are_named(strays):
         np.append(np.zeros(99), 1e6),
         np.append(EVEN, 1000 + EVEN[:20]),
         np.array([1, 2, 1e9]),
+        np.append(np.zeros(100), 50 + EVEN),
+        np.repeat([0.001, 0.002, 1000], 20),
     ],
-    ids=["skewed", "powers of ten", "all zero but one", "a small far group", "too few to tell"],
+    ids=["skewed", "powers of ten", "all zero but one", "a small far group", "too few", "often off", "three levels"],
 )
 def test_what_is_only_wide_or_far_is_no_stray(values):
     assert bulk_range(values) == (values.min(), values.max())

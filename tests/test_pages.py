@@ -174,6 +174,17 @@ def test_a_question_about_the_served_file_is_answered_on_a_copy(monkeypatch):
     assert served.table.kinds["day"] == "text"
 
 
+def test_other_pages_point_to_open_questions():
+    app = upload(visit(start(), "data"), "day,y\n01/02/2024,1\n03/04/2024,2.5\n")
+
+    def links():
+        return " ".join(link.proto.label for link in visit(app, "explore", **app.query_params).get("page_link"))
+
+    assert "1 question on this file" in links()
+    next(b for b in visit(app, "data", **app.query_params).button if b.label == "2 January 2024").click().run()
+    assert "question" not in links()
+
+
 def test_roles_changed_on_a_sample_travel_in_the_link():
     app = start(sample="penguins")
     assert app.toggle[0].disabled

@@ -42,6 +42,18 @@ def test_merged_cells_fill_their_range_but_a_title_stays_a_title():
     assert (list(frame), frame.field.tolist()) == (rows[1], ["north", "north", "south"])
 
 
+def test_a_heading_merged_across_the_table_is_no_row():
+    rows = [["pupil", "test", "exam"], ["Girls"], ["Ann", 1, 2], ["Boys"], ["Bo", 5, 3], ["Cy"]]
+    assert read(xlsx(rows, merges=["A2:C2", "A4:C4"])).frame.pupil.tolist() == ["Ann", "Bo", "Cy"]
+
+
+def test_formulas_with_no_saved_value_are_named():
+    rows = [["a", "twice+"], [1, "=2*A2"], [5, "=2*A3"]]
+    pd.DataFrame(rows).to_excel(out := io.BytesIO(), index=False, header=False, engine="openpyxl")
+    assert "formulas" in " ".join(read(out.getvalue()).notes)
+    assert "formulas" not in " ".join(read(xlsx(rows)).notes)
+
+
 def test_a_workbooks_text_cells_stay_text_unless_it_has_nothing_else():
     table = read(xlsx([["part", "n"], ["1.10", 1], ["1.1", 5], ["20", 2]]))
     assert (table.frame.part.tolist(), table.questions[0].option) == (["1.10", "1.1", "20"], "types")
@@ -91,6 +103,17 @@ def test_what_pandas_stores_beside_the_cells_is_obeyed():
     assert (table.roles["seed"], table.frame.code.tolist()) == ("label", ["1", "2", "1"])
 
 
+def test_periods_in_parquet_stay_periods():
+    months = pd.period_range("2020-01", periods=3, freq="M", name="month")
+    frame = pd.DataFrame({"x": [1.5, 2, 7], "due": [months[1], None, months[2]]}, months)
+    cells = read(frame.to_parquet()).frame.fillna("").iloc[1].tolist()
+    assert cells == ["2020-02", 2, ""]
+
+
+def test_half_an_emoji_in_a_json_key():
+    assert list(read(r'[{"a": 1, "\ud83d": 2}, {"a": 5}]').frame) == ["a", "\ufffd"]
+
+
 def test_parquet_declares_types():
     columns = {"code": ["1", "2", "3"], "took-": [datetime.timedelta(hours=hours) for hours in (1, 30, 2)]}
     pq.write_table(pa.table(columns), out := io.BytesIO())
@@ -127,6 +150,9 @@ def test_packed_tables():
     assert read(several, sheet="shops.csv").frame.equals(read(text).frame)
     assert read(several, sheet="book.xlsx").frame.n.tolist() == [1, 5]
     assert read(several).reading.sheets == ("README", "shops.csv", "book.xlsx")
+    book = zipped({"shops.csv": text, "book.xlsx": xlsx([["n"], [1], [5]], [["m"], [3], [8]])})
+    assert read(book).reading.sheets[2:] == ("book.xlsx/Sheet1", "book.xlsx/Sheet2")
+    assert read(book, sheet="book.xlsx/Sheet2").frame.m.tolist() == [3, 8]
     with pytest.raises(TableError, match="no file “other” in the zip"):
         read(several, sheet="other")
     with pytest.raises(TableError, match="damaged"):

@@ -81,10 +81,20 @@ TOWNS = "area,town,n,cost / N,a,11,2.5 / N,b,23,4.25 / {},34,6.75 / S,c,57,1.5 /
         ("size,a,b / m,x,x / s,3,4 / l,5,1 / m,2,9", [], False),
         ("Elev,a,b,c /  / Zed,holiday,trip,moved / Bo,3,4,1 / Cy,5,9,2", [], True),
         ("Name,Mark, / Ann,holiday,Back in May / Bo,3,Good / Cy,5,Weak / Di,1,Fair", [], True),
-        ("method,time,memory / Proposed method,oom,killed / Greedy,3,4 / Exact,5,9", [], True),
+        ("method,time,memory / Proposed method,slow,huge / Greedy,3,4 / Exact,5,9", [], True),
         ("name,job,age / Ann,Student,secret / Bo,Cook,34 / Cy,Vet,59 / Di,Nurse,21", [], True),
+        ("time,mem,acc / timeout,slow,bad / 1.2,30,0.8 / 1.5,41,0.7", [], True),
+        ("fill,acc,f1 / knn,0.84,0.83 / zero,0.80,0.79 / mice,0.85,0.84 / drop,0.79,0.78 / mean,0.82,0.81", [], True),
+        ("area,n,ill,rate / A,1234,111,9 / B,5678,222,3.9 / C,4321,456,10.6 / Wales,11233,789,7", [], True),
+        ("area,n,ill,rate / A,1234,111,9 / B,5678,222,3.9 / C,4321,456,10.6 / Wales,11230,780,7", [], False),
+        ("a,b / 1234,111 / 5678,222 / 4321,456 / 11233,789", [], True),
+        ("a,b,c / 1e-05,0,0.1 / 3.2e-05,0.1,0 / 0,0.2,0.1 / 7.77777e-07,0,0", [], False),
+        (f"{SHOPS} / Overall,17.0,383.0", [5], False),
+        (f"{SHOPS} / Mean ± SD,16.7 ± 12.7,382.9 ± 516.4", [5], False),
+        (f"{SHOPS} / All,20,400", [], True),
+        (f"{SHOPS} / Mean,16.7,382.9 / Range,24,935.75", [5], True),
         ("id,test,test / 17,fehlt,weg / 18,3,4 / 19,5,9 / 20,1,1", [], False),
-        ("wage,age,hours /  / killed,killed,killed / 9.5,31,40 / 7,18,12", [], True),
+        ("wage,age,hours /  / secret,secret,secret / 9.5,31,40 / 7,18,12", [], True),
         (f"{SHOPS} / Dale,18,402.5 / Keskiarvo,17,387.81", [6], False),
         ("run,heat,time,ph / a,140,22,6.5 / b,160,22,8.5 / c,140,28,8.5 / d,160,28,6.5 / mid,150,25,7.5", [], True),
         (f"{SHOPS} / Total,50,1148.75 / __________ / © The office", [5, 6, 7], False),
@@ -134,6 +144,9 @@ def test_a_row_goes_only_on_proof(text, lines, asks):
         ("SetNo,Done,Q1 / Set No,Done,Fair? / {a},{b},{c} / 1,60,no / 2,90,no", "Set No|Done|Q1 Fair?"),
         ("# Faces of a regular solid / 0.5 0.1 7 / 0.2 0.9 3 / 1.5 0.4 4", "column 1|column 2|column 3"),
         ("# x y z / 0.5 0.1 7 / 0.2 0.9 3 / 1.5 0.4 4", "x|y|z"),
+        ("Device,UV / Temp,25 / Runs,3 /  / nm,abs / 400,0.9 / 401,0.4 / 402,0.7", "nm|abs"),
+        ("1.0,2.0,3.0 / 11.5,2.2,4.1 / 3.1,12.0,5.5 / 4.0,2.9,6.2 / 0.5,7.7,1.3", "column 1|column 2|column 3"),
+        ("400,410,420 / 0.6,0.7,0.1 / 0.8,0.6,0.9 / 0.5,0.1,0.2 / 0.1,0.3,0.2", "400|410|420"),
         ("0,1 / 1,1 / 1,1 / 1,1 / 1,1", "column 1|column 2"),
     ],
 )  # fmt: skip
@@ -170,6 +183,18 @@ def test_a_refusal_that_may_come_from_the_header_asks_about_it():
         ("Unnamed: 0", "7|0|31|4", "label", False),
         ("Student No.", "1043|1007|1920|1311", "label", False),
         ("", "0|1|2|0|1|2", "decision", True),
+        *(
+            (name, "7|0|31|4", "label", False)
+            for name in ("Unnamed: 0.1", "...1", "OBJECTID", "N°", "Kundennr", "序号")
+        ),
+        ("snr", "7|0|31|4", "decision", False),
+        ("iter", "100|200|500|1000", "decision", True),
+        *((name, "1|5|2", "minimize", False) for name in ("cost-\n(EUR)", "cost- USD", "loss- %", "cost－")),
+        *((name, "1|5|2", "decision", False) for name in ("pre- test", "Na+ (mg)")),
+        *((name, "14|3|90", "decision", True) for name in ("65 years+", "$100k+")),
+        ("flops", "7000000000000|2000000000000000|31000000000000", "decision", False),
+        ("mark", "|".join(["ausente"] * 9 + list("23456789")), "decision", True),
+        ("grade+", "A|F|B|F|F", "decision", False),
         ("run_id", "3|1|2|9", "label", False),
         ("threads", "1|2|3|4", "decision", False),
         ("run", "1|2|3|1|2|3", "decision", True),
@@ -221,6 +246,16 @@ def test_a_mark_that_cannot_be_obeyed_is_explained():
         ("t-", "1,500 ms|2.5 s", [1.5, 2.5]),
         ("ram-", "1 GiB|512 MiB|2 GiB", [1, 0.5, 2]),
         ("price-", "$1.2k|$900|$3M", [1200, 900, 3e6]),
+        ("sales", "$5m|$800k|$1.2bn", [5e6, 8e5, 1.2e9]),
+        ("likes", "900|850|1.2k|700", [900, 850, 1200, 700]),
+        ("depth", "5m|12m|40m", [5, 12, 40]),
+        ("form", "7K|7M|8K|7K|7M", ["7K", "7M", "8K", "7K", "7M"]),
+        ("t-", "1-02:00:00|03:00:00", [93600, 10800]),
+        ("t-", "230 ms|1.5 s|300|410 ms", [230, 1500, 300, 410]),
+        ("gain+", "∞|1|2", [float("inf"), 1, 2]),
+        ("share", "0.1|0.25|45%|0.5", [0.1, 0.25, 0.45, 0.5]),
+        ("share", "0|12%|45%|0|0", [0, 12, 45, 0, 0]),
+        ("day", "24-03-13|24-03-14|24-03-15", ["24-03-13", "24-03-14", "24-03-15"]),
         ("acc+", "12.5 ± 0.3|11 ± 0.2|9.1 (0.4)", [12.5, 11, 9.1]),
         ("mark+", "18/20|15/20|9/20", [18, 15, 9]),
         ("size", "<=3cm|>3cm|>3cm|<=3cm|>3cm", ["<=3cm", ">3cm", ">3cm", "<=3cm", ">3cm"]),
@@ -258,6 +293,26 @@ def test_values_keep_their_meaning(name, cells, values):
 )
 def test_no_date_moves(cells, options, printed):
     assert list(map(str, column("day", cells, **options).frame.day[:2])) == printed
+
+
+def test_one_decimal_comma_does_not_turn_a_column_into_thousands():
+    with pytest.raises(TableError, match=r"could be 1\.25 or 1250"):
+        column("mass", "1.250|2.375|3,5|4.500")
+
+
+@pytest.mark.parametrize("at", [2, 150])
+def test_an_overlong_line_is_shown_and_can_be_skipped_wherever_it_lies(at):
+    text = " / ".join(["x,y", *(f"{n % 7},{n}.5" + ",see,note" * (n == at) for n in range(200))])
+    with pytest.raises(TableError, match=f"4 fields on line {at + 2}") as refusal:
+        read(text)
+    assert at + 2 in [row.line for row in refusal.value.reading.raw_rows]
+    assert read(text, **refusal.value.question.answered({}, "Skip that line")).frame.shape == (199, 2)
+
+
+def test_a_row_that_the_user_kept_stays_in_view():
+    rows = [f"p{n},{n * n % 17}" for n in range(60)]
+    table = read(" / ".join(["name,n", *rows[:30], "Total,5", *rows[30:]]), lines={32: "keep"})
+    assert [row.mark for row in table.reading.raw_rows if row.line == 32] == ["data"]
 
 
 def test_a_lone_fraction_is_not_read_as_its_top():

@@ -6,6 +6,7 @@ from chunkviz.common import Array
 
 FAR = 20
 """A stray value lies beyond an empty stretch that is this many times as long as the bulk's whole range."""
+_FAR_FOR_A_CODE, _FAR_FOR_A_GROUP = 400, 10_000
 _LEAST_ROWS, _LEAST_KINDS = 5, 3
 
 
@@ -18,12 +19,33 @@ def bulk_range(values: Array) -> tuple[float, float]:
     if len(known) < _LEAST_ROWS:
         return whole
     low, high = np.partition(known, [tail, -1 - tail])[[tail, -1 - tail]] / 2  # halved: a range can overflow
+    for end in {2 * low, 2 * high} & set(whole):  # one value fills a whole tail
+        if (rest := _without_code(known, end)) is not None:
+            return bulk_range(rest)
     if max(low - whole[0] / 2, whole[1] / 2 - high) / FAR <= high - low:
         return whole
     distinct = np.unique(known)
     first, last = _spread(distinct / 2, *np.searchsorted(distinct / 2, [low, high]))
-    is_a_group = len(distinct) - (last - first + 1) > max(_LEAST_KINDS, len(known) // 100)
-    return whole if is_a_group else (float(distinct[first]), float(distinct[last]))
+    bulk, far = distinct[first : last + 1], np.delete(distinct, slice(first, last + 1))
+    return whole if _is_a_group(far / 2, bulk / 2, len(known)) else (float(bulk[0]), float(bulk[-1]))
+
+
+def _without_code(known: Array, end: float) -> Array | None:
+    """The other values, if `end` is a code for 'unknown': it is in under half the rows, and they vary far from it."""
+    rest: Array = known[known != end]
+    if 2 * len(rest) <= len(known):
+        return None
+    low, high = rest.min() / 2, rest.max() / 2
+    is_far = max(low - end / 2, end / 2 - high) / _FAR_FOR_A_CODE > high - low
+    return rest if is_far and len(np.unique(rest)) >= _LEAST_ROWS else None
+
+
+def _is_a_group(far: Array, bulk: Array, rows: int) -> bool:
+    """Many different values that lie together, and not so far out as a penalty or a diverged run does."""
+    if len(far) <= max(_LEAST_KINDS, rows // 100):
+        return False
+    gap = max(far[0] - bulk[-1], bulk[0] - far[-1])
+    return bool(np.ptp(far) < gap and gap / _FAR_FOR_A_GROUP < np.ptp(bulk))
 
 
 def _spread(values: Array, first: int, last: int) -> tuple[int, int]:

@@ -50,6 +50,13 @@ def test_types_case_and_many_roles_can_be_set(visitor):
     assert (table.goals, table.kinds["code"], table.frame.group.nunique()) == (["test", "exam"], "number", 3)
 
 
+def test_a_set_type_follows_its_column_to_another_header(visitor):
+    visitor.open("data").upload("marks.csv", MARKS).choose("Type of column 5", "number")
+    visitor.page.get_by_text("Reading options").click()
+    assert on_screen(visitor.settle().press("Header: line 4")).table.kinds["007"] == "number"
+    assert on_screen(visitor.press("Header: line 3")).table.kinds["code"] == "number"
+
+
 def test_another_type_on_a_sample_makes_a_copy(visitor):
     copy = on_screen(visitor.open("data?sample=cars&depth=3").choose("Type of column 1", "category"))
     assert (copy.title, copy.table.kinds["name"], len(copy.table.goals)) == ("Cars (copy)", "category", 3)

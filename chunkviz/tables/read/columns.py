@@ -177,8 +177,8 @@ class Column:
         if self._plain(intent):
             return True
         cells, mark, is_guess = self.spellings, self.layout.decimal or ".", intent == "guessed"
-        words = cells.unexcused(cells.like(r"^[^\pL]*\pL{0,3}[^\pL]*\d|(?i:inf)"))
-        if is_guess and (cells.gaps.all() or 2 * cells.count(words) > cells.count(~cells.gaps)):
+        words = cells.unexcused(cells.like(r"^[^\pL]*\pL{0,3}[^\pL]*\d|(?i:inf)|∞"))
+        if is_guess and (cells.gaps.all() or (words.sum() > 1 and 2 * cells.count(words) > cells.count(~cells.gaps))):
             return False
         values, other_mark = numerals.read_column(cells.texts, mark, self.mark_is_given)
         is_bare, measured = ~np.isnan(values), ""
@@ -186,6 +186,9 @@ class Column:
             measures = cells.texts.filter(rest), cells.uses[rest], cells.count(is_bare)
             values[rest], measured = read_measures(*measures, mark, must=not is_guess)
         signs = numerals.units(cells.texts.filter(is_bare))
+        if signs == ["%"] and self._are_shares(values, percents := is_bare & cells.like("%")):
+            values[percents], signs, rest = values[percents] / 100, [], rest | percents
+            measured = f"read {cells.first(percents)} as {values[percents][0]:g}, like the shares beside it"
         if intent != "forced" and self._has_obstacle(values, signs, is_guess):
             return False
         marks = [quoted(mark) for mark in cells.texts.filter(cells.gaps).to_pylist() if mark]
@@ -195,6 +198,12 @@ class Column:
         self._list_misfits(np.isnan(values) & ~cells.gaps, "number")
         self._keep_written(rest | cells.like(_NOT_AS_WRITTEN))
         return True
+
+    def _are_shares(self, values: Array, percents: Array) -> bool:
+        """A workbook stores 30% as 0.3, unless it was typed as text."""
+        plain = ~np.isnan(values) & ~percents
+        is_most = self.spellings.count(plain) > self.spellings.count(percents)
+        return bool(is_most and np.abs(values[plain]).max() <= 1 and not are_whole(values[plain]))
 
     def _has_obstacle(self, values: Array, signs: list[str], is_guess: bool) -> bool:
         """Rules 2 and 3: whether these are not the column's numbers. If they nearly are, the reader asks."""
@@ -207,8 +216,9 @@ class Column:
         elif len(signs) > 1:
             why, asks = f"it mixes {' and '.join(signs)}", True
         elif not cells.are_mostly(fit, varied) and not may_be_a_goal:
-            why, asks = self._example(odd, "number") if is_most or not is_guess else "", is_most
-        elif is_guess and are_whole(values) and (codes := cells.like(_CODE)).any():
+            asks = bool(is_most or (odd.sum() == 1 and fit.sum() > 6))
+            why = self._example(odd, "number") if asks or not is_guess else ""
+        elif is_guess and are_whole(values) and (codes := self._codes(values)).any():
             self.notes.append(f"kept codes such as {cells.first(codes)} as written")
             why = "its leading zeros or its length mark it as a code"
             asks = bool(cells.like(r"^\d{0,4}$").all()) and MAX_CATEGORIES < len(values) < 0.6 * len(cells.which)
@@ -218,6 +228,12 @@ class Column:
         if asks:
             self._ask_type(f"is not read as numbers: {why}")
         return True
+
+    def _codes(self, values: Array) -> Array:
+        """A few long numbers among shorter ones are none, as long as they lose no digit."""
+        codes, is_long = self.spellings.like(_CODE), self.spellings.like(r"^-?[1-9]\d{15}")
+        is_rare = 2 * self.spellings.count(is_long) < len(self.spellings.which)
+        return codes & ~(is_long & is_rare & (np.abs(values) < _EXACT_BELOW))
 
     def _dates(self, intent: Intent) -> bool:
         cells = self.spellings

@@ -52,10 +52,12 @@ class Dates:
 
 
 def looks_like_dates(cells: list[str]) -> bool:
-    """Not versions such as 1.2.10, nor seasons such as 2003-04."""
+    """Not versions such as 1.2.10, seasons such as 2003-04, or a run such as 24-03-13 that may start with its year."""
     dated = [cell for cell in cells if DATE_LIKE.match(cell) and not re.fullmatch(_VERSION, cell)]
     seasons = all(re.fullmatch(r"\d{4}-\d\d", cell) and (int(cell[:4]) + 1) % 100 == int(cell[5:]) for cell in dated)
-    return 2 * len(dated) >= min(len(cells), 10) and not seasons
+    is_short = all(re.fullmatch(r"\d\d[-/](0\d|1[0-2])[-/]([0-2]\d|3[01])", cell) for cell in dated)
+    may_start_with_years = is_short and 2 * len({cell[:2] for cell in dated}) < len({cell[6:] for cell in dated})
+    return 2 * len(dated) >= min(len(cells), 10) and not seasons and not may_start_with_years
 
 
 def read_dates(name: str, cells: pd.Series, layout: Layout, may_be_numbers: bool) -> Dates:

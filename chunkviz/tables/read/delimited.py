@@ -223,7 +223,9 @@ def aligned(grid: Grid, fields: Array, rows: Array, names: list[str]) -> list[st
             return ["", *names[:-1]]
     spills = (~blank(column.take(long)) for column in grid.columns[named:])
     if len(spilt := long[np.any([np.zeros(len(long), bool), *spills], axis=0)]):
-        raise _too_many_fields(grid, spilt, int(fields[spilt[0]]), named, may_be_skipped=2 * len(spilt) < len(rows))
+        raise _too_many_fields(
+            grid, spilt, int(fields[spilt[0]]), named, 2 * len(spilt) < len(rows) and not grid.header_question
+        )
     if len(short := rows[counts < named]):
         more = f" and {len(short) - 1:,} more" if len(short) > 1 else ""
         grid.notes.append(f"Took the last cells as missing in {grid.where(short[0])}{more}: too few fields.")

@@ -1,7 +1,7 @@
 """Find the header, by three rules. Whether a row could name the columns is put to a vote of its cells.
 
-1. The header is the first such row before the data begins. A later one takes its place if it is fuller, has more
-   votes, or has as many and stands apart. One with a label, as a pupil has, must be fuller and have no fewer votes.
+1. The header is the first such row before the data begins. A later one takes its place if it is fuller or has more
+   votes, and standing apart counts for two. One with a label, as a pupil has, must be fuller and have no fewer.
 2. A row next to it joins it if it has no label of its own, or tells more columns apart.
 3. What lies above it is skipped, as are units and ruled lines under it. Any other row is data.
 
@@ -17,7 +17,7 @@ import numpy as np
 from chunkviz.common import Array
 from chunkviz.tables.errors import Question, TableError
 from chunkviz.tables.read import orange
-from chunkviz.tables.read.cells import REMARK, TOP_ROWS, Row, filled
+from chunkviz.tables.read.cells import REMARK, TOP_ROWS, Row, filled, is_excuse
 from chunkviz.tables.read.grid import Grid
 from chunkviz.tables.read.measures import UNIT
 from chunkviz.tables.read.votes import Line, lines_of
@@ -88,8 +88,8 @@ def _displaces(line: Line, best: Line, above: Line) -> bool:
         return line.cover > best.cover and (line.lead >= best.lead or not best.is_wide)
     if not _is_apart(above, line) and not line.cells[line.body.corner] and best.lead > 1:
         return False  # its corner is named above, so it is the lower half of a header
-    stands_apart = _is_apart(above, line) and not _are_units(line)
-    return line.cover > best.cover or (line.lead, stands_apart) > (best.lead, False)
+    stands_apart = _is_apart(above, line) and not _are_units(line) and len(set(line.odd)) == len(line.odd)
+    return line.cover > best.cover or line.lead + 2 * stands_apart > best.lead
 
 
 def _is_remark(row: Row) -> bool:
@@ -134,7 +134,8 @@ def _goes_on(grid: Grid, header: list[Line], line: Line) -> bool:
     if line.has_label:  # two columns of one name are no proof that a pupil's row is a header
         return line.lead > 0 and gain > (not grid.has_merges)
     words, lacks_a_label = set(line.cells) - {""}, line.cells[line.body.corner] not in line.odd
-    return line.lead > 0 and (gain > 0 or (bool(line.odd) and len(words) + lacks_a_label > 2))
+    are_names = bool(line.odd) and not any(map(is_excuse, line.odd)) and len(words) + lacks_a_label > 2
+    return line.lead > 0 and (gain > 0 or are_names)
 
 
 def _names_groups(grid: Grid, header: list[Line], line: Line) -> bool:

@@ -20,11 +20,11 @@ _SIZES = {
     for base in ("g", "m", "l", "L", "B", "Hz", "W", "Wh", "V", "J", "Pa")
 } | {f"{prefix}iB": ("b", 1024.0**power) for power, prefix in enumerate("KMGT", 1)}
 """Each unit's family, and its size in that family."""
-_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "bn": 1e9}
+_MULTIPLES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "bn": 1e9}
 UNIT = rf"{_TIME_UNIT}|years?|{'|'.join(_SIZES)}|[kmgt]b|°[CF]?|[cm]?m[23²³]|px|x|mph|mpg|lbs?|oz|ft|hp|rpm|dB"
 _CLOCK = r"\d+:\d\d(:\d\d)?(\.\d+)?"
 _TIME_OF_DAY = r"^(([01]?\d|2[0-4])(:\d\d){2}|\d+:\d\d)(\.\d+)?$"
-DURATION = rf"(-?\d+ days?,? \+?)?{_CLOCK}|(\d[\d.]* ?({_TIME_UNIT}) ?)+|P(\d+D)?T([\d.]+[HMS])+"
+DURATION = rf"(-?\d+ days?,? \+?)?{_CLOCK}|\d+-\d\d(:\d\d){{2}}|(\d[\d.]* ?({_TIME_UNIT}) ?)+|P(\d+D)?T([\d.]+[HMS])+"
 _PARTS = (
     r"^(?P<bound>[<>≤≥~≈]=?)? *(?P<number>[-+−(]?[$€£]?[.,]?\d(?:[\d.,']| \d)*(?:[eE][-+]?\d+)?(?: ?[%€)])?)"
     r"(?P<suffix> *[\pL°*†(\[]\S{0,11}| *[*†]+| *(?:±|\+/-|/) *[\d.,]+)?$"
@@ -35,8 +35,8 @@ _TRUTH = dict.fromkeys(["true", "yes", "y", "t", "wahr"], 1.0) | dict.fromkeys([
 
 
 def leading_numbers(cells: pa.Array | Sequence[str], mark: str) -> Array:
-    """Each cell's number, whatever letters follow it."""
-    bare = pc.replace_substring_regex(pa.array(cells, pa.string()), r"(\d) ?\pL+ *$", r"\1")
+    """Each cell's number, whatever unit or spread follows it."""
+    bare = pc.replace_substring_regex(pa.array(cells, pa.string()), r"(\d) ?(\pL+|±.*) *$", r"\1")
     return read_numbers(bare, mark)
 
 
@@ -63,19 +63,25 @@ def read_measures(cells: pa.Array, uses: Array, bare: int, mark: str, must: bool
     if is_sure and uses[is_time].sum() > max(most, bare, 10 * uses[has_unit & ~is_time].sum()):
         times = plain.where(is_time).str.replace(r"^(\d+:\d\d(\.\d+)?)$", r"0:\1", regex=True)
         times = times.str.replace("µ", "u").str.replace("weeks?", "W", regex=True)
-        seconds = pd.to_timedelta(times, errors="coerce").dt.total_seconds().to_numpy()
-        at = int(is_time.argmax())
+        times = times.str.replace(r"^(\d+)-", r"\1 days ", regex=True)  # as Slurm writes it
+        spans, at = pd.to_timedelta(times, errors="coerce"), int(is_time.argmax())
+        if bare and len(usual := np.flatnonzero((units == unit) & (spans > pd.Timedelta(0)))):
+            one = spans[usual[0]].as_unit("ns") / found[usual[0]]  # a number without a unit has the usual one
+            return (spans / one).to_numpy(), f"read the numbers in {quoted(unit)}"
+        seconds = spans.dt.total_seconds().to_numpy()
         return seconds, f"read durations in seconds: {quoted(cells[at])} is {seconds[at]:g}"
     truth = written.str.lower().map(_TRUTH)
     are_answers = truth.notna().all() or (truth.nunique() == 2 and 2 * uses[truth.notna()].sum() > uses.sum())
     if must and not bare and are_answers:  # an F among other grades is not false
         return truth.to_numpy(float), "read yes or true as 1, and no or false as 0"
-    if must and (bare or len(counts) > 1) and len(counts) and counts.index.isin(list(_MULTIPLES)).all():
-        return found * units.map(_MULTIPLES).to_numpy(float), "read k as thousands, M as millions and bn as billions"
+    multiples = suffixes.map(_MULTIPLES)
+    are_amounts = bare or (multiples.nunique() > 1 and (must or matches(cells, "[$€£]").all()))
+    if are_amounts and multiples[suffixes != "m"].count() and 2 * multiples.count() > (suffixes != "").sum():
+        return found * multiples.to_numpy(float), "read k as thousands, M as millions and bn as billions"
     factors = pd.Series({other: _factor(other, unit) for other in counts.index}, dtype=float)
     # 18/20 beside 15/20 is a mark out of 20, but a lone 1/2 is not.
     is_usual = most > max(bare, unit.startswith("/")) or (len(unit) > 1 and re.fullmatch(UNIT, unit))
-    if most and is_usual and counts[factors.isna()].sum() <= most / 10 and not (bare and unit in _MULTIPLES):
+    if most and is_usual and counts[factors.isna()].sum() <= most / 10 and not (bare and unit in ("k", "K", "M", "bn")):
         scale = units.map(factors).where(suffixes != "", 1).to_numpy(float)
         return found * scale, f"read the numbers in {quoted(unit)}"
     is_flag = suffixes.str.fullmatch(f"{_FLAG}|{_SPREAD}|").to_numpy()

@@ -19,13 +19,13 @@ GAP = (
 )
 EXCUSE = (
     r"(?i:^(abs(ent)?\.?|excused|exempt|ill|sick|away|withdr[ae]wn?|dropped( out)?|left|late|incomplete|dn[fs]|tb[acd]"
-    r"|pending|running|failed|error|crash(ed)?|time ?out|skipped|refused|no (data|show|answer)|not \w+|did not \w+"
-    r"|krank|fehlt|entschuldigt)$)"
+    r"|pending|running|failed|error|crash(ed)?|oom|killed|diverged|time ?out|skipped|refused|no (data|show|answer)"
+    r"|not \w+|did not \w+|krank|fehlt|entschuldigt)$)"
 )
 """Words that say why a value is missing."""
 _SPACES = " \u00a0\u202f\u2009"
-_UNIT = r"(?:US|[ACR])?[$€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
-LOOKS_NUMERIC = re.compile(rf"[-+−–(\s]*({_UNIT})?[-+−–(\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*({_UNIT})?[)-]?")
+SIGN = r"(?:US|[ACR])?[$€£¥₹₩₽₺%]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
+LOOKS_NUMERIC = re.compile(rf"[-+−–(\s]*({SIGN})?[-+−–(\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?\s*({SIGN})?[)-]?")
 _SAMPLE_CELLS, _SAMPLE_COLUMNS = 20_000, 100
 
 
@@ -41,7 +41,7 @@ def matches(cells: pa.Array, pattern: str) -> Array:
 
 def units(cells: pa.Array) -> list[str]:
     """The currency and percent signs in a column."""
-    found = pc.extract_regex(cells, f"(?P<unit>{_UNIT})").drop_null()
+    found = pc.extract_regex(cells, f"(?P<unit>{SIGN})").drop_null()
     return sorted(pc.unique(found.field("unit")).to_pylist())
 
 
@@ -54,9 +54,10 @@ def _bare(cells: pa.Array) -> pa.Array:
     cells = pc.utf8_normalize(pc.replace_substring_regex(cells, r"\p{No}", "?"), "NFKC")  # １２ is 12, but 2² is not 22
     for pattern, replacement in (
         ("^[−–]", "-"),
+        ("∞", "inf"),
         (r"^\((.*)\)$", r"-\1"),
-        (rf"^([-+]?)(?:{_UNIT}){space}", r"\1"),
-        (rf"{space}(?:{_UNIT})$", ""),
+        (rf"^([-+]?)(?:{SIGN}){space}", r"\1"),
+        (rf"{space}(?:{SIGN})$", ""),
         (r"^\((.*)\)$", r"-\1"),
         (r"^([\d.,]+)-$", r"-\1"),
     ):
@@ -85,7 +86,8 @@ def read_column(cells: pa.Array, mark: str, is_given: bool) -> tuple[Array, str]
     other = read_numbers(cells, OTHER_MARK[mark])
     if not (only_other := np.isnan(values) & ~np.isnan(other)).any():
         return values, ""
-    if len(doubtful := np.flatnonzero(_read_both_ways(values, other))) and (~np.isnan(values) & np.isnan(other)).any():
+    doubtful = np.flatnonzero(_read_both_ways(values, other))
+    if len(doubtful) and (mark in cells[doubtful[0]].as_py() or (~np.isnan(values) & np.isnan(other)).any()):
         raise _doubt_about(cells[doubtful[0]].as_py())
     example, name = quoted(cells[int(only_other.argmax())]), "comma" if mark == "." else "point"
     return np.where(np.isnan(other), values, other), f"read {example} with a decimal {name}, unlike the rest"

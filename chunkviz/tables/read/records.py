@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from chunkviz.tables.errors import MAX_ROWS, SPARE_ROWS, Question, TableError, check_size, listed, quoted
-from chunkviz.tables.read.grid import Grid, grid_of_values
+from chunkviz.tables.read.grid import Grid, grid_of_values, text_array
 from chunkviz.tables.reading import Layout
 
 _BETWEEN = re.compile(r"([\s,]+|(//|#).*)*")
@@ -145,4 +145,5 @@ def _grid(records: list[Any], layout: Layout) -> Grid:
             if columns[name][at] is not None:
                 raise TableError(f"Record {at + 1} of the JSON has the key {quoted(name)} twice.")
             columns[name][at] = value
-    return grid_of_values(list(columns.values()), replace(layout, header=None), names=list(columns), line_word="record")
+    names = text_array(list(columns)).to_pylist()
+    return grid_of_values(list(columns.values()), replace(layout, header=None), names=names, line_word="record")

@@ -15,16 +15,19 @@ import pandas as pd
 from chunkviz.tables.errors import Question, quoted
 from chunkviz.tables.read.cells import ROW_NOUNS
 from chunkviz.tables.read.columns import Column, are_whole
+from chunkviz.tables.read.measures import UNIT
+from chunkviz.tables.read.numerals import SIGN
 from chunkviz.tables.read.spellings import are_few
 
-_MARK = re.compile(r"(.*[^-+\s/]) ?([-+−–])( ?[(\[].*[)\]])?", re.DOTALL)
+_MARK = re.compile(rf"(.*[^-+\s/])\s?([-+−–＋－])(\s*[(\[].*[)\]]|\s+({UNIT}|{SIGN}))?", re.DOTALL)
 _ION = re.compile(
     r"(H|Li|Na|K|Ag|Cu|NH4|H3O|NADP?|(Ca|Mg|Ba|Sr|Fe|Zn|Cu|Mn|Ni|Pb|Cd)2|(Fe|Al)3)\+"
     r"|(Cl|Br|OH|NO2|NO3|HCO3|H2PO4|SO42|CO32|PO43)-"
 )
-_ID_NAME = re.compile(r"(^| )(id|uuid|zip|zip ?code|postcode|isbn|sku|phone)$|^id \w\w")
+_ID_NAME = re.compile(r"(^| )(id|uuid|objectid|zip|zip ?code|postcode|isbn|sku|phone)$|^id \w\w")
 _COUNTER_NAME = re.compile(
-    r"(.* )?(#|no|nr|num|number|idx)|.* code|unnamed \d+( level \d+)?|level \d|row ?names?|index|key|serial|seq|s/?n|i"
+    r"(.* )?(#|no|nr|num|number|idx|n[°º]|№|n[uú]m[eé]ro)|\w{4,}nr|\w*(nummer|号)|.* code|s[/ ]?no?|i"
+    r"|unnamed [\d ]+(level \d+)?|level \d|row ?names?|index|key|serial|seq"
     rf"|({ROW_NOUNS})(id|no|num| index)?"
 )
 _DATE_NAME = re.compile(r"(^|(?<!\bto) )(date|datum|datetime|timestamp)$")
@@ -50,13 +53,17 @@ class Guess(NamedTuple):
 def marked_goal(header: str) -> str | None:
     """The role that a final + or - asks for. A unit may stand on either side of the mark."""
     found = _MARK.fullmatch(header)
-    return None if not found or _ION.fullmatch(header) else "maximize" if found[2] == "+" else "minimize"
+    return None if not found or _is_ion(header) else "maximize" if found[2] in "+＋" else "minimize"
+
+
+def _is_ion(header: str) -> bool:
+    return bool((found := _MARK.fullmatch(header)) and _ION.fullmatch(header[: found.end(2)]))
 
 
 def unmet_mark(column: Column) -> list[str]:
     """Why a name that ends like a goal's gives no goal, if it does not."""
     name = quoted(column.name)
-    if _ION.fullmatch(column.name):
+    if _is_ion(column.name):
         return [f"{name} is not a goal: its sign is taken as an ion's charge."]
     if marked_goal(column.name) and column.kind != "number":
         return [f"{name} is marked as a goal but cannot be one, as it does not hold numbers. {column.why_text}."]
@@ -80,8 +87,8 @@ def guess_role(column: Column, kinds: Mapping[str, str], has_name: bool | None) 
 
 def _goal(name: str, goal: str, names: Collection[str]) -> Guess:
     """A sign may also be part of a range, or of a grade."""
-    is_band = re.search(r"(?i)^\d|(\b|_)age", name) or any(re.search(r"\d ?(-|–|to|_) ?\d+$", n) for n in names)
-    if re.search(r"(^|[\W_]|(?i:\bage))\d+ ?\+$" if is_band else r" \d+ ?\+$", name):
+    is_band = re.search(r"(?i)^[$€£]?\d|(\b|_)age", name) or any(re.search(r"\d ?(-|–|to|_) ?\d+$", n) for n in names)
+    if re.search(r"(^|[\W_]|(?i:\bage))\d+ ?([kKM]|years|yrs)? ?\+$" if is_band else r"( \d+|_\d\d) ?\+$", name):
         roles = ("decision", goal) if is_band else (goal, "decision")
         return _doubted(name, "may end in a range, such as 65 and over, or in a goal's mark", *roles)
     if name[:-1] + ("-" if goal == "maximize" else "+") in names:
@@ -97,7 +104,9 @@ def _by_name_and_values(column: Column, has_name: bool | None) -> Guess:
     if is_number and not are_whole(values.to_numpy()):
         return Guess("decision")
     count, is_id = values.count(), bool(_ID_NAME.search(words))
-    is_counter = is_number and bool(_COUNTER_NAME.fullmatch(words) or has_name is False)
+    is_counter = is_number and bool(
+        _COUNTER_NAME.fullmatch(words) or has_name is False or name.startswith("...")
+    )  # readr's blank
     is_run = is_number and count > 2 and values.min() in (0, 1) and values.max() - values.min() + 1 == count
     if not (is_id or is_counter or is_run):
         return Guess("decision")
@@ -105,6 +114,8 @@ def _by_name_and_values(column: Column, has_name: bool | None) -> Guess:
     if (distinct := values.nunique()) == count > 1:
         if is_counter and has_name and not is_id and values.max() > 50 * (count + values.min()):
             return _doubted(name, "is named like a counter, but its numbers lie far apart", "label", "decision")
+        if is_counter and has_name and not is_id and count > 2 and not (values % 10).any():
+            return _doubted(name, "is named like a counter, but holds only round numbers", "decision", "label")
         if is_id or is_counter or has_name is None:
             return Guess("label", _IDENTIFIES)
         if count >= _LONGEST_SWEEP:

@@ -19,6 +19,7 @@ Merge = tuple[tuple[int, int], tuple[int, int]]
 
 _BLOCK = 1 << 22
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Za-z]{1,9})(\d{1,18})[\"'][^>]*(?<!/)>(?!</)")
+_UNSAVED_FORMULA = re.compile(rb'<c r="\w+"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _SHARED_CELL = re.compile(rb"\bt=[\"']s[\"'][^>]*>\s*<(?:\w+:)?v>(\d+)")
 
 
@@ -30,6 +31,7 @@ class Extent:
     weight: float = 0
     """The filled cells, those in a row of their own counting for little: they are likely prose."""
     merges: list[Merge] = field(default_factory=list)
+    has_unsaved_formulas: bool = False
 
     def refusal(self) -> TableError | None:
         try:
@@ -78,6 +80,7 @@ def _measure_sheet(archive: zipfile.ZipFile, path: str, lengths: list[int]) -> E
             extent.columns = max(extent.columns, *map(_column_number, letters))
             extent.rows = max(extent.rows, *map(int, numbers))
             extent.weight += len(cells) - 0.9 * len(numbers)
+        extent.has_unsaved_formulas |= b"</f>" in block and bool(_UNSAVED_FORMULA.search(block))
         unnumbered += block.count(b"<row>")
         extent.rows = max(extent.rows, unnumbered)
         extent.text += sum(lengths[int(at) % len(lengths)] for at in _SHARED_CELL.findall(block)) if lengths else 0

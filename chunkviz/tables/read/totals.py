@@ -38,9 +38,9 @@ _STATISTICS: dict[str, list[Statistic]] = {
 }
 _WORD, _ANY = r"(?i)(^|[\s(/_*-])({})($|[\s:.()/_*-])", "|".join(_STATISTICS)
 _HARDLY_A_NAME = re.compile(
-    rf"(?i)(\w+ )?({_SUMS}|{_MEANS})(?<!all)( \w+)?:?|max\w*\.? (marks?|points|score)|out of|.* possible"
+    rf"(?i)(\w+ )?({_SUMS}|{_MEANS})(?<!all)( \w+)?:?|(over)?all|max\w*\.? (marks?|points|score)|out of|.* possible"
 )
-_MOST_FAILURES, _BOTTOM_ROWS, _SEARCHED_ROWS = 100, 20, 5_000
+_MOST_FAILURES, _BLOCK_ROWS, _BOTTOM_ROWS, _SEARCHED_ROWS = 100, 10, 20, 5_000
 _TELLING_DIGITS, _PROVING_DIGITS = 3, 6
 """How many digits must agree, under a label that says nothing, for a question and for a proof."""
 
@@ -55,8 +55,12 @@ class _Label(NamedTuple):
         return [s for words, some in _STATISTICS.items() if re.search(_WORD.format(words), self.text) for s in some]
 
     @property
-    def digits_needed(self) -> int:
-        return 1 if np.sum in self.named else 2 if np.mean in self.named or not self.text else _PROVING_DIGITS
+    def digits_needed(self) -> float:
+        if np.sum in self.named:
+            return 1
+        if np.mean in self.named or not self.text:
+            return 1.7 if self.text.islower() or not self.text else 1.2  # “mean” may well be a method's name
+        return _PROVING_DIGITS
 
 
 def mark_totals(grid: Grid, rows: Array, body: Body) -> None:
@@ -82,6 +86,16 @@ def mark_totals(grid: Grid, rows: Array, body: Body) -> None:
             grid.skipped[int(rows[at])] = "a totals row"
         elif digits >= _PROVING_DIGITS or 2 * proofs[label] > label.uses:
             grid.doubts[int(rows[at])] = "a total: its numbers follow from the rows beside it"
+    _doubt_the_last_rows(grid, rows, sums, min((at for at in sums.agreeing if labels[at].named), default=0))
+
+
+def _doubt_the_last_rows(grid: Grid, rows: Array, sums: "_Sums", first_summary: int) -> None:
+    """A few rows below a summary of all the others, or a last row with some sums in it, as beside a rate."""
+    last, below = len(rows) - 1, rows[first_summary + 1 :].tolist()
+    if rows[first_summary] in grid.skipped and len(below) <= min(_BLOCK_ROWS, first_summary / 2):
+        grid.doubts |= dict.fromkeys(below, "a summary, like the row above it")
+    elif last < _SEARCHED_ROWS and last not in sums.agreeing and sums.partly(last) >= _PROVING_DIGITS:
+        grid.doubts.setdefault(int(rows[last]), "a total: some of its numbers are the sums of their columns")
 
 
 def _suspects(grid: Grid, rows: Array, body: Body, possible_sums: Array) -> dict[int, _Label]:
@@ -112,7 +126,7 @@ class _Sums:
         self.grid, self.rows, self.columns, self.mark = grid, rows, columns, grid.layout.decimal or "."
         self.numbers = cache(lambda column: leading_numbers(take(grid.columns[column], rows), self.mark))
         self.is_data = np.ones(len(rows), bool)
-        self.agreeing: dict[int, int] = {}
+        self.agreeing: dict[int, float] = {}
         """The rows that follow from others, and how many of their digits do."""
 
     def possible(self) -> Array:
@@ -141,11 +155,17 @@ class _Sums:
             statistics = named or ([np.sum] if label.text and at < height - 1 else [np.sum, np.mean])
             shortest = 1 if np.sum in named and len(labels) > 2 else 2  # among subtotals, a group may have one row
             runs = (run for run in self._runs(at, following, is_telling or np.sum in named) if len(run) >= shortest)
-            found = (self._agreement(at, cells, run, statistics if is_telling else statistics[:1]) for run in runs)
-            if (digits := next(filter(None, found), 0)) >= (1 if named and at else _TELLING_DIGITS):
+            statistics = statistics if is_telling else statistics[:1]
+            digits = next(filter(None, (self._agreement(at, cells, run, statistics, self.columns) for run in runs)), 0)
+            if digits and (digits >= _TELLING_DIGITS or (named and at)):
                 self.agreeing[at], self.is_data[at] = digits, False
                 del failed[label]
         return failed
+
+    def partly(self, at: int) -> float:
+        """How many of the row's digits are sums of all the data above, whatever its other numbers are."""
+        cells, run = self.grid.rows(self.rows[at : at + 1])[0], np.flatnonzero(self.is_data[:at])
+        return sum(self._agreement(at, cells, run, [np.sum], [column]) for column in self.columns[:20]) * (len(run) > 2)
 
     def _runs(self, at: int, following: int, may_be_on_top: bool) -> Iterator[Array]:
         """The nearest first: back to each earlier total or the top, and on to the next suspect or the end."""
@@ -155,30 +175,37 @@ class _Sums:
             yield start + np.flatnonzero(self.is_data[start:end])
 
     @np.errstate(all="ignore")
-    def _agreement(self, at: int, cells: Row, run: Array, statistics: list[Statistic]) -> int:
+    def _agreement(self, at: int, cells: Row, run: Array, statistics: list[Statistic], columns: list[int]) -> float:
         """How many of the row's digits follow from the run's; 0 if any number does not.
 
         Columns that are multiples of each other agree for one reason, as in a grid of settings, and so count once.
         """
-        digits: dict[bytes, int] = {}
-        for column in (column for column in self.columns if cells[column] and np.isfinite(self.numbers(column)[at])):
+        digits: dict[bytes, float] = {}
+        for column in (column for column in columns if cells[column] and np.isfinite(self.numbers(column)[at])):
             value, parts = self.numbers(column)[at], self.numbers(column)[run]
             if not len(parts := parts[np.isfinite(parts)]):
                 if value:
                     return 0
                 continue
-            decimals = len(re.split(r"\D", cells[column].partition(self.mark)[2])[0])
-            slack = 0.1**decimals / 2 + 1e-12 * abs(value)
-            sum_slack = slack * (len(parts) ** 0.5 if decimals else 1)  # the parts may have been rounded for show
+            last_digit = _last_digit(cells[column], self.mark)
+            slack = last_digit / 2 + 1e-12 * abs(value)
+            sum_slack = slack * (len(parts) ** 0.5 if last_digit < 1 else 1)  # the parts may be rounded for show
             usable = statistics if len(parts) > 1 else statistics[:1]
             fits = [each for each in usable if abs(each(parts) - value) <= (sum_slack if each is np.sum else slack)]
             if not fits and not (parts == value).all():  # a group's own year or code
                 return 0
-            if fits and (parts.any() if fits[0] is np.sum else np.ptp(parts) > 0):
-                is_a_level = fits[0] is not np.sum and len(set(parts[:50])) <= 3  # as a design's middle setting is
-                digits[(parts[:50] / value).round(6).tobytes()] = 1 if is_a_level else _digits(cells[column])
+            if fits and value and (parts.any() if fits[0] is np.sum else np.ptp(parts) > 0):
+                # Any row lies near the mean in the digits that all of them share.
+                telling = _digits(cells[column]) if fits[0] is np.sum else np.log10(1 + np.ptp(parts) / last_digit)
+                digits[(parts[:50] / value).round(6).tobytes()] = min(telling, _digits(cells[column]))
         return sum(digits.values())
 
 
 def _digits(cell: str) -> int:
-    return len(re.sub(r"[eE].*|\D", "", cell).strip("0")) or is_value(cell)
+    return len(re.sub(r"[eE±].*|\D", "", cell).strip("0")) or is_value(cell)
+
+
+def _last_digit(cell: str, mark: str) -> float:
+    """What it is worth. Programs write a whole number as 61.0."""
+    fraction, power = re.split(r"\D", cell.partition(mark)[2])[0], re.search(r"\d[eE]([-+]?\d\d?)$", cell)
+    return float(f"1e{(int(power[1]) if power else 0) - len(fraction) * (fraction != '0')}")

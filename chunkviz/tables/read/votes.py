@@ -91,7 +91,11 @@ class Line:
     @property
     def is_doubtful(self) -> bool:
         is_weak = not self.body.values and self.lead == 1 and not self.is_headed
-        return is_weak or 3 * min(self.votes) >= max(self.votes) or self._series_signs == _SIGNS_TO_ASK
+        return (
+            is_weak
+            or 3 * min(self.votes) >= max(self.votes)
+            or _SIGNS_TO_ASK <= self._series_signs < _SIGNS_OF_A_SERIES
+        )
 
     def _is_stranger(self, at: int) -> bool:
         """Nearly all the cells below share their word with another, or at least its look, and this one does not."""
@@ -107,7 +111,8 @@ class Line:
         columns = [at for at in self.values if self.body.forms[at] == "number"]
         if not columns or not self.below or any(map(self.recurs, words)):
             return 0
-        signs = _signs_of_a_series(either_mark(text_array([row[at] for row in rows for at in columns])), len(columns))
+        numbers = either_mark(text_array([row[at] for row in rows for at in columns])).reshape(len(rows), -1)
+        signs = _signs_of_a_series(numbers, is_bare=len(columns) == len(self.cells) < 5)
         return signs and signs + (bool(self.odd) or any(map(self._is_stranger, words)) or not self.cells[corner])
 
 
@@ -119,9 +124,12 @@ def lines_of(grid: Grid, rows: Array) -> list[Line]:
 
 
 @np.errstate(all="ignore")
-def _signs_of_a_series(cells: Array, width: int) -> int:
-    """In the first row, and not in most of the others. Standing out counts only beside some sign of order."""
-    numbers = np.ma.masked_invalid(cells.reshape(-1, width))
+def _signs_of_a_series(cells: Array, is_bare: bool) -> int:
+    """In the first row, and not in most of the others. Standing out counts only beside some sign of order.
+
+    A bare row has a few numbers and nothing else. These may well be round by chance, as 10, 20, 30 are.
+    """
+    numbers, width = np.ma.masked_invalid(cells), cells.shape[1]
     steps, low, high = np.diff(numbers), numbers[1:].min(0), numbers[1:].max(0)
 
     def only_here(*tests: Array) -> bool:
@@ -133,7 +141,9 @@ def _signs_of_a_series(cells: Array, width: int) -> int:
     if width > 2:
         even = ((abs(each - each[:, :1]) < 1e-9) & (each != 0) for each in (steps, np.diff(np.ma.log(numbers))))
         order += only_here(steps > 0, steps < 0) + only_here(*even)
-    order += 2 * (width == 2 and only_here(numbers == np.arange(2)))
+    is_count = width > 1 and only_here(numbers == np.arange(width))  # as pandas names columns
+    order += 2 * (is_count and width == 2)
     reach = 1.5 * (high - low) + (high == low)
     is_far = np.ma.filled(abs(numbers[0] - (low + high) / 2) > reach, False).mean() >= 0.5
-    return int(order and order + ((is_far and len(numbers) > 3) or only_here(numbers % 1 == 0, numbers % 1 != 0)))
+    is_round = (is_count or not is_bare) and only_here(numbers % 1 == 0, numbers % 1 != 0)
+    return int(order and order + ((is_far and len(numbers) > 3) or is_round))

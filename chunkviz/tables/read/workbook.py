@@ -22,12 +22,15 @@ _DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, ParseError,
 
 def read_workbook(data: bytes, layout: Layout) -> Grid:
     try:
-        name, sheets, rows, corner, merges = _chosen_sheet(data, layout.sheet)
+        name, sheets, rows, corner, extent = _chosen_sheet(data, layout.sheet)
     except TableError:
         raise
     except (*_DAMAGE, ValueError, KeyError) as error:
         raise TableError("The workbook cannot be opened: it is damaged, or has a password.") from error
-    has_merges = _fill_merged(rows, corner, merges)
+    has_merges, headings = _fill_merged(rows, corner, extent.merges)
+    notes = [f"Read the sheet {quoted(name)}, one of {len(sheets)}."] * (len(sheets) > 1)
+    if extent.has_unsaved_formulas:
+        notes.append("Some formulas have no saved value. Open the workbook in a spreadsheet program, and save it.")
     columns = list(zip(*rows, strict=True))
     # A cell's type says something only where the sheet has true numbers too: some programs write all as text.
     texts = [at for at, cells in enumerate(columns) if _is_text(cells)]
@@ -40,7 +43,8 @@ def read_workbook(data: bytes, layout: Layout) -> Grid:
         kinds=dict.fromkeys(texts if has_numbers else [], "text cells"),
         has_merges=has_merges,
         sheets=sheets,
-        notes=[f"Read the sheet {quoted(name)}, one of {len(sheets)}."] if len(sheets) > 1 else [],
+        notes=notes,
+        skipped=dict.fromkeys(headings, "a heading across the table"),
     )
 
 
@@ -50,9 +54,7 @@ def _is_text(cells: tuple[Any, ...]) -> bool:
     return len(below) > 1 and all(isinstance(cell, str) for cell in below)
 
 
-def _chosen_sheet(
-    data: bytes, name: str | None
-) -> tuple[str, tuple[str, ...], list[Any], tuple[int, int], list[Merge]]:
+def _chosen_sheet(data: bytes, name: str | None) -> tuple[str, tuple[str, ...], list[Any], tuple[int, int], Extent]:
     """Unless named, the first visible sheet that is not dwarfed by another, as a cover or a page of notes is."""
     archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
     is_ods = archive is not None and "content.xml" in archive.namelist()
@@ -76,21 +78,26 @@ def _chosen_sheet(
         refusal.sheets = sheets
         raise refusal
     sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
-    merges = extents[name].merges if is_ods else sheet.merged_cell_ranges
-    return name, sheets, sheet.to_python(), sheet.start or (0, 0), merges
+    extent = extents[name] if is_ods else replace(extents[name], merges=sheet.merged_cell_ranges)
+    return name, sheets, sheet.to_python(), sheet.start or (0, 0), extent
 
 
-def _fill_merged(rows: list[list[Any]], corner: tuple[int, int], merges: list[Merge]) -> bool:
-    """A merged cell's value belongs to every cell that it covers, unless it is a title or a note across the table."""
-    filled = 0
+def _fill_merged(rows: list[list[Any]], corner: tuple[int, int], merges: list[Merge]) -> tuple[bool, list[int]]:
+    """A merged cell's value belongs to every cell that it covers, unless it is a title or a note across the table.
+
+    Gives whether any was filled, and the rows that are one cell from side to side.
+    """
+    filled, headings = 0, []
     for first, last in merges:
         (top, left), (bottom, right) = (np.subtract(cell, corner).tolist() for cell in (first, last))
         if not (0 <= top < len(rows) and 0 <= left < len(rows[0])) or (value := rows[top][left]) == "":
             continue
-        is_across = left == 0 < right or right - left + 1 >= len(rows[0])
+        is_whole = right - left + 1 >= len(rows[0]) > 1
+        headings += [top] * is_whole
+        is_across = left == 0 < right or is_whole
         if (is_across and sum(cell != "" for cell in rows[top]) == 1) or filled > MAX_CELLS:
             continue
         for row in rows[top : bottom + 1]:
             row[left : right + 1] = covered = [value] * len(row[left : right + 1])
             filled += len(covered)
-    return filled > 0
+    return filled > 0, headings
