@@ -177,7 +177,7 @@ class Column:
         if self._plain(intent):
             return True
         cells, mark, is_guess = self.spellings, self.layout.decimal or ".", intent == "guessed"
-        words = cells.unexcused(cells.like(r"^[^\pL]*\pL{0,3}[^\pL]*\d|(?i:inf)|∞"))
+        words = cells.unexcused(cells.like(r"(?i)^[^a-z]*[a-z]{0,3}[^a-z]*\d|inf|∞"))
         if is_guess and (cells.gaps.all() or (words.sum() > 1 and 2 * cells.count(words) > cells.count(~cells.gaps))):
             return False
         values, other_mark = numerals.read_column(cells.texts, mark, self.mark_is_given)

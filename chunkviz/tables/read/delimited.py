@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import clevercsv
@@ -176,8 +177,12 @@ def _parse(text: str, data: bytes, separator: str, usual: int, widest: int) -> t
         raise TableError("A line of the file is longer than the limit of 4 MB.") from error
     columns = table.columns
     del table
-    for at in range(usual):  # one at a time, so that the cells are never held twice
+
+    def join(at: int) -> None:
         columns[at] = columns[at].cast(pa.string()).combine_chunks()
+
+    with ThreadPoolExecutor(2) as pool:  # few at a time, so that the cells are never held twice
+        list(pool.map(join, range(usual)))
     fields = np.full(len(columns[0]) + len(odd), usual, np.int32)
     if not odd:
         return columns, fields

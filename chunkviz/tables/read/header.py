@@ -29,12 +29,12 @@ _UNITS = re.compile(
 
 def find_header(grid: Grid, rows: Array) -> list[str]:
     """Mark the header, and what is skipped around it, among these rows. Gives each column's name."""
-    given = [line for line in np.atleast_1d(grid.layout.header or 0) if line]
-    if absent := [line for line in given if line not in grid.lines[rows]]:
+    given = [line for line in np.unique(grid.layout.header or 0) if line]
+    grid.header = [row for row in np.searchsorted(grid.lines, given).tolist() if row in rows]
+    if absent := [line for line in given if line not in grid.lines[grid.header]]:
         raise TableError(f"The header cannot be {grid.line_word} {absent[0]}: it is empty, skipped or not there.")
-    top = rows[np.searchsorted(grid.lines[rows], max(given, default=0)) :][:TOP_ROWS]
+    top = rows[np.searchsorted(rows, max(grid.header, default=0)) :][:TOP_ROWS]
     lines = lines_of(grid, top)
-    grid.header = rows[np.isin(grid.lines[rows], given)].tolist()
     if grid.layout.header != 0 and orange.take_declarations(grid, top):
         grid.header = grid.header or top[:1].tolist()
     elif given:

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from chunkviz.common import Array
 from chunkviz.tables.errors import Question
-from chunkviz.tables.read.cells import REMARK, Body, Row, filled, form, is_excuse, is_value
+from chunkviz.tables.read.cells import REMARK, TOP_ROWS, Body, Row, filled, form, is_excuse, is_value
 from chunkviz.tables.read.grid import Grid, take, worded
 from chunkviz.tables.read.numerals import matches
 
@@ -49,7 +49,7 @@ def mark_notes(grid: Grid, rows: Array, body: Body) -> None:
     if max(map(filled, body.rows)) < 2:
         return
     ends = {"a footnote": rows[::-1]} | ({} if grid.header else {"a title": rows})
-    is_spaced = 4 * np.count_nonzero(np.diff(rows) > 1) >= len(rows)  # then an empty line sets nothing apart
+    is_spaced = 4 * np.count_nonzero(np.diff(rows[:TOP_ROWS]) > 1) >= len(rows[:TOP_ROWS])  # then none stands apart
     for what, inwards in ends.items():
         edge = inwards[: min(_EDGE_ROWS, len(rows) - 1)]
         for place, row in enumerate(grid.rows(edge)):
@@ -73,8 +73,8 @@ def mark_notes(grid: Grid, rows: Array, body: Body) -> None:
 
 def ask_about_another_table(grid: Grid, rows: Array, body: Body) -> None:
     """Rule 4."""
-    starts = np.flatnonzero(np.diff(rows[:-1]) > 1)[-_EDGE_ROWS:] + 1
-    for start in starts[len(rows) - starts <= _SECOND_TABLE_ROWS].tolist():
+    rows = rows[-_SECOND_TABLE_ROWS - 1 :]
+    for start in np.flatnonzero(np.diff(rows[:-1]) > 1)[-_EDGE_ROWS:] + 1:
         row, below = grid.rows(rows[start : start + 2])
         odd, is_after_a_gap = body.odd(row), not any(grid.rows([rows[start] - 1])[0])
         are_names = len(set(odd)) == len(odd) > 0 and not any(map(is_excuse, odd)) and not any(map(is_value, row))

@@ -61,8 +61,10 @@ def data_rows(grid: Grid, lines: Mapping[int, str]) -> tuple[list[str], Array]:
     return names if grid.fields is None else aligned(grid, grid.fields, left(), names), left()
 
 
-def _without(rows: Array, gone: list[int]) -> Array:
-    return rows[~np.isin(rows, gone)] if gone else rows
+def _without(rows: Array, gone: Array | list[int]) -> Array:
+    """Most often only the first few are gone, and nothing need be copied."""
+    is_gone = np.isin(near := rows[: np.searchsorted(rows, np.max(gone, initial=-1), "right")], gone)
+    return rows[len(near) :] if is_gone.all() else np.concatenate([near[~is_gone], rows[len(near) :]])
 
 
 def _non_empty(columns: list[pa.Array]) -> Array:
@@ -72,7 +74,7 @@ def _non_empty(columns: list[pa.Array]) -> Array:
     for column in columns:
         if len(empty):
             empty = empty[blank(take(column, empty))]
-    return np.delete(everything, empty)
+    return _without(everything, empty)
 
 
 def _record_header(grid: Grid) -> None:

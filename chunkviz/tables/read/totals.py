@@ -91,9 +91,9 @@ def mark_totals(grid: Grid, rows: Array, body: Body) -> None:
 
 def _doubt_the_last_rows(grid: Grid, rows: Array, sums: "_Sums", first_summary: int) -> None:
     """A few rows below a summary of all the others, or a last row with some sums in it, as beside a rate."""
-    last, below = len(rows) - 1, rows[first_summary + 1 :].tolist()
+    last, below = len(rows) - 1, rows[first_summary + 1 :]
     if rows[first_summary] in grid.skipped and len(below) <= min(_BLOCK_ROWS, first_summary / 2):
-        grid.doubts |= dict.fromkeys(below, "a summary, like the row above it")
+        grid.doubts |= dict.fromkeys(below.tolist(), "a summary, like the row above it")
     elif last < _SEARCHED_ROWS and last not in sums.agreeing and sums.partly(last) >= _PROVING_DIGITS:
         grid.doubts.setdefault(int(rows[last]), "a total: some of its numbers are the sums of their columns")
 
