@@ -45,6 +45,9 @@ def test_merged_cells_fill_their_range_but_a_title_stays_a_title():
 def test_a_heading_merged_across_the_table_is_no_row():
     rows = [["pupil", "test", "exam"], ["Girls"], ["Ann", 1, 2], ["Boys"], ["Bo", 5, 3], ["Cy"]]
     assert read(xlsx(rows, merges=["A2:C2", "A4:C4"])).frame.pupil.tolist() == ["Ann", "Bo", "Cy"]
+    assert len(read(xlsx([rows[0], rows[2], ["Bo", "absent"], rows[4]], merges=["B3:D3"]))) == 3
+    grouped = xlsx([["Score"], ["a", "b"], [1, 5], [7, 2]], merges=["A1:B1"])
+    assert list(read(grouped, header=[1, 2]).frame) == ["Score a", "Score b"]
 
 
 def test_formulas_with_no_saved_value_are_named():
@@ -108,6 +111,8 @@ def test_periods_in_parquet_stay_periods():
     frame = pd.DataFrame({"x": [1.5, 2, 7], "due": [months[1], None, months[2]]}, months)
     cells = read(frame.to_parquet()).frame.fillna("").iloc[1].tolist()
     assert cells == ["2020-02", 2, ""]
+    pq.write_table(pq.read_table(io.BytesIO(frame.to_parquet())).select(["x"]), out := io.BytesIO())
+    assert list(read(out.getvalue()).frame) == ["x"]
 
 
 def test_half_an_emoji_in_a_json_key():

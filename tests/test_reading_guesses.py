@@ -93,10 +93,16 @@ TOWNS = "area,town,n,cost / N,a,11,2.5 / N,b,23,4.25 / {},34,6.75 / S,c,57,1.5 /
         (f"{SHOPS} / Mean ± SD,16.7 ± 12.7,382.9 ± 516.4", [5], False),
         (f"{SHOPS} / All,20,400", [], True),
         (f"{SHOPS} / Mean,16.7,382.9 / Range,24,935.75", [5], True),
+        (f"{SHOPS} / Dale,18,402.5 /  / Médiane,15,266.5 / Hajonta,10.36,421.77", [7, 8], False),
+        (f"{SHOPS} / ---,---,--- / Total,50,1148.75", [5, 6], False),
+        ("name,a,b / Ann,1,2 / Bo,3,4 / Cy,5,9 / *Zoe Berg,,", [], True),
+        ("name,a,b / Punkte,20,50 / Ann,11,42 / Bo,3,24 / Cy,17,9 / Di,8,33 / Ed,19,41", [], True),
+        ("name,a,b / Zed,20,40 / Ann,11,42 / Bo,3,24 / Cy,17,9 / Di,8,33 / Ed,19,41", [], False),
+        ("run,v,f / a,1250,0.125 / b,2500,0.125 / c,1250,0.25 / d,2500,0.25 / e,1875,0.1875", [], False),
         ("id,test,test / 17,fehlt,weg / 18,3,4 / 19,5,9 / 20,1,1", [], False),
         ("wage,age,hours /  / secret,secret,secret / 9.5,31,40 / 7,18,12", [], True),
         (f"{SHOPS} / Dale,18,402.5 / Keskiarvo,17,387.81", [6], False),
-        ("run,heat,time,ph / a,140,22,6.5 / b,160,22,8.5 / c,140,28,8.5 / d,160,28,6.5 / mid,150,25,7.5", [], True),
+        ("run,heat,time,ph / a,140,22,6.5 / b,160,22,8.5 / c,140,28,8.5 / d,160,28,6.5 / mid,150,25,7.5", [], False),
         (f"{SHOPS} / Total,50,1148.75 / __________ / © The office", [5, 6, 7], False),
         ("part,n / length of arm,4 / width of chest,9 / Hips,2 /  / Figures may still change.", [6], False),
         ("team,a,b / USA,DNF,DSQ / GER,3,4 / FRA,5,1 / ITA,2,9", [], True),
@@ -147,6 +153,12 @@ def test_a_row_goes_only_on_proof(text, lines, asks):
         ("Device,UV / Temp,25 / Runs,3 /  / nm,abs / 400,0.9 / 401,0.4 / 402,0.7", "nm|abs"),
         ("1.0,2.0,3.0 / 11.5,2.2,4.1 / 3.1,12.0,5.5 / 4.0,2.9,6.2 / 0.5,7.7,1.3", "column 1|column 2|column 3"),
         ("400,410,420 / 0.6,0.7,0.1 / 0.8,0.6,0.9 / 0.5,0.1,0.2 / 0.1,0.3,0.2", "400|410|420"),
+        ("mass,len / 0.3,0.5,a / 0.9,0.2,b / 0.4,0.1,a", "mass|len|column 3"),
+        ("text,spam / hello there,ham / buy now,spam / see you,ham / win cash,spam", "text|spam"),
+        ("smoker,wed,age / smoker,wed,34 / never,single,51 / smoker,single,29", "smoker|wed|age"),
+        ("city,score,score / A,1,2 / B,3,5 / C,4,1", "city|score|score (2)"),
+        ("# name score / 1 Ann 7 / 2 Bo 1 / 3 Cy 4", "#|name|score"),
+        ("0,1 / 0.25,0.5 / 0.75,0.1 / 0.3,0.9", "0|1"),
         ("0,1 / 1,1 / 1,1 / 1,1 / 1,1", "column 1|column 2"),
     ],
 )  # fmt: skip
@@ -162,11 +174,16 @@ def test_copies_of_a_first_row_are_not_the_header_again(rows):
 
 @pytest.mark.parametrize(
     ("first", "rows", "asks"),
-    [("Name,Team", 12, False), ("Ann,Red", 13, False), ("Ann,Green", 12, True), ("100 Ann,Red", 13, True)],
+    [("Name,Team", 12, False), ("Ann,Red", 13, True), ("Ann,Green", 12, True), ("100 Ann,Red", 13, True)],
 )
 def test_among_nothing_but_words_a_first_row_goes_only_on_a_clear_vote_or_with_a_question(first, rows, asks):
     table = read(f"{first} / " + " / ".join(map(",".join, zip("BCDEFGHIJKLM", ["Red", "Blue"] * 6, strict=True))))
     assert (len(table), bool(table.questions)) == (rows, asks)
+
+
+def test_one_doubt_gets_one_question():
+    table = read("Gain,50 / Temp,21 /  / Probe,Light / A,0.9 / B,0.4 / C,0.7")
+    assert [question.option for question in table.questions] == ["header"]
 
 
 def test_a_refusal_that_may_come_from_the_header_asks_about_it():
@@ -190,18 +207,22 @@ def test_a_refusal_that_may_come_from_the_header_asks_about_it():
         ("snr", "7|0|31|4", "decision", False),
         ("iter", "100|200|500|1000", "decision", True),
         *((name, "1|5|2", "minimize", False) for name in ("cost-\n(EUR)", "cost- USD", "loss- %", "cost－")),
-        *((name, "1|5|2", "decision", False) for name in ("pre- test", "Na+ (mg)")),
+        *((name, "1|5|2", "decision", False) for name in ("pre- test", "Na+ (mg)", "Mass - kg", "CD4+ %")),
         *((name, "14|3|90", "decision", True) for name in ("65 years+", "$100k+")),
         ("flops", "7000000000000|2000000000000000|31000000000000", "decision", False),
         ("mark", "|".join(["ausente"] * 9 + list("23456789")), "decision", True),
         ("grade+", "A|F|B|F|F", "decision", False),
+        ("", "|".join(map(str, [*range(15), *range(15)])), "label", True),
+        ("Number", "4100|90000|27310|55002", "label", True),
+        ("max_depth", "None|5|10|None|5|10", "decision", True),
+        ("Over65+", "14|3|90", "decision", True),
         ("run_id", "3|1|2|9", "label", False),
         ("threads", "1|2|3|4", "decision", False),
         ("run", "1|2|3|1|2|3", "decision", True),
         ("site_id", "1|2|3|1|2|3", "decision", True),
         ("has_id", "0|1|1|0", "decision", False),
         ("index", "0.5|1.25|0.75|2", "decision", False),
-        ("Reynolds number", "10|1000|50000|200", "label", True),
+        ("Reynolds number", "10|1000|50000|200", "decision", True),
         ("date", "20240131|20240201|20240131", "label", False),
         ("days to date", "14|3|90", "decision", False),
         ("config_a", "|".join(map(str, range(25))), "decision", True),
@@ -209,6 +230,9 @@ def test_a_refusal_that_may_come_from_the_header_asks_about_it():
         ("65+", "14|3|90", "decision", True),
         ("recall@10+", "0.1|0.3|0.2", "maximize", False),
         ("cost- ($)", "1|5|2", "minimize", False),
+        ("ok+", "True|True|error", "maximize", False),
+        ("day", "24-03-13|24-03-14|24-03-15", "label", True),
+        ("day", "31/12/19|31/12/20|31/12/21", "label", False),
         ("cost-", "||", "minimize", False),
         ("cost-", "pending|pending|", "minimize", False),
         ("cost-", "oom|oom|oom|4|7", "minimize", False),
@@ -256,6 +280,11 @@ def test_a_mark_that_cannot_be_obeyed_is_explained():
         ("share", "0.1|0.25|45%|0.5", [0.1, 0.25, 0.45, 0.5]),
         ("share", "0|12%|45%|0|0", [0, 12, 45, 0, 0]),
         ("day", "24-03-13|24-03-14|24-03-15", ["24-03-13", "24-03-14", "24-03-15"]),
+        ("lap-", "1:02.5|59.8|58.1", [62.5, 59.8, 58.1]),
+        ("python", "3.9|3.10|3.1|3.9|3.10", ["3.9", "3.10", "3.1", "3.9", "3.10"]),
+        ("t-", "12.5 us|830 us|1.2 ms|0", [12.5, 830, 1200, 0]),
+        ("dose", "0.5M|1M|2M|0", ["0.5M", "1M", "2M", "0"]),
+        ("change", "0.5|0.2|0.3%|0.8", [0.5, 0.2, 0.3, 0.8]),
         ("acc+", "12.5 ± 0.3|11 ± 0.2|9.1 (0.4)", [12.5, 11, 9.1]),
         ("mark+", "18/20|15/20|9/20", [18, 15, 9]),
         ("size", "<=3cm|>3cm|>3cm|<=3cm|>3cm", ["<=3cm", ">3cm", ">3cm", "<=3cm", ">3cm"]),
@@ -313,6 +342,26 @@ def test_a_row_that_the_user_kept_stays_in_view():
     rows = [f"p{n},{n * n % 17}" for n in range(60)]
     table = read(" / ".join(["name,n", *rows[:30], "Total,5", *rows[30:]]), lines={32: "keep"})
     assert [row.mark for row in table.reading.raw_rows if row.line == 32] == ["data"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "note"),
+    [
+        ("mark", "70|(55)|65", "read “(55)” as -55"),
+        ("grade", "2|2-|3", "read “2-” as -2"),
+        ("time (s)", "70|80|2 min", "read “2 min” as 2"),
+        ("score (+)", "1|5|2", "is not a goal"),
+    ],
+)
+def test_a_reading_that_may_surprise_is_noted(name, cells, note):
+    assert note in " ".join(column(name, cells).notes)
+    assert column("score", "70|-55|65").notes == []
+
+
+def test_points_that_look_like_thousands_in_pasted_cells_are_asked_about():
+    with pytest.raises(TableError, match=r"could be 1\.2 or 1200"):
+        read("town\tpeople / A\t1.200 / B\t950")
+    assert read("town\trate / A\t1.205 / B\t950").frame.rate[0] == 1.205
 
 
 def test_a_lone_fraction_is_not_read_as_its_top():

@@ -6,7 +6,7 @@ from chunkviz.common import Array
 
 FAR = 20
 """A stray value lies beyond an empty stretch that is this many times as long as the bulk's whole range."""
-_FAR_FOR_A_CODE, _FAR_FOR_A_GROUP = 400, 10_000
+_FAR_FOR_A_CODE, _FAR_FOR_A_GROUP = 800, 10_000
 _LEAST_ROWS, _LEAST_KINDS = 5, 3
 
 
@@ -19,7 +19,7 @@ def bulk_range(values: Array) -> tuple[float, float]:
     if len(known) < _LEAST_ROWS:
         return whole
     low, high = np.partition(known, [tail, -1 - tail])[[tail, -1 - tail]] / 2  # halved: a range can overflow
-    for end in {2 * low, 2 * high} & set(whole):  # one value fills a whole tail
+    for end in {2 * low, 2 * high} & set(whole) - {0}:  # one value fills a whole tail; zero is a real one
         if (rest := _without_code(known, end)) is not None:
             return bulk_range(rest)
     if max(low - whole[0] / 2, whole[1] / 2 - high) / FAR <= high - low:
@@ -35,8 +35,8 @@ def _without_code(known: Array, end: float) -> Array | None:
     rest: Array = known[known != end]
     if 2 * len(rest) <= len(known):
         return None
-    low, high = rest.min() / 2, rest.max() / 2
-    is_far = max(low - end / 2, end / 2 - high) / _FAR_FOR_A_CODE > high - low
+    low, high = np.quantile(rest / 2, [0.25, 0.75])
+    is_far = np.abs(rest / 2 - end / 2).min() / _FAR_FOR_A_CODE > high - low > 0
     return rest if is_far and len(np.unique(rest)) >= _LEAST_ROWS else None
 
 

@@ -19,7 +19,7 @@ ROW_NOUNS = (
     "|participant|respondent|patient|student|pupil|candidate|customer|client|person|roll|config"
 )
 REMARK = re.compile(
-    r'(?i)"?(#+ |##|#[a-z]+:|//|\*+ ?\w+ \w|(source|note|quelle|legend)s? ?:|©|copyright '
+    r'(?i)"?(#+ |##|#[a-z]+:|//|\*+ ?\w+ (?-i:[a-z\d])|\*\*+ |(source|note|quelle|legend)s? ?:|©|copyright '
     r"|(generated|exported|printed|downloaded|created|updated)( (on|at|by|from) | ?:| \d)|\(\d+ rows?( affected)?\))"
 )
 _MEASURE = re.compile(rf"[<>≤≥~]=? ?[\d.,]+|-?[\d.,]+( ?[a-zµ°*/]{{1,7}}| [A-Z]\w?\w?)|{DURATION}")

@@ -129,6 +129,8 @@ class Column:
     def _as_guessed(self, may_be_numbers: bool) -> None:
         if re.fullmatch(r"leaf(_\d+)?", self.name) and self.spellings.like(rf"^(\d+|{PRUNED}|left out)$").all():
             self._words("text", "It holds the leaves of an export")
+        elif re.search("(?i)version|python|release", self.name) and self.spellings.like(r"^\d+\.[1-9]0$").any():
+            self._words(why="It holds versions, and 3.10 is not 3.1")
         elif not (self._plain("guessed") or self._dates("guessed") or (may_be_numbers and self._numbers("guessed"))):
             self._words()
 
@@ -177,8 +179,10 @@ class Column:
         if self._plain(intent):
             return True
         cells, mark, is_guess = self.spellings, self.layout.decimal or ".", intent == "guessed"
-        words = cells.unexcused(cells.like(r"(?i)^[^a-z]*[a-z]{0,3}[^a-z]*\d|inf|∞"))
-        if is_guess and (cells.gaps.all() or (words.sum() > 1 and 2 * cells.count(words) > cells.count(~cells.gaps))):
+        if is_guess and not cells.like(r"(?i)\d|inf|∞").any():
+            return False
+        words = cells.unexcused(cells.like(r"^[^\pL]*\pL{0,3}[^\pL]*\d|(?i:inf)|∞"))
+        if is_guess and words.sum() > 1 and 2 * cells.count(words) > cells.count(~cells.gaps):
             return False
         values, other_mark = numerals.read_column(cells.texts, mark, self.mark_is_given)
         is_bare, measured = ~np.isnan(values), ""
@@ -194,6 +198,10 @@ class Column:
         marks = [quoted(mark) for mark in cells.texts.filter(cells.gaps).to_pylist() if mark]
         self.notes += [other_mark, measured, *(f"read the numbers without their {sign} sign" for sign in signs)]
         self.notes.append(f"took {', '.join(marks[:4])} as missing" * bool(marks))
+        if (signed := (values < 0) & ~cells.like("^[^\\d(]*[-−–]")).any():
+            self.notes.append(f"read {cells.first(signed)} as {values[signed][0]:g}")
+        if is_guess and (nones := cells.like("(?i)^none$")).any() and are_few(len(values), len(cells.which)):
+            self._ask_type(f"has {cells.first(nones)}, which may be a setting. For now it is taken as missing")
         self._set_numbers(values[cells.which])
         self._list_misfits(np.isnan(values) & ~cells.gaps, "number")
         self._keep_written(rest | cells.like(_NOT_AS_WRITTEN))
@@ -203,7 +211,9 @@ class Column:
         """A workbook stores 30% as 0.3, unless it was typed as text."""
         plain = ~np.isnan(values) & ~percents
         is_most = self.spellings.count(plain) > self.spellings.count(percents)
-        return bool(is_most and np.abs(values[plain]).max() <= 1 and not are_whole(values[plain]))
+        return bool(
+            is_most and 0 <= values[plain].min() <= values[plain].max() <= 1 < values[percents].max()
+        ) and not are_whole(values[plain])
 
     def _has_obstacle(self, values: Array, signs: list[str], is_guess: bool) -> bool:
         """Rules 2 and 3: whether these are not the column's numbers. If they nearly are, the reader asks."""

@@ -52,12 +52,16 @@ class Dates:
 
 
 def looks_like_dates(cells: list[str]) -> bool:
-    """Not versions such as 1.2.10, seasons such as 2003-04, or a run such as 24-03-13 that may start with its year."""
+    """Not versions such as 1.2.10, nor seasons such as 2003-04."""
     dated = [cell for cell in cells if DATE_LIKE.match(cell) and not re.fullmatch(_VERSION, cell)]
     seasons = all(re.fullmatch(r"\d{4}-\d\d", cell) and (int(cell[:4]) + 1) % 100 == int(cell[5:]) for cell in dated)
-    is_short = all(re.fullmatch(r"\d\d[-/](0\d|1[0-2])[-/]([0-2]\d|3[01])", cell) for cell in dated)
-    may_start_with_years = is_short and 2 * len({cell[:2] for cell in dated}) < len({cell[6:] for cell in dated})
-    return 2 * len(dated) >= min(len(cells), 10) and not seasons and not may_start_with_years
+    return 2 * len(dated) >= min(len(cells), 10) and not seasons
+
+
+def _may_start_with_years(cells: pd.Series) -> bool:
+    """As a run of days such as 24-03-13, 24-03-14 does. With the year last, it would be one day in each year."""
+    is_short = cells.str.fullmatch(r"[12]\d[-/](0\d|1[0-2])[-/]([0-2]\d|3[01])").all()
+    return bool(is_short and 2 * cells.str[:2].nunique() < cells.str[6:].nunique())
 
 
 def read_dates(name: str, cells: pd.Series, layout: Layout, may_be_numbers: bool) -> Dates:
@@ -75,6 +79,11 @@ def read_dates(name: str, cells: pd.Series, layout: Layout, may_be_numbers: bool
             answers = {f"{each[at].day} {each[at]:%B %Y}": each is days for each in (days, months)}
             text = f"{quoted(cells[at])} could be {' or '.join(answers)}"
         questions.append(Question(f"In {quoted(name)}, {text}.", "day_first", answers))
+    if not may_be_numbers and layout.day_first is None and _may_start_with_years(cells[is_short]):
+        text = f"In {quoted(name)}, {quoted(cells[is_short].iloc[0])} may start with its year."
+        questions.append(
+            Question(text, "types", {"The year is last": {name: "date"}, "Keep it as text": {name: "text"}})
+        )
     century = None
     if len(years := values[is_short].dropna().dt.year):
         # Programs disagree on 30 to 68, and a long span may as well lie the other way round.

@@ -18,6 +18,7 @@ from chunkviz.common import Array
 from chunkviz.tables.errors import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, SPARE_ROWS, Question, TableError, check_size
 from chunkviz.tables.read.cells import REMARK, is_value
 from chunkviz.tables.read.grid import Grid, blank, take, text_array
+from chunkviz.tables.read.numerals import matches
 from chunkviz.tables.reading import Layout
 
 FORMULA_START = r"'*[=+\-@\t\r]"
@@ -135,7 +136,9 @@ def _without_padding(text: str, separator: str) -> str:
     """Turn runs of spaces into tabs if they separate; otherwise drop the spaces that hide an opening quote."""
     if separator == " ":
         text = re.sub(r"(?m)^[ \t]+|[ \t]+$", "", text)
-        return re.sub(rf"(?m)({_QUOTED}|^#+ +)|[ \t]+", lambda found: found[1] or "\t", text)
+        names = max(len(_first_lines(text.rstrip())[-1].split()) - 2, 0)
+        comment = rf"^#+ +(?!(?:\S+[ \t]+){{{names}}}\S+$)"  # but # may name a column
+        return re.sub(rf"(?m)({_QUOTED}|{comment})|[ \t]+", lambda found: found[1] or "\t", text)
     if '"' in text and ' "' in text:
         mark = re.escape(separator)
         return re.sub(rf"(?m)(^|{mark}) *({_QUOTED}) *(?={mark}|$)", r"\1\2", text)
@@ -222,26 +225,26 @@ def aligned(grid: Grid, fields: Array, rows: Array, names: list[str]) -> list[st
         first, last = (take(grid.columns[at], rows) for at in (0, named))
         is_digits = [pc.all(pc.utf8_is_digit(cells)).as_py() for cells in (first, last)]
         may_be_decimals = grid.layout.separator == "," and is_digits[1] and first[0].as_py() != "1"
+        if not may_be_decimals and matches(first, r"^-?\d*\.\d+$").any():  # no names of rows
+            grid.notes.append("The header is one field short, so the last column has no name.")
+            return names
         if len(first.unique()) == len(rows) and not may_be_decimals:
             grid.notes.append("The header is one field short, as R writes it: the first column names the rows.")
             grid.roles[0] = "label"
             return ["", *names[:-1]]
-    spills = (~blank(column.take(long)) for column in grid.columns[named:])
-    if len(spilt := long[np.any([np.zeros(len(long), bool), *spills], axis=0)]):
-        raise _too_many_fields(
-            grid, spilt, int(fields[spilt[0]]), named, 2 * len(spilt) < len(rows) and not grid.header_question
-        )
+    fits = [blank(column.take(long)) for column in grid.columns[named:]]
+    if len(long) and len(spilt := long[~np.all(fits, axis=0)]):
+        raise _too_many_fields(grid, spilt, f"{fields[spilt[0]]} fields on {grid.where(spilt[0])}", named)
     if len(short := rows[counts < named]):
         more = f" and {len(short) - 1:,} more" if len(short) > 1 else ""
         grid.notes.append(f"Took the last cells as missing in {grid.where(short[0])}{more}: too few fields.")
     return names
 
 
-def _too_many_fields(grid: Grid, rows: Array, found: int, expected: int, may_be_skipped: bool) -> TableError:
-    cause = f"There are {found} fields on {grid.where(rows[0])}, where the table has {expected} columns."
-    some, grid.noticed = rows[:_MOST_SKIPPED], [*grid.noticed, *rows[:_MOST_SKIPPED].tolist()]
+def _too_many_fields(grid: Grid, rows: Array, found: str, expected: int) -> TableError:
+    cause, some = f"There are {found}, where the table has {expected} columns.", rows[:_MOST_SKIPPED]
+    grid.noticed = [*grid.noticed, *some.tolist()]
     answer = "Skip that line" if len(rows) == 1 else f"Skip {len(some)} such lines"
-    question = Question(cause, "lines", {answer: dict.fromkeys(map(str, grid.lines[some]), "skip")})
-    return TableError(
-        f"{cause} Put quotes around any cell that holds the separator.", question if may_be_skipped else None
-    )
+    skip = Question(cause, "lines", {answer: dict.fromkeys(map(str, grid.lines[some]), "skip")})
+    question = grid.header_question or (skip if len(rows) == len(some) else None)
+    return TableError(f"{cause} Put quotes around any cell that holds the separator.", question)

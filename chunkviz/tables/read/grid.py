@@ -4,7 +4,7 @@ import datetime
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -85,8 +85,13 @@ def blank(cells: pa.Array) -> Array:
 
 def worded(cells: pa.Array) -> tuple[Array, pa.Array]:
     """The places and texts of the cells that start unlike a number. Comparing is far quicker than matching."""
-    is_number = pc.and_(pc.greater(cells, "+"), pc.less(cells, ":"))
-    places = np.flatnonzero(np.asarray(pc.or_(pc.invert(is_number), pc.starts_with(cells, "/"))))
+    tests = (
+        pc.less_equal(cells, "+"),
+        pc.greater_equal(cells, ":"),
+        pc.starts_with(cells, "/"),
+        pc.starts_with(cells, "--"),
+    )
+    places = np.flatnonzero(np.asarray(reduce(pc.or_, tests)))
     return places, pc.utf8_trim_whitespace(cells.take(places))
 
 

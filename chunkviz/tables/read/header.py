@@ -1,7 +1,7 @@
 """Find the header, by three rules. Whether a row could name the columns is put to a vote of its cells.
 
 1. The header is the first such row before the data begins. A later one takes its place if it is fuller or has more
-   votes, and standing apart counts for two. One with a label, as a pupil has, must be fuller and have no fewer.
+   votes, and standing apart counts for three. One with a label, as a pupil has, must be fuller and have no fewer.
 2. A row next to it joins it if it has no label of its own, or tells more columns apart.
 3. What lies above it is skipped, as are units and ruled lines under it. Any other row is data.
 
@@ -86,10 +86,10 @@ def _is_apart(above: Line, line: Line) -> bool:
 def _displaces(line: Line, best: Line, above: Line) -> bool:
     if line.has_label:
         return line.cover > best.cover and (line.lead >= best.lead or not best.is_wide)
-    if not _is_apart(above, line) and not line.cells[line.body.corner] and best.lead > 1:
+    if not _is_apart(above, line) and not line.cells[line.body.corner] and best.lead > 2:
         return False  # its corner is named above, so it is the lower half of a header
     stands_apart = _is_apart(above, line) and not _are_units(line) and len(set(line.odd)) == len(line.odd)
-    return line.cover > best.cover or line.lead + 2 * stands_apart > best.lead
+    return line.cover > best.cover or line.lead + 3 * stands_apart > best.lead
 
 
 def _is_remark(row: Row) -> bool:

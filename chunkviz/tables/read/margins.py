@@ -1,6 +1,6 @@
 """Lines that stand among the rows of data, by four rules.
 
-1. The header again is skipped.
+1. The header again is skipped, as is a ruled line.
 2. So is a comment or a source, unless it has values, or rows with values start so too.
 3. A lone cell at either end of the table is a note if it shows two of three signs: it stands where no words
    belong, it is a sentence among names, and it is set apart. With one sign, the reader asks.
@@ -18,6 +18,7 @@ from chunkviz.tables.read.cells import REMARK, TOP_ROWS, Body, Row, filled, form
 from chunkviz.tables.read.grid import Grid, take, worded
 from chunkviz.tables.read.numerals import matches
 
+_RULE = "[-–=_*]{3,}"
 _EDGE_ROWS, _MOST_REMARKS, _SECOND_TABLE_ROWS = 20, 10_000, 200
 
 
@@ -26,7 +27,7 @@ def mark_interruptions(grid: Grid, rows: Array, body: Body) -> None:
     header = grid.rows(grid.header)
     column = next((at for at, name in enumerate(header[-1]) if name), 0) if header else 0
     places, cells = worded(take(grid.columns[column], rows))
-    found = matches(cells, f"^(?:{REMARK.pattern})")
+    found = matches(cells, f"^(?:{REMARK.pattern}|{_RULE})")
     for row in header:
         found = found | np.asarray(pc.equal(cells, row[column]))
     suspects = rows[places[found][:_MOST_REMARKS]] if len(grid.columns) > 1 else rows[:0]
@@ -34,6 +35,8 @@ def mark_interruptions(grid: Grid, rows: Array, body: Body) -> None:
     for at, row in zip(suspects.tolist(), grid.rows(suspects), strict=True):
         if row in header:
             grid.skipped[at] = "the header again"
+        elif all(re.fullmatch(f"{_RULE}|", cell) for cell in row):
+            grid.skipped[at] = "a rule"
         elif REMARK.match(row[column]):
             extra = _extra_fields(grid, at)
             is_prose = extra > 0 or (":" in row[column] and (column in body.values or extra < 0))
@@ -63,7 +66,7 @@ def mark_notes(grid: Grid, rows: Array, body: Body) -> None:
             signs = (
                 column in body.values or not any(above),
                 _wordiness(cell) > max(map(_wordiness, above), default=0),
-                bool(is_set_off or _extra_fields(grid, at) or re.search(r"^[*†_]|\w{3}\.$|(\S+ ){5}", cell)),
+                bool(is_set_off or _extra_fields(grid, at) or re.search(r"^[*†]|\w{3}\.$|(\S+ ){5}", cell)),
             )
             if filled(row) == 1 and sum(signs) > 1:
                 grid.skipped[at] = what
@@ -100,8 +103,8 @@ def _extra_fields(grid: Grid, row: int) -> int:
 
 def _wordiness(cell: str) -> int:
     """0 for a name, which is mostly capitalised or starts and ends so; 1 for a phrase; 2 for a sentence or a note."""
-    capitals = [word[0].isupper() for word in cell.split()]
-    if cell.startswith(("*", "†", "※", "___")) or cell.endswith("。"):
+    capitals = [word[0].isupper() for word in cell.lstrip("*†※").split()]
+    if (cell.startswith(("*", "†", "※")) and not all(capitals)) or cell.endswith("。"):
         return 2
     if len(capitals) < 3 or 2 * sum(capitals) >= len(capitals):
         return 0

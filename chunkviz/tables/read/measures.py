@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from chunkviz.common import Array
 from chunkviz.tables.errors import quoted
-from chunkviz.tables.read.numerals import either_mark, matches, read_numbers
+from chunkviz.tables.read.numerals import EXCUSE, either_mark, matches, read_numbers
 
 _TIME_UNIT = r"[nuµm]s|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?"
 _METRIC = dict(zip([*"nµumckKMGT", ""], [1e-9, 1e-6, 1e-6, 1e-3, 0.01, 1e3, 1e3, 1e6, 1e9, 1e12, 1], strict=True))
@@ -20,7 +20,7 @@ _SIZES = {
     for base in ("g", "m", "l", "L", "B", "Hz", "W", "Wh", "V", "J", "Pa")
 } | {f"{prefix}iB": ("b", 1024.0**power) for power, prefix in enumerate("KMGT", 1)}
 """Each unit's family, and its size in that family."""
-_MULTIPLES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "bn": 1e9}
+_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "bn": 1e9}
 UNIT = rf"{_TIME_UNIT}|years?|{'|'.join(_SIZES)}|[kmgt]b|°[CF]?|[cm]?m[23²³]|px|x|mph|mpg|lbs?|oz|ft|hp|rpm|dB"
 _CLOCK = r"\d+:\d\d(:\d\d)?(\.\d+)?"
 _TIME_OF_DAY = r"^(([01]?\d|2[0-4])(:\d\d){2}|\d+:\d\d)(\.\d+)?$"
@@ -29,6 +29,7 @@ _PARTS = (
     r"^(?P<bound>[<>≤≥~≈]=?)? *(?P<number>[-+−(]?[$€£]?[.,]?\d(?:[\d.,']| \d)*(?:[eE][-+]?\d+)?(?: ?[%€)])?)"
     r"(?P<suffix> *[\pL°*†(\[]\S{0,11}| *[*†]+| *(?:±|\+/-|/) *[\d.,]+)?$"
 )
+_TO_TIMEDELTA = (r"^(\d+:\d\d(\.\d+)?)$", r"0:\1"), ("µ", "u"), ("weeks?", "W"), (r"^(\d+)-", r"\1 days ")
 _FLAG = r" +[bcdefnprsuz]{1,3}| *[*†]+| *\([a-z]\)| *\[\w\]"
 _SPREAD = r" *(±|\+/-).*| +\([\d.,]+\)"
 _TRUTH = dict.fromkeys(["true", "yes", "y", "t", "wahr"], 1.0) | dict.fromkeys(["false", "no", "n", "f", "falsch"], 0.0)
@@ -60,34 +61,43 @@ def read_measures(cells: pa.Array, uses: Array, bare: int, mark: str, must: bool
     plain = written.mask(has_unit, pd.Series(found).astype("str") + suffixes)  # 1,5 s as 1.5 s
     is_time = matches(pa.array(plain, pa.string()), f"^({DURATION})$")
     is_sure = must or (is_time & ~matches(cells, _TIME_OF_DAY)).any()
-    if is_sure and uses[is_time].sum() > max(most, bare, 10 * uses[has_unit & ~is_time].sum()):
-        times = plain.where(is_time).str.replace(r"^(\d+:\d\d(\.\d+)?)$", r"0:\1", regex=True)
-        times = times.str.replace("µ", "u").str.replace("weeks?", "W", regex=True)
-        times = times.str.replace(r"^(\d+)-", r"\1 days ", regex=True)  # as Slurm writes it
-        spans, at = pd.to_timedelta(times, errors="coerce"), int(is_time.argmax())
-        if bare and len(usual := np.flatnonzero((units == unit) & (spans > pd.Timedelta(0)))):
-            one = spans[usual[0]].as_unit("ns") / found[usual[0]]  # a number without a unit has the usual one
-            return (spans / one).to_numpy(), f"read the numbers in {quoted(unit)}"
-        seconds = spans.dt.total_seconds().to_numpy()
+    if is_sure and uses[is_time].sum() > max(most, bare * (not must), 10 * uses[has_unit & ~is_time].sum()):
+        seconds, at = _seconds(plain.where(is_time)), int(is_time.argmax())
+        if bare and (one := _seconds(pd.Series([f"1 {unit}" if unit else None], dtype="str"))[0]) > 0:
+            return (seconds / one).round(9), f"read the numbers in {quoted(unit)}"  # as those without a unit are
         return seconds, f"read durations in seconds: {quoted(cells[at])} is {seconds[at]:g}"
     truth = written.str.lower().map(_TRUTH)
-    are_answers = truth.notna().all() or (truth.nunique() == 2 and 2 * uses[truth.notna()].sum() > uses.sum())
+    others = truth.isna().to_numpy() & ~matches(cells, EXCUSE)
+    are_answers = (
+        truth.nunique() == 2 and uses[others].sum() < uses[truth.notna()].sum() if others.any() else truth.count()
+    )
     if must and not bare and are_answers:  # an F among other grades is not false
         return truth.to_numpy(float), "read yes or true as 1, and no or false as 0"
-    multiples = suffixes.map(_MULTIPLES)
-    are_amounts = bare or (multiples.nunique() > 1 and (must or matches(cells, "[$€£]").all()))
-    if are_amounts and multiples[suffixes != "m"].count() and 2 * multiples.count() > (suffixes != "").sum():
+    is_money = matches(cells, "[$€£]").all()
+    multiples = suffixes.map(_MULTIPLES | ({"m": 1e6} if is_money else {}))
+    is_meant = must or is_money or (suffixes == "k").any()  # 300K may be a temperature, and 2M a concentration
+    if is_meant and (bare or multiples.nunique() > 1) and 2 * multiples.count() > (suffixes != "").sum():
         return found * multiples.to_numpy(float), "read k as thousands, M as millions and bn as billions"
     factors = pd.Series({other: _factor(other, unit) for other in counts.index}, dtype=float)
     # 18/20 beside 15/20 is a mark out of 20, but a lone 1/2 is not.
     is_usual = most > max(bare, unit.startswith("/")) or (len(unit) > 1 and re.fullmatch(UNIT, unit))
-    if most and is_usual and counts[factors.isna()].sum() <= most / 10 and not (bare and unit in ("k", "K", "M", "bn")):
+    if most and is_usual and counts[factors.isna()].sum() <= most / 10 and not (bare and unit in _MULTIPLES):
         scale = units.map(factors).where(suffixes != "", 1).to_numpy(float)
-        return found * scale, f"read the numbers in {quoted(unit)}"
+        at = int((units == unit).argmax())  # where most cells have no unit, theirs is not known
+        return (
+            found * scale,
+            f"read the numbers in {quoted(unit)}" if most >= bare else f"read {quoted(cells[at])} as {found[at]:g}",
+        )
     is_flag = suffixes.str.fullmatch(f"{_FLAG}|{_SPREAD}|").to_numpy()
     values = np.where(is_flag & ((bare > 0) | (must & ~has_unit)), found, np.nan)
     at = int(np.isnan(values).argmin())
     return values, "" if np.isnan(values[at]) else f"read cells such as {quoted(cells[at])} as {values[at]:g}"
+
+
+def _seconds(times: pd.Series) -> Array:
+    for pattern, replacement in _TO_TIMEDELTA:
+        times = times.str.replace(pattern, replacement, regex=True)
+    return np.asarray(pd.to_timedelta(times, errors="coerce").dt.total_seconds())
 
 
 def _factor(unit: str, usual: str) -> float:

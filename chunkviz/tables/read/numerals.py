@@ -110,7 +110,7 @@ def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list
     """The file's decimal mark. One cell that reads only one way, such as 1,5, settles those like 1,500."""
     texts = [column for column in columns if pa.types.is_string(column.type) and len(column)]
     step = max(1, sum(map(len, texts)) // _SAMPLE_CELLS)
-    doubtful = None
+    doubtful, looks_grouped = None, False
     some = [column[::step] for column in texts[:: 1 + len(texts) // _SAMPLE_COLUMNS]]
     for cells in (some, texts)[: 1 + (step > 1 or len(some) < len(texts))]:
         votes = dict.fromkeys(OTHER_MARK, 0)
@@ -122,9 +122,11 @@ def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list
             votes[","] += (np.isnan(point) & ~np.isnan(comma)).sum()
             if len(both := np.flatnonzero(_read_both_ways(point, comma))):
                 doubtful = doubtful or column[both[0]].as_py().strip()
+                # With a decimal point, a program would write 1.2 beside 950, or else 950.000 beside 1.200.
+                looks_grouped |= bool(matches(column, r"\.\d\d0$").any() and matches(column, r"^\d{3}$").any())
         if any(votes.values()):
             return max(votes, key=votes.__getitem__)
-    if doubtful and (separator == ";" or (separator != "," and "," in doubtful)):
+    if doubtful and (separator == ";" or (separator != "," and ("," in doubtful or looks_grouped))):
         raise _doubt_about(doubtful)
     if doubtful:
         notes.append(f"Took the point as the decimal mark, in numbers such as {quoted(doubtful)}.")

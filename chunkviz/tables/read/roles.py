@@ -19,7 +19,7 @@ from chunkviz.tables.read.measures import UNIT
 from chunkviz.tables.read.numerals import SIGN
 from chunkviz.tables.read.spellings import are_few
 
-_MARK = re.compile(rf"(.*[^-+\s/])\s?([-+−–＋－])(\s*[(\[].*[)\]]|\s+({UNIT}|{SIGN}))?", re.DOTALL)
+_MARK = re.compile(rf"(.*[^-+\s/])\s?([-+−–＋－])(\s*[(\[].*[)\]]|(?<=[^\W\d].)\s+({UNIT}|{SIGN}))?", re.DOTALL)
 _ION = re.compile(
     r"(H|Li|Na|K|Ag|Cu|NH4|H3O|NADP?|(Ca|Mg|Ba|Sr|Fe|Zn|Cu|Mn|Ni|Pb|Cd)2|(Fe|Al)3)\+"
     r"|(Cl|Br|OH|NO2|NO3|HCO3|H2PO4|SO42|CO32|PO43)-"
@@ -65,6 +65,8 @@ def unmet_mark(column: Column) -> list[str]:
     name = quoted(column.name)
     if _is_ion(column.name):
         return [f"{name} is not a goal: its sign is taken as an ion's charge."]
+    if column.kind == "number" and re.search(r"\w ?\([-+]\)$", column.name):
+        return [f"{name} is not a goal: a goal's sign stands at the end, without brackets."]
     if marked_goal(column.name) and column.kind != "number":
         return [f"{name} is marked as a goal but cannot be one, as it does not hold numbers. {column.why_text}."]
     return []
@@ -87,8 +89,10 @@ def guess_role(column: Column, kinds: Mapping[str, str], has_name: bool | None) 
 
 def _goal(name: str, goal: str, names: Collection[str]) -> Guess:
     """A sign may also be part of a range, or of a grade."""
-    is_band = re.search(r"(?i)^[$€£]?\d|(\b|_)age", name) or any(re.search(r"\d ?(-|–|to|_) ?\d+$", n) for n in names)
-    if re.search(r"(^|[\W_]|(?i:\bage))\d+ ?([kKM]|years|yrs)? ?\+$" if is_band else r"( \d+|_\d\d) ?\+$", name):
+    is_band = re.search(r"(?i)^[$€£]?\d|(\b|_)(age|over)", name) or any(
+        re.search(r"\d ?(-|–|to|_) ?\d+$", n) for n in names
+    )
+    if re.search(r"(^|[\W_]|(?i:\b(age|over)))\d+ ?([kKM]|years|yrs)? ?\+$" if is_band else r"( \d+|_\d\d) ?\+$", name):
         roles = ("decision", goal) if is_band else (goal, "decision")
         return _doubted(name, "may end in a range, such as 65 and over, or in a goal's mark", *roles)
     if name[:-1] + ("-" if goal == "maximize" else "+") in names:
@@ -104,29 +108,29 @@ def _by_name_and_values(column: Column, has_name: bool | None) -> Guess:
     if is_number and not are_whole(values.to_numpy()):
         return Guess("decision")
     count, is_id = values.count(), bool(_ID_NAME.search(words))
-    is_counter = is_number and bool(
-        _COUNTER_NAME.fullmatch(words) or has_name is False or name.startswith("...")
-    )  # readr's blank
+    is_blank = has_name is False or name.startswith("...")  # as readr writes a blank name
+    is_counter = is_number and bool(_COUNTER_NAME.fullmatch(words) or is_blank)
     is_run = is_number and count > 2 and values.min() in (0, 1) and values.max() - values.min() + 1 == count
     if not (is_id or is_counter or is_run):
         return Guess("decision")
 
     if (distinct := values.nunique()) == count > 1:
-        if is_counter and has_name and not is_id and values.max() > 50 * (count + values.min()):
-            return _doubted(name, "is named like a counter, but its numbers lie far apart", "label", "decision")
-        if is_counter and has_name and not is_id and count > 2 and not (values % 10).any():
-            return _doubted(name, "is named like a counter, but holds only round numbers", "decision", "label")
+        if is_counter and not is_blank and not is_id:
+            if count > 2 and not (values % 10).any():
+                return _doubted(name, "is named like a counter, but holds only round numbers", "decision", "label")
+            if values.max() - values.min() > max(50 * count, values.min()):
+                return _doubted(name, "is named like a counter, but its numbers lie far apart", "label", "decision")
         if is_id or is_counter or has_name is None:
             return Guess("label", _IDENTIFIES)
         if count >= _LONGEST_SWEEP:
             return _doubted(name, "numbers the rows, but is not named like a counter", "decision", "label")
+    elif is_blank and is_number and distinct > _LONGEST_SWEEP / 2:
+        return _doubted(name, "has no name, as an index has none, but some values repeat", "label", "decision")
     elif is_id and not are_few(distinct, count):
-        doubted = _doubted(name, "is named like an ID, but some values repeat", "label", "decision")
-        return Guess(
-            "label", "It is named like an ID, and has many different values", doubted.doubt if count > 1 else None
-        )
+        doubt = "is named like an ID, but some values repeat"
+        return _doubted(name, doubt, "label", "decision") if count > 1 else Guess("label", _IDENTIFIES)
     elif (is_id or is_counter) and distinct > 2:
-        named = "has no name, as an index has none" if has_name is False else "is named like an ID or a counter"
+        named = "has no name, as an index has none" if is_blank else "is named like an ID or a counter"
         return _doubted(name, f"{named}, but its values repeat", "decision", "label")
     return Guess("decision")
 

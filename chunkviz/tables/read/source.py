@@ -63,7 +63,6 @@ def read_table(
         return tidy(grid, name, chosen)
     except TableError as error:
         error.sheets, error.reading = grid.sheets, reading_of(grid)
-        error.question = error.question or grid.header_question
         raise
 
 

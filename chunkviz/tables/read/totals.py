@@ -36,6 +36,7 @@ _STATISTICS: dict[str, list[Statistic]] = {
     r"s\.?d|std|st\.? ?dev|deviation": [np.std, partial(np.std, ddof=1)],
     "count": [len],
 }
+_ALL_STATISTICS = list(dict.fromkeys(each for some in _STATISTICS.values() for each in some))
 _WORD, _ANY = r"(?i)(^|[\s(/_*-])({})($|[\s:.()/_*-])", "|".join(_STATISTICS)
 _HARDLY_A_NAME = re.compile(
     rf"(?i)(\w+ )?({_SUMS}|{_MEANS})(?<!all)( \w+)?:?|(over)?all|max\w*\.? (marks?|points|score)|out of|.* possible"
@@ -68,7 +69,7 @@ def mark_totals(grid: Grid, rows: Array, body: Body) -> None:
     if not columns or len(rows) < 3:
         return
     sums = _Sums(grid, rows, columns)
-    labels = _suspects(grid, rows, body, sums.possible())
+    labels = _suspects(grid, rows, body, sums)
     failed = sums.test(labels)
     for label, at in failed.items():
         is_at_an_end = not 0 < at < len(rows) - 3
@@ -86,6 +87,8 @@ def mark_totals(grid: Grid, rows: Array, body: Body) -> None:
             grid.skipped[int(rows[at])] = "a totals row"
         elif digits >= _PROVING_DIGITS or 2 * proofs[label] > label.uses:
             grid.doubts[int(rows[at])] = "a total: its numbers follow from the rows beside it"
+    if body.words and sums.starts_with_limits():
+        grid.doubts.setdefault(int(rows[0]), "a row of the highest possible marks")
     _doubt_the_last_rows(grid, rows, sums, min((at for at in sums.agreeing if labels[at].named), default=0))
 
 
@@ -98,10 +101,10 @@ def _doubt_the_last_rows(grid: Grid, rows: Array, sums: "_Sums", first_summary: 
         grid.doubts.setdefault(int(rows[last]), "a total: some of its numbers are the sums of their columns")
 
 
-def _suspects(grid: Grid, rows: Array, body: Body, possible_sums: Array) -> dict[int, _Label]:
-    """The rows to test: those with a telling word or an empty label, the last, and those that may be sums."""
+def _suspects(grid: Grid, rows: Array, body: Body, sums: "_Sums") -> dict[int, _Label]:
+    """The rows to test: those with a telling word or an empty label, the last ones, and those that may be sums."""
     found: list[tuple[bool, int, int, _Label]] = []
-    likely = [len(rows) - 1, *possible_sums]
+    likely = [len(rows) - 1, *sums.last_block, *sums.possible()]
     beside = {at for row in grid.rows(rows[-_BOTTOM_ROWS:]) for at, cell in enumerate(row) if cell[:1].isalpha()}
     for column in sorted({*body.words, body.corner, *beside}):
         is_label = column in body.words or column == body.corner
@@ -125,6 +128,9 @@ class _Sums:
     def __init__(self, grid: Grid, rows: Array, columns: list[int]) -> None:
         self.grid, self.rows, self.columns, self.mark = grid, rows, columns, grid.layout.decimal or "."
         self.numbers = cache(lambda column: leading_numbers(take(grid.columns[column], rows), self.mark))
+        gaps = np.flatnonzero(np.diff(grid.lines[rows[-_BLOCK_ROWS:]]) > 1) + 1
+        self.last_block = range(len(rows))[-_BLOCK_ROWS:][gaps[-1] :] if len(gaps) else range(0)
+        """The few rows below the last empty line. They may be any summary, in any language."""
         self.is_data = np.ones(len(rows), bool)
         self.agreeing: dict[int, float] = {}
         """The rows that follow from others, and how many of their digits do."""
@@ -144,7 +150,7 @@ class _Sums:
     def test(self, labels: dict[int, _Label]) -> dict[_Label, int]:
         """Fills in `agreeing`. Gives each label that fails, with the first row where it does."""
         failed: dict[_Label, int] = {}
-        height = len(self.rows)
+        height, is_a_design = len(self.rows), bool(labels) and self._is_a_design()
         places = list(pairwise([*labels, height]))
         for at, following in places + places[:1]:  # a grand total on top adds up only once the subtotals are known
             label, is_hopeless = labels[at], len(failed) > _MOST_FAILURES and at < height - _BOTTOM_ROWS
@@ -152,20 +158,33 @@ class _Sums:
                 continue
             cells, named = self.grid.rows(self.rows[at : at + 1])[0], label.named
             is_telling = sum(_digits(cells[column]) for column in self.columns) >= _TELLING_DIGITS
-            statistics = named or ([np.sum] if label.text and at < height - 1 else [np.sum, np.mean])
+            statistics = [np.sum] if label.text and at < height - 1 else [np.sum, np.mean]
+            statistics = named or (_ALL_STATISTICS if at in self.last_block else statistics)
             shortest = 1 if np.sum in named and len(labels) > 2 else 2  # among subtotals, a group may have one row
             runs = (run for run in self._runs(at, following, is_telling or np.sum in named) if len(run) >= shortest)
-            statistics = statistics if is_telling else statistics[:1]
+            statistics = statistics if is_telling and (named or not is_a_design) else statistics[:1]
             digits = next(filter(None, (self._agreement(at, cells, run, statistics, self.columns) for run in runs)), 0)
             if digits and (digits >= _TELLING_DIGITS or (named and at)):
                 self.agreeing[at], self.is_data[at] = digits, False
                 del failed[label]
         return failed
 
+    def starts_with_limits(self) -> bool:
+        """Whether the first row has round numbers that none below exceeds, and most below are not round."""
+        if len(self.columns) < 2 or not _BLOCK_ROWS / 2 < len(self.rows) < _SEARCHED_ROWS:
+            return False
+        columns = (np.nan_to_num(self.numbers(column), nan=-1, posinf=-1, neginf=-1) for column in self.columns)
+        return all(each[0] == each.max() and each[0] % 5 == 0 < np.median(each % 5) for each in columns)
+
     def partly(self, at: int) -> float:
         """How many of the row's digits are sums of all the data above, whatever its other numbers are."""
         cells, run = self.grid.rows(self.rows[at : at + 1])[0], np.flatnonzero(self.is_data[:at])
         return sum(self._agreement(at, cells, run, [np.sum], [column]) for column in self.columns[:20]) * (len(run) > 2)
+
+    def _is_a_design(self) -> bool:
+        """Each column has a few levels. The mean of such rows is a row too: the centre point."""
+        top = self.grid.rows(self.rows[:30])
+        return all(len({row[column] for row in top}) <= min(6, 0.6 * len(top)) for column in self.columns)
 
     def _runs(self, at: int, following: int, may_be_on_top: bool) -> Iterator[Array]:
         """The nearest first: back to each earlier total or the top, and on to the next suspect or the end."""

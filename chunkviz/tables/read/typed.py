@@ -18,7 +18,8 @@ def read_parquet(data: bytes, layout: Layout) -> Grid:
     try:
         stored = (table.schema.pandas_metadata or {}).get("columns", [])
         factors = {each["name"] for each in stored if each["pandas_type"] == "categorical"}
-        for each in (each for each in stored if each["numpy_type"].startswith("period[")):  # held as counts
+        present = (each for each in stored if each["field_name"] in table.column_names)
+        for each in [each for each in present if each["numpy_type"].startswith("period[")]:  # held as counts
             at = table.column_names.index(each["field_name"])
             periods = pd.PeriodDtype(each["numpy_type"]).__from_arrow__(table[at])
             table = table.set_column(at, each["field_name"], pa.array(pd.Series(periods).astype("str")))

@@ -1,7 +1,8 @@
 """Is a row names or data? Each of its cells votes, by how it compares with its column.
 
 For names: a word in place of a value, a word unlike its column of words, and a number in a series such as years.
-For data: any other value, and a word that comes again below. Excuses such as “absent” do not vote.
+A heading such as “name” counts twice, as do words in place of all the values.
+For data: any other value, a word that comes again below, and one excuse for all values. Other excuses do not vote.
 """
 
 import re
@@ -17,7 +18,9 @@ from chunkviz.tables.read.cells import ROW_NOUNS, Body, Row, filled, is_excuse, 
 from chunkviz.tables.read.grid import Grid, text_array
 from chunkviz.tables.read.numerals import either_mark
 
-_HEADING = re.compile(rf"(?i)(\w+[ _])?(\w*name|id)|({ROW_NOUNS}|compound|country|region|model|method|product|well)s?")
+_HEADING = re.compile(
+    rf"(?i)(\w+[ _])?(\w*name|id)|({ROW_NOUNS}|compound|country|region|model|method|product|well|text|title)s?"
+)
 _NO_LABEL = re.compile(r"(?i)|-|units?|[(\[{].*[)\]}]")
 _SIGNS_TO_ASK, _SIGNS_OF_A_SERIES = 2, 3
 
@@ -70,10 +73,11 @@ class Line:
         words = [at for at in self.body.values if self.cells[at] in self.odd]
         names = len({self.cells[at] for at in words if not is_excuse(self.cells[at]) and not self.recurs(at)})
         data = len(self.values) + sum(map(self.recurs, words + self.body.words))
-        is_one_excuse = len(set(self.odd)) == 1 < len(self.odd) and (self.has_label or not names)
-        if is_one_excuse:  # even if the word is unknown
-            return names, data + 2
-        return names + sum(map(self._is_heading if self.values else self._is_stranger, self.body.words)), data
+        if self.values:
+            return names + 2 * self.is_headed, data
+        strangers = sum(map(self._is_stranger, self.body.words)) + self.is_headed
+        is_one_excuse = len(set(self.odd)) == 1 < len(self.odd) and (not names or (self.has_label and not strangers))
+        return 2 * names + strangers, data + 3 * is_one_excuse
 
     @property
     def lead(self) -> int:
@@ -81,8 +85,10 @@ class Line:
 
     @property
     def could_name(self) -> bool:
-        """If no cell votes, a full row is taken for names, as most tables have some."""
-        return self.lead > 0 or (self.votes == (0, 0) and self.is_full)
+        """In a tie, a row without values is taken for names if it has words in their place, or no cell votes."""
+        return self.lead > 0 or (
+            self.lead == 0 and not self.values and self.is_full and bool(self.odd or not self.votes[0])
+        )
 
     @property
     def is_unanimous(self) -> bool:
@@ -90,12 +96,10 @@ class Line:
 
     @property
     def is_doubtful(self) -> bool:
-        is_weak = not self.body.values and self.lead == 1 and not self.is_headed
-        return (
-            is_weak
-            or 3 * min(self.votes) >= max(self.votes)
-            or _SIGNS_TO_ASK <= self._series_signs < _SIGNS_OF_A_SERIES
+        is_close = 2 * min(self.votes) > max(self.votes) or abs(self.lead) < (
+            1 if self.body.values or self.is_headed else 2
         )
+        return is_close or _SIGNS_TO_ASK <= self._series_signs < _SIGNS_OF_A_SERIES
 
     def _is_stranger(self, at: int) -> bool:
         """Nearly all the cells below share their word with another, or at least its look, and this one does not."""

@@ -28,6 +28,7 @@ def read_workbook(data: bytes, layout: Layout) -> Grid:
     except (*_DAMAGE, ValueError, KeyError) as error:
         raise TableError("The workbook cannot be opened: it is damaged, or has a password.") from error
     has_merges, headings = _fill_merged(rows, corner, extent.merges)
+    headings = [row for row in headings if row + corner[0] + 1 not in np.atleast_1d(layout.header or 0)]
     notes = [f"Read the sheet {quoted(name)}, one of {len(sheets)}."] * (len(sheets) > 1)
     if extent.has_unsaved_formulas:
         notes.append("Some formulas have no saved value. Open the workbook in a spreadsheet program, and save it.")
@@ -92,11 +93,12 @@ def _fill_merged(rows: list[list[Any]], corner: tuple[int, int], merges: list[Me
         (top, left), (bottom, right) = (np.subtract(cell, corner).tolist() for cell in (first, last))
         if not (0 <= top < len(rows) and 0 <= left < len(rows[0])) or (value := rows[top][left]) == "":
             continue
-        is_whole = right - left + 1 >= len(rows[0]) > 1
-        headings += [top] * is_whole
-        is_across = left == 0 < right or is_whole
-        if (is_across and sum(cell != "" for cell in rows[top]) == 1) or filled > MAX_CELLS:
+        is_whole = right - left + 1 >= len(rows[0])
+        if (left == 0 < right or is_whole) and sum(cell != "" for cell in rows[top]) == 1:
+            headings += [top] * (is_whole and isinstance(value, str) and len(rows[0]) > 1)
             continue
+        if filled > MAX_CELLS:
+            break
         for row in rows[top : bottom + 1]:
             row[left : right + 1] = covered = [value] * len(row[left : right + 1])
             filled += len(covered)

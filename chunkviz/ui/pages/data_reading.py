@@ -111,7 +111,8 @@ def _read(source: Source, reading: Reading, **changes: Any) -> None:
     ]
     if lost and before.source is source and after is not before:
         old, new = list(before.table.kinds), list(after.table.kinds)
-        names = dict(zip(old, new, strict=True)) if len(old) == len(new) else {name: name for name in new}
+        are_same = len(old) == len(new) and not {"separator", "orient"} & set(changes)
+        names = dict(zip(old if are_same else new, new, strict=True))
         moved = {name: {names[c]: v for c, v in source.options[name].items() if c in names} or None for name in lost}
         sources.reread(**moved)
 
