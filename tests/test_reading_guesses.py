@@ -159,6 +159,7 @@ def test_a_row_goes_only_on_proof(text, lines, asks):
         ("city,score,score / A,1,2 / B,3,5 / C,4,1", "city|score|score (2)"),
         ("# name score / 1 Ann 7 / 2 Bo 1 / 3 Cy 4", "#|name|score"),
         ("0,1 / 0.25,0.5 / 0.75,0.1 / 0.3,0.9", "0|1"),
+        ("Device,XR / ,a,b,c / 0,5,1,2 / 1,3,7,4", "column 1|a|b|c"),
         ("0,1 / 1,1 / 1,1 / 1,1 / 1,1", "column 1|column 2"),
     ],
 )  # fmt: skip
@@ -179,6 +180,10 @@ def test_copies_of_a_first_row_are_not_the_header_again(rows):
 def test_among_nothing_but_words_a_first_row_goes_only_on_a_clear_vote_or_with_a_question(first, rows, asks):
     table = read(f"{first} / " + " / ".join(map(",".join, zip("BCDEFGHIJKLM", ["Red", "Blue"] * 6, strict=True))))
     assert (len(table), bool(table.questions)) == (rows, asks)
+
+
+def test_a_header_of_numbers_is_noted():
+    assert "though it has numbers" in read("land,2019,2020 / A,1.5,2 / B,3,4").notes[0]
 
 
 def test_one_doubt_gets_one_question():

@@ -63,6 +63,8 @@ def _header(grid: Grid, lines: list[Line]) -> list[Line]:
     for above, line in pairwise(found):
         best = line if _displaces(line, best, above) else best
     header = _grown(grid, lines, best)
+    if best.values:
+        grid.notes.append(f"Took {grid.where(best.row)} for the header, though it has numbers: {grid.shown(best.row)}.")
     others = [line for line in wide if line not in header and line.cells != best.cells and line.is_wide]
     lost = [line for line in others if line.row < best.row and (best.has_label or line.cover >= best.cover)]
     kept = [line for line in others if _is_apart(header[-1], line) and line in found + late]
@@ -86,7 +88,7 @@ def _is_apart(above: Line, line: Line) -> bool:
 def _displaces(line: Line, best: Line, above: Line) -> bool:
     if line.has_label:
         return line.cover > best.cover and (line.lead >= best.lead or not best.is_wide)
-    if not _is_apart(above, line) and not line.cells[line.body.corner] and best.lead > 2:
+    if not _is_apart(above, line) and not line.cells[line.body.corner] and best.cover > 2:
         return False  # its corner is named above, so it is the lower half of a header
     stands_apart = _is_apart(above, line) and not _are_units(line) and len(set(line.odd)) == len(line.odd)
     return line.cover > best.cover or line.lead + 3 * stands_apart > best.lead

@@ -96,9 +96,8 @@ class Line:
 
     @property
     def is_doubtful(self) -> bool:
-        is_close = 2 * min(self.votes) > max(self.votes) or abs(self.lead) < (
-            1 if self.body.values or self.is_headed else 2
-        )
+        is_slight = abs(self.lead) == 1 and not self.body.values and not self.is_headed
+        is_close = is_slight or 2 * min(self.votes) >= max(self.votes)
         return is_close or _SIGNS_TO_ASK <= self._series_signs < _SIGNS_OF_A_SERIES
 
     def _is_stranger(self, at: int) -> bool:
