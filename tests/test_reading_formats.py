@@ -42,9 +42,10 @@ def test_merged_cells_fill_their_range_but_a_title_stays_a_title():
     assert (list(frame), frame.field.tolist()) == (rows[1], ["north", "north", "south"])
 
 
-def test_a_heading_merged_across_the_table_is_no_row():
-    rows = [["pupil", "test", "exam"], ["Girls"], ["Ann", 1, 2], ["Boys"], ["Bo", 5, 3], ["Cy"]]
-    assert read(xlsx(rows, merges=["A2:C2", "A4:C4"])).frame.pupil.tolist() == ["Ann", "Bo", "Cy"]
+def test_a_row_merged_across_the_table_is_asked_about():
+    rows = [["pupil", "test", "exam"], ["Girls"], ["Ann", 1, 2], ["Bo (left)"], ["Cy", 5, 3], ["Di"]]
+    table = read(xlsx(rows, merges=["A2:C2", "A4:C4"]))
+    assert (len(table), [list(each.answers["Skip it"]) for each in table.questions]) == (5, [["2"], ["4"]])
     assert len(read(xlsx([rows[0], rows[2], ["Bo", "absent"], rows[4]], merges=["B3:D3"]))) == 3
     grouped = xlsx([["Score"], ["a", "b"], [1, 5], [7, 2]], merges=["A1:B1"])
     assert list(read(grouped, header=[1, 2]).frame) == ["Score a", "Score b"]

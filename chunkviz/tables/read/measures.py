@@ -63,6 +63,7 @@ def read_measures(cells: pa.Array, uses: Array, bare: int, mark: str, must: bool
     is_sure = must or (is_time & ~matches(cells, _TIME_OF_DAY)).any()
     if is_sure and uses[is_time].sum() > max(most, bare * (not must), 10 * uses[has_unit & ~is_time].sum()):
         seconds, at = _seconds(plain.where(is_time)), int(is_time.argmax())
+        seconds = np.where(units == "ns", found / 1e9, seconds)  # pandas drops their fractions
         if bare and (one := _seconds(pd.Series([f"1 {unit}" if unit else None], dtype="str"))[0]) > 0:
             return (seconds / one).round(9), f"read the numbers in {quoted(unit)}"  # as those without a unit are
         return seconds, f"read durations in seconds: {quoted(cells[at])} is {seconds[at]:g}"

@@ -53,7 +53,8 @@ def data_rows(grid: Grid, lines: Mapping[int, str]) -> tuple[list[str], Array]:
     if body:
         mark_totals(grid, rest, body)
     grid.skipped = {row: why for row, why in sorted(grid.skipped.items()) if row not in kept}
-    grid.doubts = {row: why for row, why in grid.doubts.items() if row not in chosen and row not in grid.skipped}
+    settled = {*chosen, *grid.skipped, *grid.header}
+    grid.doubts = {row: why for row, why in grid.doubts.items() if row not in settled}
     if body and not grid.header_question:
         ask_about_another_table(grid, _without(left(), kept), body)
     _report(grid)

@@ -28,7 +28,6 @@ def read_workbook(data: bytes, layout: Layout) -> Grid:
     except (*_DAMAGE, ValueError, KeyError) as error:
         raise TableError("The workbook cannot be opened: it is damaged, or has a password.") from error
     has_merges, headings = _fill_merged(rows, corner, extent.merges)
-    headings = [row for row in headings if row + corner[0] + 1 not in np.atleast_1d(layout.header or 0)]
     notes = [f"Read the sheet {quoted(name)}, one of {len(sheets)}."] * (len(sheets) > 1)
     if extent.has_unsaved_formulas:
         notes.append("Some formulas have no saved value. Open the workbook in a spreadsheet program, and save it.")
@@ -45,7 +44,7 @@ def read_workbook(data: bytes, layout: Layout) -> Grid:
         has_merges=has_merges,
         sheets=sheets,
         notes=notes,
-        skipped=dict.fromkeys(headings, "a heading across the table"),
+        doubts=dict.fromkeys(headings, "a heading, as it is merged across the table"),
     )
 
 
