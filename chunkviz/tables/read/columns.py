@@ -19,7 +19,7 @@ from chunkviz.common import Array, counted
 from chunkviz.tables.errors import Question, quoted
 from chunkviz.tables.read import dates, numerals
 from chunkviz.tables.read.grid import as_text
-from chunkviz.tables.read.measures import read_measures
+from chunkviz.tables.read.measures import Measures
 from chunkviz.tables.read.spellings import are_few, usual_spellings
 from chunkviz.tables.reading import Layout, Misfits
 from chunkviz.tables.table import MAX_CATEGORIES
@@ -187,8 +187,8 @@ class Column:
         values, other_mark = numerals.read_column(cells.texts, mark, self.mark_is_given)
         is_bare, measured = ~np.isnan(values), ""
         if (rest := ~is_bare & ~cells.gaps).any():
-            measures = cells.texts.filter(rest), cells.uses[rest], cells.count(is_bare)
-            values[rest], measured = read_measures(*measures, mark, must=not is_guess)
+            measures = Measures(cells.texts.filter(rest), cells.uses[rest], cells.count(is_bare), mark, not is_guess)
+            values[rest], measured = measures.read()
         signs = numerals.units(cells.texts.filter(is_bare))
         if signs == ["%"] and self._are_shares(values, percents := is_bare & cells.like("%")):
             values[percents], signs, rest = values[percents] / 100, [], rest | percents
@@ -210,10 +210,9 @@ class Column:
     def _are_shares(self, values: Array, percents: Array) -> bool:
         """A workbook stores 30% as 0.3, unless it was typed as text."""
         plain = ~np.isnan(values) & ~percents
-        is_most = self.spellings.count(plain) > self.spellings.count(percents)
-        return bool(
-            is_most and 0 <= values[plain].min() <= values[plain].max() <= 1 < values[percents].max()
-        ) and not are_whole(values[plain])
+        if self.spellings.count(plain) <= self.spellings.count(percents) or are_whole(values[plain]):
+            return False
+        return bool(values[plain].min() >= 0 and values[plain].max() <= 1 < values[percents].max())
 
     def _has_obstacle(self, values: Array, signs: list[str], is_guess: bool) -> bool:
         """Rules 2 and 3: whether these are not the column's numbers. If they nearly are, the reader asks."""

@@ -12,6 +12,9 @@ from chunkviz.common import Array
 from chunkviz.tables.errors import quoted
 from chunkviz.tables.read.numerals import EXCUSE, either_mark, matches, read_numbers
 
+Read = tuple[Array, str]
+"""The numbers, and what to say of them."""
+
 _TIME_UNIT = r"[nuµm]s|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?"
 _METRIC = dict(zip([*"nµumckKMGT", ""], [1e-9, 1e-6, 1e-6, 1e-3, 0.01, 1e3, 1e3, 1e6, 1e9, 1e12, 1], strict=True))
 _SIZES = {
@@ -22,6 +25,7 @@ _SIZES = {
 """Each unit's family, and its size in that family."""
 _MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "bn": 1e9}
 UNIT = rf"{_TIME_UNIT}|years?|{'|'.join(_SIZES)}|[kmgt]b|°[CF]?|[cm]?m[23²³]|px|x|mph|mpg|lbs?|oz|ft|hp|rpm|dB"
+_LIKE_A_UNIT = rf" *({UNIT})| +([a-zµ°].*|[A-Z]{{1,3}}|.*/.*)"
 _CLOCK = r"\d+:\d\d(:\d\d)?(\.\d+)?"
 _TIME_OF_DAY = r"^(([01]?\d|2[0-4])(:\d\d){2}|\d+:\d\d)(\.\d+)?$"
 DURATION = rf"(-?\d+ days?,? \+?)?{_CLOCK}|\d+-\d\d(:\d\d){{2}}|(\d[\d.]* ?({_TIME_UNIT}) ?)+|P(\d+D)?T([\d.]+[HMS])+"
@@ -41,58 +45,76 @@ def leading_numbers(cells: pa.Array | Sequence[str], mark: str) -> Array:
     return read_numbers(bare, mark)
 
 
-def read_measures(cells: pa.Array, uses: Array, bare: int, mark: str, must: bool) -> tuple[Array, str]:
-    """The numbers in those of a column's spellings that are not plain numbers, and what to say of them.
+class Measures:
+    """Those of a column's spellings that are not plain numbers.
 
-    `uses` counts each spelling's rows, and `bare` the rows with a plain number. With `must`, the column is
-    meant as numbers, so 1:30 and TRUE are too.
+    `uses` counts each one's rows, and `bare` the rows with a plain number. With `must`, the column is meant as
+    numbers, so 1:30 and TRUE are too.
     """
-    parts = pc.extract_regex(cells, _PARTS)
-    number, suffix = (pc.struct_field(parts, part).fill_null("") for part in ("number", "suffix"))
-    found, suffixes = read_numbers(number, mark), suffix.to_pandas()
-    found = np.where(np.isnan(found), either_mark(number), found)
-    is_unit = suffixes.str.fullmatch(r" *[\pL°/].*" if must else rf" *({UNIT})| +([a-zµ°].*|[A-Z]{{1,3}}|.*/.*)")
-    units = suffixes.where(is_unit & ~suffixes.str.fullmatch("(?i) *[ap]m")).str.strip()
-    units = units.str.replace(r"^([a-z]{2,})s$", r"\1", regex=True)
-    counts = pd.Series(uses).groupby(units).sum()
-    unit, most = (counts.idxmax(), counts.max()) if len(counts) else ("", 0)
-    has_unit = units.notna().to_numpy() & ~np.isnan(found)
-    written = cells.to_pandas()
-    plain = written.mask(has_unit, pd.Series(found).astype("str") + suffixes)  # 1,5 s as 1.5 s
-    is_time = matches(pa.array(plain, pa.string()), f"^({DURATION})$")
-    is_sure = must or (is_time & ~matches(cells, _TIME_OF_DAY)).any()
-    if is_sure and uses[is_time].sum() > max(most, bare * (not must), 10 * uses[has_unit & ~is_time].sum()):
-        seconds, at = _seconds(plain.where(is_time)), int(is_time.argmax())
-        seconds = np.where(units == "ns", found / 1e9, seconds)  # pandas drops their fractions
-        if bare and (one := _seconds(pd.Series([f"1 {unit}" if unit else None], dtype="str"))[0]) > 0:
-            return (seconds / one).round(9), f"read the numbers in {quoted(unit)}"  # as those without a unit are
-        return seconds, f"read durations in seconds: {quoted(cells[at])} is {seconds[at]:g}"
-    truth = written.str.lower().map(_TRUTH)
-    others = truth.isna().to_numpy() & ~matches(cells, EXCUSE)
-    are_answers = (
-        truth.nunique() == 2 and uses[others].sum() < uses[truth.notna()].sum() if others.any() else truth.count()
-    )
-    if must and not bare and are_answers:  # an F among other grades is not false
-        return truth.to_numpy(float), "read yes or true as 1, and no or false as 0"
-    is_money = matches(cells, "[$€£]").all()
-    multiples = suffixes.map(_MULTIPLES | ({"m": 1e6} if is_money else {}))
-    is_meant = must or is_money or (suffixes == "k").any()  # 300K may be a temperature, and 2M a concentration
-    if is_meant and (bare or multiples.nunique() > 1) and 2 * multiples.count() > (suffixes != "").sum():
-        return found * multiples.to_numpy(float), "read k as thousands, M as millions and bn as billions"
-    factors = pd.Series({other: _factor(other, unit) for other in counts.index}, dtype=float)
-    # 18/20 beside 15/20 is a mark out of 20, but a lone 1/2 is not.
-    is_usual = most > max(bare, unit.startswith("/")) or (len(unit) > 1 and re.fullmatch(UNIT, unit))
-    if most and is_usual and counts[factors.isna()].sum() <= most / 10 and not (bare and unit in _MULTIPLES):
-        scale = units.map(factors).where(suffixes != "", 1).to_numpy(float)
-        at = int((units == unit).argmax())  # where most cells have no unit, theirs is not known
-        return (
-            found * scale,
-            f"read the numbers in {quoted(unit)}" if most >= bare else f"read {quoted(cells[at])} as {found[at]:g}",
-        )
-    is_flag = suffixes.str.fullmatch(f"{_FLAG}|{_SPREAD}|").to_numpy()
-    values = np.where(is_flag & ((bare > 0) | (must & ~has_unit)), found, np.nan)
-    at = int(np.isnan(values).argmin())
-    return values, "" if np.isnan(values[at]) else f"read cells such as {quoted(cells[at])} as {values[at]:g}"
+
+    def __init__(self, cells: pa.Array, uses: Array, bare: int, mark: str, must: bool) -> None:
+        self.cells, self.uses, self.bare, self.must = cells, uses, bare, must
+        parts = pc.extract_regex(cells, _PARTS)
+        number, suffix = (pc.struct_field(parts, part).fill_null("") for part in ("number", "suffix"))
+        found, self.suffixes = read_numbers(number, mark), suffix.to_pandas()
+        self.found = np.where(np.isnan(found), either_mark(number), found)
+        is_unit = self.suffixes.str.fullmatch(r" *[\pL°/].*" if must else _LIKE_A_UNIT)
+        units = self.suffixes.where(is_unit & ~self.suffixes.str.fullmatch("(?i) *[ap]m")).str.strip()
+        self.units = units.str.replace(r"^([a-z]{2,})s$", r"\1", regex=True)
+        self.counts = pd.Series(uses).groupby(self.units).sum()
+        self.usual, self.most = str(self.counts.idxmax() if len(self.counts) else ""), int(max(self.counts, default=0))
+        self.has_unit = self.units.notna().to_numpy() & ~np.isnan(self.found)
+
+    def read(self) -> Read:
+        return self._durations() or self._answers() or self._multiples() or self._in_one_unit() or self._flagged()
+
+    def _durations(self) -> Read | None:
+        plain = self.cells.to_pandas().mask(self.has_unit, pd.Series(self.found).astype("str") + self.suffixes)
+        is_time = matches(pa.array(plain, pa.string()), f"^({DURATION})$")
+        is_sure = self.must or (is_time & ~matches(self.cells, _TIME_OF_DAY)).any()
+        others = max(self.most, self.bare * (not self.must), 10 * self.uses[self.has_unit & ~is_time].sum())
+        if not is_sure or self.uses[is_time].sum() <= others:
+            return None
+        seconds = np.where(self.units == "ns", self.found / 1e9, _seconds(plain.where(is_time)))  # pandas rounds ns
+        if self.bare and self.usual and (one := _seconds(pd.Series([f"1 {self.usual}"]))[0]) > 0:
+            return (seconds / one).round(9), f"read the numbers in {quoted(self.usual)}"  # as the bare ones are
+        return seconds, f"read durations in seconds: {self._example(seconds, 'is')}"
+
+    def _answers(self) -> Read | None:
+        """Among other words, as in grades from A to F, an F is not false."""
+        truth = self.cells.to_pandas().str.lower().map(_TRUTH).to_numpy(float)
+        known, others = self.uses[truth >= 0].sum(), self.uses[np.isnan(truth) & ~matches(self.cells, EXCUSE)].sum()
+        if self.must and not self.bare and known > others and (not others or {0, 1} <= set(truth)):
+            return truth, "read yes or true as 1, and no or false as 0"
+        return None
+
+    def _multiples(self) -> Read | None:
+        """300K may be a temperature, and 2M a concentration, so it takes some other sign."""
+        is_money = matches(self.cells, "[$€£]").all()
+        factors = self.suffixes.map(_MULTIPLES | ({"m": 1e6} if is_money else {}))
+        is_meant = self.must or is_money or (self.suffixes == "k").any()
+        if is_meant and (self.bare or factors.nunique() > 1) and 2 * factors.count() > (self.suffixes != "").sum():
+            return self.found * factors.to_numpy(float), "read k as thousands, M as millions and bn as billions"
+        return None
+
+    def _in_one_unit(self) -> Read | None:
+        """18/20 beside 15/20 is a mark out of 20, but a lone 1/2 is not."""
+        unit, most, bare = self.usual, self.most, self.bare
+        factors = pd.Series({other: _factor(other, unit) for other in self.counts.index}, dtype=float)
+        is_usual = most > max(bare, unit.startswith("/")) or (len(unit) > 1 and re.fullmatch(UNIT, unit))
+        if not is_usual or self.counts[factors.isna()].sum() > most / 10 or (bare and unit in _MULTIPLES):
+            return None
+        values = self.found * self.units.map(factors).where(self.suffixes != "", 1).to_numpy(float)
+        return values, f"read the numbers in {quoted(unit)}" if most >= bare else f"read {self._example(values, 'as')}"
+
+    def _flagged(self) -> Read:
+        is_flag = self.suffixes.str.fullmatch(f"{_FLAG}|{_SPREAD}|").to_numpy()
+        values = np.where(is_flag & ((self.bare > 0) | (self.must & ~self.has_unit)), self.found, np.nan)
+        return values, "" if np.isnan(values).all() else f"read cells such as {self._example(values, 'as')}"
+
+    def _example(self, values: Array, word: str) -> str:
+        at = int(np.isnan(values).argmin())
+        return f"{quoted(self.cells[at])} {word} {values[at]:g}"
 
 
 def _seconds(times: pd.Series) -> Array:

@@ -9,21 +9,18 @@ A row that meets only some of them is kept, and the reader asks.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import cache, partial
-from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
 from chunkviz.common import Array
-from chunkviz.tables.read.cells import Body, Row, is_value
+from chunkviz.tables.read.arithmetic import Arithmetic, Statistic
+from chunkviz.tables.read.cells import Body
 from chunkviz.tables.read.grid import Grid, take, worded
-from chunkviz.tables.read.measures import leading_numbers
 from chunkviz.tables.read.numerals import matches
-
-Statistic = Callable[[Array], Any]
 
 _SUMS = r"(sub-?)?tota(l[se]?|al|ux)|sum|\w*summ[ae]|\w*gesamt\w*|somme|suma|итого|всего|合计|合計|小計|overall|all"
 _MEANS = r"averages?|avg|means?|\w*schnitt|mittel(wert)?|moyenne|m[eé]dia|promedio|gemiddelde|ø|whole class"
@@ -41,7 +38,7 @@ _WORD, _ANY = r"(?i)(^|[\s(/_*-])({})($|[\s:.()/_*-])", "|".join(_STATISTICS)
 _HARDLY_A_NAME = re.compile(
     rf"(?i)(\w+ )?({_SUMS}|{_MEANS})(?<!all)( \w+)?:?|(over)?all|max\w*\.? (marks?|points|score)|out of|.* possible"
 )
-_MOST_FAILURES, _BLOCK_ROWS, _BOTTOM_ROWS, _SEARCHED_ROWS = 100, 10, 20, 5_000
+_MOST_FAILURES, _BLOCK_ROWS, _BOTTOM_ROWS = 100, 10, 20
 _TELLING_DIGITS, _PROVING_DIGITS = 3, 6
 """How many digits must agree, under a label that says nothing, for a question and for a proof."""
 
@@ -68,9 +65,11 @@ def mark_totals(grid: Grid, rows: Array, body: Body) -> None:
     columns = [column for column in body.values if body.forms[column] != "date"]
     if not columns or len(rows) < 3:
         return
-    sums = _Sums(grid, rows, columns)
-    labels = _suspects(grid, rows, body, sums)
-    failed = sums.test(labels)
+    sums, gaps = Arithmetic(grid, rows, columns), np.flatnonzero(np.diff(grid.lines[rows[-_BLOCK_ROWS:]]) > 1)
+    # The few rows below the last empty line may be any summary, in any language.
+    last_block = range(len(rows))[-_BLOCK_ROWS:][gaps[-1] + 1 :] if len(gaps) else range(0)
+    labels = _suspects(grid, rows, body, [len(rows) - 1, *last_block, *sums.possible_sums()])
+    failed = _test(sums, labels, last_block)
     for label, at in failed.items():
         is_at_an_end = not 0 < at < len(rows) - 3
         if label.uses == 1 and _HARDLY_A_NAME.fullmatch(label.text) and (np.sum in label.named or is_at_an_end):
@@ -92,19 +91,18 @@ def mark_totals(grid: Grid, rows: Array, body: Body) -> None:
     _doubt_the_last_rows(grid, rows, sums, min((at for at in sums.agreeing if labels[at].named), default=0))
 
 
-def _doubt_the_last_rows(grid: Grid, rows: Array, sums: "_Sums", first_summary: int) -> None:
+def _doubt_the_last_rows(grid: Grid, rows: Array, sums: Arithmetic, first_summary: int) -> None:
     """A few rows below a summary of all the others, or a last row with some sums in it, as beside a rate."""
     last, below = len(rows) - 1, rows[first_summary + 1 :]
     if rows[first_summary] in grid.skipped and len(below) <= min(_BLOCK_ROWS, first_summary / 2):
         grid.doubts |= dict.fromkeys(below.tolist(), "a summary, like the row above it")
-    elif last < _SEARCHED_ROWS and last not in sums.agreeing and sums.partly(last) >= _PROVING_DIGITS:
+    elif last not in sums.agreeing and sums.partial_sums(last) >= _PROVING_DIGITS:
         grid.doubts.setdefault(int(rows[last]), "a total: some of its numbers are the sums of their columns")
 
 
-def _suspects(grid: Grid, rows: Array, body: Body, sums: "_Sums") -> dict[int, _Label]:
-    """The rows to test: those with a telling word or an empty label, the last ones, and those that may be sums."""
+def _suspects(grid: Grid, rows: Array, body: Body, likely: list[int]) -> dict[int, _Label]:
+    """The rows to test: those with a telling word or an empty label, and the `likely` ones with any label."""
     found: list[tuple[bool, int, int, _Label]] = []
-    likely = [len(rows) - 1, *sums.last_block, *sums.possible()]
     beside = {at for row in grid.rows(rows[-_BOTTOM_ROWS:]) for at, cell in enumerate(row) if cell[:1].isalpha()}
     for column in sorted({*body.words, body.corner, *beside}):
         is_label = column in body.words or column == body.corner
@@ -122,109 +120,23 @@ def _suspects(grid: Grid, rows: Array, body: Body, sums: "_Sums") -> dict[int, _
     return dict(sorted({at: label for _, _, at, label in sorted(found, key=lambda each: each[:2])}.items()))
 
 
-class _Sums:
-    """Rule 1. Rows are counted among the rows of data, and a column is read only once it is needed."""
-
-    def __init__(self, grid: Grid, rows: Array, columns: list[int]) -> None:
-        self.grid, self.rows, self.columns, self.mark = grid, rows, columns, grid.layout.decimal or "."
-        self.numbers = cache(lambda column: leading_numbers(take(grid.columns[column], rows), self.mark))
-        gaps = np.flatnonzero(np.diff(grid.lines[rows[-_BLOCK_ROWS:]]) > 1) + 1
-        self.last_block = range(len(rows))[-_BLOCK_ROWS:][gaps[-1] :] if len(gaps) else range(0)
-        """The few rows below the last empty line. They may be any summary, in any language."""
-        self.is_data = np.ones(len(rows), bool)
-        self.agreeing: dict[int, float] = {}
-        """The rows that follow from others, and how many of their digits do."""
-
-    def possible(self) -> Array:
-        """The rows that equal the sum of some rows just above or below them: there, the running sum meets itself."""
-        if len(self.columns) < 2 or len(self.rows) >= _SEARCHED_ROWS:
-            return np.empty(0, int)
-        numbers = np.nan_to_num(list(map(self.numbers, self.columns[:6]))).clip(-1e15, 1e15)
-        blend = np.log(np.arange(len(numbers)) + 2.5) @ numbers  # all columns at once
-        before, after = np.cumsum(blend) - blend, np.cumsum(blend)
-        start, end = (before - blend).round(4), (after + blend).round(4)
-        ends_a_run = np.isin(start, before.round(4)) & (start != np.roll(before, 1).round(4))
-        starts_a_run = np.isin(end, after.round(4)) & (end != np.roll(after, -1).round(4))
-        return np.flatnonzero((ends_a_run | starts_a_run) & (blend != 0))
-
-    def test(self, labels: dict[int, _Label]) -> dict[_Label, int]:
-        """Fills in `agreeing`. Gives each label that fails, with the first row where it does."""
-        failed: dict[_Label, int] = {}
-        height, is_a_design = len(self.rows), bool(labels) and self._is_a_design()
-        places = list(pairwise([*labels, height]))
-        for at, following in places + places[:1]:  # a grand total on top adds up only once the subtotals are known
-            label, is_hopeless = labels[at], len(failed) > _MOST_FAILURES and at < height - _BOTTOM_ROWS
-            if at in self.agreeing or is_hopeless or failed.setdefault(label, at) != at:
-                continue
-            cells, named = self.grid.rows(self.rows[at : at + 1])[0], label.named
-            is_telling = sum(_digits(cells[column]) for column in self.columns) >= _TELLING_DIGITS
-            statistics = [np.sum] if label.text and at < height - 1 else [np.sum, np.mean]
-            statistics = named or (_ALL_STATISTICS if at in self.last_block else statistics)
-            shortest = 1 if np.sum in named and len(labels) > 2 else 2  # among subtotals, a group may have one row
-            runs = (run for run in self._runs(at, following, is_telling or np.sum in named) if len(run) >= shortest)
-            statistics = statistics if is_telling and (named or not is_a_design) else statistics[:1]
-            digits = next(filter(None, (self._agreement(at, cells, run, statistics, self.columns) for run in runs)), 0)
-            if digits and (digits >= _TELLING_DIGITS or (named and at)):
-                self.agreeing[at], self.is_data[at] = digits, False
-                del failed[label]
-        return failed
-
-    def starts_with_limits(self) -> bool:
-        """Whether the first row has round numbers that none below exceeds, and most below are not round."""
-        if len(self.columns) < 2 or not _BLOCK_ROWS / 2 < len(self.rows) < _SEARCHED_ROWS:
-            return False
-        columns = (np.nan_to_num(self.numbers(column), nan=-1, posinf=-1, neginf=-1) for column in self.columns)
-        return all(each[0] == each.max() and each[0] % 5 == 0 < np.median(each % 5) for each in columns)
-
-    def partly(self, at: int) -> float:
-        """How many of the row's digits are sums of all the data above, whatever its other numbers are."""
-        cells, run = self.grid.rows(self.rows[at : at + 1])[0], np.flatnonzero(self.is_data[:at])
-        return sum(self._agreement(at, cells, run, [np.sum], [column]) for column in self.columns[:20]) * (len(run) > 2)
-
-    def _is_a_design(self) -> bool:
-        """Each column has a few levels. The mean of such rows is a row too: the centre point."""
-        top = self.grid.rows(self.rows[:30])
-        return all(len({row[column] for row in top}) <= min(6, 0.6 * len(top)) for column in self.columns)
-
-    def _runs(self, at: int, following: int, may_be_on_top: bool) -> Iterator[Array]:
-        """The nearest first: back to each earlier total or the top, and on to the next suspect or the end."""
-        above = [(total + 1, at) for total in [*islice(reversed(self.agreeing), 30), -1]]
-        below = [(at + 1, following), (at + 1, len(self.rows))] * may_be_on_top
-        for start, end in [*above[:1], *below[:1], *above[1:], *below[1:]]:
-            yield start + np.flatnonzero(self.is_data[start:end])
-
-    @np.errstate(all="ignore")
-    def _agreement(self, at: int, cells: Row, run: Array, statistics: list[Statistic], columns: list[int]) -> float:
-        """How many of the row's digits follow from the run's; 0 if any number does not.
-
-        Columns that are multiples of each other agree for one reason, as in a grid of settings, and so count once.
-        """
-        digits: dict[bytes, float] = {}
-        for column in (column for column in columns if cells[column] and np.isfinite(self.numbers(column)[at])):
-            value, parts = self.numbers(column)[at], self.numbers(column)[run]
-            if not len(parts := parts[np.isfinite(parts)]):
-                if value:
-                    return 0
-                continue
-            last_digit = _last_digit(cells[column], self.mark)
-            slack = last_digit / 2 + 1e-12 * abs(value)
-            sum_slack = slack * (len(parts) ** 0.5 if last_digit < 1 else 1)  # the parts may be rounded for show
-            usable = statistics if len(parts) > 1 else statistics[:1]
-            fits = [each for each in usable if abs(each(parts) - value) <= (sum_slack if each is np.sum else slack)]
-            if not fits and not (parts == value).all():  # a group's own year or code
-                return 0
-            if fits and value and (parts.any() if fits[0] is np.sum else np.ptp(parts) > 0):
-                # Any row lies near the mean in the digits that all of them share.
-                telling = _digits(cells[column]) if fits[0] is np.sum else np.log10(1 + np.ptp(parts) / last_digit)
-                digits[(parts[:50] / value).round(6).tobytes()] = min(telling, _digits(cells[column]))
-        return sum(digits.values())
-
-
-def _digits(cell: str) -> int:
-    return len(re.sub(r"[eE±].*|\D", "", cell).strip("0")) or is_value(cell)
-
-
-def _last_digit(cell: str, mark: str) -> float:
-    """What it is worth. Programs write a whole number as 61.0."""
-    fraction, power = re.split(r"\D", cell.partition(mark)[2])[0], re.search(r"\d[eE]([-+]?\d\d?)$", cell)
-    return float(f"1e{(int(power[1]) if power else 0) - len(fraction) * (fraction != '0')}")
+def _test(sums: Arithmetic, labels: dict[int, _Label], last_block: range) -> dict[_Label, int]:
+    """Rule 1. Gives each label that fails, with the first row where it does."""
+    failed: dict[_Label, int] = {}
+    places = list(pairwise([*labels, sums.height]))
+    for at, following in places + places[:1]:  # a grand total on top adds up only once the subtotals are known
+        label, is_hopeless = labels[at], len(failed) > _MOST_FAILURES and at < sums.height - _BOTTOM_ROWS
+        if at in sums.agreeing or is_hopeless or failed.setdefault(label, at) != at:
+            continue
+        named, is_telling = label.named, sums.digits(at) >= _TELLING_DIGITS
+        usual: list[Statistic] = [np.sum] if label.text and at < sums.height - 1 else [np.sum, np.mean]
+        statistics = named or (_ALL_STATISTICS if at in last_block else usual)
+        if not is_telling or (sums.is_a_design and not named):
+            statistics = statistics[:1]
+        shortest = 1 if np.sum in named and len(labels) > 2 else 2  # among subtotals, a group may have one row
+        runs = (run for run in sums.runs(at, following, is_telling or np.sum in named) if len(run) >= shortest)
+        digits = next(filter(None, (sums.agreement(at, run, statistics) for run in runs)), 0)
+        if digits and (digits >= _TELLING_DIGITS or (named and at)):
+            sums.accept(at, digits)
+            del failed[label]
+    return failed
