@@ -209,6 +209,8 @@ def test_a_refusal_that_may_come_from_the_header_asks_about_it():
             (name, "7|0|31|4", "label", False)
             for name in ("Unnamed: 0.1", "...1", "OBJECTID", "N°", "Kundennr", "序号")
         ),
+        ("trial", "30|10|20|40", "label", False),
+        ("overlap_5+", "0.1|0.3|0.2", "maximize", False),
         ("snr", "7|0|31|4", "decision", False),
         ("iter", "100|200|500|1000", "decision", True),
         *((name, "1|5|2", "minimize", False) for name in ("cost-\n(EUR)", "cost- USD", "loss- %", "cost－")),
@@ -341,6 +343,11 @@ def test_an_overlong_line_is_shown_and_can_be_skipped_wherever_it_lies(at):
         read(text)
     assert at + 2 in [row.line for row in refusal.value.reading.raw_rows]
     assert read(text, **refusal.value.question.answered({}, "Skip that line")).frame.shape == (199, 2)
+
+
+def test_a_doubled_tab_is_an_empty_cell_only_where_the_line_needs_one():
+    assert read("1.5\t2\t3 / 4\t\t5\t6 / 7\t8\t9").frame.iloc[1].tolist() == [4, 5, 6]
+    assert read("1.5\t2\t3 / 4\t\t6 / 7\t8\t9").frame.iloc[1].fillna(0).tolist() == [4, 0, 6]
 
 
 def test_a_row_that_the_user_kept_stays_in_view():

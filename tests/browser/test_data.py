@@ -43,11 +43,12 @@ def test_types_case_and_many_roles_can_be_set(visitor):
     assert "merged" not in set_reading(visitor, "Merge by case", "off").page.get_by_test_id("stMain").text_content()
     visitor.press("Set many roles").page.get_by_test_id("stRadio").get_by_text("goal: maximise").click()
     visitor.page.get_by_role("combobox", name="To these columns").click()
-    for name in ("test", "exam"):
+    for name in ("test", "exam", "pupil"):
         visitor.page.get_by_role("option", name=name).click()
     visitor.page.keyboard.press("Escape")
     table = on_screen(visitor.press("Set their role")).table
     assert (table.goals, table.kinds["code"], table.frame.group.nunique()) == (["test", "exam"], "number", 3)
+    assert "A goal needs numbers, so pupil stayed as before" in visitor.text
 
 
 def test_a_set_type_follows_its_column_to_another_header(visitor):

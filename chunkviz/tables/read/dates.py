@@ -64,9 +64,12 @@ def _may_start_with_years(cells: pd.Series) -> bool:
     return bool(is_short and 2 * cells.str[:2].nunique() < cells.str[6:].nunique())
 
 
-def read_dates(name: str, cells: pd.Series, layout: Layout, may_be_numbers: bool) -> Dates:
-    """A date that fits only one order of day and month settles its column. What nothing settles is asked."""
-    (days, months), is_short, lost_zones = _both_ways(cells, may_be_numbers)
+def read_dates(name: str, cells: pd.Series, layout: Layout, is_meant: bool) -> Dates:
+    """A date that fits only one order of day and month settles its column. What nothing settles is asked.
+
+    In a column that `is_meant` as dates, plain numbers are dates too.
+    """
+    (days, months), is_short, lost_zones = _both_ways(cells, is_meant)
     only_days, only_months = (days.notna() & months.isna()).any(), (months.notna() & days.isna()).any()
     is_dotted = cells[days.notna()].str.match(r"\d+\.").all()
     day_first = bool(only_days) if only_days != only_months else True if is_dotted else layout.day_first
@@ -79,7 +82,7 @@ def read_dates(name: str, cells: pd.Series, layout: Layout, may_be_numbers: bool
             answers = {f"{each[at].day} {each[at]:%B %Y}": each is days for each in (days, months)}
             text = f"{quoted(cells[at])} could be {' or '.join(answers)}"
         questions.append(Question(f"In {quoted(name)}, {text}.", "day_first", answers))
-    if not may_be_numbers and layout.day_first is None and _may_start_with_years(cells[is_short]):
+    if not is_meant and layout.day_first is None and _may_start_with_years(cells[is_short]):
         text = f"In {quoted(name)}, {quoted(cells[is_short].iloc[0])} may start with its year."
         questions.append(
             Question(text, "types", {"The year is last": {name: "date"}, "Keep it as text": {name: "text"}})
@@ -100,7 +103,7 @@ def read_dates(name: str, cells: pd.Series, layout: Layout, may_be_numbers: bool
     return Dates(values, (days.notna() | months.notna()).to_numpy(), lost_zones, settled, notes, questions)
 
 
-def _both_ways(cells: pd.Series, may_be_numbers: bool) -> tuple[list[pd.Series], Array, bool]:
+def _both_ways(cells: pd.Series, is_meant: bool) -> tuple[list[pd.Series], Array, bool]:
     """The dates with days first and with months first; which have a two-digit year; and whether zones differ."""
     cells = cells.where(cells.str.contains(r"\d"))  # to pandas, “today” and “now” are dates in any format
     parts = pc.extract_regex(pa.array(cells, pa.string()), _PARTS)
@@ -115,7 +118,7 @@ def _both_ways(cells: pd.Series, may_be_numbers: bool) -> tuple[list[pd.Series],
         dashed = dashed.str.replace(pattern, replacement, regex=True).str.strip("-")
     readings, is_short = [], np.zeros(len(days), bool)
     for order in _ORDERS:
-        values = _from_numbers(days) if may_be_numbers else pd.Series(pd.NaT, days.index, "datetime64[us]")
+        values = _from_numbers(days) if is_meant else pd.Series(pd.NaT, days.index, "datetime64[us]")
         for form in _CERTAIN + order:
             read = pd.to_datetime(dashed[values.isna()], format=form, errors="coerce").dropna().dt.as_unit("us")
             values[read.index], is_short[read.index] = read, "%y" in form

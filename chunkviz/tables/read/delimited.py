@@ -123,6 +123,9 @@ def _sniff(lines: list[str]) -> str:
     is_spaced = agreeing >= len(bare) - (words > 2 or lines[0].startswith('"')) * max(1, len(bare) // 5) and words > 1
     if common == ["\t"] and is_spaced and all(re.search(r"\d  +\S|\.\d+ -?\d", line) for line in bare[-3:]):
         return " "  # columns lined up with spaces, and a tab here or there
+    tabs = {line.strip().count("\t") for line in bare}
+    if common == ["\t"] and agreeing == len(bare) and min(tabs) == words - 1 < max(tabs):
+        return " "  # or with tabs, some of them doubled
     if len(common) > 1:
         enough = max(3, _SNIFF_CHARACTERS // max(map(len, lines)))
         sample = "\n".join(line[:_SNIFF_CHARACTERS] for line in lines[-enough:])

@@ -30,6 +30,7 @@ _COUNTER_NAME = re.compile(
     r"|unnamed [\d ]+(level \d+)?|level \d|row ?names?|index|key|serial|seq"
     rf"|({ROW_NOUNS})(id|no|num| index)?"
 )
+_LIKE_A_BAND = re.compile(r"(?i)^[$€£]?\d|(\b|_)(age|over(?![a-z]))")
 _DATE_NAME = re.compile(r"(^|(?<!\bto) )(date|datum|datetime|timestamp)$")
 _LONGEST_SWEEP = 20
 """From this many rows on, a setting that runs 1, 2, 3 through all of them may well be a counter."""
@@ -89,9 +90,7 @@ def guess_role(column: Column, kinds: Mapping[str, str], has_name: bool | None) 
 
 def _goal(name: str, goal: str, names: Collection[str]) -> Guess:
     """A sign may also be part of a range, or of a grade."""
-    is_band = re.search(r"(?i)^[$€£]?\d|(\b|_)(age|over)", name) or any(
-        re.search(r"\d ?(-|–|to|_) ?\d+$", n) for n in names
-    )
+    is_band = _LIKE_A_BAND.search(name) or any(re.search(r"\d ?(-|–|to|_) ?\d+$", other) for other in names)
     if re.search(r"(^|[\W_]|(?i:\b(age|over)))\d+ ?([kKM]|years|yrs)? ?\+$" if is_band else r"( \d+|_\d\d) ?\+$", name):
         roles = ("decision", goal) if is_band else (goal, "decision")
         return _doubted(name, "may end in a range, such as 65 and over, or in a goal's mark", *roles)
@@ -116,8 +115,8 @@ def _by_name_and_values(column: Column, has_name: bool | None) -> Guess:
 
     if (distinct := values.nunique()) == count > 1:
         if is_counter and not is_blank and not is_id:
-            if count > 2 and not (values % 10).any():
-                return _doubted(name, "is named like a counter, but holds only round numbers", "decision", "label")
+            if not (values % 10).any() and values.sort_values().diff().nunique() > 1:
+                return _doubted(name, "is named like a counter, but takes round, uneven steps", "decision", "label")
             if values.max() - values.min() > max(50 * count, values.min()):
                 return _doubted(name, "is named like a counter, but its numbers lie far apart", "label", "decision")
         if is_id or is_counter or has_name is None:
