@@ -385,6 +385,7 @@ def test_a_lone_fraction_is_not_read_as_its_top():
     [
         ("a:b / 1:2 / 3:4 / 5:9", "set the separator"),
         ("id,name / 1,Ann / 2,Bo / 3,Cy", "“id”: It numbers or identifies the rows. “name”: Its words seldom repeat"),
+        (r'a,b / 1,"say \"hi\", ok" / 2,p / 3,q', "backslash"),
         ("a,b / 1,2 / 3,\0", "NUL byte on line 3"),
         pytest.param(zipped({"a.csv.gz": gzip.compress(b"a\n1\n")}), "packed twice", id="packed twice"),
     ],

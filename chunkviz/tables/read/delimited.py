@@ -25,6 +25,7 @@ FORMULA_START = r"'*[=+\-@\t\r]"
 """Exports put an apostrophe before text that starts so, and reading takes it off."""
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _SNIFF_CHARACTERS = 100, 2_000_000, 20_000
 _WIDE, _MOST_SKIPPED = 24, 20
+_PUT_QUOTES = "Put quotes around any cell that holds the separator"
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
 csv.field_size_limit(2**30)
@@ -250,4 +251,6 @@ def _too_many_fields(grid: Grid, rows: Array, found: str, expected: int) -> Tabl
     answer = "Skip that line" if len(rows) == 1 else f"Skip {len(some)} such lines"
     skip = Question(cause, "lines", {answer: dict.fromkeys(map(str, grid.lines[some]), "skip")})
     question = grid.header_question or (skip if len(rows) == len(some) else None)
-    return TableError(f"{cause} Put quotes around any cell that holds the separator.", question)
+    is_escaped = any("\\" in cell and '"' in cell for cell in grid.rows(rows[:1])[0])
+    cure = "Double a quote inside a cell; a backslash does not escape it" if is_escaped else _PUT_QUOTES
+    return TableError(f"{cause} {cure}.", question)
