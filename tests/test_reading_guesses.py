@@ -99,6 +99,7 @@ TOWNS = "area,town,n,cost / N,a,11,2.5 / N,b,23,4.25 / {},34,6.75 / S,c,57,1.5 /
         ("name,a,b / Punkte,20,50 / Ann,11,42 / Bo,3,24 / Cy,17,9 / Di,8,33 / Ed,19,41", [], True),
         ("name,a,b / Zed,20,40 / Ann,11,42 / Bo,3,24 / Cy,17,9 / Di,8,33 / Ed,19,41", [], False),
         ("run,v,f / a,1250,0.125 / b,2500,0.125 / c,1250,0.25 / d,2500,0.25 / e,1875,0.1875", [], False),
+        ("dose,heat,count / spilt,cold,3 / 1,20,3 / 2,35,5 / 4,20,9", [], False),
         ("id,test,test / 17,fehlt,weg / 18,3,4 / 19,5,9 / 20,1,1", [], False),
         ("wage,age,hours /  / secret,secret,secret / 9.5,31,40 / 7,18,12", [], True),
         (f"{SHOPS} / Dale,18,402.5 / Keskiarvo,17,387.81", [6], False),

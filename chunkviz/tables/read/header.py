@@ -136,8 +136,8 @@ def _goes_on(grid: Grid, header: list[Line], line: Line) -> bool:
     if line.has_label:  # two columns of one name are no proof that a pupil's row is a header
         return line.lead > 0 and gain > (not grid.has_merges)
     words, lacks_a_label = set(line.cells) - {""}, line.cells[line.body.corner] not in line.odd
-    are_names = bool(line.odd) and not any(map(is_excuse, line.odd)) and len(words) + lacks_a_label > 2
-    return line.lead > 0 and (gain > 0 or are_names)
+    has_only_words = bool(line.odd) and not line.values and not any(map(is_excuse, line.odd))
+    return line.lead > 0 and (gain > 0 or (has_only_words and len(words) + lacks_a_label > 2))
 
 
 def _names_groups(grid: Grid, header: list[Line], line: Line) -> bool:
