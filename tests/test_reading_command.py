@@ -10,8 +10,8 @@ from chunkviz import Project
 from chunkviz.commands.code import Code
 from chunkviz.project.opening import open_source
 from chunkviz.project.original import Source
+from tests.reading import DOUBTFUL
 from tests.test_cli import run  # noqa: F401
-from tests.test_reading_guesses import DOUBTFUL
 
 MARKS = """Marks
 

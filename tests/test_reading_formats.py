@@ -14,7 +14,7 @@ from odf import table as odf_table
 
 from chunkviz import TableError, read_table
 from chunkviz.common import APP_FOLDER
-from tests.test_reading_guesses import SHOPS, read, skipped, zipped
+from tests.reading import SHOPS, read, skipped, zipped
 
 
 def xlsx(*sheets, merges=()):
