@@ -238,15 +238,16 @@ def aligned(grid: Grid, fields: Array, rows: Array, names: list[str]) -> list[st
             return ["", *names[:-1]]
     fits = [blank(column.take(long)) for column in grid.columns[named:]]
     if len(long) and len(spilt := long[~np.all(fits, axis=0)]):
-        raise _too_many_fields(grid, spilt, f"{fields[spilt[0]]} fields on {grid.where(spilt[0])}", named)
+        raise _too_many_fields(grid, spilt, fields[spilt[0]], named)
     if len(short := rows[counts < named]):
         more = f" and {len(short) - 1:,} more" if len(short) > 1 else ""
         grid.notes.append(f"Took the last cells as missing in {grid.where(short[0])}{more}: too few fields.")
     return names
 
 
-def _too_many_fields(grid: Grid, rows: Array, found: str, expected: int) -> TableError:
-    cause, some = f"There are {found}, where the table has {expected} columns.", rows[:_MOST_SKIPPED]
+def _too_many_fields(grid: Grid, rows: Array, found: int, expected: int) -> TableError:
+    cause = f"There are {found} fields on {grid.where(rows[0])}, where the table has {expected} columns."
+    some = rows[:_MOST_SKIPPED]
     grid.noticed = [*grid.noticed, *some.tolist()]
     answer = "Skip that line" if len(rows) == 1 else f"Skip {len(some)} such lines"
     skip = Question(cause, "lines", {answer: dict.fromkeys(map(str, grid.lines[some]), "skip")})

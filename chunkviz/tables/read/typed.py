@@ -18,11 +18,11 @@ def read_parquet(data: bytes, layout: Layout) -> Grid:
     try:
         stored = (table.schema.pandas_metadata or {}).get("columns", [])
         factors = {each["name"] for each in stored if each["pandas_type"] == "categorical"}
-        present = (each for each in stored if each["field_name"] in table.column_names)
-        for each in [each for each in present if each["numpy_type"].startswith("period[")]:  # held as counts
-            at = table.column_names.index(each["field_name"])
-            periods = pd.PeriodDtype(each["numpy_type"]).__from_arrow__(table[at])
-            table = table.set_column(at, each["field_name"], pa.array(pd.Series(periods).astype("str")))
+        stored_types = {each["field_name"]: each["numpy_type"] for each in stored}
+        for at, name in enumerate(table.column_names):
+            if stored_types.get(name, "").startswith("period["):  # held as counts
+                periods = pd.PeriodDtype(stored_types[name]).__from_arrow__(table[at])
+                table = table.set_column(at, name, pa.array(pd.Series(periods).astype("str")))
         if stored:
             frame = table.to_pandas(types_mapper=pd.ArrowDtype)
         else:  # by position, as two columns may have one name
