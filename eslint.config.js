@@ -11,6 +11,10 @@ export default [
       eqeqeq: "error",
       "prefer-const": "error",
       "@stylistic/max-statements-per-line": "off",
+      "no-restricted-syntax": ["error", {
+        selector: "AssignmentExpression[left.property.name=/^on/] > ArrowFunctionExpression > LogicalExpression.body",
+        message: "An assigned handler that returns false cancels its event. Use addEventListener.",
+      }],
       // Users' text must never be parsed as HTML.
       "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
     },

@@ -153,9 +153,11 @@ def test_a_row_is_found_and_zoom_and_tool_survive_a_click(visitor):
     assert visitor.click("split_tree", 1) and plot.evaluate(state) == zoomed and zoomed[1] == "pan"
 
     for text, answer in (("Datsun 1200", "› datsun 1200 (row 61)"), ("no such car", "No row is called “no such car”")):
-        page.get_by_label("Find a row").fill(text)
-        page.keyboard.press("Enter")
+        page.get_by_label("Find a row").click(click_count=3)
+        page.keyboard.type(f"{text}\n")
         assert answer in visitor.settle().text and "row=61" in page.url
+    page.keyboard.press("Tab")
+    assert page.evaluate("document.activeElement.ariaLabel") != "Find a row"
 
     plot.hover()
     files = []

@@ -103,7 +103,7 @@ def test_the_saved_page_works_with_no_server_and_no_network(cars):
     tree = project.clustering.tree
     cars.click("split_tree", tree.find("EW"))
     assert {row for trace in cars.traces("projection") for row in trace["rows"]} == set(tree.rows(tree.find("EW")))
-    page.get_by_label("Find a row").fill("datsun 1200")
+    page.get_by_label("Find a row").press_sequentially("datsun 1200")
     page.keyboard.press("Enter")
     assert "datsun 1200 (row 61)" in cars.settle().page.inner_text(".cv-crumbs")
     cars.lasso("map", 0.2, 0.2, 0.7, 0.7)

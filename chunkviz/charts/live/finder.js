@@ -16,7 +16,7 @@ export class Finder {
    */
   constructor(names, onFind) {
     const find = () => this.#input.value.trim() && onFind(this.#input.value.trim());
-    this.#input.onkeydown = (event) => event.key === "Enter" && find();
+    this.#input.addEventListener("keydown", (event) => event.key === "Enter" && find());
     this.#input.oninput = () => {
       const text = this.#input.value.trim().toLowerCase(), fitting = text ? names().filter((name) => name.toLowerCase().includes(text)) : [];
       const isSuggestion = text.endsWith(")") && fitting.includes(this.#input.value);

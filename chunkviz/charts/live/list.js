@@ -24,8 +24,8 @@ export class List {
     this.root.style.setProperty("--line", `${rems}rem`);
     // By position, because a line may be replaced between the press and the release.
     const under = (/** @type {MouseEvent} */ event) => this.items[Math.floor((event.clientY - this.#room.getBoundingClientRect().top) / this.#height)] ?? null;
-    this.#room.onclick = (event) => under(event) !== null && onChoose(under(event));
-    this.#room.onpointermove = (event) => event.pointerType !== "touch" && onHover(under(event));
+    this.#room.addEventListener("click", (event) => under(event) !== null && onChoose(under(event)));
+    this.#room.addEventListener("pointermove", (event) => event.pointerType !== "touch" && onHover(under(event)));
     this.#room.onpointerleave = () => onHover(null);
     this.root.onscroll = () => this.draw();
     this.root.onkeydown = (event) => {

@@ -27,7 +27,7 @@ class Slider {
     const input = this.#input;
     input.oninput = () => { this.stop(); this.#hold(input.valueAsNumber); };
     input.onkeydown = () => { this.#isKeyDown = true; };
-    input.onchange = () => this.#isKeyDown || this.#release();
+    input.addEventListener("change", () => this.#isKeyDown || this.#release());
     // A slider that is let go where it was taken fires no change.
     input.onkeyup = input.onblur = input.onpointerup = input.ontouchend = () => {
       this.#isKeyDown = false;
