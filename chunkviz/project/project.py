@@ -15,11 +15,13 @@ from chunkviz.files import FilePath, write_atomically
 from chunkviz.project import file, groups
 from chunkviz.project.assigning import Assigned, NewRows, assign
 from chunkviz.project.choices import Choices, Selection, pack_rows, unpack_rows
+from chunkviz.project.edit_words import describe
 from chunkviz.project.groups import Group, Grouped
 from chunkviz.project.limits import Limits, checked_limits, fitting
 from chunkviz.project.original import Original
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Clustering, Study
+from chunkviz.project.work import MOST_UNDOS, difference, has_same_work, with_view, work_of
 from chunkviz.tables.encoder import NewRowsWarning
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.export import with_columns
@@ -35,6 +37,8 @@ class Project:
     original: Original
     choices: Choices
     study: Study
+    _earlier: tuple[Choices, ...] = ()
+    _undone: tuple[Choices, ...] = ()
 
     def __init__(self, table: Table | pd.DataFrame, **settings: Any) -> None:
         table = table if isinstance(table, Table) else read_table(table)
@@ -128,7 +132,8 @@ class Project:
     def find_groups(self, progress: Progress = no_progress) -> Grouped:
         """From the first time that they are asked for the project has groups, and `assign` gives them too."""
         found = groups.grouped(self.study, self.settings, self.choices.grouping, progress)
-        self.choose(grouping=found.grouping)
+        if self.choices.grouping is None:
+            self.choose(grouping=found.grouping)
         return found
 
     def set_groups(self, count: int | None) -> Self:
@@ -191,10 +196,42 @@ class Project:
         return assign(self.study, self.settings, self.choices.grouping, new_rows, reading)
 
     def choose(self, **changes: Any) -> Self:
-        """Replace fields of `choices`. Every change goes through here."""
-        choices = replace(self.choices, **changes)
-        self.study, self.choices = self.original.study(choices), choices
+        """Replace fields of `choices`. Every change goes through here, and one to the work can be undone."""
+        before = self.choices
+        self._take(replace(before, **changes))
+        if not has_same_work(before, self.choices):
+            self._earlier, self._undone = (*self._earlier, before)[-MOST_UNDOS:], ()
         return self
+
+    def undo(self) -> Self:
+        """Take back the last change to the work, if there is one. Settings and the selection stay as they are."""
+        if self._earlier:
+            now = self.choices
+            self._take(with_view(self._earlier[-1], now))
+            self._earlier, self._undone = self._earlier[:-1], (*self._undone, now)
+        return self
+
+    def redo(self) -> Self:
+        if self._undone:
+            now = self.choices
+            self._take(with_view(self._undone[-1], now))
+            self._earlier, self._undone = (*self._earlier, now), self._undone[:-1]
+        return self
+
+    @property
+    def next_undo(self) -> str | None:
+        """In words, what `undo` would take back."""
+        return self._between(self._earlier[-1], self.choices) if self._earlier else None
+
+    @property
+    def next_redo(self) -> str | None:
+        return self._between(self.choices, self._undone[-1]) if self._undone else None
+
+    def _between(self, before: Choices, after: Choices) -> str:
+        return describe(difference(work_of(before), work_of(after)), self.choices.names)
+
+    def _take(self, choices: Choices) -> None:
+        self.study, self.choices = self.original.study(choices), choices
 
     def set(self, **settings: Any) -> Self:
         """Change some of CHUNK's settings."""
