@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from chunkviz.project.project import Project
 
 _AUTO = "auto"
-_NUMBER = f"How many groups, or {_AUTO} to let the data decide. Either replaces a project's merges and splits."
+_NUMBER = f"How many groups, or {_AUTO} to let the data decide. Either puts a project's merges and splits aside."
 _OUTPUT = (
     "Save the rows with their group (.csv, .xlsx), the report (.html) or the project (.chunkviz). Repeat for more."
 )

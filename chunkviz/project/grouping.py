@@ -6,6 +6,7 @@ from typing import Literal
 from chunkviz.tables.errors import TableError
 
 MOST_GROUPS, MOST_EDITS, MOST_NAMES, LONGEST_NAME, MARK_ROWS = 100, 50, 200, 80, 48
+MOST_SHELVED = 10
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,9 @@ class Mark:
     """A sample of its rows, numbered as in the file."""
     share: float
     """Its share of all the file's rows, those that a filter leaves out too."""
+    members: str = ""
+    others: str = ""
+    """Its rows, and those of the other groups, from `pack_rows`. Marks from earlier releases have neither."""
 
     def __post_init__(self) -> None:
         if not (0 < len(self.rows) <= MARK_ROWS and all(0 <= row < 2**31 for row in self.rows) and 0 < self.share <= 1):
@@ -26,6 +30,8 @@ class Mark:
 class Edit:
     action: Literal["merge", "split"]
     groups: tuple[Mark, ...]
+    part: Mark | None = None
+    """The rows that a split took off, so that the same rows part under another weight or filter."""
 
     def __post_init__(self) -> None:
         if not (len(self.groups) == 1 if self.action == "split" else 2 <= len(self.groups) <= MOST_GROUPS):
@@ -43,6 +49,16 @@ class Name:
 
 
 @dataclass(frozen=True)
+class Shelved:
+    """Merges and splits that another number of groups has replaced."""
+
+    n_groups: int | None
+    edits: tuple[Edit, ...]
+    numbers: tuple[int | None, ...]
+    """Setting the number of groups to one of these brings them back."""
+
+
+@dataclass(frozen=True)
 class Grouping:
     """The groups are found, then edited in order, then named. An edit or name whose group is gone is set aside."""
 
@@ -50,6 +66,8 @@ class Grouping:
     """None lets the data decide."""
     edits: tuple[Edit, ...] = ()
     names: tuple[Name, ...] = ()
+    shelved: tuple[Shelved, ...] = ()
+    """The latest first."""
 
     def __post_init__(self) -> None:
         if self.n_groups is not None and not 1 <= self.n_groups <= MOST_GROUPS:

@@ -9,13 +9,14 @@ from chunkviz.common import Array, Progress, counted, no_progress
 from chunkviz.engine.groups.division import Division
 from chunkviz.engine.groups.estimator import seed_of
 from chunkviz.project.cache import cached
-from chunkviz.project.group_marks import group_with, mark_of, marked_size
+from chunkviz.project.group_marks import group_with, is_unchanged, mark_of, marked_size, remaining
 from chunkviz.project.group_names import suggested_names
-from chunkviz.project.grouping import Edit, Grouping, Name
+from chunkviz.project.grouping import MOST_SHELVED, Edit, Grouping, Mark, Name, Shelved
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.export import LEFT_OUT
+from chunkviz.tables.table import Table
 
 Group = int | str
 """A group's number or its name."""
@@ -50,7 +51,8 @@ class Grouped:
     @property
     def nameless(self) -> "Grouped":
         """To cache by, so that a new name costs nothing."""
-        return replace(self, grouping=replace(self.grouping, names=()), names=(), named_by=(), set_aside=(), notes=())
+        grouping = replace(self.grouping, names=(), shelved=())
+        return replace(self, grouping=grouping, names=(), named_by=(), set_aside=(), notes=())
 
     def names_of(self, labels: Array) -> Array:
         return np.array(self.names, object)[labels]
@@ -85,11 +87,10 @@ def _grouped(study: Study, space: str, seed: int, grouping: Grouping, progress: 
     division = _found(study, space, seed, grouping.n_groups, progress)
     stages, set_aside = [division.labels], list[Edit | Name]()
     for edit in grouping.edits:
-        groups = [group for mark in edit.groups if (group := group_with(table, division.labels, mark)) is not None]
-        if len(set(groups)) < len(edit.groups):
+        if (after := _edited(table, matrix, division, edit)).count == division.count:
             set_aside.append(edit)
             continue
-        division = division.split(matrix, groups[0]) if edit.action == "split" else division.merged(matrix, groups)
+        division = after
         stages.append(division.labels)
         progress(1.0)
     owners = {group_with(table, division.labels, name.group): name for name in grouping.names}
@@ -100,12 +101,27 @@ def _grouped(study: Study, space: str, seed: int, grouping: Grouping, progress: 
     names = tuple(name.text if name else usual for name, usual in zip(named_by, suggested, strict=True))
     notes = _set_aside_notes(set_aside) + [
         f"{quoted(name.text)} had {counted(then, 'row')} when you named it, and has {now:,} now."
-        for name, now in zip(named_by, division.sizes.tolist(), strict=True)
+        for group, (name, now) in enumerate(zip(named_by, division.sizes.tolist(), strict=True))
         if name and (then := marked_size(table, name.group)) != now
+        if not is_unchanged(table, division.labels, name.group, group)
     ]
     if (made := int(stages[0].max()) + 1) < (grouping.n_groups or 0):
         notes.append(f"The rows are too much alike for {grouping.n_groups} groups: they make {made}.")
     return Grouped(space, seed, grouping, division, names, named_by, tuple(set_aside), tuple(notes))
+
+
+def _edited(table: Table, matrix: Array, division: Division, edit: Edit) -> Division:
+    """As it was, if the edit's groups are not there. One that a filter leaves out does not hold up a merge."""
+    marks = [one for one in edit.groups if len(remaining(table, one).members)]
+    groups = [group for one in marks if (group := group_with(table, division.labels, one)) is not None]
+    if not groups or len(groups) < len(marks):
+        return division
+    if edit.action == "merge":
+        return division.merged(matrix, groups)
+    if edit.part is None or (rows := remaining(table, edit.part)).others is None:
+        return division.split(matrix, groups[0])
+    staying, leaving = (part[division.labels[part] == groups[0]] for part in (rows.others, rows.members))
+    return division.split_like(matrix, groups[0], staying, leaving) if len(staying) and len(leaving) else division
 
 
 def _set_aside_notes(set_aside: list[Edit | Name]) -> list[str]:
@@ -113,6 +129,17 @@ def _set_aside_notes(set_aside: list[Edit | Name]) -> list[str]:
     actions = [edit.action for edit in set_aside if isinstance(edit, Edit)]
     said += [counted(actions.count(action), action) for action in dict.fromkeys(actions)]
     return [f"The groups have changed, so these are set aside until theirs come back: {', '.join(said)}."] * bool(said)
+
+
+def mark(study: Study, found: Grouped, group: int) -> Mark:
+    return mark_of(study.table, found.labels, group)
+
+
+def number_now(study: Study, now: Grouped, seen: Mark) -> int:
+    """The number of a group that was seen earlier, perhaps before the rows were grouped anew."""
+    if (group := group_with(study.table, now.labels, seen)) is None:
+        raise TableError("The groups have changed since you saw them, and that one is gone. Nothing was changed.")
+    return group
 
 
 def renamed(study: Study, now: Grouped, group: Group, text: str) -> Grouping:
@@ -128,21 +155,21 @@ def renamed(study: Study, now: Grouped, group: Group, text: str) -> Grouping:
         for name in now.grouping.names
         if name.text.casefold() != text.casefold() and group_with(study.table, now.labels, name.group) != at
     ]
-    return replace(now.grouping, names=(*names, *([Name(text, mark_of(study.table, now.labels, at))] if text else [])))
+    return replace(now.grouping, names=(*names, *([Name(text, mark(study, now, at))] if text else [])))
 
 
 def merged(study: Study, now: Grouped, groups: Iterable[Group]) -> Grouping:
     if len(numbers := sorted(set(map(now.number, groups)))) < 2:
         raise TableError("Choose at least two groups to merge.")
-    marks = tuple(mark_of(study.table, now.labels, at) for at in numbers)
+    marks = tuple(mark(study, now, at) for at in numbers)
     return replace(now.grouping, edits=(*now.grouping.edits, Edit("merge", marks)))
 
 
 def split(study: Study, now: Grouped, group: Group) -> Grouping:
     at = now.number(group)
-    if now.division.split(study.matrix(now.space), at).count == now.division.count:
+    if (after := now.division.split(study.matrix(now.space), at)).count == now.division.count:
         raise TableError(f"The rows of {quoted(now.names[at])} are all alike, so it cannot be split.")
-    edit = Edit("split", (mark_of(study.table, now.labels, at),))
+    edit = Edit("split", (mark(study, now, at),), mark_of(study.table, after.labels, after.count - 1))
     return replace(now.grouping, edits=(*now.grouping.edits, edit))
 
 
@@ -150,10 +177,26 @@ def undone(grouping: Grouping | None) -> Grouping | None:
     return grouping and replace(grouping, edits=grouping.edits[:-1])
 
 
-def resized(study: Study, grouping: Grouping | None, count: int | None) -> Grouping:
-    """Merges and splits go, since they would change the number. Names stay with their rows."""
+def resized(study: Study, grouping: Grouping | None, count: int | None, settings: Settings) -> Grouping:
+    """Merges and splits would change the number, so they are shelved until theirs is set again. Names stay."""
     if count is not None and not isinstance(count, int | np.integer):
         raise TableError(f"The number of groups must be a whole number, not {quoted(count)}.")
     if count is not None and count > len(study):
         raise TableError(f"{counted(len(study), 'row')} cannot make {count:,} groups.")
-    return replace(grouping or Grouping(), n_groups=None if count is None else int(count), edits=())
+    grouping, count = grouping or Grouping(), None if count is None else int(count)
+    back = next((one for one in grouping.shelved if count in one.numbers), Shelved(count, (), ()))
+    shelved = [one for one in grouping.shelved if one is not back]
+    if grouping.edits:
+        shelved.insert(0, Shelved(grouping.n_groups, grouping.edits, _ways_back(study, settings, grouping, count)))
+    return replace(grouping, n_groups=back.n_groups, edits=back.edits, shelved=tuple(shelved[:MOST_SHELVED]))
+
+
+def _ways_back(study: Study, settings: Settings, grouping: Grouping, count: int | None) -> tuple[int | None, ...]:
+    """The number of groups that the edits made and, unless `count` is a step toward it, the one they began with."""
+    made = grouped(study, settings, grouping).division.count
+    began = grouped(study, settings, replace(grouping, edits=())).division.count
+    is_toward = count is not None and min(made, began) <= count <= max(made, began)
+    numbers = [made] if is_toward else [made, began]
+    if grouping.n_groups is None and count is not None:
+        return (*numbers, None)
+    return tuple(numbers)

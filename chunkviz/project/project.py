@@ -138,7 +138,7 @@ class Project:
 
     def set_groups(self, count: int | None) -> Self:
         """Set the number of groups, in place of any merges and splits. None lets the data decide."""
-        return self.choose(grouping=groups.resized(self.study, self.choices.grouping, count))
+        return self.choose(grouping=groups.resized(self.study, self.choices.grouping, count, self.settings))
 
     def rename_group(self, group: Group, name: str) -> Self:
         """Here and below, a group goes by its number or its name."""

@@ -86,7 +86,6 @@ def check_that_changes_are_kept_and_can_be_taken_back(analyst):
     analyst.press("Change").press("Split it in two").press("Change").press("Split it in two").page.reload()
     assert "4 groups: slices of 3 masses" in analyst.settle().text
     assert name_box(analyst, 1).input_value() == "Seniors"
-    assert "3 groups, with clear gaps" in analyst.press("Undo the split").text
     assert name_box(analyst.press("Let the data decide"), 2).input_value() == "Seniors"
 
 

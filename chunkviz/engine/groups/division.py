@@ -128,6 +128,17 @@ class Division:
         table[group, held[side == np.bincount(side, self.holdings[group, held]).argmin()]] = self.count
         return self._after(X, _Regroup(table))
 
+    def split_like(self, X: Array, group: int, staying: Array, leaving: Array) -> "Division":
+        """So that the rows at `leaving` become the last group. Any row in neither list follows its nearest that is."""
+        usual = self.split(X, group)
+        if (usual.labels[staying] == group).all() and (usual.labels[leaving] != group).all():
+            return usual
+        rng, share = np.random.default_rng(self.survey.seed), SAMPLE_ROWS / (len(staying) + len(leaving))
+        parts = [rng.permutation(rows)[: 1 + int(share * len(rows))] for rows in (staying, leaving)]
+        groups = np.repeat([group, self.count], [len(rows) for rows in parts])
+        division = self._after(X, _Slice(group, self.survey.place(X[np.concatenate(parts)]), groups))
+        return division if division.count > self.count and division.sizes.all() else self
+
     def _sliced(self, X: Array, group: int, points: Array, labels: Array) -> "Division":
         if not labels.any():
             return self

@@ -15,7 +15,7 @@ from chunkviz.project.groups import Grouped
 from chunkviz.project.project import Project
 from chunkviz.ui import chart, downloads, link, params, sources, widgets
 from chunkviz.ui.pages import groups_cards, groups_tabs
-from chunkviz.ui.pages.groups_tabs import LASSO, REST, Focus, regroup, set_number
+from chunkviz.ui.pages.groups_tabs import LASSO, REST, Focus, set_number
 from chunkviz.ui.param_kinds import SELECTION, choice, flag, number, tab
 
 QUESTION = "How many groups are there, and what are they?"
@@ -106,14 +106,6 @@ def _answer(project: Project, found: Grouped) -> None:
         if warning:
             preparing = link.to_page(link.page_named("data")) | {"tab": "prepare"}
             widgets.page_link("data", "Weigh the columns", icon=":material/tune:", query_params=preparing)
-        if edits := found.grouping.edits:
-            st.button(
-                f"Undo the {edits[-1].action}",
-                on_click=regroup,
-                args=(Project.undo_group_edit,),
-                type="tertiary",
-                icon=":material/undo:",
-            )
         if answer.is_chosen:
             st.button("Let the data decide", on_click=set_number, args=(None,), type="tertiary")
     with st.container():

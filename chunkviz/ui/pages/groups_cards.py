@@ -1,5 +1,6 @@
 """On the Groups page: a card for each group, on which it is renamed, merged or split."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -7,13 +8,18 @@ import streamlit as st
 
 from chunkviz.analysis.groups.cards import GroupCard, cards
 from chunkviz.charts.groups import markup, words
+from chunkviz.project import groups
 from chunkviz.project.grouping import LONGEST_NAME
 from chunkviz.project.groups import Grouped
 from chunkviz.project.project import Project
+from chunkviz.project.study import Study
 from chunkviz.ui import params, sources, widgets
 from chunkviz.ui.pages.groups_tabs import Focus, regroup, titles_of
 
 _CARDS_A_PAGE = 12
+
+Finder = Callable[[Project, int], int]
+"""From a group's number as it was drawn, its number in the project as that is now."""
 
 
 def show(project: Project, found: Grouped) -> Focus:
@@ -34,22 +40,28 @@ def show(project: Project, found: Grouped) -> Focus:
 def _card(project: Project, found: Grouped, card: GroupCard) -> None:
     # A control of one set of groups must not act on the next, in which its number means other rows.
     key = f"{card.number} {hash((project.study.key, found.nameless))}"
+    find = partial(_number_now, project.study, found)
     with st.container(border=True, key=f"group_card_{card.number}"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.html(markup.badge(card.number), width="content")
-            rename = partial(_rename, card.number)
+            rename = partial(_rename, find, card.number)
             look = {"max_chars": LONGEST_NAME, "label_visibility": "collapsed"}
             widgets.controlled(st.text_input, f"Name of group {card.number}", f"name {key}", card.name, rename, **look)
             st.html(f'<span class="group-size">{words.size(card)}</span>', width="content")
             with st.popover("Change", type="tertiary", key=f"change {key}"):
-                _changes(found, card.number, key)
+                _changes(found, find, card.number, key)
         st.html(markup.card_body(card))
 
 
-def _changes(found: Grouped, group: int, key: str) -> None:
+def _number_now(study: Study, drawn: Grouped, project: Project, group: int) -> int:
+    """Another tab may have regrouped since the cards were drawn, so a group goes by its rows."""
+    return groups.number_now(project.study, project.find_groups(), groups.mark(study, drawn, group))
+
+
+def _changes(found: Grouped, find: Finder, group: int, key: str) -> None:
     def merge() -> None:
         if (other := st.session_state.pop(f"merge {key}")) is not None:
-            regroup(lambda project: project.merge_groups(group, other))
+            regroup(lambda project: project.merge_groups(find(project, group), find(project, other)))
 
     others = {other: title for other, title in titles_of(found).items() if other != group}
     look: dict[str, Any] = {"placeholder": "another group", "width": 320, "disabled": not others}
@@ -58,11 +70,11 @@ def _changes(found: Grouped, group: int, key: str) -> None:
         "Split it in two",
         f"split {key}",
         on_click=regroup,
-        args=(lambda project: project.split_group(group),),
+        args=(lambda project: project.split_group(find(project, group)),),
         width="stretch",
     )
 
 
-def _rename(group: int, name: str) -> None:
+def _rename(find: Finder, group: int, name: str) -> None:
     with sources.changing() as project:
-        project.rename_group(group, name)
+        project.rename_group(find(project, group), name)
