@@ -9,7 +9,7 @@ import typer
 
 from chunkviz.commands.common import say, steps, taking
 from chunkviz.commands.opening import SAMPLE, File, Opening, opening_options
-from chunkviz.commands.saving import PROJECT, TABLES, check_output, save_table
+from chunkviz.commands.saving import PROJECT, TABLES, Force, writing
 from chunkviz.common import counted
 
 _OUTPUT = "Save the new rows with their leaf, as .csv or .xlsx. Otherwise they are printed."
@@ -21,13 +21,13 @@ def assign(
     new_rows: Annotated[Path, typer.Argument(help="A table of other rows, with the same column names.")],
     opening: Opening,
     output: Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
+    force: Force = False,
 ) -> None:
     """Find the leaf, and the group, that each new row falls into. Reading options apply to both tables.
 
     Of two tables, --skip and --keep count the lines of the first.
     """
-    check_output(output, TABLES, file, new_rows)
-    with steps("Reading") as step:
+    with writing([output], TABLES, force, file, new_rows) as outputs, steps("Reading") as step:
         from chunkviz.tables.export import to_csv
 
         is_read_already = file.startswith(SAMPLE) or file.lower().endswith(PROJECT)
@@ -35,8 +35,8 @@ def assign(
         step("Assigning")
         reading = {name: value for name, value in opening.reading.items() if is_read_already or name != "lines"}
         assigned = project.assigned(new_rows, **reading)
-        if output is not None:
-            save_table(assigned.for_export(), output)
+        for each in outputs:
+            each.save_table(assigned.for_export())
     if output is None:
         sys.stdout.buffer.write(to_csv(assigned.for_export()))
     say(*assigned.reading_notes, *assigned.notes, f"Assigned {counted(len(assigned.leaves), 'new row')}.")

@@ -7,9 +7,8 @@ import typer
 
 from chunkviz.commands.common import say, steps, taking
 from chunkviz.commands.opening import File, Opening, opening_options
-from chunkviz.commands.saving import PROJECT, TABLES, check_output, kind_of, save_table
+from chunkviz.commands.saving import PROJECT, TABLES, Force, Output, writing
 from chunkviz.common import counted
-from chunkviz.files import write_atomically
 
 if TYPE_CHECKING:
     from chunkviz.project.project import Project
@@ -22,34 +21,36 @@ _OUTPUT = (
 
 @taking(opening=opening_options)
 def cluster(
-    file: File, opening: Opening, output: Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)] = None
+    file: File,
+    opening: Opening,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
+    force: Force = False,
 ) -> None:
     """Cluster a table and print the tree's trace."""
-    check_output(output, (*TABLES, ".json", ".html", PROJECT), file)
-    with steps("Reading") as step:
+    with writing([output], (*TABLES, ".json", ".html", PROJECT), force, file) as outputs, steps("Reading") as step:
         from chunkviz.analysis.outline import trace
 
         project = opening.project(file)
         step("Clustering")
         clustering, leaves = project.clustering, project.leaves
-        if output is not None:
+        for each in outputs:
             step("Saving")
-            _save(project, output)
+            _save(project, each)
     print("\n".join(trace(clustering.tree)))
     summary = f"{counted(len(leaves), 'row')}, {counted(int(leaves.max()) + 1, 'leaf', 'leaves')}"
     pruned = f"; {(leaves < 0).sum():,} rows pruned after {counted(len(clustering.evaluated), 'evaluation')}"
     say(summary + (pruned if project.settings.prune else "") + ".")
 
 
-def _save(project: "Project", output: Path) -> None:
+def _save(project: "Project", output: Output) -> None:
     from chunkviz.analysis.outline import tree_json
     from chunkviz.tables.export import with_leaves
 
-    if kind_of(output) == PROJECT:
-        project.save(output)
-    elif kind_of(output) == ".json":
-        write_atomically(output, tree_json(project.clustering, project.table))
-    elif kind_of(output) == ".html":
-        project.to_html(output)
+    if output.kind == PROJECT:
+        output.save_project(project)
+    elif output.kind == ".json":
+        output.write(tree_json(project.clustering, project.table))
+    elif output.kind == ".html":
+        output.write(project.to_html())
     else:
-        save_table(with_leaves(project.table, project.leaves), output)
+        output.save_table(with_leaves(project.table, project.leaves))

@@ -7,9 +7,8 @@ import typer
 
 from chunkviz.commands.common import printable, say, steps, taking
 from chunkviz.commands.opening import File, Opening, opening_options
-from chunkviz.commands.saving import PROJECT, TABLES, check_output, kind_of, save_table
+from chunkviz.commands.saving import PROJECT, TABLES, Force, Output, writing
 from chunkviz.common import Progress
-from chunkviz.files import write_atomically
 from chunkviz.tables.errors import TableError, quoted
 
 if TYPE_CHECKING:
@@ -27,14 +26,13 @@ def groups(
     file: File,
     opening: Opening,
     number: Annotated[str | None, typer.Option("--groups", "-k", help=_NUMBER, metavar="N")] = None,
-    outputs: Annotated[list[Path] | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
+    paths: Annotated[list[Path] | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
+    force: Force = False,
 ) -> None:
     """Find how many groups there are, and print what each is. Of the settings, only --seed and --on bear on them."""
-    for output in outputs or ():
-        check_output(output, (*TABLES, ".html", PROJECT), file)
     if number not in (None, _AUTO) and not (str(number).isdecimal() and len(str(number)) < 10):
         raise TableError(f"--groups takes a whole number or {_AUTO}, not {quoted(number)}.")
-    with steps("Reading") as step:
+    with writing(paths or (), (*TABLES, ".html", PROJECT), force, file) as outputs, steps("Reading") as step:
 
         def told(doing: str) -> Progress:
             return lambda done: step(f"{doing} {done:.0%}")
@@ -44,7 +42,7 @@ def groups(
             project.set_groups(None if number == _AUTO else int(number))
         found = project.find_groups(told("Finding the groups"))
         lines = _described(project, told("Describing them"))
-        for output in outputs or ():
+        for output in outputs:
             _save(project, output, told("Saving"))
     print("\n".join(map(printable, lines)))
     say(*found.notes)
@@ -70,13 +68,13 @@ def _described(project: "Project", progress: Progress) -> list[str]:
     return lines
 
 
-def _save(project: "Project", output: Path, progress: Progress) -> None:
+def _save(project: "Project", output: Output, progress: Progress) -> None:
     from chunkviz.analysis.groups.dossier import dossier
     from chunkviz.charts.groups.report import report_html
 
-    if kind_of(output) == PROJECT:
-        project.save(output)
-    elif kind_of(output) == ".html":
-        write_atomically(output, report_html(dossier(project, progress)))
+    if output.kind == PROJECT:
+        output.save_project(project)
+    elif output.kind == ".html":
+        output.write(report_html(dossier(project, progress)))
     else:
-        save_table(project.with_groups(), output)
+        output.save_table(project.with_groups())

@@ -9,7 +9,7 @@ import typer
 from chunkviz.commands.common import given, printable, say, steps, taking
 from chunkviz.commands.deciding import Weights, apply_weights
 from chunkviz.commands.opening import SAMPLE, File, Opening, opening_options
-from chunkviz.commands.saving import PROJECT, TABLES, check_output, kind_of, save_table
+from chunkviz.commands.saving import PROJECT, TABLES, Force, writing
 
 _OUTPUT = "Save the sheet (.csv, .xlsx) or the project (.chunkviz), with these rows marked as under way."
 _AIM = "Look for one compromise, as usual, or for the whole front."
@@ -24,10 +24,10 @@ def next_runs(
     weight: Weights = None,
     results: Annotated[list[Path] | None, typer.Option(help="A filled-in sheet to take in first. Repeatable.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
+    force: Force = False,
 ) -> None:
     """Name the rows to try next, in a table whose goals are empty or partly filled."""
-    check_output(output, (*TABLES, PROJECT), file, *results or ())
-    with steps("Reading") as step:
+    with writing([output], (*TABLES, PROJECT), force, file, *results or ()) as outputs, steps("Reading") as step:
         from chunkviz.analysis.next_runs import reason, standing
         from chunkviz.charts import run_words as words
         from chunkviz.project.runs import start
@@ -42,10 +42,11 @@ def next_runs(
         step("Choosing")
         now, table = standing(project, count), project.table
         start(project, now.rows)
-        if output is not None and kind_of(output) == PROJECT:
-            project.save(output)
-        elif output is not None:
-            save_table(sheet(project), output)
+        for each in outputs:
+            if each.kind == PROJECT:
+                each.save_project(project)
+            else:
+                each.save_table(sheet(project))
     for one in now.suggestions:
         decisions = words.cells_sentence(table, one.row, table.decisions)
         print(printable(f"{table.row_name(one.row)}: {decisions}  ({reason(table, one)})"))

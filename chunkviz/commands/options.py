@@ -8,8 +8,7 @@ import typer
 from chunkviz.commands.common import given, printable, say, steps, taking
 from chunkviz.commands.deciding import Limits, Weights, apply_limits, apply_weights
 from chunkviz.commands.opening import File, Opening, opening_options
-from chunkviz.commands.saving import PROJECT, TABLES, check_output, kind_of, save_table
-from chunkviz.files import write_atomically
+from chunkviz.commands.saving import PROJECT, TABLES, Force, writing
 
 if TYPE_CHECKING:
     from chunkviz.project.project import Project
@@ -26,10 +25,10 @@ def options(
     limit: Limits = None,
     weight: Weights = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
+    force: Force = False,
 ) -> None:
     """Print a few good rows that are unlike each other, and the one that suits the weights."""
-    check_output(output, (".html", *TABLES, PROJECT), file)
-    with steps("Reading") as step:
+    with writing([output], (".html", *TABLES, PROJECT), force, file) as outputs, steps("Reading") as step:
         from chunkviz.analysis.brief import brief
         from chunkviz.analysis.cards import shortlist_cards, shortlist_frame
         from chunkviz.analysis.weighing import weigh
@@ -42,15 +41,16 @@ def options(
         step("Choosing")
         study, k, space = project.study, *_view(project, count, differ)
         shortlist = shortlist_cards(study, k, space, project.settings.random_state, project.limits)
-        if output is not None and kind_of(output) == ".html":
-            from chunkviz.charts.report import report_html
+        for each in outputs:
+            if each.kind == ".html":
+                from chunkviz.charts.report import report_html
 
-            write_atomically(output, report_html(brief(project, shortlist)))
-        elif output is not None and kind_of(output) == PROJECT:
-            project.save(output)
-        elif output is not None:
-            caveats = [" ".join(words.caveats(card, shortlist)) for card in shortlist.cards]
-            save_table(shortlist_frame(study, shortlist, caveats), output)
+                each.write(report_html(brief(project, shortlist)))
+            elif each.kind == PROJECT:
+                each.save_project(project)
+            else:
+                caveats = [" ".join(words.caveats(card, shortlist)) for card in shortlist.cards]
+                each.save_table(shortlist_frame(study, shortlist, caveats))
     print("\n".join(map(printable, words.plain_lines(shortlist, weigh(study, shortlist, weights_of(project))))))
     say(f"Saved {output}." if output else "Add -o report.html for the report, with its charts.")
 
