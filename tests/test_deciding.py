@@ -182,8 +182,8 @@ def test_a_log_axis_names_its_ticks_in_the_goals_units():
 @pytest.mark.parametrize("weights", [(50, 50, 50), (100, 0, 0), (5, 80, 20)])
 def test_the_winner_at_every_weight_matches_brute_force(weights):
     listed, goals = cards(CARS, 7), CARS.goal_matrix()
-    front = goals[oracle.front(goals)]
-    losses = ((goals[listed.rows] - front.min(axis=0)) / np.ptp(front, axis=0)) ** 2
+    known = goals[np.isfinite(goals).all(axis=1)]
+    losses = ((goals[listed.rows] - known.min(axis=0)) / np.ptp(known, axis=0)) ** 2
     weighing = weigh(Study(CARS), listed, weights)
     assert weighing.winners == ["ABCDEFG"[(losses @ weights).argmin()]]
     for goal, reigns in enumerate(weighing.reigns):

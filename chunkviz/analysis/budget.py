@@ -46,7 +46,8 @@ def _regrets(study: Study) -> Array:
 @cached
 def _order(study: Study, seed: int, method: str, stage: int, progress: Progress = no_progress) -> Array:
     """Places in the pool. The search is not told its budget, so a smaller one only stops it sooner."""
-    goals, hunt = study.goals().values[pool(study)], Search(study.matrix("decisions")[pool(study)], seed, method=method)
+    goals = study.goals().values[pool(study)]
+    hunt = Search(study.matrix("decisions")[pool(study)], seed, method=method, repeats=True)
     if stage and method != "sway":  # SWAY would lose its place in the tree, and costs little to run again
         hunt.tell(earlier := _order(study, seed, method, stage - 1, progress), goals[earlier])
     for done in range(len(hunt.found.evaluated), min(STAGES[stage], len(goals))):

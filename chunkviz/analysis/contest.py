@@ -7,7 +7,7 @@ from scipy.stats import rankdata
 
 from chunkviz.analysis.next_runs import Standing, aim_of, covered
 from chunkviz.common import Array, Progress, no_progress
-from chunkviz.engine.goals import distance_to_ideal, merit
+from chunkviz.engine.goals import comparable, distance_to_ideal
 from chunkviz.optimize.search import Search
 from chunkviz.project.cache import cached
 from chunkviz.project.original import Original
@@ -60,7 +60,7 @@ def contest(project: Project, answers: Table, now: Standing, progress: Progress 
 
 def _scores(study: Study, aim: str, weights: tuple[float, ...], plays: Array) -> Array:
     """The best row's place among all rows or, for the front, the percentage of its hypervolume."""
-    merits = merit(study.goals().values)
+    merits = comparable(study.goals().values)
     if aim != "front":
         places = rankdata(distance_to_ideal(merits, np.array(weights)), "min")
         return np.asarray(np.minimum.accumulate(places[plays], axis=1))

@@ -8,10 +8,11 @@ import pandas as pd
 
 from chunkviz.analysis.cards import cells_of
 from chunkviz.common import Array, Progress, no_progress
-from chunkviz.engine.goals import goal_scale, merit
+from chunkviz.engine.goals import goal_scale
+from chunkviz.engine.slips import slip_factors
 from chunkviz.optimize.search import AIMS, MOST_KNOWN, Found, Search, Suggestion
 from chunkviz.project.project import Project
-from chunkviz.project.runs import Ledger, ledger
+from chunkviz.project.runs import Ledger, ledger, whole_ledger
 from chunkviz.project.weights import weights_of
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.table import Table
@@ -67,6 +68,16 @@ class Standing:
         return int((self.book.states == state).sum())
 
 
+@dataclass(frozen=True)
+class WildResult:
+    """A result that lies far from all others, as a slip of the pen would."""
+
+    row: int
+    goal: int
+    factor: float
+    """The power of ten by which it seems too large, or 1 if moving its decimal point would not explain it."""
+
+
 def aim_of(project: Project) -> str:
     """One goal's front is its best row."""
     return project.choices.aim if project.choices.aim in AIMS and len(project.table.goals) > 1 else AIMS[0]
@@ -79,24 +90,37 @@ def standing(project: Project, count: int, progress: Progress = no_progress) -> 
         raise TableError("The table has only goals. To choose among rows, the search needs columns that describe them.")
 
     def work_out() -> Standing:
-        book = ledger(project)
-        hunt, over = Search(study.matrix("decisions"), seed, aim=aim, weights=weights), book.rows(DONE, FAILED)
+        book, (recipes, is_tried) = ledger(project), _recipes(project)
+        hunt = Search(study.matrix("decisions"), seed, aim=aim, weights=weights, recipes=recipes)
+        over = book.rows(DONE, FAILED)
         hunt.tell(over, np.where((book.states[over] == DONE)[:, None], study.goals().values[over], np.nan))
         hunt.start(book.rows(UNDER_WAY))
-        suggestions = []
-        for done in range(min(count, int((book.states == UNTRIED).sum()))):
-            progress(done / count)
-            suggestions += hunt.suggest()
+        hunt.skip(np.flatnonzero(is_tried))
+        suggestions: list[Suggestion] = []
+        while len(suggestions) < count and (more := hunt.suggest()):
+            progress(len(suggestions) / count)
+            suggestions += more
         return Standing(book, aim, suggestions, hunt.found, hunt.foresight())
 
     return study.cache.get((study.key, "standing", count, aim, weights, seed), work_out)
 
 
-def stray_results(now: Standing) -> list[tuple[int, int]]:
-    """The row and the goal of each result that lies far from all others, as a slip of the pen would."""
+def _recipes(project: Project) -> tuple[Array, Array]:
+    """Each row's recipe, and whether that was tried in any row, be it one that the filter leaves out.
+
+    They go by the cells, because the matrix merges rare categories, and a blank with the median.
+    """
+    table, rows = project.table.whole, project.table.row_numbers(np.arange(len(project.table)))
+    recipes = table.frame.groupby(table.decisions, dropna=False, sort=False, observed=True).ngroup().to_numpy()
+    return recipes[rows], np.isin(recipes[rows], recipes[whole_ledger(project).states != UNTRIED])
+
+
+def wild_results(now: Standing) -> list[WildResult]:
     goals = now.found.goals
     low, high = goal_scale(goals)
-    return [(int(now.found.evaluated[run]), int(goal)) for run, goal in np.argwhere((goals < low) | (goals > high))]
+    factors = [slip_factors(column) for column in goals.T]
+    places = np.argwhere((goals < low) | (goals > high)).tolist()
+    return [WildResult(int(now.found.evaluated[run]), goal, float(factors[goal][run])) for run, goal in places]
 
 
 def reason(table: Table, suggestion: Suggestion) -> str:
@@ -124,7 +148,7 @@ def course(table: Table, now: Standing) -> Course:
         meaning = "The ideal would have the best result so far on every goal."
         return Course("distance from the ideal", "lower", meaning, runs, np.minimum.accumulate(distances), distances)
     counts = np.unique(np.linspace(1, len(runs), min(len(runs), _MOST_STEPS)).astype(int))
-    volumes = covered(1 - merit(goals), counts)
+    volumes = covered(1 - now.found.merits[done], counts)
     meaning = "How much the results beat between them (their hypervolume), as a share of today's."
     return Course("% of today's front", "higher", meaning, runs[counts - 1], 100 * volumes / volumes[-1])
 

@@ -7,8 +7,7 @@ import numpy as np
 
 from chunkviz.analysis.cards import Shortlist, cells_of
 from chunkviz.common import Array
-from chunkviz.engine.goals import merit
-from chunkviz.project.shortlist import scale_among
+from chunkviz.engine.goals import TIE_DECIMALS, comparable, distance_to_ideal, nearest_ideal
 from chunkviz.project.study import Study
 
 
@@ -23,7 +22,7 @@ class Reign:
 
 @dataclass(frozen=True)
 class Weighing:
-    """The winner lies nearest the ideal, with each goal scaled from the best to the worst of the niches' rows."""
+    """The winner lies nearest the ideal, with each goal scaled over the rows that qualify, as on Next runs."""
 
     goals: list[str]
     shares: list[float]
@@ -38,17 +37,15 @@ class Weighing:
 
 
 def weigh(study: Study, shortlist: Shortlist, weights: tuple[float, ...]) -> Weighing:
-    goals, front = study.goals().values, shortlist.pool.front
-    bounds, shares = scale_among(study, shortlist.pool, shortlist.pool.rows), np.array(weights) / sum(weights)
+    goals = np.where(shortlist.pool.qualifies[:, None], study.goals().values, np.nan)
+    merits, shares = comparable(goals), np.array(weights) / sum(weights)
     cards = [card for card in shortlist.cards if not card.option.dominated]
-    letters = [card.letter for card in cards]
-    losses, front_losses = (
-        (1 - merit(goals[rows], bounds)) ** 2 for rows in ([card.option.row for card in cards], front)
-    )
-    totals, front_totals = losses @ shares, front_losses @ shares
-    winners = [letter for letter, total in zip(letters, totals, strict=True) if total <= totals.min() + 1e-12]
-    is_bettered = front_totals.min() < totals.min() - 1e-12
-    table, row = study.table, int(front[front_totals.argmin()])
+    letters, rows = [card.letter for card in cards], [card.option.row for card in cards]
+    losses, front = (1 - merits[rows]) ** 2, shortlist.pool.front
+    table, row = study.table, int(front[nearest_ideal(merits[front], shares)])
+    distances, least = (distance_to_ideal(some, shares).round(TIE_DECIMALS) for some in (merits[rows], merits[[row]]))
+    winners = [letter for letter, distance in zip(letters, distances, strict=True) if distance == distances.min()]
+    is_bettered = bool(least[0] < distances.min())
     cells = [(name, cells_of(table, name, [row])[0]) for name in (*table.goals, *table.decisions) if is_bettered]
     reigns = [_reigns(letters, losses, shares, goal) for goal in range(len(shares))] if len(shares) > 1 else []
     return Weighing(table.goals, shares.tolist(), winners, reigns, table.row_name(row) if is_bettered else "", cells)

@@ -19,7 +19,11 @@ def qualify(shortlist: Shortlist) -> str:
 
 def pool_sentence(shortlist: Shortlist) -> str:
     pool, cards = shortlist.pool, shortlist.cards
-    if len(cards[0].goals) == 1:
+    if len(cards[0].goals) == 1 and pool.peaks > 1:
+        said = [f"With one goal, the best row of each of {pool.peaks} separate peaks is offered."]
+        if len(cards) > pool.peaks:
+            said.append("The other options are on the best peak.")
+    elif len(cards[0].goals) == 1:
         said = [f"With one goal, the best {len(pool.rows):,} are split by their decisions."]
     else:
         them = "it" if len(pool.front) == 1 else "them"

@@ -6,11 +6,14 @@ import numpy as np
 
 from chunkviz.analysis.cards import cells_of
 from chunkviz.analysis.contest import PLAYS, RUNS, Contest
-from chunkviz.analysis.next_runs import LEAST_TO_JUDGE, Standing, stray_results
+from chunkviz.analysis.next_runs import LEAST_TO_JUDGE, Standing, WildResult, wild_results
 from chunkviz.common import counted, ordinal
 from chunkviz.project.runs import Entry
+from chunkviz.tables.cells import show_cells
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
+
+_MOST_NAMED = 3
 
 
 def tally(now: Standing) -> str:
@@ -32,16 +35,29 @@ def cells_sentence(table: Table, row: int, columns: list[str]) -> str:
     return "; ".join(f"{name} = {cells_of(table, name, [row])[0]}" for name in columns)
 
 
+def none_left_sentence(now: Standing) -> str:
+    if not (copies := now.count(UNTRIED)):
+        return "No row is left to try."
+    return f"No new recipe is left to try: {counted(copies, 'untried row repeats', 'untried rows repeat')} a run."
+
+
 def stray_sentence(table: Table, now: Standing) -> str:
-    if not (strays := stray_results(now)):
+    if not (wild := wild_results(now)):
         return ""
-    row, name = strays[0][0], table.goals[strays[0][1]]
-    more = f", as {counted(len(strays) - 1, 'more result does', 'more results do')}" * (len(strays) > 1)
-    harm = f" Until then, the other differences in {name} hardly count." * (len(table.goals) > 1)
-    return (
-        f"In {table.row_name(row)}, {cells_sentence(table, row, [name])} lies far from all the rest{more}. "
-        f"If that is a slip, correct it or mark the run as failed.{harm}"
-    )
+    said = [_wild_sentence(table, result) for result in wild[:_MOST_NAMED]]
+    if more := len(wild[_MOST_NAMED:]):
+        said.append(f"{counted(more, 'more result lies', 'more results lie')} far out too.")
+    return " ".join([*said, "Correct any slip, or mark its run as failed."])
+
+
+def _wild_sentence(table: Table, result: WildResult) -> str:
+    name = table.goals[result.goal]
+    said = f"In {table.row_name(result.row)}, {cells_sentence(table, result.row, [name])} lies far from all the rest"
+    if result.factor == 1:
+        return f"{said}."
+    meant = show_cells([table.numbers(name)[result.row] / result.factor])[0]
+    size = f"{result.factor:,.0f} times too large" if result.factor > 1 else f"{1 / result.factor:,.0f} times too small"
+    return f"{said}: it may be {size}, a slip for {meant}."
 
 
 def status_sentences(before: Table, after: Table, entries: Mapping[int, Entry]) -> list[str]:

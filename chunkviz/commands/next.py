@@ -59,7 +59,7 @@ def next_runs(
         numbers = ", ".join(map(str, table.row_numbers(front[:20])))
         say(f"Rows on the front so far: {numbers}{f' and {len(front) - 20:,} more' * (len(front) > 20)}.")
     if count:
-        say(words.foresight_sentence(now) if now.rows else "No row is left to try.")
+        say(words.foresight_sentence(now) if now.rows else words.none_left_sentence(now))
     if output is not None:
         say(f"Saved {output}{', with these rows under way' * bool(now.rows)}.")
     elif now.rows or results:

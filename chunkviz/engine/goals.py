@@ -5,8 +5,12 @@ import numpy as np
 
 from chunkviz.common import Array
 from chunkviz.engine.bulk import bulk_range
+from chunkviz.engine.slips import slip_factors
 
 Bounds = tuple[Array, Array]
+TIE_DECIMALS = 14
+"""Distances from the ideal tie if they agree this far."""
+_HAIR = 1e-6
 
 
 def complete(goals: Array) -> Array:
@@ -22,8 +26,8 @@ def goal_range(goals: Array) -> Bounds:
 
 
 def goal_scale(goals: Array) -> Bounds:
-    """The range by which a whole table's goals are scored: each goal's, less any stray values."""
-    low, high = np.array([bulk_range(column) for column in goals.T]).reshape(-1, 2).T
+    """The range by which goals are scored: each goal's, less any stray values and slipped decimal points."""
+    low, high = np.array([bulk_range(column[slip_factors(column) == 1]) for column in goals.T]).reshape(-1, 2).T
     return low, high
 
 
@@ -35,6 +39,16 @@ def merit(goals: Array, bounds: Bounds | None = None) -> Array:
     return np.where(np.isfinite(goals), 1 - np.clip(shortfall, 0, 1), np.nan)
 
 
+def comparable(goals: Array) -> Array:
+    """The merits by which these rows are weighed against each other. (n, goals); all NaN for a row that lacks one.
+
+    A wild value counts as the end of its goal's scale, and a hair more, so that no two values change places or tie.
+    """
+    goals = np.where(complete(goals)[:, None], goals, np.nan)
+    within = merit(goals, goal_scale(goals))
+    return np.asarray(within + _HAIR * (merit(goals) - within))
+
+
 def score(merits: Array) -> Array:
     """The distance from hell, where every goal is at its worst. Higher is better."""
     return np.sqrt(np.mean(merits**2, axis=1))
@@ -43,6 +57,11 @@ def score(merits: Array) -> Array:
 def distance_to_ideal(merits: Array, weights: Array | None = None) -> Array:
     """The distance from where every goal is at its best. Lower is better."""
     return np.sqrt(np.average((1 - merits) ** 2, axis=1, weights=weights)) if len(merits) else np.empty(0)
+
+
+def nearest_ideal(merits: Array, weights: Array | None = None) -> int:
+    """The place of the best compromise among these rows; the first, if several tie."""
+    return int(distance_to_ideal(merits, weights).round(TIE_DECIMALS).argmin())
 
 
 def dominates(these: Array, those: Array) -> Array:

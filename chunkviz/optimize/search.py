@@ -17,7 +17,7 @@ from sklearn.utils import check_array, check_random_state
 
 from chunkviz.common import Array
 from chunkviz.engine.fastmap import squared_distances
-from chunkviz.engine.goals import distance_to_ideal, merit, pareto_front
+from chunkviz.engine.goals import comparable, distance_to_ideal, merit, nearest_ideal, pareto_front
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.runtime import require_choice, require_whole
 from chunkviz.optimize.surrogate import Surrogate, foresight
@@ -30,6 +30,9 @@ MOST_KNOWN = 128
 """The model is fitted to no more results than this."""
 _MOST_CANDIDATES, _FEW = 5_000, 8
 _GOOD_SHARE, _NEAR = 1 / 3, 0.75
+_LEAST_PLATEAU, _FLAT = 4, 0.1
+_STAY, _OFF = 3, 0.75
+"""With n results on a plateau, _STAY / n of the picks may stay there. The others are under _OFF likely to be on it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +44,20 @@ class Found:
     weights: Array | None = None
 
     @cached_property
+    def merits(self) -> Array:
+        return comparable(self.goals)
+
+    @cached_property
     def distances(self) -> Array:
         """From the ideal, with goals scaled by the evaluated rows; infinite for a row that lacks a goal."""
-        return np.nan_to_num(distance_to_ideal(merit(self.goals), self.weights), nan=np.inf)
+        return np.nan_to_num(distance_to_ideal(self.merits, self.weights), nan=np.inf)
 
-    @property
+    @cached_property
     def best(self) -> int | None:
         """The evaluated row nearest the ideal; None if none has every goal."""
-        distances = self.distances
-        return int(self.evaluated[distances.argmin()]) if np.isfinite(distances).any() else None
+        front = pareto_front(self.goals)
+        front = front[np.argsort(self.evaluated[front])]  # so that a tie does not go by the order of the runs
+        return int(self.evaluated[front[nearest_ideal(self.merits[front], self.weights)]]) if len(front) else None
 
     @property
     def front(self) -> Array:
@@ -69,6 +77,9 @@ class Search:
 
     `aim` is "compromise", the row nearest the ideal under `weights`, or "front". The first `opening` rows go to SWAY.
     `method` may also be one of the baselines, "sway" or "random".
+
+    Equal rows of X are one recipe, unless `recipes` gives each row's by a label. A recipe is asked for only once or,
+    with `repeats`, again only when no other is left.
     """
 
     def __init__(
@@ -80,6 +91,8 @@ class Search:
         weights: Any = None,
         opening: int = OPENING,
         method: str = "guided",
+        recipes: Any = None,
+        repeats: bool = False,
     ) -> None:
         require_choice("aim", aim, AIMS)
         require_choice("method", method, METHODS)
@@ -89,7 +102,8 @@ class Search:
         self._points = Placement.of(X, scale=False).place(X)
         self._spread = self._points.var(axis=0, dtype=float)
         self._seed = int(check_random_state(random_state).randint(2**31 - 1))
-        self._sway = Sway(self._points, np.random.default_rng(self._seed))
+        self._recipes, self._repeats = _recipe_numbers(X, recipes), repeats
+        self._sway = Sway(self._points, self._recipes, np.random.default_rng(self._seed))
         self._fresh = np.ones(len(X), bool)
         self._results: dict[int, list[float] | None] = {}
         self._pending: dict[int, None] = {}
@@ -113,8 +127,8 @@ class Search:
     def suggest(self, count: int = 1) -> list[Suggestion]:
         """`ask`, with the reason for each row."""
         require_whole("count", count, 0)
-        suggestions = []
-        for _ in range(min(count, int(self._fresh.sum()))):
+        suggestions: list[Suggestion] = []
+        while len(suggestions) < count and self._fresh.any():
             suggestions.append(self._next())
             self.start([suggestions[-1].row])
         return suggestions
@@ -123,7 +137,16 @@ class Search:
         """Note rows that are under way though this search never asked for them."""
         rows = self._checked_rows(rows)
         self._pending |= dict.fromkeys(row for row in rows if row not in self._results)
-        self._fresh[rows] = False
+        self.skip(rows)
+
+    def skip(self, rows: Any) -> None:
+        """Never ask for these rows' recipes, as when they were tried elsewhere."""
+        taken = np.zeros(len(self._fresh), bool)
+        taken[self._recipes[self._checked_rows(rows)]] = True
+        self._fresh &= ~taken[self._recipes]
+        if self._repeats and not self._fresh.any():
+            self._fresh[:] = True
+            self._fresh[[*self._results, *self._pending]] = False
 
     def tell(self, rows: Any, goals: Any) -> None:
         """Results, for any rows. None or NaN is an evaluation that failed. Telling a row again corrects it."""
@@ -139,8 +162,9 @@ class Search:
             results[row] = None if all(map(math.isnan, values)) else values
             if results[row] is not None and len(values) != (width := width or len(values)):
                 raise ValueError(f"Row {row} has {len(values)} goal values, where {width} were expected.")
-        self._width, self._fresh[rows] = width, False
+        self._width = width
         self._results |= results
+        self.skip(rows)
         vars(self).pop("found", None)
         self._pending = {row: None for row in self._pending if row not in results}
 
@@ -171,13 +195,16 @@ class Search:
             [self._seed, spent]
         )  # by the count, so that a new search draws as the old one would
         if self._method == "sway" or (self._method == "guided" and spent < self._opening):
-            badness = dict(zip(found.evaluated.tolist(), found.distances.tolist(), strict=True))
-            row = self._sway.next_row(self._fresh, badness)
+            by_recipe = dict(zip(self._recipes[found.evaluated].tolist(), found.distances.tolist(), strict=True))
+            row = self._sway.next_row(self._fresh, by_recipe)
             return Suggestion(self._far_from_all(rng) if row is None else row)
         if self._method == "random" or not spent:
             return Suggestion(int(rng.choice(np.flatnonzero(self._fresh))))
-        if len(set(ranks := rankdata(self._badness(found, rng)))) > 1:
-            return self._most_promising(found.evaluated, ranks, rng)
+        badness = self._badness(found, rng)
+        if (flat := _on_plateau(badness)).any() and rng.random() > _STAY / flat.sum():
+            return self._off_plateau(found.evaluated, badness, flat, rng)
+        if len(set(ranks := rankdata(badness))) > 1:
+            return self._most_promising(found.evaluated, ranks, self._candidates(found.evaluated, ranks, rng))
         return Suggestion(self._far_from_all(rng))
 
     def _far_from_all(self, rng: np.random.Generator) -> int:
@@ -189,24 +216,36 @@ class Search:
         """For the front, new weights every time pull towards another part of it, as in ParEGO."""
         if self._aim == "compromise":
             return found.distances
-        shortfalls = (1 - merit(found.goals)) * rng.dirichlet(np.ones(found.goals.shape[1]))
+        shortfalls = (1 - found.merits) * rng.dirichlet(np.ones(found.goals.shape[1]))
         return np.nan_to_num(shortfalls.max(axis=1) + 0.05 * shortfalls.sum(axis=1), nan=np.inf)
 
-    def _most_promising(self, evaluated: Array, ranks: Array, rng: np.random.Generator) -> Suggestion:
+    def _off_plateau(self, evaluated: Array, badness: Array, flat: Array, rng: np.random.Generator) -> Suggestion:
+        """More rows of a plateau would only tie, so search on as if it and its results were not there."""
+        others, ranks = evaluated[~flat], rankdata(badness[~flat])
+        if len(others):
+            rows = self._candidates(others, ranks, rng)
+            known, sides = _telling(evaluated, flat.astype(float))
+            likeness = Surrogate(self._points[known], sides, self._spread).predict(self._points[rows])[0]
+            if len(rows := rows[likeness * sides.std() + sides.mean() < _OFF]):
+                return Suggestion(self._most_promising(others, ranks, rows).row)
+        return Suggestion(self._far_from_all(rng))
+
+    def _most_promising(self, evaluated: Array, ranks: Array, rows: Array) -> Suggestion:
         """The row with the best hoped-for rank: the model's estimate, less its doubt."""
         known, ranks = _telling(evaluated, ranks)
-        rows, model = self._candidates(known[0], rng), Surrogate(self._points[known], ranks, self._spread)
+        model = Surrogate(self._points[known], ranks, self._spread)
         estimates, doubts = model.predict(self._points[rows], self._points[self.pending[-MOST_KNOWN:]])
         row = int(rows[np.argmin(estimates - doubts)])
         apart = model.distances(self._points[[row]], self._points[known])[0]
         is_near_good = apart.min() < _NEAR and ranks[apart.argmin()] <= max(ranks[0], _GOOD_SHARE * len(evaluated))
         return Suggestion(row, int(known[apart.argmin()]) if is_near_good else None)
 
-    def _candidates(self, best: int, rng: np.random.Generator) -> Array:
+    def _candidates(self, evaluated: Array, ranks: Array, rng: np.random.Generator) -> Array:
         """Every fresh row or, in a large table, those nearest the best and as many at random."""
         rows, half = np.flatnonzero(self._fresh), _MOST_CANDIDATES // 2
         if len(rows) <= _MOST_CANDIDATES:
             return rows
+        best = evaluated[ranks == ranks.min()].min()
         near = np.argpartition(squared_distances(self._points, self._points[best])[rows], half)[:half]
         return np.union1d(rows[near], rng.choice(rows, half))
 
@@ -218,6 +257,31 @@ def _checked_weights(weights: Any) -> Array | None:
     if weights.ndim != 1 or not np.isfinite(weights).all() or (weights < 0).any() or not weights.any():
         raise ValueError("weights must hold a number for each goal: none negative, and not all zero.")
     return np.asarray(weights)
+
+
+def _recipe_numbers(X: Array, labels: Any) -> Array:
+    """For each row, a number below len(X) that it shares with the other rows of its recipe."""
+    if labels is None:
+        cells = np.ascontiguousarray(X + 0.0)  # adding zero makes -0.0 the same bytes as 0.0
+        labels = cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel()
+    if np.shape(labels) != (len(X),):
+        raise ValueError("recipes must hold one label for each row of X.")
+    return np.asarray(np.unique(labels, return_inverse=True)[1])
+
+
+def _on_plateau(badness: Array) -> Array:
+    """A mask of the best results if many are level, and of any further plateaus that come next.
+
+    Results are level if they differ by next to nothing beside the way down to the median of the others.
+    """
+    ranked, start = np.sort(badness[np.isfinite(badness)]), 0
+    while len(rest := ranked[start:]) >= _LEAST_PLATEAU:
+        at = np.arange(len(rest))
+        is_level = rest - rest[0] <= _FLAT * (rest[(at + len(rest)) // 2] - rest[0])
+        if (count := int(np.flatnonzero(is_level)[-1]) + 1) < _LEAST_PLATEAU:
+            break
+        start += count
+    return badness <= ranked[start - 1] if start else np.zeros(len(badness), bool)
 
 
 def _telling(rows: Array, ranks: Array) -> tuple[Array, Array]:
@@ -241,12 +305,13 @@ def search(
 ) -> Found:
     """Call `evaluate(row)`, which returns goals to minimise, for at most `budget` distinct rows of X.
 
+    A row that equals one already evaluated is taken only when no other is left.
     If `evaluate` raises, the exception comes through with the work so far as its attribute `found`.
     Pass that as `resume` to go on; its rows count towards the budget and are not evaluated again.
     The other keywords are those of `Search`.
     """
     require_whole("budget", budget, 1)
-    hunt = Search(X, random_state, aim=aim, weights=weights, opening=budget // 4 + 1, method=method)
+    hunt = Search(X, random_state, aim=aim, weights=weights, opening=budget // 4 + 1, method=method, repeats=True)
     if resume:
         hunt.tell(resume.evaluated, resume.goals)
     try:

@@ -9,14 +9,14 @@ from chunkviz.engine.fastmap import draw_line, farthest, project
 
 
 class Sway:
-    def __init__(self, points: Array, rng: np.random.Generator) -> None:
-        self._points, self._rng = points, rng
+    def __init__(self, points: Array, recipes: Array, rng: np.random.Generator) -> None:
+        self._points, self._recipes, self._rng = points, recipes, rng
         self._rows = np.arange(len(points))
         self._poles: list[int] = []
         self._idle_descents, self._is_stuck = -1, False
 
     def next_row(self, fresh: Array, badness: Mapping[int, float]) -> int | None:
-        """The next pole that is `fresh`. `badness` has the rows whose results are in; None if one is awaited."""
+        """The next pole that is `fresh`. `badness` has the recipes whose results are in; None if one is awaited."""
         while self._idle_descents < 2:
             if not self._poles:
                 self._find_poles(fresh)
@@ -24,7 +24,7 @@ class Sway:
                 if fresh[pole]:
                     self._idle_descents = -1
                     return pole
-            if not all(pole in badness for pole in self._poles):
+            if not all(self._recipes[pole] in badness for pole in self._poles):
                 return None
             self._descend(badness)
         self._idle_descents = 0
@@ -43,7 +43,7 @@ class Sway:
         line, x = np.empty((2, self._points.shape[1]), np.float32), np.empty(len(self._rows), np.float32)
         draw_line(self._points[west], self._points[east], line)
         cut = project(self._points[self._rows], line, x)
-        kept = self._rows[(x < cut) == (badness[west] <= badness[east])]
+        kept = self._rows[(x < cut) == (badness[self._recipes[west]] <= badness[self._recipes[east]])]
         if len(self._points) ** 0.5 < len(kept) < len(self._rows):
             self._rows = kept
         else:

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 from chunkviz.common import Array
 from chunkviz.engine.chunk import Chunk
 from chunkviz.engine.goals import Bounds, complete, goal_range, merit, pareto_front, score
+from chunkviz.engine.peaks import basins
 from chunkviz.engine.runtime import require_choice, require_whole
 from chunkviz.project.limits import Limits, qualifying
 from chunkviz.project.rules import Description, describe
@@ -40,13 +41,18 @@ class Pool:
     qualifies: Array
     front: Array
     rows: Array
-    """The front with as many further layers as it takes to tell k rows apart or, with one goal, the best tenth."""
+    """The front with as many further layers as it takes to tell k rows apart or, with one goal, each peak's best."""
     space: str
     points: Array
     settled: Array
-    """For each of `rows`, its own niche if its whole layer is to be offered, and otherwise -1."""
+    """For each of `rows`, its own niche if its whole layer or its peak is to be offered, and otherwise -1."""
     bounds: Bounds
     """The goals' scale."""
+
+    @property
+    def peaks(self) -> int:
+        """With one goal, how many real niches are offered."""
+        return int(self.settled.max()) + 2
 
 
 def shortlist(
@@ -70,8 +76,7 @@ def pool_of(study: Study, k: int, space: str, limits: Limits) -> Pool:
     kept = np.flatnonzero(qualifies)
     within = study if qualifies.all() else Study(study.table.only(kept))
     if len(study.table.goals) == 1:
-        space, rows = "decisions", _best_tenth(within, k)
-        settled = np.full(len(rows), -1)
+        space, (rows, settled) = "decisions", _tops(within, k)
     else:
         rows, settled = _layers(within, k)
     points, wanted = within.matrix(space)[rows], k - settled.max() - 1
@@ -89,12 +94,24 @@ def _firsts(points: Array, most: int) -> list[int]:
     return firsts
 
 
-def _best_tenth(study: Study, k: int) -> Array:
+def _tops(study: Study, k: int) -> tuple[Array, Array]:
+    """The pool's rows, and `Pool.settled`. Each lesser peak is one niche, and the best is split into those left."""
+    goals, points = study.goals(), study.matrix("decisions")
+    values, known = goals.values[:, 0], np.flatnonzero(complete(goals.values))
+    peak_of = basins(points[known], values[known]) if study.table.decisions else np.zeros(len(known), int)
+    best, *lesser = (known[peak_of == peak] for peak in np.unique(peak_of)[:k])
+    niche = np.full(len(study), -2)
+    niche[_best_tenth(best, values, points, k - len(lesser))] = -1
+    for at, rows in enumerate(lesser):
+        niche[_best_tenth(rows, values, points, 1)] = at
+    return np.flatnonzero(niche > -2), niche[niche > -2]
+
+
+def _best_tenth(rows: Array, values: Array, points: Array, k: int) -> Array:
     """And as many more as it takes to hold k different sets of decisions."""
-    values = study.goals().values[:, 0]
-    ranked = np.argsort(values, kind="stable")[: np.isfinite(values).sum()]
-    last = max((len(ranked) - 1) // 10, _firsts(study.matrix("decisions")[ranked], k)[-1])
-    return np.flatnonzero(values <= values[ranked[last]])
+    ranked = rows[np.argsort(values[rows], kind="stable")]
+    last = max((len(ranked) - 1) // 10, _firsts(points[ranked], k)[-1])
+    return np.asarray(rows[values[rows] <= values[ranked[last]]])
 
 
 def _layers(study: Study, k: int) -> tuple[Array, Array]:

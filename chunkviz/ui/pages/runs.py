@@ -155,7 +155,8 @@ def _choosing(project: Project, now: Standing, answers: Table | None) -> None:
     table = project.table
     if not now.rows:
         then = "Choose among the results on Options, or bring rows whose goals are still empty."
-        st.info(f"No row is left to try. {'Enter the results of those under way.' if now.count(UNDER_WAY) else then}")
+        then = "Enter the results of those under way." if now.count(UNDER_WAY) else then
+        st.info(f"{words.none_left_sentence(now)} {then}")
         return
     name, container = widgets.tabs("from", {"suggested": "Try next", "own": "Pick your own"})
     with container:
