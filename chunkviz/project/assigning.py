@@ -1,6 +1,7 @@
 """New rows, read and encoded as a table's own were, and dropped down its tree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from os import PathLike
 from typing import IO, Any, TypeAlias
 
 import pandas as pd
@@ -13,9 +14,10 @@ from chunkviz.project.groups import grouped
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables import export
-from chunkviz.tables.errors import TableError
-from chunkviz.tables.read.source import read_table
+from chunkviz.tables.alike import open_alike, with_values
+from chunkviz.tables.errors import MAX_BYTES
 from chunkviz.tables.table import Table
+from chunkviz.tables.values import loosely, read_values
 
 NewRows: TypeAlias = pd.DataFrame | Table | FilePath | bytes | IO[bytes]
 
@@ -29,6 +31,9 @@ class Assigned:
     notes: list[str]
     """What had to be assumed in encoding them."""
     reading_notes: list[str]
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    """The file's sheets, and the one that was read."""
 
     def frame(self) -> pd.DataFrame:
         """The rows with `leaf` and `group`. Columns of theirs with those names become `leaf_2` and `group_2`."""
@@ -47,25 +52,57 @@ class Assigned:
 def assign(
     study: Study, settings: Settings, grouping: Grouping | None, new_rows: NewRows, reading: dict[str, Any]
 ) -> Assigned:
-    if isinstance(new_rows, pd.DataFrame):
-        shown, cells, notes = new_rows, new_rows, []
+    sheets: tuple[tuple[str, ...], str | None] = (), None
+    if isinstance(new_rows, pd.DataFrame | Table):
+        shown = new_rows if isinstance(new_rows, pd.DataFrame) else export.with_columns(new_rows, {})
+        notes = [] if isinstance(new_rows, pd.DataFrame) else [note.text for note in new_rows.reading.notes]
+        cells, doubts = _from_frame(study.table, shown, reading), list[str]()
     else:
-        table = new_rows if isinstance(new_rows, Table) else _read_alike(study.table, new_rows, reading)
-        shown, cells, notes = export.with_columns(table, {}), table.whole.frame, list(table.reading.notes)
+        table, notes, doubts = _from_file(study.table, new_rows, reading)
+        shown, cells = export.with_columns(table, {}), table.frame
+        sheets = table.reading.sheets, table.reading.layout.sheet
     clustering = study.clustering(settings)
     matrix, assumed = study.table.encoder(study.columns(settings.space)).encode(cells)
     leaves = clustering.tree.leaf_number[descend(clustering.tree, clustering.grown.placement.place(matrix))]
     found = None if grouping is None else grouped(study, settings, grouping)
     groups = None if found is None else found.names_of(found.division.assign(matrix))
-    return Assigned(shown, leaves, groups, assumed, notes)
+    return Assigned(shown, leaves, groups, doubts + assumed, notes, *sheets)
 
 
-def _read_alike(fitted: Table, source: Any, reading: dict[str, Any]) -> Table:
-    """With the fitted table's types, since a few rows may not show that a column holds codes or dates."""
-    used = fitted.decisions + fitted.goals
-    types = {name: fitted.kinds[shown] for shown in used for name in (shown, fitted.name_as_read(shown))}
-    options: dict[str, Any] = reading | {"types": types | reading.get("types", {}), "strict": False}
-    table = read_table(source, **options)
-    if doubts := [q for q in table.questions if q.option == "day_first" and "date" in types.values()]:
-        raise TableError(doubts[0].text, doubts[0])
-    return table
+def _spellings(table: Table) -> dict[str, str]:
+    """The table's column for each name that new rows may give it."""
+    used = table.decisions + table.goals
+    return {table.name_as_read(name): name for name in used} | {name: name for name in used}
+
+
+def _from_frame(table: Table, rows: pd.DataFrame, reading: dict[str, Any]) -> pd.DataFrame:
+    """The encoder reads the cells, unless the caller says how these are written."""
+    how = {option: reading[option] for option in ("decimal", "day_first") if reading.get(option) is not None}
+    if not how:
+        return rows
+    rows = rows.copy(deep=False)
+    for at, column in enumerate(rows.columns):
+        if (name := _spellings(table).get(column)) and table.is_quantity(name):
+            read = read_values(table, name, rows.iloc[:, at], **how).values.set_axis(rows.index)
+            rows.isetitem(at, read.astype(object).where(read.notna(), rows.iloc[:, at].to_numpy(object)))
+    return rows
+
+
+def _from_file(table: Table, source: Any, reading: dict[str, Any]) -> tuple[Table, list[str], list[str]]:
+    """The file's rows, the notes on how they were read, and those on what had to be assumed."""
+    if not isinstance(source, str | PathLike | bytes):
+        source = source.read(MAX_BYTES + 1)  # it may have to be read again
+    names = _spellings(table)
+    alike = open_alike(table, source, {spelt: table.kinds[name] for spelt, name in names.items()}, reading)
+    loose = {loosely(spelt): name for spelt, name in names.items()}
+    if others := {c: loose[loosely(c)] for c in alike.cells.kinds if c not in names and loosely(c) in loose}:
+        names |= others  # the file spells them in another case
+        alike = open_alike(table, source, {spelt: table.kinds[name] for spelt, name in names.items()}, reading)
+    columns = [column for column in alike.cells.kinds if column in names and table.is_quantity(names[column])]
+    read = {column: alike.read(table, names[column], column) for column in columns}
+    notes, assumed = [note.text for note in alike.cells.reading.notes], []
+    for values in read.values():
+        usual = {text: values.converted[text] for text in pd.Index(values.converted).difference(values.guessed)}
+        notes += replace(values, converted=usual).conversions()
+        assumed += [*replace(values, gaps=()).faults(), *values.conversions(only_guessed=True)]
+    return with_values(alike.cells, read), notes, assumed

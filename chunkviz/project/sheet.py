@@ -21,6 +21,7 @@ from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.read.roles import marked_goal
 from chunkviz.tables.read.source import read_table
+from chunkviz.tables.reading import Note
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import DONE, FAILED, ORDER, ROW, STATUS, SUGGESTED, UNDER_WAY, UNTRIED
 
@@ -109,7 +110,7 @@ def take_sheet(project: Project, source: Path | bytes, **reading: Any) -> Taken:
     known = {*table.kinds, *map(table.name_as_read, table.kinds), *columns.values(), ROW, ORDER, STATUS}
     if others := [name for name in filled.kinds if name not in known and filled.frame[name].notna().any()]:
         problems.append(f"Only results are kept. Left out: {', '.join(map(quoted, others[:_MOST_LISTED]))}.")
-    problems += [note for note in filled.reading.notes if _bears_on(note, columns.values())]
+    problems += [note.text for note in filled.reading.notes if _bears_on(note, columns.values())]
     return Taken(**merging.counts, problems=problems)
 
 
@@ -156,11 +157,8 @@ def _interpreted(filled: Table, column: str, known: set[str]) -> list[str]:
     return [f"Check how {quoted(column)} was read: {', '.join(said)}{more}."] if read else []
 
 
-def _bears_on(note: str, results: Iterable[str]) -> bool:
-    """Whether one of the reader's notes tells of a skipped row, or of a result such as n/a or 5%."""
-    if note.startswith("Skipped"):
-        return "empty" not in note
-    return bool(re.search(r", took .* as missing\.$| sign\.$", note)) and any(quoted(name) in note for name in results)
+def _bears_on(note: Note, results: Iterable[str]) -> bool:
+    return note.kind in ("skipped", "margin") or (note.kind == "values" and not set(note.columns).isdisjoint(results))
 
 
 def _where(filled: Table, line: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array, counted
-from chunkviz.tables.cells import MISSING, OTHER, category_name, seconds
+from chunkviz.tables.cells import OTHER, category_name, seconds
 from chunkviz.tables.errors import MAX_CELLS, TableError, quoted
 from chunkviz.tables.features import Feature
 from chunkviz.tables.trials import NOT_APPLYING, may_not_apply
+from chunkviz.tables.values import read_values
 
 if TYPE_CHECKING:
     from chunkviz.tables.table import Table
 
 _LISTED = 5
-_TRUTHS = {"true": 1.0, "false": 0.0}
 
 
 class NewRowsWarning(UserWarning):
@@ -101,29 +101,22 @@ class Encoder:
 
     def _read(self, name: str, cells: pd.Series, notes: list[str]) -> Array:
         """A new column as `Table.numbers` or `Table.categories` would give it; -1 for an unseen category."""
-        if self.table.kinds[name] == "date":
-            return seconds(pd.to_datetime(cells, errors="coerce", format="ISO8601"), self.table.frame[name].dt.tz)
-        if self.table.kinds[name] == "number":
-            return _numbers(cells)
-        codes, spellings = pd.factorize(cells, use_na_sentinel=False)
-        categories, texts = self.table.categories(name)[1], [category_name(cell) for cell in spellings]
-        exact = {category: at for at, category in enumerate(categories)}
-        loose = {_plain(category): at for category, at in reversed(exact.items())}
-        found = np.array([exact.get(text, loose.get(_plain(text) or MISSING, -1)) for text in texts], int)
+        read = read_values(self.table, name, cells)
+        notes += [*replace(read, gaps=()).faults(), *read.conversions(only_guessed=True)]
+        if read.kind == "date":
+            return seconds(read.values, self.table.frame[name].dt.tz)
+        if read.kind == "number":
+            return read.values.to_numpy(float)
+        codes, spellings = pd.factorize(read.values, use_na_sentinel=False)
+        texts = [category_name(cell) for cell in spellings]
+        exact = {category: at for at, category in enumerate(self.table.categories(name)[1])}
+        found = np.array([exact.get(text, -1) for text in texts], int)
         if OTHER in exact:
             found[found < 0] = exact[OTHER]
         if unseen := [text for text, code in zip(texts, found, strict=True) if code < 0]:
             rows = counted(int((found[codes] < 0).sum()), "new row")
             notes.append(f"In {quoted(name)}, the table never has {_listed(unseen)}, found in {rows}.")
         return self.table.ranks_of(name, found[codes]) if self.table.is_ordered(name) else found[codes]
-
-
-def _numbers(cells: pd.Series) -> Array:
-    if cells.dtype.kind == "m":
-        cells = cells.dt.total_seconds()
-    elif not pd.api.types.is_numeric_dtype(cells):
-        cells = pd.to_numeric(cells.astype(object).map(lambda cell: _TRUTHS.get(str(cell).lower(), cell)), "coerce")
-    return np.asarray(cells.to_numpy(float, na_value=np.nan))
 
 
 def _plain(text: str) -> str:

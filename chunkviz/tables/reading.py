@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
 
 from chunkviz.tables.errors import Question
 
 KINDS = ("number", "category", "date", "text")
 """The types that a column can be given."""
+AS_IS = "as is"
+"""In place of a type: leave the column's cells unread, as text or as the values that the format holds."""
+EMPTY_LINE = "empty"
+"""The `why` of a line with nothing on it."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,44 @@ class Layout:
     """Whether a quoted cell may run over several lines."""
     orient: str | None = None
     """What the outer keys of a JSON object of objects name: 'columns' or 'rows'."""
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How one column's values are written, so that more of them can be read in the same way."""
+
+    decimal: str | None = None
+    """None if nothing has shown it."""
+    has_both_marks: bool = False
+    unit: str = ""
+    """What the column's numbers count, such as g or s."""
+    sign: str = ""
+    """A currency or percent sign, which the numbers are read without."""
+    in_shares: bool = False
+    """Whether 45% is 0.45."""
+    day_first: bool | None = None
+    century: int | None = None
+    exact_case: bool = False
+    """Whether the user said that letter case matters."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that the reader skipped or assumed."""
+
+    text: str
+    kind: Literal["skipped", "margin", "empty", "goals", "values", "other"] = "other"
+    """`margin` is a skipped line that tables often have, such as a title; `empty`, skipped blanks."""
+    columns: tuple[str, ...] = ()
+
+    @property
+    def is_routine(self) -> bool:
+        return self.kind in ("margin", "empty", "goals")
+
+
+def as_note(note: Any) -> Any:
+    """Bare words are a note of no special kind. The first stored format had only those."""
+    return Note(note) if isinstance(note, str) else note
 
 
 @dataclass(frozen=True)
@@ -52,7 +96,7 @@ class Misfits:
 @dataclass(frozen=True)
 class Reading:
     layout: Layout = field(default_factory=Layout)
-    notes: tuple[str, ...] = ()
+    notes: tuple[Annotated[Note, BeforeValidator(as_note)], ...] = ()
     sheets: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
     raw_rows: tuple[RawRow, ...] = ()
@@ -62,6 +106,8 @@ class Reading:
     reasons: dict[str, str] = field(default_factory=dict)
     """Why each column that starts as a label, or ignored, does so."""
     misfits: dict[str, Misfits] = field(default_factory=dict)
+    notations: dict[str, Notation] = field(default_factory=dict)
+    """By column, under its name as read. The first stored format had none."""
 
     def marks_for(self, row: RawRow) -> list[str]:
         """What a line can be made. 'joined' adds it to the header that it lies next to."""
@@ -69,7 +115,7 @@ class Reading:
             return ["data", "skipped"]
         header = self._header()
         is_beside = row.line not in header and (row.line - 1 in header or row.line + 1 in header)
-        return [] if row.why == "empty" else ["header", "data", "skipped"] + ["joined"] * is_beside
+        return [] if row.why == EMPTY_LINE else ["header", "data", "skipped"] + ["joined"] * is_beside
 
     def marking(self, options: Mapping[str, Any], line: int, mark: str) -> dict[str, Any]:
         """The changes to the options that give a line one of its marks."""

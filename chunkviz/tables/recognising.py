@@ -10,6 +10,7 @@ from chunkviz.common import counted
 from chunkviz.tables import trials
 from chunkviz.tables.errors import Question, quoted
 from chunkviz.tables.preparation import Preparation
+from chunkviz.tables.reading import Note
 from chunkviz.tables.table import Table
 
 _SOUNDS_GOOD = re.compile(r"(?i)acc|score|auc|f1|r2|precision|recall|reward|yield|throughput")
@@ -20,7 +21,7 @@ _WAYS = {"Lower is better": "minimize", "Higher is better": "maximize"}
 def recognised(table: Table, chosen: Collection[str] = ()) -> Table:
     """The columns in `chosen` keep the roles that they have."""
     if trials.STATUS in table.kinds:
-        own = [name for name in (trials.ROW, trials.ORDER, trials.STATUS) if name in table.kinds]
+        own = [name for name in trials.SHEET_COLUMNS if name in table.kinds]
         table = _recast(table, {name: "ignore" for name in own if name not in chosen}, "It keeps track of the runs")
     export = trials.export_of(table)
     return table if export is None else _as_export(table, export, chosen)
@@ -82,7 +83,9 @@ def _as_export(table: Table, export: trials.Export, chosen: Collection[str]) -> 
         table,
         kinds=table.kinds | {name: "category" for name in parameters if table.kinds[name] == "text"},
         preparations={**table.preparations, **dict.fromkeys(logs, Preparation(scale="log"))},
-        reading=replace(table.reading, notes=(*table.reading.notes, *notes), questions=(*asked, *table.questions)),
+        reading=replace(
+            table.reading, notes=(*table.reading.notes, *map(Note, notes)), questions=(*asked, *table.questions)
+        ),
     )
 
 

@@ -76,7 +76,7 @@ class Table:
     @property
     def notes(self) -> list[str]:
         """What was skipped, assumed or filled in."""
-        notes = list(self.reading.notes)
+        notes = [note.text for note in self.reading.notes]
         if self.subset:
             notes.append(f"Your filter leaves out {counted(len(self.subset.whole) - len(self), 'row')}.")
         filled = {}

@@ -13,7 +13,7 @@ from chunkviz.common import Array
 if TYPE_CHECKING:
     from chunkviz.tables.table import Table
 
-ROW, ORDER, STATUS = "chunkviz row", "run order", "run status"
+SHEET_COLUMNS = ROW, ORDER, STATUS, STAMP = "chunkviz row", "run order", "run status", "chunkviz stamp"
 """The columns that a sheet of runs adds."""
 DONE, FAILED, UNDER_WAY, UNTRIED = "done", "failed", "under way", ""
 SUGGESTED = "suggested"

@@ -21,7 +21,7 @@ from chunkviz.tables.read import dates, numerals
 from chunkviz.tables.read.grid import as_text
 from chunkviz.tables.read.measures import Measures
 from chunkviz.tables.read.spellings import are_few, usual_spellings
-from chunkviz.tables.reading import Layout, Misfits
+from chunkviz.tables.reading import AS_IS, Layout, Misfits, Notation
 from chunkviz.tables.table import MAX_CATEGORIES
 
 PRUNED = "pruned"
@@ -84,6 +84,7 @@ class Column:
     as_written: pd.Series | None = None
     """By row, the cells that tidying changed by more than their spelling. Exports put them back."""
     misfits: Misfits | None = None
+    notation: Notation = field(default_factory=Notation)
     why_text: str = ""
     notes: list[str] = field(default_factory=list)
     """Each goes on from “In this column, ”."""
@@ -92,7 +93,9 @@ class Column:
     def read(self, chosen: str | None, is_goal: bool, declared: str | None) -> "Column":
         """Rule 1."""
         chosen = None if chosen == "empty" else chosen
-        if pa.types.is_timestamp(self.cells.type) and chosen in (None, "date"):
+        is_shown = self.mark_is_given or self.layout.decimal == ","
+        self.notation = Notation(self.layout.decimal if is_shown else None, exact_case=self.layout.merge_case is False)
+        if pa.types.is_timestamp(self.cells.type) and chosen in (None, "date", AS_IS):
             self.kind, self.values, self.why_text = "date", self.cells.to_pandas(), "It holds dates"
         elif chosen:
             self._as_chosen(chosen)
@@ -104,11 +107,13 @@ class Column:
     def _as_chosen(self, kind: str) -> None:
         if kind == "date":
             self._dates("forced")
+        elif kind == AS_IS and pa.types.is_floating(self.cells.type):
+            self._plain("forced")
         elif kind == "number" or (kind == "category" and self.spellings.like(r"^(-?(0|[1-9]\d{0,14}))?$").all()):
             self._numbers("forced")
             self.kind = kind  # codes stay numbers in exports
         else:
-            self._words(kind, "Its type is set to text")
+            self._words("text" if kind == AS_IS else kind, "Its type is set to text")
 
     def _as_declared(self, kind: str) -> bool:
         if kind == "date":
@@ -174,6 +179,8 @@ class Column:
     def _set_numbers(self, values: Array) -> None:
         is_exact = are_whole(values) and np.abs(values).max() < _EXACT_BELOW
         self.kind, self.values = "number", pd.Series(values.astype(np.int64) if is_exact else values, copy=False)
+        if not np.isnan(values).all():
+            self.notation = replace(self.notation, decimal=self.layout.decimal or ".")
 
     def _numbers(self, intent: Intent) -> bool:
         if self._plain(intent):
@@ -185,14 +192,16 @@ class Column:
         if is_guess and words.sum() > 1 and 2 * cells.count(words) > cells.count(~cells.gaps):
             return False
         values, other_mark = numerals.read_column(cells.texts, mark, self.mark_is_given)
-        is_bare, measured = ~np.isnan(values), ""
+        is_bare, measured, notation = ~np.isnan(values), "", Notation()
         if (rest := ~is_bare & ~cells.gaps).any():
             measures = Measures(cells.texts.filter(rest), cells.uses[rest], cells.count(is_bare), mark, not is_guess)
             values[rest], measured = measures.read()
+            notation = Notation(unit=measures.unit, sign=measures.sign)
         signs = numerals.units(cells.texts.filter(is_bare))
         if signs == ["%"] and self._are_shares(values, percents := is_bare & cells.like("%")):
             values[percents], signs, rest = values[percents] / 100, [], rest | percents
             measured = f"read {cells.first(percents)} as {values[percents][0]:g}, like the shares beside it"
+            notation = Notation(in_shares=True)
         if intent != "forced" and self._has_obstacle(values, signs, is_guess):
             return False
         marks = [quoted(mark) for mark in cells.texts.filter(cells.gaps).to_pylist() if mark]
@@ -203,6 +212,8 @@ class Column:
         if is_guess and (nones := cells.like("(?i)^none$")).any() and are_few(len(values), len(cells.which)):
             self._ask_type(f"has {cells.first(nones)}, which may be a setting. For now it is taken as missing")
         self._set_numbers(values[cells.which])
+        decimal = numerals.OTHER_MARK[mark] if other_mark else self.notation.decimal
+        self.notation = replace(notation, decimal=decimal, sign=signs[0] if signs else notation.sign)
         self._list_misfits(np.isnan(values) & ~cells.gaps, "number")
         self._keep_written(rest | cells.like(_NOT_AS_WRITTEN))
         return True
@@ -257,6 +268,7 @@ class Column:
             return True
         self.notes += read.notes
         self.kind, self.layout, self.why_text = "date", read.layout, "It holds dates"
+        self.notation = Notation(day_first=read.day_first, century=read.layout.century)
         self.values, odd = read.values.take(cells.which).reset_index(drop=True), read.values.isna().to_numpy()
         self._list_misfits(odd & ~cells.gaps, "date")
         self._keep_written((odd | read.lost_zones) & ~cells.gaps)

@@ -49,6 +49,11 @@ class Dates:
     layout: Layout
     notes: list[str]
     questions: list[Question]
+    day_first: bool | None
+    """The order that the column shows, or was given."""
+    days_first: pd.Series
+    months_first: pd.Series
+    """The dates under each order."""
 
 
 def looks_like_dates(cells: list[str]) -> bool:
@@ -100,7 +105,9 @@ def read_dates(name: str, cells: pd.Series, layout: Layout, is_meant: bool) -> D
         notes.append(f"took two-digit years to lie in {century} to {century + 99}")
     notes += ["the time zones differ, so each time is as its own clock showed it"] * lost_zones
     settled = replace(layout, day_first=None if is_dotted or days.equals(months) else day_first, century=century)
-    return Dates(values, (days.notna() | months.notna()).to_numpy(), lost_zones, settled, notes, questions)
+    possible, is_open = (days.notna() | months.notna()).to_numpy(), days.equals(months)
+    order = layout.day_first if is_open else day_first
+    return Dates(values, possible, lost_zones, settled, notes, questions, order, days, months)
 
 
 def _both_ways(cells: pd.Series, is_meant: bool) -> tuple[list[pd.Series], Array, bool]:

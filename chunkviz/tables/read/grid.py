@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -15,7 +16,7 @@ from chunkviz.common import Array
 from chunkviz.tables.errors import Question, quoted
 from chunkviz.tables.read.cells import Row
 from chunkviz.tables.read.numerals import decimal_mark
-from chunkviz.tables.reading import Layout
+from chunkviz.tables.reading import Layout, Note
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Grid:
     roles: dict[int, str] = field(default_factory=dict)
     has_merges: bool = False
     sheets: tuple[str, ...] = ()
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note | str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     header: list[int] = field(default_factory=list)
     skipped: dict[int, str] = field(default_factory=dict)
@@ -70,6 +71,11 @@ def as_text(cells: pa.Array) -> pa.Array:
     if pa.types.is_timestamp(cells.type):
         return pc.replace_substring_regex(cells.cast(pa.string()).fill_null(""), r" 00:00:00\.0+$|\.0{6}", "")
     return pc.utf8_trim_whitespace(cells.cast(pa.string()).fill_null(""))
+
+
+def as_seen(word: str) -> str:
+    """Without what the eye misses: doubled spaces, or an accent stored apart from its letter."""
+    return " ".join(unicodedata.normalize("NFKC", word).split())
 
 
 def take(column: pa.Array, rows: Array) -> pa.Array:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from chunkviz.common import Array
 from chunkviz.tables.errors import quoted
-from chunkviz.tables.read.numerals import EXCUSE, either_mark, matches, read_numbers
+from chunkviz.tables.read.numerals import EXCUSE, either_mark, matches, read_numbers, units
 
 Read = tuple[Array, str]
 """The numbers, and what to say of them."""
@@ -45,6 +45,12 @@ def leading_numbers(cells: pa.Array | Sequence[str], mark: str) -> Array:
     return read_numbers(bare, mark)
 
 
+def number_parts(cells: pa.Array) -> pa.Array:
+    """Each cell without the limit before its number, or the unit or flag after it."""
+    parts = pc.coalesce(pc.struct_field(pc.extract_regex(cells, _PARTS), "number"), cells)
+    return pc.if_else(np.isnan(either_mark(cells)), parts, cells)
+
+
 class Measures:
     """Those of a column's spellings that are not plain numbers.
 
@@ -59,24 +65,65 @@ class Measures:
         found, self.suffixes = read_numbers(number, mark), suffix.to_pandas()
         self.found = np.where(np.isnan(found), either_mark(number), found)
         is_unit = self.suffixes.str.fullmatch(r" *[\pL°/].*" if must else _LIKE_A_UNIT)
-        units = self.suffixes.where(is_unit & ~self.suffixes.str.fullmatch("(?i) *[ap]m")).str.strip()
-        self.units = units.str.replace(r"^([a-z]{2,})s$", r"\1", regex=True)
+        self.units = _singular(self.suffixes.where(is_unit & ~self.suffixes.str.fullmatch("(?i) *[ap]m")).str.strip())
         self.counts = pd.Series(uses).groupby(self.units).sum()
         self.usual, self.most = str(self.counts.idxmax() if len(self.counts) else ""), int(max(self.counts, default=0))
         self.has_unit = self.units.notna().to_numpy() & ~np.isnan(self.found)
+        self.unit = ""
+        """What `read` gave its numbers in."""
+
+    @property
+    def sign(self) -> str:
+        """The currency of cells such as $8m."""
+        return next(iter(units(self.cells.filter(self.suffixes.isin([*_MULTIPLES, "m"]).to_numpy()))), "")
 
     def read(self) -> Read:
         return self._durations() or self._answers() or self._multiples() or self._in_one_unit() or self._flagged()
 
-    def _durations(self) -> Read | None:
+    def likeliest_unit(self) -> str:
+        """For a column that has none yet."""
+        is_flag = self.suffixes.str.fullmatch(_FLAG) & ~self.suffixes.str.strip().str.fullmatch(UNIT)
+        named = self.units[self.has_unit & ~is_flag & ~self.suffixes.isin(_MULTIPLES)]
+        if len(named):
+            return str(named.mode()[0])
+        return "s" if self._times()[1].any() else ""
+
+    def in_unit(self, unit: str, is_money: bool) -> tuple[Array, Array]:
+        """The numbers in a unit that is settled, or NaN; and which were in that unit, or in one of its family."""
+        suffixes, multiples = self.suffixes.str.strip(), _MULTIPLES | ({"m": 1e6} if is_money else {})
+        if unit in multiples or not unit:
+            factors = suffixes.map(multiples) / multiples.get(unit, 1)
+            factors = factors.mask((suffixes == "") & matches(self.cells, "[$€£]"), 1 / multiples.get(unit, 1))
+        else:
+            factors = _singular(suffixes).map(lambda other: _factor(other, unit))
+        values = self.found * factors.to_numpy(float)
+        if unit != "m" and re.fullmatch(_TIME_UNIT, unit):  # m is likelier to be metres
+            plain, is_time = self._times()
+            seconds = self._in_seconds(plain.where(is_time))
+            one = 1e-9 if unit == "ns" else _seconds(pd.Series([f"1 {unit}"]))[0]
+            values = np.where(np.isnan(values), seconds / one, values)
+        is_sure = ~np.isnan(values) & ~matches(self.cells, "^[<>≤≥~≈]")
+        is_flag = self.suffixes.str.fullmatch(f"{_FLAG}|{_SPREAD}|") & ~suffixes.str.fullmatch(UNIT)
+        values = np.where(np.isnan(values) & is_flag, self.found, values)
+        return np.array([float(f"{value:.15g}") for value in values]), is_sure  # 4.1 kg is not 4099.999… g
+
+    def _times(self) -> tuple[pd.Series, Array]:
+        """The cells with their numbers written plainly, and which of them are durations."""
         plain = self.cells.to_pandas().mask(self.has_unit, pd.Series(self.found).astype("str") + self.suffixes)
-        is_time = matches(pa.array(plain, pa.string()), f"^({DURATION})$")
+        return plain, matches(pa.array(plain.fillna(""), pa.string()), f"^({DURATION})$")
+
+    def _in_seconds(self, times: pd.Series) -> Array:
+        return np.where(self.units == "ns", self.found / 1e9, _seconds(times))  # pandas rounds ns
+
+    def _durations(self) -> Read | None:
+        plain, is_time = self._times()
         is_sure = self.must or (is_time & ~matches(self.cells, _TIME_OF_DAY)).any()
         others = max(self.most, self.bare * (not self.must), 10 * self.uses[self.has_unit & ~is_time].sum())
         if not is_sure or self.uses[is_time].sum() <= others:
             return None
-        seconds = np.where(self.units == "ns", self.found / 1e9, _seconds(plain.where(is_time)))  # pandas rounds ns
+        seconds, self.unit = self._in_seconds(plain.where(is_time)), "s"
         if self.bare and self.usual and (one := _seconds(pd.Series([f"1 {self.usual}"]))[0]) > 0:
+            self.unit = "min" if self.usual == "m" else self.usual
             return (seconds / one).round(9), f"read the numbers in {quoted(self.usual)}"  # as the bare ones are
         return seconds, f"read durations in seconds: {self._example(seconds, 'is')}"
 
@@ -104,7 +151,7 @@ class Measures:
         is_usual = most > max(bare, unit.startswith("/")) or (len(unit) > 1 and re.fullmatch(UNIT, unit))
         if not is_usual or self.counts[factors.isna()].sum() > most / 10 or (bare and unit in _MULTIPLES):
             return None
-        values = self.found * self.units.map(factors).where(self.suffixes != "", 1).to_numpy(float)
+        values, self.unit = self.found * self.units.map(factors).where(self.suffixes != "", 1).to_numpy(float), unit
         return values, f"read the numbers in {quoted(unit)}" if most >= bare else f"read {self._example(values, 'as')}"
 
     def _flagged(self) -> Read:
@@ -115,6 +162,10 @@ class Measures:
     def _example(self, values: Array, word: str) -> str:
         at = int(np.isnan(values).argmin())
         return f"{quoted(self.cells[at])} {word} {values[at]:g}"
+
+
+def _singular(names: pd.Series) -> pd.Series:
+    return names.str.replace(r"^([a-z]{2,})s$", r"\1", regex=True)
 
 
 def _seconds(times: pd.Series) -> Array:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from chunkviz.common import Array
 from chunkviz.tables.errors import Question, TableError, quoted
+from chunkviz.tables.reading import Note
 
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -39,10 +41,14 @@ def matches(cells: pa.Array, pattern: str) -> Array:
     return np.asarray(pc.match_substring_regex(cells, pattern))
 
 
+def signs(cells: pa.Array) -> pd.Series:
+    """Each cell's currency or percent sign, or ''."""
+    return pc.struct_field(pc.extract_regex(cells, f"(?P<sign>{SIGN})"), "sign").fill_null("").to_pandas()
+
+
 def units(cells: pa.Array) -> list[str]:
     """The currency and percent signs in a column."""
-    found = pc.extract_regex(cells, f"(?P<unit>{SIGN})").drop_null()
-    return sorted(pc.unique(found.field("unit")).to_pylist())
+    return sorted(set(signs(cells).unique()) - {""})
 
 
 def _bare(cells: pa.Array) -> pa.Array:
@@ -86,9 +92,9 @@ def read_column(cells: pa.Array, mark: str, is_given: bool) -> tuple[Array, str]
     other = read_numbers(cells, OTHER_MARK[mark])
     if not (only_other := np.isnan(values) & ~np.isnan(other)).any():
         return values, ""
-    doubtful = np.flatnonzero(_read_both_ways(values, other))
+    doubtful = np.flatnonzero(read_both_ways(values, other))
     if len(doubtful) and (mark in cells[doubtful[0]].as_py() or (~np.isnan(values) & np.isnan(other)).any()):
-        raise _doubt_about(cells[doubtful[0]].as_py())
+        raise doubt_about(cells[doubtful[0]].as_py())
     example, name = quoted(cells[int(only_other.argmax())]), "comma" if mark == "." else "point"
     return np.where(np.isnan(other), values, other), f"read {example} with a decimal {name}, unlike the rest"
 
@@ -106,7 +112,7 @@ def plain_numbers(cells: pa.Array, mark: str | None) -> Array | None:
     return None
 
 
-def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list[str]) -> str:
+def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list[Note | str]) -> str:
     """The file's decimal mark. One cell that reads only one way, such as 1,5, settles those like 1,500."""
     texts = [column for column in columns if pa.types.is_string(column.type) and len(column)]
     step = max(1, sum(map(len, texts)) // _SAMPLE_CELLS)
@@ -114,31 +120,31 @@ def decimal_mark(columns: Sequence[pa.Array], separator: str | None, notes: list
     some = [column[::step] for column in texts[:: 1 + len(texts) // _SAMPLE_COLUMNS]]
     for cells in (some, texts)[: 1 + (step > 1 or len(some) < len(texts))]:
         votes = dict.fromkeys(OTHER_MARK, 0)
-        for column in filter(_has_marks, cells):
+        for column in filter(has_marks, cells):
             point, comma = (read_numbers(column, mark) for mark in ".,")
             if 2 * (~np.isnan(point) | ~np.isnan(comma)).sum() < (~matches(pc.utf8_trim_whitespace(column), GAP)).sum():
                 continue  # a number in a column of words says nothing
             votes["."] += (~np.isnan(point) & np.isnan(comma)).sum()
             votes[","] += (np.isnan(point) & ~np.isnan(comma)).sum()
-            if len(both := np.flatnonzero(_read_both_ways(point, comma))):
+            if len(both := np.flatnonzero(read_both_ways(point, comma))):
                 doubtful = doubtful or column[both[0]].as_py().strip()
                 # With a decimal point, a program would write 1.2 beside 950, or else 950.000 beside 1.200.
                 looks_grouped |= bool(matches(column, r"\.\d\d0$").any() and matches(column, r"^\d{3}$").any())
         if any(votes.values()):
             return max(votes, key=votes.__getitem__)
     if doubtful and (separator == ";" or (separator != "," and ("," in doubtful or looks_grouped))):
-        raise _doubt_about(doubtful)
+        raise doubt_about(doubtful)
     if doubtful:
         notes.append(f"Took the point as the decimal mark, in numbers such as {quoted(doubtful)}.")
     return "."
 
 
-def _read_both_ways(one: Array, other: Array) -> Array:
+def read_both_ways(one: Array, other: Array) -> Array:
     """Which cells are a different number under each decimal mark."""
     return ~np.isnan(one) & ~np.isnan(other) & (one != other)
 
 
-def _doubt_about(cell: str) -> TableError:
+def doubt_about(cell: str) -> TableError:
     point, comma = (read_numbers(pa.array([cell]), mark)[0] for mark in ".,")
     text = f"{quoted(cell)} could be {point:g} or {comma:g}, and the file does not show which."
     sign, name = (".", "point") if "." in cell else (",", "comma")
@@ -146,6 +152,6 @@ def _doubt_about(cell: str) -> TableError:
     return TableError(f"{text} Set the decimal mark.", Question(text, "decimal", answers))
 
 
-def _has_marks(cells: pa.Array) -> bool:
+def has_marks(cells: pa.Array) -> bool:
     raw = np.frombuffer(cells.buffers()[2] or b"", np.uint8)
     return bool((raw == ord(".")).any() or (raw == ord(",")).any())

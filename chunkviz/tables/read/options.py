@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from chunkviz.tables.errors import TableError, listed, quoted
-from chunkviz.tables.reading import KINDS, Layout
+from chunkviz.tables.reading import AS_IS, KINDS, Layout
 from chunkviz.tables.table import ROLES
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
@@ -48,7 +48,7 @@ def checked(layout: dict[str, Any], overrides: dict[str, Any]) -> tuple[Layout, 
     for what, values, known in (
         ("a decimal mark", {found.decimal} - {None}, (".", ",")),
         ("an orient", [found.orient or "rows"], ("rows", "columns")),
-        ("a type", [kind for kind in chosen.types.values() if kind != "empty"], KINDS),
+        ("a type", [kind for kind in chosen.types.values() if kind not in ("empty", AS_IS)], KINDS),
         ("a role", list(chosen.roles.values()), ROLES),
     ):
         if unknown := [value for value in values if value not in known]:

@@ -16,9 +16,11 @@ from chunkviz.tables.read.header import find_header
 from chunkviz.tables.read.margins import ask_about_another_table, mark_interruptions, mark_notes
 from chunkviz.tables.read.numerals import decimal_mark
 from chunkviz.tables.read.totals import mark_totals
+from chunkviz.tables.reading import Note
 
 NO_DATA = "The file has no data rows."
 _MOST_DOUBTS = 10
+_MARGINS = ("above the header", "a footnote", "a remark", "a rule")
 
 
 def data_rows(grid: Grid, lines: Mapping[int, str]) -> tuple[list[str], Array]:
@@ -58,7 +60,8 @@ def data_rows(grid: Grid, lines: Mapping[int, str]) -> tuple[list[str], Array]:
     if body and not grid.header_question:
         ask_about_another_table(grid, _without(left(), kept), body)
     _report(grid)
-    grid.notes += [f"Skipped {counted(empty, 'empty row')}."] * bool(empty)
+    if empty:
+        grid.notes.append(Note(f"Skipped {counted(empty, 'empty row')}.", "empty"))
     return names if grid.fields is None else aligned(grid, grid.fields, left(), names), left()
 
 
@@ -91,7 +94,8 @@ def _report(grid: Grid) -> None:
     for why in dict.fromkeys(grid.skipped.values()):
         first, *others = (row for row, other in grid.skipped.items() if other == why)
         more = f", and {len(others):,} more like it" if others else ""
-        grid.notes.append(f"Skipped {grid.where(first)}, {why}: {grid.shown(first)}{more}.")
+        text = f"Skipped {grid.where(first)}, {why}: {grid.shown(first)}{more}."
+        grid.notes.append(Note(text, "margin" if why in _MARGINS else "skipped"))
     for row, what in list(grid.doubts.items())[:_MOST_DOUBTS]:
         answers = {"It is data": {str(grid.lines[row]): "keep"}, "Skip it": {str(grid.lines[row]): "skip"}}
         grid.questions.append(

@@ -1,10 +1,10 @@
 """Whether words make categories, and which of their spellings mean the same."""
 
 import re
-import unicodedata
 
 import pandas as pd
 
+from chunkviz.tables.read.grid import as_seen
 from chunkviz.tables.table import MAX_CATEGORIES
 
 
@@ -20,8 +20,8 @@ def usual_spellings(counts: pd.Series, merge: bool | None) -> tuple[dict[str, st
     """
     commonest: dict[str, str] = {}
     ranked = counts.sort_values(ascending=False, kind="stable").index
-    usual = {word: commonest.setdefault(_as_seen(word).casefold(), word) for word in ranked}
-    others = [word for word in usual if _as_seen(word) != _as_seen(usual[word])]
+    usual = {word: commonest.setdefault(as_seen(word).casefold(), word) for word in ranked}
+    others = [word for word in usual if as_seen(word) != as_seen(usual[word])]
     common = [word for word in others if not counts[word] <= max(1, counts[usual[word]] / 20) < counts[usual[word]]]
     is_short = max(map(len, usual)) < 3
     are_codes = any(is_short or re.search("[a-z][A-Z]", f"{word} {usual[word]}") for word in common)
@@ -29,8 +29,3 @@ def usual_spellings(counts: pd.Series, merge: bool | None) -> tuple[dict[str, st
     if merge is False or (merge is None and are_codes):
         usual = {word: word for word in usual}
     return usual, doubts[0] if doubts and merge is None else []
-
-
-def _as_seen(word: str) -> str:
-    """Without what the eye misses: doubled spaces, or an accent stored apart from its letter."""
-    return " ".join(unicodedata.normalize("NFKC", word).split())

@@ -13,7 +13,7 @@ from chunkviz.tables.read.grid import Grid, blank, take
 from chunkviz.tables.read.options import Overrides
 from chunkviz.tables.read.roles import Guess, guess_role, marked_goal, unmet_mark
 from chunkviz.tables.read.rows import NO_DATA, data_rows
-from chunkviz.tables.reading import RawRow, Reading
+from chunkviz.tables.reading import EMPTY_LINE, Note, RawRow, Reading, as_note
 from chunkviz.tables.recognising import recognised
 from chunkviz.tables.table import GOAL_ROLES, Table
 
@@ -28,7 +28,7 @@ def tidy(grid: Grid, name: str, chosen: Overrides) -> Table:
     if not (used := [at for at, column in enumerate(cells) if names[at].strip() or not blank(column).all()]):
         raise TableError(NO_DATA)
     if empty := used[-1] + 1 - len(used):
-        grid.notes.append(f"Skipped {counted(empty, 'empty column')}.")
+        grid.notes.append(Note(f"Skipped {counted(empty, 'empty column')}.", "empty"))
     check_size(len(rows), len(used))
     headers = _distinct([names[at].strip() for at in used], grid.notes)
     require_columns([*chosen.types, *chosen.roles] * chosen.strict, headers)
@@ -41,7 +41,7 @@ def tidy(grid: Grid, name: str, chosen: Overrides) -> Table:
     with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
         columns = list(pool.map(read, headers, used))
     shared = grouped((column.name, note) for column in columns for note in column.notes if note)
-    grid.notes += [f"In {listed(some)}, {note}." for note, some in shared.items()]
+    grid.notes += [Note(f"In {listed(some)}, {note}.", "values", tuple(some)) for note, some in shared.items()]
     kinds, guesses = {column.name: column.kind for column in columns}, {}
     for column, at in zip(columns, used, strict=True):
         if column.name in chosen.roles:
@@ -58,7 +58,7 @@ def tidy(grid: Grid, name: str, chosen: Overrides) -> Table:
     roles = {header: guess.role for header, guess in guesses.items()}
     reasons = {header: guess.why for header, guess in guesses.items() if guess.role in ("label", "ignore")}
     if goals := [header for header in roles if roles[header] in GOAL_ROLES and header not in chosen.roles]:
-        grid.notes.append(f"Goals, from the + or - in the name: {listed(goals, 20)}.")
+        grid.notes.append(Note(f"Goals, from the + or - in the name: {listed(goals, 20)}.", "goals", tuple(goals)))
     if chosen.strict and len(reasons) == len(columns):
         raise _nothing_to_cluster(grid, reasons, list(kinds.values()))
     table = Table(
@@ -66,7 +66,12 @@ def tidy(grid: Grid, name: str, chosen: Overrides) -> Table:
         roles,
         kinds,
         name=name,
-        reading=replace(reading_of(grid), reasons=reasons, misfits={c.name: c.misfits for c in columns if c.misfits}),
+        reading=replace(
+            reading_of(grid),
+            reasons=reasons,
+            misfits={column.name: column.misfits for column in columns if column.misfits},
+            notations={column.name: column.notation for column in columns},
+        ),
         as_written={column.name: column.as_written for column in columns if column.as_written is not None},
     )
     return recognised(table, chosen.roles).checked() if chosen.strict else table
@@ -91,14 +96,14 @@ def reading_of(grid: Grid) -> Reading:
     rows = sorted(row for row in shown if 0 <= row < height)
     raw = []
     for row, cells in zip(rows, grid.rows(rows), strict=True):
-        why = grid.skipped.get(row, "empty" if grid.names is None and not any(cells) else "")
+        why = grid.skipped.get(row, EMPTY_LINE if grid.names is None and not any(cells) else "")
         mark = "header" if row in grid.header else "skipped" if why else "data"
         raw.append(RawRow(int(grid.lines[row]), tuple(cell[:60] for cell in cells[:_RAW_COLUMNS]), mark, why))
-    notes, questions = tuple(grid.notes[:_MOST_NOTES]), tuple(grid.questions[:_MOST_QUESTIONS])
+    notes, questions = tuple(map(as_note, grid.notes[:_MOST_NOTES])), tuple(grid.questions[:_MOST_QUESTIONS])
     return Reading(grid.layout, notes, grid.sheets, questions, tuple(raw), grid.line_word)
 
 
-def _distinct(names: list[str], notes: list[str]) -> list[str]:
+def _distinct(names: list[str], notes: list[Note | str]) -> list[str]:
     """A name for every column, none twice, and none taken from another column."""
     taken, result = set(names), {}
     for at, name in enumerate(names):

@@ -1,6 +1,5 @@
 """The Data page: bring a table, see what was read, and say what each column is for."""
 
-import re
 from collections import Counter
 
 import numpy as np
@@ -26,8 +25,6 @@ _TABS = {
 PARAMS = {"tab": tab(*_TABS)}
 _FORMATS = "CSV, TSV, Excel, ODS, Parquet, ARFF or JSON, zipped or not, or a .chunkviz project. Only you can see it."
 _NOTES_IN_VIEW, _PREVIEW_ROWS = 3, 100
-_ROUTINE = re.compile(r"Skipped ([\d,]+ empty|\w+ \d+, (above the header|a footnote|a remark|a rule))|Goals, from")
-"""These notes come last, so that those on values and rows of data stay in view."""
 
 
 def show() -> None:
@@ -77,7 +74,9 @@ def _bring() -> None:
 
 
 def _what_was_read(project: Project) -> None:
-    table, notes = project.table, sorted(project.study.notes(), key=lambda note: bool(_ROUTINE.match(note)))
+    table = project.table
+    routine = {note.text for note in table.reading.notes if note.is_routine}
+    notes = sorted(project.study.notes(), key=routine.__contains__)  # so that those on values and data stay in view
     size = f"{counted(len(table), 'row')} and {counted(table.frame.shape[1], 'column')}"
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading(project.title, f"{size}: {_by_role(table)}")
