@@ -153,9 +153,13 @@ class Contest:
     negligible: float
 
     @property
+    def gains(self) -> Array:
+        return np.asarray(self.pruning - self.chance.mean(axis=1))
+
+    @property
     def verdict(self) -> int:
         """1 if pruning is clearly ahead, -1 if clearly behind, otherwise 0."""
-        return clear_lead(self.pruning - self.chance.mean(axis=1), self.negligible)
+        return clear_lead(self.gains, self.negligible)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from chunkviz.analysis import niche_maps
 from chunkviz.analysis.cards import Shortlist, niche_rows
 from chunkviz.analysis.decision_map import decision_plane
 from chunkviz.analysis.drivers import GoalDrivers, goal_drivers
+from chunkviz.analysis.filtered import RowFilter, row_filter
 from chunkviz.analysis.maps import Drawn, Plane
 from chunkviz.analysis.weighing import Weighing, weigh
 from chunkviz.project.limits import in_force, in_words
@@ -23,6 +24,7 @@ class Brief:
     in_decisions: Drawn
     profiles: niche_maps.GoalProfiles
     settings: list[tuple[str, str]]
+    filter: RowFilter | None
 
 
 def brief(project: Project, shortlist: Shortlist, plane: Plane | None = None) -> Brief:
@@ -46,4 +48,5 @@ def brief(project: Project, shortlist: Shortlist, plane: Plane | None = None) ->
         niche_rows(study, shortlist, decision_plane(study)),
         niche_maps.goal_profiles(study, shortlist),
         settings,
+        row_filter(project),
     )

@@ -18,12 +18,12 @@ from chunkviz.project.cache import cached
 from chunkviz.project.limits import Limits, in_force
 from chunkviz.project.shortlist import Option, Pool, best_scores, coverage_gap, options_of, pool_of, scale_among
 from chunkviz.project.study import Study, sample_of
-from chunkviz.tables.cells import show, show_cells
+from chunkviz.tables.cells import has_few_figures, in_figures, show, show_cells, show_numbers
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import may_not_apply, unfinished
 
-_LEAST_BEND = 0.05
+_LEAST_BEND, _GAP_FIGURES = 0.05, 5
 _NICHE_ROWS, _QUALIFYING_ROWS = 400, 2_000
 
 
@@ -139,19 +139,22 @@ def _difference(one: float, other: float) -> str:
     if not np.isfinite(gap := abs(one - other)):
         return "∞"
     gap = round(gap, 13 - int(np.log10(max(abs(one), abs(other))))) or gap
-    return show_cells([gap])[0] if gap == float(f"{gap:.10g}") else show(gap)
+    return in_figures(gap) if has_few_figures(gap, _GAP_FIGURES + max(0, int(np.log10(gap or 1)))) else show(gap)
 
 
 def _goal_lines(table: Table, name: str, rows: list[int]) -> list[GoalLine]:
     costs = (table.numbers(name)[rows] * table.goal_signs()[table.goals.index(name)]).tolist()
     best, worst = min(costs), max(costs)
     standings = {} if best == worst else {best: "best", worst: "worst"}
+    gaps = {cost: _difference(cost, best) for cost in costs if cost > best}
+    if len(set(gaps.values())) < len(gaps):
+        gaps = dict(zip(gaps, show_numbers([cost - best for cost in gaps]), strict=True))
     return [
         GoalLine(
             name,
             value,
             standings.get(cost, ""),
-            _difference(cost, best) if cost > best else "",
+            gaps.get(cost, ""),
             sorted(costs).index(cost) + 1,
         )
         for cost, value in zip(costs, cells_of(table, name, rows), strict=True)

@@ -10,9 +10,12 @@ from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.model_selection import KFold
 
 from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.goals import comparable
 from chunkviz.project.cache import cached
 from chunkviz.project.limits import Limits, qualifying
 from chunkviz.project.study import Study, sample_of
+from chunkviz.tables.cells import OTHER
+from chunkviz.tables.showing import is_code
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import unfinished
 
@@ -28,7 +31,7 @@ class Driver:
     share: float
     """Of the harm that shuffling all the decisions, one at a time, does."""
     way: str
-    """Which of its values go with a better goal; '' if there is no steady trend."""
+    """Which of its values go with a better goal, counted on every row; '' if there is no steady trend."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def _goal_drivers(study: Study, limits: str, *, progress: Progress) -> list[Goal
             if explained > max(_LEAST_EXPLAINED, 6 / len(rows)) and harms.sum() > 0:
                 shares = (harms / harms.sum()).nlargest(_MOST_SHOWN)
                 kept = shares[shares >= _LEAST_SHARE].items()
-                drivers = [Driver(name, share, _way(table, name, rows, ranks)) for name, share in kept]
+                drivers = [Driver(name, share, _way(table, name, known, costs[known])) for name, share in kept]
         found.append(GoalDrivers(goal, len(rows), len(known), max(0.0, explained), drivers))
     return found
 
@@ -82,12 +85,18 @@ def _harms(points: Array, ranks: Array, columns: Array) -> tuple[float, pd.Serie
     return 1 - error / (ranks.var() * len(ranks)), harms.clip(lower=0)
 
 
-def _way(table: Table, name: str, rows: Array, ranks: Array) -> str:
-    if not table.is_quantity(name) and not table.is_ordered(name):
+def _way(table: Table, name: str, rows: Array, costs: Array) -> str:
+    if is_code(table, name) or not (table.is_quantity(name) or table.is_ordered(name)):
         codes, names = table.categories(name)
-        return f"{names[pd.Series(ranks).groupby(codes[rows]).mean().idxmin()]} is best"
+        means = pd.Series(comparable(costs[:, None])[:, 0]).groupby(codes[rows]).mean().round(12)
+        best = [names[code] for code in means.index[means == means.max()]]
+        if OTHER in best or len(best) == len(means):
+            return ""
+        if len(best) > 2:
+            return f"{best[0]} and {len(best) - 1} others tie for best"
+        return f"{best[0]} is best" if len(best) == 1 else f"{best[0]} and {best[1]} tie for best"
     known = ~np.isnan(values := table.numbers(name)[rows])
-    if len(set(values[known])) < 2 or not np.ptp(ranks[known]):
+    if not known.any() or values[known].min() == values[known].max() or costs[known].min() == costs[known].max():
         return ""
-    trend = np.corrcoef(rankdata(values[known]), ranks[known])[0, 1]
+    trend = np.corrcoef(rankdata(values[known]), rankdata(costs[known]))[0, 1]
     return "" if abs(trend) < _LEAST_TREND else "more is worse" if trend > 0 else "more is better"

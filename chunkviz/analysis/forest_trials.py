@@ -12,7 +12,7 @@ from chunkviz.engine.forest.grow import SPLITS
 from chunkviz.engine.forest.search import recall_of
 from chunkviz.project.cache import cached
 from chunkviz.project.study import Study, sample_of
-from chunkviz.tables.cells import show
+from chunkviz.tables.cells import show_cell
 
 LEAST_LABELLED = 5
 _RECALL_ROWS, _PREDICTED_ROWS = 200, 500
@@ -85,5 +85,5 @@ def prediction(
     exact = model.exact_kneighbors(matrix[held_out], k, progress=part_of(progress, 7, 10, size=3))[1]
     by_forest, exactly = (float((majority(classes[rest[rows]]) == classes[held_out]).mean()) for rows in (found, exact))
     sizes = np.bincount(classes[labelled])
-    commonest = show(names[int(sizes.argmax())])
+    commonest = show_cell(names[int(sizes.argmax())])
     return Prediction(len(labelled), len(held_out), by_forest, exactly, commonest, int(sizes.max()) / len(labelled))

@@ -10,7 +10,7 @@ from chunkviz.analysis.maps import Axis
 from chunkviz.common import Array
 from chunkviz.engine.goals import goal_range, merit
 from chunkviz.project.study import Study, sample_of
-from chunkviz.tables.cells import show
+from chunkviz.tables.cells import in_figures, show
 
 _NICHE_LINES, _MOST_TICKS = 40, 8
 
@@ -50,7 +50,7 @@ def _log_ticks(low: float, high: float) -> tuple[tuple[float, str], ...]:
     marks = np.unique(np.linspace(low, high, 4))
     figures = 2 + int(max(0, -np.log10(high - low or 1)))
     values = (float(f"{10**mark:.{figures}g}") for mark in marks)
-    return tuple((float(np.log10(value)), f"{value:.15g}") for value in values)
+    return tuple((float(np.log10(value)), in_figures(value)) for value in values)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,18 +5,22 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from chunkviz.analysis.profiles import Profiles, reached_profiles
 from chunkviz.analysis.reach import Reach, largest_splits, reached
 from chunkviz.common import Array
 from chunkviz.project.rules import roundest_between
 from chunkviz.project.study import ChunkTree, Study
+from chunkviz.tables.cells import in_figures, show
+from chunkviz.tables.showing import shortened, show_quantities, telling_categories
 from chunkviz.tables.table import Feature, Table
 
 _NOTABLE = 0.2
 """In standard deviations."""
 _TESTED_SPLITS, _TESTED_FEATURES, _GLANCE = 63, 4, 200
 _CELLS_AT_ONCE = 2**21
+_NARROW = 12
 
 Phrase = tuple[str, ...]
 """In full, and then for a narrow bar."""
@@ -40,7 +44,8 @@ def phrases(study: Study, reach: Reach) -> Phrases:
     clustered = set(study.columns(reach.grown.space))
     counts = np.array([feature.column in clustered for feature in facts.features])
     texts: list[Phrase] = [(), ("nothing much",)]
-    texts += [say(table, f, up) for f in facts.features for say in (_compared, _trait) for up in (False, True)]
+    telling = telling_categories(table)
+    texts += [say(table, f, up, telling) for f in facts.features for say in (_compared, _trait) for up in (False, True)]
     apart, trait = np.zeros((2, len(tree)), np.int32)
     for nodes in _blocks(np.arange(len(tree)), facts):
         at, effect = _strongest(facts.effects(tree, nodes))
@@ -55,7 +60,7 @@ def phrases(study: Study, reach: Reach) -> Phrases:
         gaps = np.nan_to_num(_gaps(tree, facts, np.array([node]))[0]) * counts
         for best in np.argsort(-np.abs(gaps), kind="stable")[: min(_TESTED_FEATURES, np.count_nonzero(gaps))]:
             low, high = (tree.right[node], tree.left[node])[:: 1 if gaps[best] > 0 else -1]
-            if found := _conditions(table, facts.features[best], values_of, tree.rows(low), tree.rows(high)):
+            if found := _conditions(table, facts.features[best], values_of, tree.rows(low), tree.rows(high), telling):
                 apart[[low, high]] = len(texts), len(texts) + 1
                 texts += found
                 break
@@ -83,26 +88,38 @@ def _brief(name: str) -> str:
     return name.split(" (")[0] or name
 
 
-def _compared(table: Table, feature: Feature, is_higher: bool) -> Phrase:
+def _narrow(name: str, words: str) -> Phrase:
+    return tuple(dict.fromkeys(f"{short} {words}" for short in (_brief(name), shortened(_brief(name), _NARROW))))
+
+
+def _is(name: str, sign: str, category: str, telling: set[str]) -> Phrase:
+    """Only a `telling` category can stand without its column."""
+    alone = category if sign == "=" else f"not {category}"
+    return f"{name} {sign} {category}", *((alone,) if category in telling else _narrow(name, f"{sign} {category}"))
+
+
+def _compared(table: Table, feature: Feature, is_higher: bool, telling: set[str]) -> Phrase:
     name, arrow = feature.column, "↑" if is_higher else "↓"
     if feature.category is None:
         word = (("earlier", "later") if table.kinds[name] == "date" else ("lower", "higher"))[is_higher]
         return f"{word} {_brief(name)}", f"{_brief(name)} {arrow}"
+    category = feature.category
     if not is_higher and feature.other_category is not None:
-        return f"{name} more often {feature.other_category}", f"more {feature.other_category}"
+        category, is_higher, arrow = feature.other_category, True, "↑"
     word = "more" if is_higher else "less"
-    return f"{name} {word} often {feature.category}", f"{word} {feature.category}"
+    narrow = (f"{word} {category}",) if category in telling else _narrow(name, f"= {category} {arrow}")
+    return f"{name} {word} often {category}", *narrow
 
 
-def _trait(table: Table, feature: Feature, is_high: bool) -> Phrase:
+def _trait(table: Table, feature: Feature, is_high: bool, telling: set[str]) -> Phrase:
     if feature.category is not None:
-        return _compared(table, feature, is_high)
+        return _compared(table, feature, is_high, telling)
     word = (("early", "late") if table.kinds[feature.column] == "date" else ("low", "high"))[is_high]
     return (f"{word} {feature.column}",)
 
 
 def _conditions(
-    table: Table, feature: Feature, values_of: Callable[[Feature], Array], low: Array, high: Array
+    table: Table, feature: Feature, values_of: Callable[[Feature], Array], low: Array, high: Array, telling: set[str]
 ) -> list[Phrase]:
     """For the lower half and the higher, if this feature parts them without exception."""
     values, name = values_of(feature), feature.column
@@ -112,13 +129,15 @@ def _conditions(
             return []
     if (category := feature.category) is not None:
         other = feature.other_category
-        without = (f"{name} ≠ {category}", f"not {category}") if other is None else (f"{name} = {other}", other)
-        return [without, (f"{name} = {category}", category)]
-    if table.is_ordered(name) or table.kinds[name] == "date":
-        last, first = table.show_quantity(name, below), table.show_quantity(name, above)
-        tests = [f"≤ {last}", f"≥ {first}"] if last != first else []
+        without = _is(name, "≠", category, telling) if other is None else _is(name, "=", other, telling)
+        return [without, _is(name, "=", category, telling)]
+    if table.is_ordered(name):
+        tests = [f"{sign} {end}" for sign, end in zip("≤≥", show_quantities(table, name, [below, above]), strict=True)]
+    elif table.kinds[name] == "date":  # to the very second, or the condition would fail for the row at its end
+        last, first = (show(pd.Timestamp(round(end * 1e6), unit="us")) for end in (below, above))
+        tests = [f"≤ {last}", f"≥ {first}"]
     elif below.is_integer() and above.is_integer():
-        tests = [f"≤ {below:.15g}", f"≥ {above:.15g}"]
+        tests = [f"≤ {in_figures(below)}", f"≥ {in_figures(above)}"]
     else:
-        tests = [f"{sign} {roundest_between(below, above):.15g}" for sign in "≤>"]
+        tests = [f"{sign} {in_figures(roundest_between(below, above))}" for sign in "≤>"]
     return [(f"{name} {test}", f"{_brief(name)} {test}") for test in tests]

@@ -9,7 +9,11 @@ from chunkviz.common import Array
 from chunkviz.project.cache import cached
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import ChunkTree, Clustering, Study
+from chunkviz.tables.cells import show_shares
+from chunkviz.tables.showing import is_code, labels, show_quantities
 from chunkviz.tables.table import Feature, Table
+
+_LONGEST_LABEL = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +35,8 @@ class Profiles:
         return (self.sums[stop] - self.sums[start]) / np.where(counts > 0, counts, np.nan)
 
     def means(self, effects: Array) -> Array:
-        return self.mean + effects * self.deviation
+        means = self.mean + effects * self.deviation
+        return np.where(np.abs(means) < 1e-9 * self.deviation, 0, means)  # what the sums leave of a true zero
 
 
 def profiles(study: Study, settings: Settings) -> Profiles:
@@ -45,15 +50,27 @@ def _bulk_of(table: Table, feature: Feature, rows: Array | slice = slice(None)) 
     return np.where((values < feature.low) | (values > feature.high), np.nan, values) if any(feature.strays) else values
 
 
-def _title(feature: Feature) -> str:
-    return feature.name + " (without strays)" * any(feature.strays)
+def _title(feature: Feature) -> tuple[str, str | None]:
+    """The column, and the category if it is one."""
+    return f"{feature.column} (without strays)" if any(feature.strays) else feature.column, feature.category
+
+
+def _features(table: Table) -> list[Feature]:
+    """A code, such as a postcode, has no mean, so it is described by the share of each value."""
+    features = []
+    for feature in table.features(table.goals + table.decisions):
+        if is_code(table, feature.column):
+            features += [Feature(feature.column, code) for code in table.categories(feature.column)[1]]
+        else:
+            features.append(feature)
+    return features
 
 
 @cached
 def _moments(study: Study) -> tuple[list[Feature], Array]:
     """For each feature its largest size, and its mean and deviation as shares of that, so that no square overflows."""
     table = study.table
-    features = table.features(table.goals + table.decisions)
+    features = _features(table)
     moments = np.tile([1.0, 0, 0], (len(features), 1))
     for at, feature in enumerate(features):
         values = _bulk_of(table, feature)
@@ -80,13 +97,14 @@ def reached_profiles(study: Study, reach: Reach) -> Profiles:
     return Profiles(features, centre * largest, spread * largest, np.append(starts, len(table)), sums, counts)
 
 
-def show_mean(table: Table, feature: Feature, mean: float) -> str:
-    return table.show_quantity(feature.column, mean) if feature.category is None else f"{mean:.0%}"
+def _show_means(table: Table, feature: Feature, means: list[float]) -> list[str]:
+    return show_quantities(table, feature.column, means) if feature.category is None else show_shares(means)
 
 
 @dataclass(frozen=True)
 class Difference:
     name: str
+    """Short enough for a chart."""
     here: str
     overall: str
     effect: float
@@ -111,10 +129,12 @@ def row_differences(study: Study, settings: Settings, rows: Array, most: int = 6
 
 def _differences(table: Table, facts: Profiles, effects: Array, most: int) -> list[Difference]:
     means, strength = facts.means(effects), np.nan_to_num(np.abs(effects))
+    shown = [at for at in np.argsort(-strength, kind="stable")[:most] if strength[at] > 1e-9]
+    names, overall = labels([_title(facts.features[at]) for at in shown], _LONGEST_LABEL), facts.means(np.zeros(1))
+    texts = (_show_means(table, facts.features[at], [means[at], overall[at]]) for at in shown)
     return [
-        Difference(_title(f), show_mean(table, f, means[at]), show_mean(table, f, facts.mean[at]), float(effects[at]))
-        for at in np.argsort(-strength, kind="stable")[:most]
-        if strength[at] > 1e-9 and (f := facts.features[at])
+        Difference(name, here, whole, float(effects[at]))
+        for at, name, (here, whole) in zip(shown, names, texts, strict=True)
     ]
 
 
@@ -123,10 +143,15 @@ class Heat:
     """The largest leaves against the features on which they differ most."""
 
     leaves: Array
-    names: list[str]
+    titles: list[tuple[str, str | None]]
+    """Each feature's column and category."""
     effects: Array
     means: list[list[str]]
     feature_count: int
+
+    @property
+    def names(self) -> list[str]:
+        return [column if category is None else f"{column} = {category}" for column, category in self.titles]
 
 
 def heat(study: Study, clustering: Clustering, most_leaves: int = 64, most_features: int = 12) -> Heat:
@@ -135,7 +160,7 @@ def heat(study: Study, clustering: Clustering, most_leaves: int = 64, most_featu
     effects = facts.effects(tree, leaves)
     shown = np.sort(np.argsort(-(tree.size[leaves] @ np.nan_to_num(effects) ** 2), kind="stable")[:most_features])
     means = facts.means(effects)
-    texts = [[show_mean(study.table, facts.features[at], mean) for mean in means[:, at].tolist()] for at in shown]
+    texts = [_show_means(study.table, facts.features[at], means[:, at].tolist()) for at in shown]
     return Heat(leaves, [_title(facts.features[at]) for at in shown], effects[:, shown].T, texts, len(facts.features))
 
 

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from chunkviz.analysis.maps import Axis, Plane
 from chunkviz.charts.palette import DARK, GRID, INK, LIGHT
 from chunkviz.common import Array, counted
+from chunkviz.tables.showing import shortened
 
 Spec = dict[str, Any]
 
@@ -20,8 +21,8 @@ _AXIS = {"gridcolor": GRID, "zeroline": False, "automargin": True, "title": {"st
 
 def literal(text: str, most: int | None = None) -> str:
     """A user's text, made safe from Plotly's tags, maths and templates."""
-    if most is not None and len(text) > most:
-        text = text[: most - 1] + "…"
+    if most is not None:
+        text = shortened(text, most)
     return html.escape(text, quote=False).translate(_ENTITIES)
 
 
@@ -73,7 +74,7 @@ def _axis_for(source: Axis, rows: Array, letters: int) -> Spec:
     title = literal(title if len(title) <= letters else f"{title[:half].rstrip()}…{title[1 - half :].lstrip()}")
     spec = axis(title, range=padded(source.values[rows]))
     if source.ticks:
-        spec |= {"tickvals": [at for at, _ in source.ticks], "ticktext": [literal(t, 18) for _, t in source.ticks]}
+        spec |= {"tickvals": [at for at, _ in source.ticks], "ticktext": [literal(t, 23) for _, t in source.ticks]}
     if source.strays:
         spec |= axis(f"{title}<br><sup>{counted(source.strays, 'stray')} not to scale</sup>", ticklabeloverflow="allow")
     return spec | ({"showticklabels": False, "showgrid": False} if source.is_abstract else {})

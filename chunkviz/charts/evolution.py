@@ -13,6 +13,7 @@ from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, dots, hidden, line
 from chunkviz.charts.live.bundle import packed, page_html
 from chunkviz.charts.palette import ACCENT, COLOURS, INK, SECOND, SYMBOLS, category_style
+from chunkviz.charts.wording import seeds_record
 from chunkviz.common import Array
 from chunkviz.optimize.landscapes import HELD, Landscape
 from chunkviz.optimize.models import Model
@@ -230,5 +231,4 @@ def trials_sentence(arena: Arena, trials: Trials) -> str:
     averages = f"Average {arena.measure}: {means[0]} on the left, and {means[1]} on the right."
     if not verdict:
         return f"No clear winner: over {len(gains)} seeds, any gap is slight or could be luck. {averages}"
-    ahead = int((verdict * gains > 0).sum())
-    return f"Not luck: {right if verdict > 0 else left} ends ahead on {ahead} of {len(gains)} seeds. {averages}"
+    return f"Not luck: {right if verdict > 0 else left} ends {seeds_record(verdict * gains)}. {averages}"

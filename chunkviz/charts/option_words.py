@@ -12,9 +12,8 @@ def listed(words: list[str], most: int = 3) -> str:
 
 
 def qualify(shortlist: Shortlist) -> str:
-    return (
-        f"{int(shortlist.pool.qualifies.sum()) - shortlist.lacking:,} of {len(shortlist.pool.qualifies):,} rows qualify"
-    )
+    count = int(shortlist.pool.qualifies.sum()) - shortlist.lacking
+    return f"{count:,} of {counted(len(shortlist.pool.qualifies), 'row')} {'qualifies' if count == 1 else 'qualify'}"
 
 
 def pool_sentence(shortlist: Shortlist) -> str:
@@ -24,7 +23,8 @@ def pool_sentence(shortlist: Shortlist) -> str:
         if len(cards) > pool.peaks:
             said.append("The other options are on the best peak.")
     elif len(cards[0].goals) == 1:
-        said = [f"With one goal, the best {len(pool.rows):,} are split by their decisions."]
+        split = f"the best {len(pool.rows):,} are split by their decisions"
+        said = [f"With one goal, {split if len(pool.rows) > 1 else 'the best row is offered'}."]
     else:
         them = "it" if len(pool.front) == 1 else "them"
         said = [f"{len(pool.front):,} on the front: no other row{_within(shortlist)} beats {them} outright."]

@@ -11,9 +11,7 @@ from chunkviz.common import Array
 
 def differences_figure(differences: list[Difference], *, height: int) -> go.Figure:
     effects, rows = np.array([d.effect for d in differences]), list(range(len(differences)))
-    names = [
-        f"{literal(d.name, 30)}<br><b>{literal(d.here)}</b> here, {literal(d.overall)} overall" for d in differences
-    ]
+    names = [f"{literal(d.name)}<br><b>{literal(d.here)}</b> here, {literal(d.overall)} overall" for d in differences]
     trace = bars(effects, rows, np.where(effects > 0, SECOND, ACCENT).tolist(), orientation="h", width=0.6)
     return figure(
         [trace],

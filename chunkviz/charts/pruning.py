@@ -8,7 +8,9 @@ from chunkviz.charts import base
 from chunkviz.charts.base import Spec, axis, dots, figure, line
 from chunkviz.charts.palette import ACCENT, GREY, INK, LOST, SECOND, node_styles
 from chunkviz.charts.scatter import FAINT, Cloud
+from chunkviz.charts.wording import seeds_record
 from chunkviz.common import Array, counted
+from chunkviz.tables.cells import show_shares
 
 
 def goal_figure(space: GoalSpace, *, tolerance: float, height: int) -> go.Figure:
@@ -93,8 +95,10 @@ def luck_verdict(luck: Luck) -> str:
 def luck_sentence(luck: Luck) -> str:
     found = ("about as good a row as", "a better row than", "a worse row than")[luck.found.verdict]
     front = ("about as much of the front as", "more of the front than", "less of the front than")[luck.front.verdict]
+    ours, chance = show_shares([luck.front.pruning.mean(), luck.front.chance.mean()])
     return (
         f"Over {len(luck.evaluations)} seeds, pruning finds **{found}** random evaluation does "
-        f"(score {luck.found.pruning.mean():.2f} against {luck.found.chance.mean():.2f}), and keeps **{front}** "
-        f"random choice does ({luck.front.pruning.mean():.0%} against {luck.front.chance.mean():.0%})."
+        f"(score {luck.found.pruning.mean():.2f} against {luck.found.chance.mean():.2f}; "
+        f"{seeds_record(luck.found.gains)}), and keeps **{front}** "
+        f"random choice does ({ours} against {chance}; {seeds_record(luck.front.gains)})."
     )

@@ -10,6 +10,7 @@ from chunkviz.charts import option_words as words
 from chunkviz.charts import options as charts
 from chunkviz.charts.cards import CARD_STYLE, better_row_html, card_html, drivers_html
 from chunkviz.charts.live.bundle import page_html
+from chunkviz.charts.wording import filter_sentence
 from chunkviz.common import counted
 
 _PAGE_STYLE = """
@@ -33,7 +34,7 @@ def report_html(brief: Brief) -> str:
     title, goals = f"{counted(len(shortlist.cards), 'option')} from {brief.title}", len(weighing.goals)
     parts = [
         f"<h1>{escape(title)}</h1>",
-        paragraph(f"{words.qualify(shortlist)}.", words.pool_sentence(shortlist)),
+        paragraph(filter_sentence(brief.filter), f"{words.qualify(shortlist)}.", words.pool_sentence(shortlist)),
         chart("goals", charts.niches_figure(brief.in_goals, shortlist, height=460)),
         paragraph(words.colours_sentence(shortlist), words.knee_sentence(shortlist)),
         f'<div class="cards">{"".join(card_html(card, shortlist, weighing) for card in shortlist.cards)}</div>',

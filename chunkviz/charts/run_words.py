@@ -9,7 +9,7 @@ from chunkviz.analysis.contest import PLAYS, RUNS, Contest
 from chunkviz.analysis.next_runs import LEAST_TO_JUDGE, Standing, WildResult, wild_results
 from chunkviz.common import counted, ordinal
 from chunkviz.project.runs import Entry
-from chunkviz.tables.cells import show_cells
+from chunkviz.tables.cells import show_cell
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
 
@@ -55,7 +55,7 @@ def _wild_sentence(table: Table, result: WildResult) -> str:
     said = f"In {table.row_name(result.row)}, {cells_sentence(table, result.row, [name])} lies far from all the rest"
     if result.factor == 1:
         return f"{said}."
-    meant = show_cells([table.numbers(name)[result.row] / result.factor])[0]
+    meant = show_cell(table.numbers(name)[result.row] / result.factor)
     size = f"{result.factor:,.0f} times too large" if result.factor > 1 else f"{1 / result.factor:,.0f} times too small"
     return f"{said}: it may be {size}, a slip for {meant}."
 

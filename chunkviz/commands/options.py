@@ -31,8 +31,10 @@ def options(
     with writing([output], (".html", *TABLES, PROJECT), force, file) as outputs, steps("Reading") as step:
         from chunkviz.analysis.brief import brief
         from chunkviz.analysis.cards import shortlist_cards, shortlist_frame
+        from chunkviz.analysis.filtered import row_filter
         from chunkviz.analysis.weighing import weigh
         from chunkviz.charts import option_words as words
+        from chunkviz.charts.wording import filter_sentence
         from chunkviz.project.weights import weights_of
 
         project = opening.project(file)
@@ -51,6 +53,8 @@ def options(
             else:
                 caveats = [" ".join(words.caveats(card, shortlist)) for card in shortlist.cards]
                 each.save_table(shortlist_frame(study, shortlist, caveats))
+    if used := row_filter(project):
+        print(printable(filter_sentence(used)))
     print("\n".join(map(printable, words.plain_lines(shortlist, weigh(study, shortlist, weights_of(project))))))
     say(f"Saved {output}." if output else "Add -o report.html for the report, with its charts.")
 

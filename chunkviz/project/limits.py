@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array
-from chunkviz.tables.cells import category_name
+from chunkviz.tables.cells import category_name, in_figures, show_cells
 from chunkviz.tables.errors import TableError, quoted
-from chunkviz.tables.table import Table, show
+from chunkviz.tables.table import Table
 
 Limits = Mapping[str, Any]
 """By column: (low, high) for numbers and dates, either of them None; the values allowed; or a text to look for."""
@@ -94,10 +94,10 @@ def in_words(table: Table, name: str, limit: Any) -> str:
     if table.is_quantity(name):
         ends = zip(("at least", "at most"), limit, strict=True)
         return f"{name} " + " and ".join(
-            f"{words} {end:.15g}" if isinstance(end, float) else f"{words} {end}"
+            f"{words} {in_figures(end)}" if isinstance(end, float) else f"{words} {end}"
             for words, end in ends
             if end is not None
         )
     if isinstance(limit, str):
         return f"{name} contains {limit}"
-    return f"{name} is {' or '.join(map(show, limit))}"
+    return f"{name} is {' or '.join(show_cells(limit))}"

@@ -13,6 +13,7 @@ from chunkviz.common import Array
 from chunkviz.project.cache import cached
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study, sample_of
+from chunkviz.tables.cells import in_figures
 from chunkviz.tables.table import Feature, Table
 
 MOST_CONDITIONS = 3
@@ -33,7 +34,7 @@ class Condition:
 
     def __str__(self) -> str:
         ends = (end for end in (self.value, self.last) if end is not None)
-        words = (f"{end:.15g}" if isinstance(end, float) else str(end).removesuffix(" 00:00:00") for end in ends)
+        words = (in_figures(end) if isinstance(end, float) else str(end).removesuffix(" 00:00:00") for end in ends)
         return f"{self.column} {self.operator} {' to '.join(words)}"
 
     def holds(self, table: Table, rows: Array) -> Array:

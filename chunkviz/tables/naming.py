@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from chunkviz.tables.cells import show
+from chunkviz.tables.cells import show_cell
 
 if TYPE_CHECKING:
     from chunkviz.tables.table import Table
@@ -24,9 +24,9 @@ def row_names(table: "Table", rows: Any) -> list[str]:
     numbers = table.row_numbers(rows).tolist()
     if table.name_column is None:
         return [f"row {number}" for number in numbers]
-    names = table.frame[table.name_column].take(rows).tolist()
+    names = map(show_cell, table.frame[table.name_column].take(rows).tolist())
     kind = "" if table.kinds[table.name_column] == "text" else f"{table.name_column[:20]} "
-    return [f"{kind}{show(name)[:60]} (row {row})" for name, row in zip(names, numbers, strict=True)]
+    return [f"{kind}{name[:60]} (row {row})" for name, row in zip(names, numbers, strict=True)]
 
 
 def row_name(table: "Table", row: int) -> str:

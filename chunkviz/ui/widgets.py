@@ -13,6 +13,7 @@ import streamlit as st
 
 from chunkviz.common import Array, Progress, counted
 from chunkviz.project.study import Study
+from chunkviz.tables.cells import grid_figures
 from chunkviz.ui import jobs, link, params, sources, visit
 
 _UNSET: Any = object()
@@ -192,6 +193,13 @@ def progress(text: str, at_once: bool = False) -> Iterator[Progress]:
     place.empty()
 
 
+def number_formats(frame: pd.DataFrame) -> dict[str, Any]:
+    """For a grid's `column_config`. Left alone, Streamlit shows four decimals, whatever the numbers."""
+    numbers = frame.select_dtypes("float")
+    figures = {str(name): grid_figures(cells.to_numpy(float)) for name, cells in numbers.items()}
+    return {name: st.column_config.NumberColumn(format=f"%.{count}g") for name, count in figures.items()}
+
+
 def rows_table(
     study: Study, rows: Array, first: Mapping[str, Any] | None = None, most: int = 1000, **options: Any
 ) -> None:
@@ -199,6 +207,7 @@ def rows_table(
     frame = study.table.frame.take(rows[:most]).set_axis(pd.Index(study.table.row_numbers(rows[:most]), name="row"))
     if first:
         frame.index = pd.MultiIndex.from_arrays([frame.index, *first.values()], names=["row", *first])
+    options["column_config"] = number_formats(frame) | options.get("column_config", {})
     st.dataframe(frame, placeholder="", **options)
     if len(rows) > most:
         st.caption(f"The first {most:,} of {len(rows):,} rows.")

@@ -12,7 +12,7 @@ from chunkviz.charts.live.bundle import packed
 from chunkviz.project.cache import cached
 from chunkviz.project.project import Project
 from chunkviz.project.study import Study
-from chunkviz.tables.table import show
+from chunkviz.tables.cells import show_cells
 from chunkviz.views import parts
 from chunkviz.views.parts import Part, View, own_view
 
@@ -51,13 +51,20 @@ def _points(study: Study, reach: Reach, pair: tuple[str, ...]) -> Part:
     return Part.of(parts.cloud(study, reach, rows, plane[0].values[rows], plane[1].values[rows]) | marks)
 
 
+def _in_pairs(cells: list[float]) -> list[str]:
+    """Each west pole's cell is shown beside the east's."""
+    return [text for at in range(0, len(cells), 2) for text in show_cells(cells[at : at + 2])]
+
+
 def _poles(study: Study, reach: Reach, pair: tuple[str, ...], splits: list[int]) -> dict[int, list[Spec]]:
     """By node, its west pole and its east."""
     table, tree, plane = study.table, reached(study, reach), maps.goal_plane(study, pair)
     rows = np.column_stack([tree.splits.west[splits], tree.splits.east[splits]]).ravel()
-    goals = zip(*(table.frame[name].take(rows).tolist() for name in table.goals[:_GOALS_LISTED]), strict=True)
+    goals = zip(
+        *(_in_pairs(table.frame[name].take(rows).tolist()) for name in table.goals[:_GOALS_LISTED]), strict=True
+    )
     poles = [
-        {"name": name, "cells": [*map(show, cells), f"{study.goals().scores[row]:.3f}"]}
+        {"name": name, "cells": [*cells, f"{study.goals().scores[row]:.3f}"]}
         | {"x": float(plane[0].values[row]), "y": float(plane[1].values[row])}
         for row, name, cells in zip(rows.tolist(), table.row_names(rows), goals, strict=True)
     ]

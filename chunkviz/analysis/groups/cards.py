@@ -11,7 +11,7 @@ from chunkviz.project.cache import cached
 from chunkviz.project.groups import Grouped
 from chunkviz.project.rules import Description, describe
 from chunkviz.project.study import Study, sample_of
-from chunkviz.tables.cells import show
+from chunkviz.tables.cells import show_cell
 
 _CANDIDATES = 1_000
 
@@ -72,7 +72,7 @@ def cards(study: Study, found: Grouped, groups: list[int], progress: Progress = 
         progress((1 + len(made) / len(groups)) / 2)
         rule, row = _rule_and_typical(study, found.nameless, group)
         cells, size = table.frame.take([row]).astype(object).iloc[0], int(found.division.sizes[group])
-        profile = [(column.contrast(group), show(cells[column.column])) for column in columns.clustered]
+        profile = [(column.contrast(group), show_cell(cells[column.column])) for column in columns.clustered]
         profile.sort(key=lambda line: -abs(line[0].effect))
         outcomes = [column.contrast(group) for column in columns.outcomes]
         name = found.names[group]

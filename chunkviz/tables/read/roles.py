@@ -25,6 +25,7 @@ _ION = re.compile(
     r"|(Cl|Br|OH|NO2|NO3|HCO3|H2PO4|SO42|CO32|PO43)-"
 )
 _ID_NAME = re.compile(r"(^| )(id|uuid|objectid|zip|zip ?code|postcode|isbn|sku|phone)$|^id \w\w")
+_CODE_NAME = re.compile(r"(?<!\bof )\bcode$|(^| )(plz|postleitzahl|post(al)?code|pincode|fips|zip\d?|code postal)$")
 _COUNTER_NAME = re.compile(
     r"(.* )?(#|no|nr|num|number|idx|n[°º]|№|n[uú]m[eé]ro)|\w{4,}nr|\w*(nummer|号)|.* code|s[/ ]?no?|i"
     r"|unnamed [\d ]+(level \d+)?|level \d|row ?names?|index|key|serial|seq"
@@ -99,9 +100,19 @@ def _goal(name: str, goal: str, names: Collection[str]) -> Guess:
     return Guess(goal)
 
 
+def _words(name: str) -> str:
+    return re.sub(r"[\s_.:-]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().lower()
+
+
+def names_a_code(name: str) -> bool:
+    """Whether a column is named like an ID, a postcode or another code."""
+    words = _words(name.removesuffix("!"))
+    return bool(_ID_NAME.search(words) or _CODE_NAME.search(words))
+
+
 def _by_name_and_values(column: Column, has_name: bool | None) -> Guess:
     name, values, is_number = column.name, column.values, column.kind == "number"
-    words = re.sub(r"[\s_.:-]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().lower()
+    words = _words(name)
     if is_number and _DATE_NAME.search(words) and any(values.dropna().between(*ends).all() for ends in _DAY_NUMBERS):
         return Guess("label", "Its name and its numbers are those of dates")
     if is_number and not are_whole(values.to_numpy()):

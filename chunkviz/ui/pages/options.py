@@ -8,12 +8,14 @@ import streamlit as st
 from chunkviz.analysis import niche_maps
 from chunkviz.analysis.brief import brief
 from chunkviz.analysis.cards import Shortlist, niche_rows, shortlist_cards, shortlist_frame
+from chunkviz.analysis.filtered import row_filter
 from chunkviz.analysis.maps import Axis, Plane
 from chunkviz.analysis.weighing import Weighing, weigh
 from chunkviz.charts import option_words as words
 from chunkviz.charts import options as charts
 from chunkviz.charts.cards import CARD_STYLE, choice_html
 from chunkviz.charts.report import report_html
+from chunkviz.charts.wording import filter_sentence
 from chunkviz.commands.code import Code
 from chunkviz.commands.deciding import limit_flags, weight_flags
 from chunkviz.project.limits import in_force
@@ -59,6 +61,8 @@ def show() -> None:
     with limit:
         limits.choose_columns(project, "limits")
     within = limits.controls(project, "limits")
+    if used := row_filter(project):
+        widgets.words(filter_sentence(used), quiet=True)
     try:
         with widgets.progress("Trying other seeds") as progress:
             shortlist = shortlist_cards(study, k, params.get("differ"), params.get("seed"), within, progress)

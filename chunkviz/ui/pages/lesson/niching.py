@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from chunkviz.analysis import replay
 from chunkviz.analysis.arenas import ARENAS, FOR_PEAKS, Side, own_arena
+from chunkviz.charts.wording import seeds_record
 from chunkviz.common import counted
 from chunkviz.lesson import evolving
 from chunkviz.lesson.figures.populations import costs_figure, ends_figure
@@ -136,7 +137,8 @@ def luck(lesson: Lesson) -> Screen:
     means = trials.results.mean(axis=1)
     second, best = means.argsort()[-2:].tolist()
     lead = "is more than luck would give" if trials.verdict(second, best) else "could be luck"
-    because = f"It averages {means[best]:.1f}. Its lead over {trials.titles[second]}, at {means[second]:.1f}, {lead}."
+    because = f"It averages {means[best]:.1f}. Its lead over {trials.titles[second]}, at {means[second]:.1f}, {lead}:"
+    because += f" it is {seeds_record(trials.results[best] - trials.results[second])}."
     return Screen(
         "Your turn",
         f"One run may be lucky. So each method gets {replay.SEEDS} starts on the ten peaks, "

@@ -1,0 +1,86 @@
+"""A column's values and names in words, so that those shown together can be told apart."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from chunkviz.common import Array
+from chunkviz.tables.cells import MISSING, OTHER, show, show_numbers, show_times
+from chunkviz.tables.read.columns import are_whole
+from chunkviz.tables.read.roles import names_a_code
+
+if TYPE_CHECKING:
+    from chunkviz.tables.table import Table
+
+_DAY, _MONTH = 86_400, 31 * 86_400
+_ANSWERS = {"yes", "no", "true", "false", "none", "other", "unknown", "low", "medium", "high", "off", MISSING, OTHER}
+
+
+def show_quantities(table: "Table", name: str, values: Iterable[float]) -> list[str]:
+    """Numbers from `Table.numbers`, such as the means of several groups, as the column's reader would expect them."""
+    numbers = [float(value) for value in values]
+    if table.is_ordered(name):
+        order = table.preparation(name).order
+        return [order[int(np.clip(round(at), 0, len(order) - 1))] if np.isfinite(at) else show(at) for at in numbers]
+    if table.kinds[name] != "date":
+        return show_numbers(numbers)
+    if not (table.numbers(name) % _DAY > 0).any():  # a mean of whole days has no hour worth giving
+        numbers = [value // _DAY * _DAY for value in numbers]
+    return show_times(numbers)
+
+
+def show_ticks(table: "Table", name: str, marks: Sequence[float] | Array) -> tuple[tuple[float, str], ...]:
+    """Marks along a column's scale, with their words. Over months, they move to the nearest midnight."""
+    places = np.array(marks, float)
+    if table.kinds[name] == "date" and len(places) > 1 and np.diff(np.sort(places)).min() > _MONTH:
+        places = (places / _DAY).round() * _DAY
+    return tuple(zip(places.tolist(), show_quantities(table, name, places), strict=True))
+
+
+def is_code(table: "Table", name: str) -> bool:
+    """Whether a column's numbers only name things, as postcodes do, and so have no mean."""
+    if table.kinds[name] != "number" or name in table.goals:
+        return False
+    return (names_a_code(name) or names_a_code(table.name_as_read(name))) and are_whole(table.numbers(name))
+
+
+def telling_categories(table: "Table") -> set[str]:
+    """Those that mean something without their column's name, as Japan does and Yes does not."""
+    columns = [name for name in table.decisions if not table.is_quantity(name)]
+    counts = Counter(category for name in columns for category in table.categories(name)[1])
+    words = pd.Series([word for word, count in counts.items() if count == 1], dtype="str")
+    return set(words[words.str.contains(r"[^\W\d]{3}") & ~words.str.casefold().isin(_ANSWERS)])
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut in the middle, since long names often begin alike, and end in a unit or a value."""
+    if len(text) <= most:
+        return text
+    head = most // 2
+    return f"{text[:head].rstrip()}…{text[len(text) - (most - 1 - head) :].lstrip()}"
+
+
+def labels(pairs: Sequence[tuple[str, str | None]], most: int) -> list[str]:
+    """'column = value', or just 'column', in at most so many characters. The column gives way before the value."""
+
+    def label(column: str, value: str | None) -> str:
+        if value is None:
+            return shortened(column, most)
+        value = shortened(value, max(most * 3 // 5 - 2, most - 3 - len(column)))
+        return f"{shortened(column, most - 3 - len(value))} = {value}"
+
+    def own_part(text: str, rivals: set[str]) -> str:
+        agreed = takewhile(lambda letters: len(set(letters)) == 1, zip(*rivals, strict=False))
+        shared = text[: len(list(agreed))] if len(rivals) > 1 else ""
+        return f"…{text[max(shared.rfind(' ') + 1, len(shared) - 4) :]}" if shared else text
+
+    plain, made = [label(*pair) for pair in pairs], []
+    for (column, value), text in zip(pairs, plain, strict=True):
+        alike = [pair for pair, other in zip(pairs, plain, strict=True) if other == text]
+        own_value = value and own_part(value, {other or "" for _, other in alike})
+        made.append(label(own_part(column, {other for other, _ in alike}), own_value))
+    return made
