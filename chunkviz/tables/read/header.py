@@ -69,9 +69,25 @@ def _header(grid: Grid, lines: list[Line]) -> list[Line]:
     lost = [line for line in others if line.row < best.row and (best.has_label or line.cover >= best.cover)]
     kept = [line for line in others if _is_apart(header[-1], line) and line in found + late]
     rivals = [line for line in kept[::-1] if line.lead >= best.lead or line.cover > best.cover]
-    may_be_data = (best.is_doubtful and len(header) == 1) or any(line.lead < 0 for line in lost)
+    may_be_data = ((best.is_doubtful or best.looks_like_its_words) and len(header) == 1) or any(
+        line.lead < 0 for line in lost
+    )
     _ask(grid, best, [*(line for line in lost if line in found), *rivals, *[None] * may_be_data])
+    if (at := lines.index(header[0])) and not grid.header_question:
+        _ask_about_the_row_above(grid, header, lines[at - 1])
     return header
+
+
+def _ask_about_the_row_above(grid: Grid, header: list[Line], above: Line) -> None:
+    """It is skipped as a title. But a survey's questions stand so too, each over the first of its answers."""
+    if filled(above.cells) < 2 or _is_remark(above.cells):
+        return
+    before, after = ({*_joined(grid, [line.cells for line in lines])} - {""} for lines in (header, [above, *header]))
+    if len(after) > len(before) or (filled(above.cells) > 2 and not _is_apart(above, header[0])):
+        numbers = [line.number for line in header]
+        text = f"Is {grid.shown(above.row)} part of the columns' names? For now, {grid.where(above.row)} is skipped."
+        answers = {"Join it to the header": [above.number, *numbers], "Skip it": numbers if numbers[1:] else numbers[0]}
+        grid.questions.append(Question(text, "header", answers))
 
 
 def _before_the_data(lines: list[Line]) -> list[Line]:

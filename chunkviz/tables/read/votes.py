@@ -7,7 +7,7 @@ For data: any other value, a word that comes again below, and one excuse for all
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from itertools import compress, repeat
 
@@ -100,13 +100,21 @@ class Line:
         is_close = is_slight or 2 * min(self.votes) >= max(self.votes)
         return is_close or _SIGNS_TO_ASK <= self._series_signs < _SIGNS_OF_A_SERIES
 
+    @property
+    def looks_like_its_words(self) -> bool:
+        """In a table of nothing but words, new words prove nothing: a row of data may have rare ones."""
+        if self.body.values or self.is_headed:
+            return False
+        unlike = [at for at in self.body.words if self._stands_out(at, _look) or self._is_heading(at)]
+        return 2 * len(unlike) < len(self.body.words)
+
     def _is_stranger(self, at: int) -> bool:
-        """Nearly all the cells below share their word with another, or at least its look, and this one does not."""
-        for key in (str.casefold, lambda cell: (cell == "", cell[:1].isupper(), any(map(str.isdigit, cell)))):
-            seen = Counter(key(cells[at]) for cells in self.below)
-            if key(self.cells[at]) not in seen and 10 * list(seen.values()).count(1) < seen.total():
-                return True
-        return self._is_heading(at)
+        return self._stands_out(at, str.casefold) or self._stands_out(at, _look) or self._is_heading(at)
+
+    def _stands_out(self, at: int, key: Callable[[str], Hashable]) -> bool:
+        """Nearly all the cells below share their word, or its look, with another, and this one does not."""
+        seen = Counter(key(cells[at]) for cells in self.below)
+        return key(self.cells[at]) not in seen and 10 * list(seen.values()).count(1) < seen.total()
 
     @cached_property
     def _series_signs(self) -> int:
@@ -117,6 +125,10 @@ class Line:
         numbers = either_mark(text_array([row[at] for row in rows for at in columns])).reshape(len(rows), -1)
         signs = _signs_of_a_series(numbers, is_bare=len(columns) == len(self.cells) < 5)
         return signs and signs + (bool(self.odd) or any(map(self._is_stranger, words)) or not self.cells[corner])
+
+
+def _look(cell: str) -> tuple[bool, ...]:
+    return cell == "", cell[:1].isupper(), any(map(str.isdigit, cell))
 
 
 def lines_of(grid: Grid, rows: Array) -> list[Line]:
