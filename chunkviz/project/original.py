@@ -71,8 +71,10 @@ class Original:
         roles = {
             name: role
             for name, role in choices.roles.items()
-            if name in kinds and (role not in GOAL_ROLES or (kinds[name] in ("number", "empty") and name not in codes))
+            if name in kinds and (role not in GOAL_ROLES or (table.may_be_goal(name) and name not in codes))
         }
+        waiting = [name for name in codes if choices.roles.get(name, table.roles[name]) in GOAL_ROLES]
+        roles |= dict.fromkeys(waiting, "decision")  # each is a goal again as soon as it holds numbers again
         table = with_results(table.with_roles(roles, codes), choices.runs)
         if not (kept := qualifying(table, fitting(table, choices.filter))).all():
             if not kept.any():

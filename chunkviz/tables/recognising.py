@@ -73,9 +73,14 @@ def _as_export(table: Table, export: trials.Export, chosen: Collection[str]) -> 
         f"This is an export from {export.maker}, with {counted(len(parameters), 'parameter')} and "
         f"{counted(len(goals), 'goal')}. Its other columns are bookkeeping."
     ]
-    if count := int((unfinished := trials.unfinished(table)).sum()):
+    unfinished, infeasible = trials.unfinished(table), trials.infeasible(table)
+    if count := int((unfinished & ~infeasible).sum()):
         notes.append(f"Never offered as an option: {counted(count, 'unfinished trial')}.")
-    if gaps := [name for name in parameters if table.frame[name][~unfinished].isna().any()]:
+    if count := int(infeasible.sum()):
+        notes.append(
+            f"Never offered as an option, and counted as failed: {counted(count, 'trial')} that broke a constraint."
+        )
+    if gaps := [name for name in parameters if table.frame[name][~unfinished | infeasible].isna().any()]:
         notes.append(f"A blank in {', '.join(map(quoted, gaps[:8]))} means that the parameter does not apply.")
     if logs:
         notes.append(f"On a log scale, as they span several powers of ten: {', '.join(map(quoted, logs[:8]))}.")

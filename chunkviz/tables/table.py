@@ -10,7 +10,7 @@ import pandas as pd
 
 from chunkviz.common import Array, counted
 from chunkviz.engine.bulk import bulk_range
-from chunkviz.tables import naming, trials
+from chunkviz.tables import naming, trials, yes_no
 from chunkviz.tables.cells import OTHER, category_name, seconds
 from chunkviz.tables.cells import show as show
 from chunkviz.tables.encoder import Encoder
@@ -116,7 +116,43 @@ class Table:
         unmeasured = [name for name, role in roles.items() if role in GOAL_ROLES and kinds[name] == "empty"]
         frame = self.frame.assign(**dict.fromkeys(unmeasured, np.nan)) if unmeasured else self.frame
         kinds |= dict.fromkeys(unmeasured, "number")
-        return replace(self, frame=frame, roles=self.roles | dict(roles), kinds=kinds).checked()
+        table = replace(self, frame=frame, roles=self.roles | dict(roles), kinds=kinds)
+        for name, role in roles.items():
+            if role in GOAL_ROLES and self.is_yes_no(name) and name not in categories:
+                table = table._counting_yes(name)
+        return table.checked()
+
+    def _counting_yes(self, name: str) -> "Table":
+        words = self.frame[name].dropna()
+        written = self.as_written[name].combine_first(words) if name in self.as_written else words
+        frame = self.frame.copy(deep=False)
+        frame[name] = yes_no.as_numbers(frame[name])
+        return replace(
+            self, frame=frame, kinds=self.kinds | {name: "number"}, as_written={**self.as_written, name: written}
+        )
+
+    def is_yes_no(self, name: str) -> bool:
+        """Whether these are categories that can be made a goal."""
+        return self.kinds[name] == "category" and yes_no.are_yes_no(self.whole.categories(name)[1])
+
+    def may_be_goal(self, name: str) -> bool:
+        return self.kinds[name] in ("number", "empty") or self.is_yes_no(name)
+
+    def words_for(self, name: str) -> dict[float, str]:
+        """For a column of yes and no that is counted as 1 and 0, its own two words. For any other, none."""
+        if name not in self._words:
+            written = self.whole.as_written.get(name) if self.kinds[name] == "number" else None
+            self._words[name] = yes_no.words_for(self.frame[name], written)
+        return self._words[name]
+
+    @cached_property
+    def _words(self) -> dict[str, dict[float, str]]:
+        return {}
+
+    def cells(self, name: str, rows: Any = None) -> pd.Series:
+        """A column, or some of its rows, as the user knows it: `frame` has a yes/no goal as numbers."""
+        cells = self.frame[name] if rows is None else self.frame[name].take(rows)
+        return cells.map(words).astype("str") if (words := self.words_for(name)) else cells
 
     def prepared(self, preparations: Mapping[str, Preparation]) -> "Table":
         """A copy in which some columns have another weight, scale or order."""
@@ -312,6 +348,8 @@ class Table:
         if self.is_ordered(name) and np.isfinite(value):
             order = self.preparation(name).order
             return order[int(np.clip(round(value), 0, len(order) - 1))]
+        if word := self.words_for(name).get(value):
+            return word
         if self.kinds[name] == "date" and np.isfinite(value):
             return show(pd.Timestamp(round(value), unit="s").normalize())
         return show(value)

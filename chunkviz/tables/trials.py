@@ -21,6 +21,7 @@ SUGGESTED = "suggested"
 NOT_APPLYING = -0.5
 """Where a parameter that does not apply lies, on a scale that runs from 0 to 1: apart from every value."""
 
+_NUMBER = re.compile(r"(?i)(?<![\w.])-?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan)")
 _STATES = {
     DONE: "done|complete|completed|finished|ok",
     FAILED: "failed|fail|failure|error|pruned",
@@ -38,6 +39,7 @@ class Export:
     goals: tuple[str, ...]
     label: str | None = None
     state: str | None = None
+    constraints: tuple[str, ...] = ()
 
 
 def export_of(table: "Table") -> Export | None:
@@ -54,7 +56,8 @@ def _export(names: Collection[str]) -> Export | None:
 
     parameters, goals = like("params_.+"), like("values?(_.+)?")
     if parameters and goals and first("number|state|datetime_start"):
-        return Export("Optuna", parameters, goals, first("number"), first("state"))
+        constraints = like(r"system_attrs_(\w+:)?constraints(:.+)?")
+        return Export("Optuna", parameters, goals, first("number"), first("state"), constraints)
     parameters, goals = like("param_.+"), like("mean_test_.+")
     if parameters and goals and first("params|rank_test_.+|mean_fit_time"):
         return Export("scikit-learn", parameters, goals)
@@ -79,10 +82,22 @@ def status_column(table: "Table") -> str | None:
 
 def stated(table: "Table") -> Array:
     """What the table's own column says of each row: one of the four states, or None for a word that is not known."""
-    if (column := status_column(table)) is None:
-        return np.full(len(table), UNTRIED, object)
-    codes, words = table.frame[column].factorize()
-    return np.array([*(state_named(str(word)) for word in words), UNTRIED], object)[codes]
+    states = np.full(len(table), UNTRIED, object)
+    if (column := status_column(table)) is not None:
+        codes, words = table.frame[column].factorize()
+        states = np.array([*(state_named(str(word)) for word in words), UNTRIED], object)[codes]
+    states[infeasible(table)] = FAILED  # its value is no result to aim for
+    return states
+
+
+def infeasible(table: "Table") -> Array:
+    """Trials that break a constraint. Optuna stores a number for each, and one above 0 is broken."""
+    broken, export = np.zeros(len(table), bool), export_of(table)
+    for name in export.constraints if export else ():
+        codes, cells = table.frame[column_read_as(table, name)].factorize()
+        values = (map(float, _NUMBER.findall(str(cell))) for cell in cells)
+        broken |= np.array([*(not all(value <= 0 for value in some) for some in values), False])[codes]
+    return broken
 
 
 def state_named(word: str) -> str | None:
@@ -91,9 +106,11 @@ def state_named(word: str) -> str | None:
 
 
 def unfinished(table: "Table") -> Array:
-    """Trials whose goals, if they have any, are not final. A tuner writes a value for one that it stopped early."""
+    """Trials whose goals, if they have any, do not count: a tuner writes them even if it stopped one early, or
+    if one broke a constraint.
+    """
     if (column := status_column(table)) is None:
-        return np.zeros(len(table), bool)
+        return infeasible(table)
     states = stated(table)
     # In a sheet, people type results and leave "under way" standing.
     return np.asarray(states == FAILED if table.name_as_read(column) == STATUS else states != DONE)

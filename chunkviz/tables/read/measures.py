@@ -36,7 +36,7 @@ _PARTS = (
 _TO_TIMEDELTA = (r"^(\d+:\d\d(\.\d+)?)$", r"0:\1"), ("µ", "u"), ("weeks?", "W"), (r"^(\d+)-", r"\1 days ")
 _FLAG = r" +[bcdefnprsuz]{1,3}| *[*†]+| *\([a-z]\)| *\[\w\]"
 _SPREAD = r" *(±|\+/-).*| +\([\d.,]+\)"
-_TRUTH = dict.fromkeys(["true", "yes", "y", "t", "wahr"], 1.0) | dict.fromkeys(["false", "no", "n", "f", "falsch"], 0.0)
+TRUTH = dict.fromkeys(["true", "yes", "y", "t", "wahr"], 1.0) | dict.fromkeys(["false", "no", "n", "f", "falsch"], 0.0)
 
 
 def leading_numbers(cells: pa.Array | Sequence[str], mark: str) -> Array:
@@ -129,7 +129,7 @@ class Measures:
 
     def _answers(self) -> Read | None:
         """Among other words, as in grades from A to F, an F is not false."""
-        truth = self.cells.to_pandas().str.lower().map(_TRUTH).to_numpy(float)
+        truth = self.cells.to_pandas().str.lower().map(TRUTH).to_numpy(float)
         known, others = self.uses[truth >= 0].sum(), self.uses[np.isnan(truth) & ~matches(self.cells, EXCUSE)].sum()
         if self.must and not self.bare and known > others and (not others or {0, 1} <= set(truth)):
             return truth, "read yes or true as 1, and no or false as 0"

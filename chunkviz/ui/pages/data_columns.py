@@ -24,7 +24,6 @@ _ROLES = {
     "label": "label",
     "ignore": "ignore",
 }
-_MAY_BE_GOALS = ("number", "empty")
 _COLUMNS_A_PAGE = 12
 _WIDTHS = [4, 1.8, 2.4, 2, 1.1]
 
@@ -57,11 +56,13 @@ def _many_roles(names: list[str]) -> None:
     def apply() -> None:
         st.session_state["many roles set"] += 1
         chosen, role = st.session_state[f"{key} columns"], st.session_state[f"{key} role"]
-        kinds = sources.project().table.kinds
-        words = [name for name in chosen if role in GOAL_ROLES and kinds[name] not in _MAY_BE_GOALS]
+        table = sources.project().table
+        words = [name for name in chosen if role in GOAL_ROLES and not table.may_be_goal(name)]
         _set_roles({name: role for name in chosen if name not in words})
         if words:
-            visit.current().complaints.append(f"A goal needs numbers, so {listed(words)} stayed as before.")
+            visit.current().complaints.append(
+                f"A goal needs numbers, or yes and no, so {listed(words)} stayed as before."
+            )
 
     with st.popover("Set many roles", key=f"{key} box"), st.form(key, border=False, width=500):
         st.radio("Give the role", list(_ROLES), format_func=_ROLES.__getitem__, key=f"{key} role", horizontal=True)
@@ -83,7 +84,7 @@ def _column(project: Project, at: int, name: str, why_left_out: str | None) -> N
         label, key = f"Type of column {at + 1}", f"type {at} {len(kinds)}"
         widgets.controlled(st.selectbox, label, key, kind, lambda new: _set_type(name, new), **look)
     with role_:
-        roles = [option for option in _ROLES if kind in _MAY_BE_GOALS or option not in GOAL_ROLES]
+        roles = [option for option in _ROLES if table.may_be_goal(name) or option not in GOAL_ROLES]
         look = {"options": roles, "format_func": _ROLES.get, "label_visibility": "collapsed"}
         label, key = f"Role of column {at + 1}", f"role {at} {len(roles)}"
         widgets.controlled(st.selectbox, label, key, role, lambda new: _set_roles({name: new}), **look)
@@ -113,22 +114,32 @@ def _reset_roles() -> None:
 
 
 def _set_type(name: str, kind: str) -> None:
-    """Numbers become codes, and numbers again, in place. For any other type the cells are read anew."""
+    """Numbers become codes, and numbers again, in place. For any other type the cells are read anew.
+
+    A goal that no longer holds numbers stays among the choices, and is a goal again as soon as it does.
+    """
     with sources.changing() as project:
         column, original = project.table.name_as_read(name), project.original
-        if original.table.kinds[column] == "number" and kind == "category":
-            project.set_roles({name: "decision"} if name in project.table.goals else {}, [name])
+        codes, as_read = tuple(each for each in project.choices.categories if each != column), original.table.kinds
+        if kind == "category" and as_read[column] in ("number", "category"):
+            project.choose(categories=(*codes, column))
             return
-        project.choose(categories=tuple(other for other in project.choices.categories if other != column))
-        if kind == original.table.kinds[column]:
+        if project.choose(categories=codes).table.kinds[name] == kind:
             return
+        roles = original.table.roles | project.choices.roles
+        goals = {other: role for other, role in roles.items() if role in GOAL_ROLES}
         source = original.source or _copy_of(project.table.whole.renamed(dict(project.table.renamed_from)))
-        roles = {other: role for other, role in source.options.get("roles", {}).items() if other != column}
-        typed = source.with_options(types=source.options.get("types", {}) | {column: kind}, roles=roles or None)
+        given = dict(source.options.get("roles", {}))
+        if given.get(column) in GOAL_ROLES and kind != "number":  # the reader would refuse it
+            goal = given.pop(column)
+            if original.source:
+                project.choose(roles={column: goal} | project.choices.roles)
+        typed = source.with_options(types=source.options.get("types", {}) | {column: kind}, roles=given or None)
         sources.read_again(typed)
         if original.source is None and (copy := sources.project()) is not project:
-            kept = {part: getattr(project.choices, part) for part in ("settings", "names", "preparations", "limits")}
-            copy.choose(title=f"{project.title} (copy)", filter=project.choices.filter, **kept)
+            parts = ("settings", "names", "preparations", "limits", "filter", "weights")
+            kept = {part: getattr(project.choices, part) for part in parts}
+            copy.choose(title=f"{project.title} (copy)", roles=goals, **kept)
 
 
 def _copy_of(table: Table) -> Source:
