@@ -1,12 +1,12 @@
 """A project as Python, and as a command, that make the same tree again."""
 
 import re
-import shlex
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
 from chunkviz.commands.opening import SAMPLE
+from chunkviz.commands.quoting import command_line
 from chunkviz.commands.reading import reading_flags
 from chunkviz.project.file import SUFFIX
 from chunkviz.project.project import Project
@@ -30,6 +30,8 @@ class Code:
     project: Project
     settings: Settings
     sample: tuple[str, Recipe] | None = None
+    windows: bool = False
+    """Whether the command will be run on Windows."""
 
     @property
     def file(self) -> str | None:
@@ -77,7 +79,7 @@ class Code:
         for key, value in self._changes(usual).items():
             flag = _FLAGS.get(key, key).replace("_", "-")
             words.append(f"--{'no-' * (not value)}{flag}" if isinstance(value, bool) else f"--{flag}={value}")
-        return shlex.join(["chunkviz", name, *words, *ending])
+        return command_line(["chunkviz", name, *words, *ending], self.windows)
 
     def _built(self, table: str) -> list[str]:
         project, choices = self.project, self.project.choices
@@ -89,7 +91,11 @@ class Code:
             roles or codes
         )
         lines.append(f"project = Project(table{', ' * bool(changes)}{changes})")
-        lines += [_call("project.rename", old, new) for old, new in choices.names.items() if old in known]
+        names = {old: new for old, new in choices.names.items() if old in known}
+        if known.keys() & names.values():  # one at a time, two columns would share a name on the way
+            lines.append(_call("project.choose", names=names))
+        else:
+            lines += [_call("project.rename", old, new) for old, new in names.items()]
         lines += [_call("project.set_filter", project.filter)] * bool(project.filter)
         for name, preparation in project.table.preparations.items():
             parts = {key: value for key, value in vars(preparation).items() if value != getattr(PLAIN, key)}

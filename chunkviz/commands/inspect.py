@@ -1,12 +1,11 @@
 """`chunkviz inspect`"""
 
-import shlex
-
 from rich.console import Console
 from rich.table import Table as Listing
 
 from chunkviz.commands.common import printable, steps, taking
 from chunkviz.commands.opening import File, Opening, opening_options
+from chunkviz.commands.quoting import command_line
 from chunkviz.commands.reading import reading_flags
 from chunkviz.common import counted
 from chunkviz.tables.errors import quoted
@@ -22,7 +21,7 @@ def inspect(file: File, opening: Opening) -> None:
     out.print(f"{counted(len(table), 'row')} and {counted(len(table.kinds), 'column')}")
     settled = reading_flags({name: value for name, value in vars(reading.layout).items() if value is not None})
     if reading.raw_rows:
-        out.print(printable(f"Read as with {shlex.join(settled)}"), "", sep="\n")
+        out.print(printable(f"Read as with {command_line(settled)}"), "", sep="\n")
         lines = Listing(reading.line_word, "taken as", "cells", box=None, pad_edge=False)
         for row in reading.raw_rows:
             lines.add_row(

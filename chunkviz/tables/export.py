@@ -23,6 +23,8 @@ from chunkviz.tables.read.delimited import FORMULA_START
 from chunkviz.tables.table import Table
 
 LEFT_OUT = "left out"
+_HARMLESS = r"^([-+]+|\+/-|[-+] ?\p{Sc}?\.?\d[\d., ]*([eE][-+]?\d+ ?)?([\pL\p{Sc}%‰°][\pL²³/]*)?)$"
+"""Signs alone, or one signed number with its unit: there is nothing in them to work out, call or link to."""
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_575, 32_767
 _CELLS_A_REPORT, _WRITING_SHARE = 10_000, 0.8  # the rest of the time goes into packing the workbook
 
@@ -39,7 +41,7 @@ def with_columns(table: Table, added: Mapping[str, Any], rows: Array | None = No
     Unless `rows` picks some, rows that a filter left out are there too, and the added columns say so.
     """
     whole = table.whole
-    columns = dict(whole.frame.items())
+    columns = {name: whole.cells(name) for name in whole.frame}
     for name, cells in whole.as_written.items():
         columns[name] = columns[name].astype(object)
         columns[name][cells.index] = cells
@@ -93,7 +95,8 @@ def _csv_cells(column: pd.Series) -> pa.Array:
 
 
 def _csv_text(cells: pa.Array) -> pa.Array:
-    cells = pc.replace_substring_regex(cells, f"^({FORMULA_START})", r"'\1")
+    defused = pc.replace_substring_regex(cells, f"^({FORMULA_START})", r"'\1")
+    cells = pc.if_else(pc.match_substring_regex(cells, _HARMLESS), cells, defused)
     # Quoted for any usual separator, since the spreadsheet that opens this may split on another.
     in_quotes = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
     return pc.if_else(pc.match_substring_regex(cells, r'[",;|\t\r\n]'), in_quotes, cells)

@@ -18,23 +18,23 @@ def show() -> None:
     with menu, st.container(width=620):
         cells = project.original.table.frame.size
         downloads.button("Save the project", project.to_bytes, file_name(project), "application/zip", cells=cells)
-        st.caption("One file with the whole table and all your choices. Open it on the Data page, or hand it in.")
+        st.caption("One file with this table alone, and all your choices. Open it on the Data page, or hand it in.")
         code = _code(project)
         page = import_module(f"chunkviz.ui.pages.{visit.current().page.name}")
         python, command = page.as_code(code) if hasattr(page, "as_code") else (code.python(), code.command())
-        _offer("Copy as Python", python, "python", code.python_needs)
+        _offer("Copy as Python", python, "python", code.python_needs, "python")
         if command:
-            _offer("Copy as command", command, "bash", code.command_needs)
+            _offer("Copy as command", command, "powershell" if code.windows else "bash", code.command_needs, "bash")
 
 
 def _code(project: Project) -> Code:
     key = sources.current()
     sample = (key, sources.recipe_for(key, visit.current().recipe)) if key in SAMPLES else None
     sample = None if project.choices.runs else sample  # only the saved project has the results
-    return Code(project, project.settings, sample)
+    return Code(project, project.settings, sample, windows="Windows" in st.context.headers.get("User-Agent", ""))
 
 
-def _offer(title: str, text: str, language: str, needs: str | None) -> None:
-    with st.container(key=f"as_{language}", gap="xxsmall"):
+def _offer(title: str, text: str, language: str, needs: str | None, key: str) -> None:
+    with st.container(key=f"as_{key}", gap="xxsmall"):
         widgets.heading(title, f"run it in the folder that holds {needs}" if needs else "")
         st.code(text, language, wrap_lines=True)
