@@ -31,7 +31,7 @@ def command(run):  # noqa: F811
 
 
 def saved(command, *arguments):
-    code, _, said = command("cluster", *arguments, "-o", "out.chunkviz")
+    code, _, said = command("cluster", *arguments, "--force", "-o", "out.chunkviz")
     assert code == 0, code
     return Project.open("out.chunkviz").table, said
 

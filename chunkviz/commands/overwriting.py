@@ -9,6 +9,7 @@ import pandas as pd
 
 from chunkviz.project.choices import Choices
 from chunkviz.project.file import is_project
+from chunkviz.project.original import Original
 from chunkviz.project.project import Project
 from chunkviz.tables import trials
 from chunkviz.tables.errors import TableError
@@ -37,13 +38,25 @@ def _lost_from_project(old: Project, data: bytes) -> str | None:
     if not is_project("", data[:64]):
         return "is a project"
     new, blank = Project.open(data), Choices()
-    before, after = old.original.table, new.original.table
-    if before.roles != after.roles or not before.frame.equals(after.frame):
+    if not _is_made_again(old.original, new.original):
         return "is another project"
     for name in (part.name for part in fields(Choices) if part.name not in _WAYS_OF_LOOKING):
         if getattr(old.choices, name) not in (getattr(blank, name), getattr(new.choices, name)):
             return "is a project with work that this one lacks"
     return None
+
+
+def _is_made_again(old: Original, new: Original) -> bool:
+    """The same table, or the same file with an answer, perhaps another one, wherever the old reading had one."""
+    if old.table.roles == new.table.roles and old.table.frame.equals(new.table.frame):
+        return True
+    if old.source is None or new.source is None or old.source.data != new.source.data:
+        return False
+    said = new.source.options
+    return all(
+        option in said and (not isinstance(value, dict) or value.keys() <= said[option].keys())
+        for option, value in old.source.options.items()
+    )
 
 
 def _lost_from_table(path: Path, head: list[bytes], new: bytes) -> str | None:
@@ -63,7 +76,7 @@ def _lost_from_table(path: Path, head: list[bytes], new: bytes) -> str | None:
 
 
 def _read(source: Path | bytes) -> Table:
-    return read_table(source, strict=False)
+    return read_table(source, hidden_columns=True, strict=False)
 
 
 def _is_within(old: Table, new: Table) -> bool:
@@ -83,6 +96,6 @@ def _entries(sheet: Table) -> pd.DataFrame:
     if trials.STATUS in cells:
         states = trials.stated(sheet)
         cells.loc[(states == trials.UNDER_WAY) | (states == trials.UNTRIED), trials.STATUS] = None
-    made = [name for name in cells if name == trials.ORDER or re.fullmatch(r"leaf(_\d+)?", name)]
+    made = [name for name in cells if name in (trials.ORDER, trials.STAMP) or re.fullmatch(r"leaf(_\d+)?", name)]
     cells = cells.drop(columns=made).where(lambda frame: frame.notna(), None)
     return cells.set_index(trials.ROW) if trials.ROW in cells else cells

@@ -1,11 +1,11 @@
 """The options that say how to read a file, and what a command says of the reading."""
 
-import shlex
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from chunkviz.commands.common import given
+from chunkviz.commands.quoting import command_line
 from chunkviz.tables.errors import Question, grouped, listed
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ _SWITCHES = {
     "day_first": ("--day-first", "--month-first"),
     "merge_case": ("--merge-case", "--no-merge-case"),
     "multiline": ("--multiline", "--no-multiline"),
+    "hidden_columns": ("--hidden-columns", "--no-hidden-columns"),
 }
 
 
@@ -44,6 +45,9 @@ def reading_options(
     merge_case: Annotated[bool | None, _switch("Whether Oak and oak are one category.", "merge_case")] = None,
     multiline: Annotated[bool | None, _switch("Whether a quoted cell may run over lines.", "multiline")] = None,
     orient: Annotated[str | None, _option("What a JSON object's outer keys name: columns or rows.")] = None,
+    hidden_columns: Annotated[
+        bool | None, _switch("Whether to read a sheet's hidden columns.", "hidden_columns")
+    ] = None,
 ) -> dict[str, Any]:
     """As keywords for `read_table`."""
     if both := set(skip or []) & set(keep or []):
@@ -64,6 +68,7 @@ def reading_options(
         merge_case=merge_case,
         multiline=multiline,
         orient=orient,
+        hidden_columns=hidden_columns,
     )
 
 
@@ -84,7 +89,7 @@ def reading_flags(options: dict[str, Any]) -> list[str]:
 
 
 def how_to_answer(question: Question) -> str:
-    ways = {answer: shlex.join(reading_flags({question.option: value})) for answer, value in question.answers.items()}
+    ways = {answer: command_line(reading_flags({question.option: value})) for answer, value in question.answers.items()}
     return "Answer with " + " or ".join(f"{flags} ({answer})" for answer, flags in ways.items()) + "."
 
 

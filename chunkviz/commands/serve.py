@@ -50,8 +50,13 @@ def serve(
 
     names = [_bare_name(name) for name in allow_host or []]
     if file is not None:
+        from chunkviz.project.project import Project
+        from chunkviz.project.sharing import shared
+
         with steps("Reading"):
-            hosting.offer(opening.project(file))
+            project = opening.project(file)
+            hosting.offer(Project.of(*shared(project.original, project.choices)))
+            del project  # or the whole file would stay in memory while the server runs
     # The environment is also how `streamlit run app.py` is told these.
     told = {access.OPEN_TO_ALL: 1 if open_to_all else None, hosting.DISK_LIMIT: disk_limit, memory.LIMIT: memory_limit}
     os.environ.update({name: str(value) for name, value in given(**told).items()})

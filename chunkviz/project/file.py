@@ -17,6 +17,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from chunkviz.project.choices import Choices
 from chunkviz.project.original import Original, Source
+from chunkviz.project.sharing import shared, with_columns_hidden
 from chunkviz.tables.errors import MAX_BYTES, TableError, check_unpacked
 from chunkviz.tables.preparation import Preparation
 from chunkviz.tables.read.parquet import open_parquet
@@ -67,6 +68,7 @@ def is_project(name: str, head: bytes) -> bool:
 
 def packed(original: Original, choices: Choices) -> bytes:
     """A file within the limit on uploads. If need be it goes without the source, which only rereading needs."""
+    original, choices = shared(original, choices)
     for source in dict.fromkeys([original.source, None]):
         write(out := io.BytesIO(), original.table, source, choices, zipfile.ZIP_DEFLATED)
         if out.tell() <= MAX_BYTES:
@@ -127,7 +129,8 @@ def read(file: IO[bytes], most_bytes: float = MAX_BYTES) -> tuple[Original, Choi
         raise _damaged("it cannot be unpacked") from error
     except (LookupError, ValueError, TypeError) as error:
         raise _damaged("a part is missing, or does not fit the others") from error
-    return Original.of(table, source), manifest.choices
+    original = Original.of(table, source)
+    return with_columns_hidden(original, manifest.choices) if manifest.version == 1 else original, manifest.choices
 
 
 def _damaged(why: str) -> TableError:

@@ -21,6 +21,9 @@ def open_source(source: Source) -> Project:
         return project
     if project.original.source is None:
         raise TableError("This project holds its table but not the file, so it cannot be read in another way.")
+    reading = project.original.table.reading
+    if (sheet := source.options.get("sheet")) not in (None, reading.layout.sheet) and not reading.sheets:
+        raise TableError(f"A saved project holds only its own table. For the sheet {quoted(sheet)}, open the file.")
     return carried_over(project, project.original.source.with_options(**source.options).read())
 
 

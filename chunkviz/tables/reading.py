@@ -34,6 +34,8 @@ class Layout:
     """Whether a quoted cell may run over several lines."""
     orient: str | None = None
     """What the outer keys of a JSON object of objects name: 'columns' or 'rows'."""
+    hidden_columns: bool | None = None
+    """Whether the columns that a sheet hides are read. They are not, unless the user says so."""
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,7 @@ class Reading:
         new = {**options, **changes}
         moved = {name for name, value in changes.items() if value != getattr(self.layout, name, value)}
         for name in ("types", "roles"):
-            if moved & {"header", "separator", "orient"}:
+            if moved & {"header", "separator", "orient", "hidden_columns"}:
                 new[name] = None
             elif "encoding" in moved and new.get(name):
                 new[name] = {column: value for column, value in new[name].items() if column.isascii()} or None

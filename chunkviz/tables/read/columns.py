@@ -28,6 +28,8 @@ PRUNED = "pruned"
 """What an export's leaf column says of a pruned row."""
 _CODE = r"^(0\d\d+|-?\d{16,}(\.0)?|\+\d{9,})$"
 _NOT_AS_WRITTEN = rf"^0\d$|{_CODE}"
+_ERROR = "^#"
+"""As in #DIV/0!, which says more than a blank does."""
 _EXACT_BELOW, _MISFITS_LISTED = 2**53, 20
 
 Intent = Literal["guessed", "meant", "forced"]
@@ -215,7 +217,7 @@ class Column:
         decimal = numerals.OTHER_MARK[mark] if other_mark else self.notation.decimal
         self.notation = replace(notation, decimal=decimal, sign=signs[0] if signs else notation.sign)
         self._list_misfits(np.isnan(values) & ~cells.gaps, "number")
-        self._keep_written(rest | cells.like(_NOT_AS_WRITTEN))
+        self._keep_written(rest | cells.like(_NOT_AS_WRITTEN) | cells.like(_ERROR))
         return True
 
     def _are_shares(self, values: Array, percents: Array) -> bool:
@@ -271,7 +273,7 @@ class Column:
         self.notation = Notation(day_first=read.day_first, century=read.layout.century)
         self.values, odd = read.values.take(cells.which).reset_index(drop=True), read.values.isna().to_numpy()
         self._list_misfits(odd & ~cells.gaps, "date")
-        self._keep_written((odd | read.lost_zones) & ~cells.gaps)
+        self._keep_written((odd | read.lost_zones) & (~cells.gaps | cells.like(_ERROR)))
         return True
 
     def _words(self, kind: str | None = None, why: str = "") -> None:

@@ -119,10 +119,10 @@ def grid_of_values(columns: Sequence[Sequence[Any]], layout: Layout, **details: 
 
 
 def spelled(cells: Sequence[Any], mark: str = ".") -> pa.Array:
-    return text_array([cell if isinstance(cell, str) else _spell(cell, mark) for cell in cells])
+    return text_array([cell if isinstance(cell, str) else spell(cell, mark) for cell in cells])
 
 
-def _spell(cell: Any, mark: str) -> str:
+def spell(cell: Any, mark: str) -> str:
     if isinstance(cell, float):
         return str(cell).removesuffix(".0").replace(".", mark)
     if isinstance(cell, bool | list | dict):

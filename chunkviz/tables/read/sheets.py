@@ -8,14 +8,13 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from xml.parsers import expat
 
 from chunkviz.tables.errors import SPARE_ROWS, TableError, check_size, check_unpacked
-
-Merge = tuple[tuple[int, int], tuple[int, int]]
-"""The first and the last cell of a merged range, as (row, column) from 0."""
+from chunkviz.tables.read.looks import Looks, Merge, xlsx_paddings
 
 _BLOCK = 1 << 22
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Za-z]{1,9})(\d{1,18})[\"'][^>]*(?<!/)>(?!</)")
@@ -32,6 +31,7 @@ class Extent:
     """The filled cells, those in a row of their own counting for little: they are likely prose."""
     merges: list[Merge] = field(default_factory=list)
     has_unsaved_formulas: bool = False
+    looks: Looks = field(default_factory=Looks)
 
     def refusal(self) -> TableError | None:
         try:
@@ -68,11 +68,15 @@ def measure_xlsx(archive: zipfile.ZipFile) -> dict[str, Extent]:
     lengths = lengths if max(lengths, default=0) > 64 else []
     paths = {each["Id"]: each["Target"].lstrip("/") for each in elements("workbook.xml.rels") if "Target" in each}
     sheets = {each["name"]: member(paths[each["id"]]) for each in elements("workbook.xml") if "sheetId" in each}
-    extents = {path: _measure_sheet(archive, path, lengths) for path in set(sheets.values())}
+    paddings = {}
+    if (name := member("styles.xml")) and archive.getinfo(name).file_size <= 8 * _BLOCK:
+        with suppress(ElementTree.ParseError):  # the cells can be read without their styles
+            paddings = xlsx_paddings(archive.read(name))
+    extents = {path: _measure_sheet(archive, path, lengths, paddings) for path in set(sheets.values())}
     return {name: extents[path] for name, path in sheets.items()}
 
 
-def _measure_sheet(archive: zipfile.ZipFile, path: str, lengths: list[int]) -> Extent:
+def _measure_sheet(archive: zipfile.ZipFile, path: str, lengths: list[int], paddings: dict[bytes, str]) -> Extent:
     extent, unnumbered = Extent(), 0
     for block in _blocks(archive, path, b"row>"):
         if cells := _FILLED_CELL.findall(block):
@@ -86,6 +90,7 @@ def _measure_sheet(archive: zipfile.ZipFile, path: str, lengths: list[int]) -> E
         extent.text += sum(lengths[int(at) % len(lengths)] for at in _SHARED_CELL.findall(block)) if lengths else 0
         if extent.refusal():
             break
+        extent.looks.add_xlsx_rows(block, paddings)
     return extent
 
 
@@ -99,12 +104,15 @@ class _OdsSheets:
     def __init__(self) -> None:
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler, self.parser.EndElementHandler = self.start, self.end
-        self.parser.CharacterDataHandler = lambda text: self.add_text(len(text))
+        self.parser.CharacterDataHandler = self.characters
         self.sheets: dict[str, Extent] = {}
         self.too_large: list[tuple[int, int]] = []
         self.sheet, self.first_byte = Extent(), 0
         self.row = self.column = 0
         self.row_repeats = self.cell_repeats = 1
+        self.declared_columns, self.folded = 0, [False]
+        self.cell: dict[str, str] = {}
+        self.paragraph = ""
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         def count(name: str) -> int:
@@ -112,13 +120,22 @@ class _OdsSheets:
 
         if tag == "table:table":
             self.sheet = self.sheets.setdefault(attributes.get("table:name", ""), Extent())
-            self.row, self.first_byte = 0, self.parser.CurrentByteIndex
+            self.row, self.declared_columns, self.first_byte = 0, 0, self.parser.CurrentByteIndex
+        elif tag == "table:table-column-group":
+            self.folded.append(self.folded[-1] or attributes.get("table:display") == "false")
+        elif tag == "table:table-column":
+            first = self.declared_columns
+            self.declared_columns += count("table:number-columns-repeated")
+            if self.folded[-1] or attributes.get("table:visibility", "visible") != "visible":
+                self.sheet.looks.hidden.append(range(first, self.declared_columns))
+        elif tag == "text:p":
+            self.paragraph = ""  # a comment's paragraphs come before the cell's own
         elif tag == "table:table-row":
             self.row_repeats = count("table:number-rows-repeated")
             self.row, self.column = self.row + self.row_repeats, 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             self.cell_repeats, row, column = count("table:number-columns-repeated"), self.row - 1, self.column
-            self.column += self.cell_repeats
+            self.column, self.cell, self.paragraph = column + self.cell_repeats, attributes, ""
             if any(key.startswith("office:") or key == "table:formula" for key in attributes):
                 self.sheet.weight += self.row_repeats * (self.cell_repeats - 0.9 * (self.sheet.rows < self.row))
                 self.sheet.rows = max(self.sheet.rows, self.row)
@@ -130,8 +147,17 @@ class _OdsSheets:
             self.add_text(count("text:c"))
 
     def end(self, tag: str) -> None:
-        if tag == "table:table" and self.sheet.refusal():
+        if tag == "table:table-cell" and self.paragraph:
+            first = self.row - self.row_repeats, self.column - self.cell_repeats
+            self.sheet.looks.add_ods_cell((first, (self.row - 1, self.column - 1)), self.cell, self.paragraph)
+        elif tag == "table:table-column-group":
+            self.folded.pop()
+        elif tag == "table:table" and self.sheet.refusal():
             self.too_large.append((self.first_byte, self.parser.CurrentByteIndex + len("</table:table>")))
+
+    def characters(self, text: str) -> None:
+        self.paragraph = (self.paragraph + text.strip("\n\t"))[:64]  # enough for a code or an error
+        self.add_text(len(text))
 
     def add_text(self, length: int) -> None:
         self.sheet.text += length * self.row_repeats * self.cell_repeats

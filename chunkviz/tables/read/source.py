@@ -19,8 +19,8 @@ from chunkviz.tables.read.options import Overrides, checked
 from chunkviz.tables.read.records import read_json
 from chunkviz.tables.read.tidy import reading_of, tidy
 from chunkviz.tables.read.typed import read_frame, read_parquet
-from chunkviz.tables.read.unpacking import unpack
-from chunkviz.tables.read.workbook import read_workbook
+from chunkviz.tables.read.unpacking import unpack, zipped
+from chunkviz.tables.read.workbook import is_workbook, open_sheet, read_workbook
 from chunkviz.tables.reading import Layout
 from chunkviz.tables.table import Table
 
@@ -44,6 +44,7 @@ def read_table(
     merge_case: bool | None = None,
     multiline: bool | None = None,
     orient: str | None = None,
+    hidden_columns: bool | None = None,
     lines: Mapping[Any, str] | None = None,
     types: Mapping[str, str] | None = None,
     roles: Mapping[str, str] | None = None,
@@ -51,7 +52,7 @@ def read_table(
 ) -> Table:
     """Read a table from a path, bytes, a binary file or a DataFrame, or raise a TableError that names the cause.
 
-    Each option overrides what the reader would work out; `Layout` describes the first ten. `lines` says of lines,
+    Each option overrides what the reader would work out; `Layout` describes most of them. `lines` says of lines,
     by number, "keep" or "skip". `types` sets columns to number, category, date or text, and `roles` their roles.
     Without `strict`, a table need have nothing to cluster on, and may lack the columns that options name.
     """
@@ -85,7 +86,7 @@ def _unpacked(data: bytes, name: str, layout: Layout) -> Grid:
         return _grid(data, name, layout)
     chosen = layout.sheet or name
     try:
-        grid = _grid(data, name, replace(layout, sheet=chosen[len(name) + 1 :] or None))
+        grid = _grid(data, name, replace(layout, sheet=_inner_sheet(layout, name, files)))
     except TableError as error:
         error.sheets = (*files, *(f"{name}/{sheet}" for sheet in error.sheets))
         raise
@@ -94,11 +95,33 @@ def _unpacked(data: bytes, name: str, layout: Layout) -> Grid:
     return replace(grid, sheets=(*files, *inner), layout=replace(grid.layout, sheet=chosen))
 
 
+def _inner_sheet(layout: Layout, name: str, files: tuple[str, ...]) -> str | None:
+    return layout.sheet if len(files) < 2 else (layout.sheet or "")[len(name) + 1 :] or None
+
+
+def lone_table(data: bytes, name: str, layout: Layout) -> bytes:
+    """A file that reads as this one does, and holds nothing but the table that `layout` chose."""
+    inner, name, files = unpack(data, name, layout.sheet)
+    if is_workbook(inner):
+        sheet, _ = open_sheet(inner, _inner_sheet(layout, name, files))
+        return (sheet if layout.hidden_columns else sheet.without_hidden()).packed()
+    return zipped(name, inner) if files else data
+
+
+def hides_columns(data: bytes, name: str, layout: Layout) -> bool:
+    try:
+        inner, name, files = unpack(data, name, layout.sheet)
+        return is_workbook(inner) and bool(open_sheet(inner, _inner_sheet(layout, name, files))[0].hidden)
+    except TableError:
+        return False
+
+
 def _grid(data: bytes, name: str, layout: Layout) -> Grid:
     if not data:
         raise TableError("The file is empty.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if is_workbook(data):
         return read_workbook(data, layout)
+    layout = replace(layout, hidden_columns=None)
     if data.startswith(b"PAR1\x15"):
         return read_parquet(data, layout)
     if _PACKED.match(data):

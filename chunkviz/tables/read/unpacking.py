@@ -28,6 +28,12 @@ def unpack(data: bytes, name: str, wanted: str | None) -> tuple[bytes, str, tupl
     return data, name, ()
 
 
+def zipped(name: str, data: bytes) -> bytes:
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return out.getvalue()
+
+
 def unpacked_size(data: bytes) -> int:
     """Found in little memory. A file that is not packed, or that `unpack` will refuse, has its own size."""
     with suppress(*_DAMAGE, TableError):

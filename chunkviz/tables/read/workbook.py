@@ -11,26 +11,73 @@ from xml.parsers.expat import ExpatError
 
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from xlsxwriter.utility import xl_col_to_name
 
-from chunkviz.tables.errors import MAX_CELLS, TableError, listed, quoted
+from chunkviz.tables.errors import MAX_CELLS, Question, TableError, listed, quoted
 from chunkviz.tables.read.grid import Grid, grid_of_values
-from chunkviz.tables.read.sheets import Extent, Merge, measure_ods, measure_xlsx
+from chunkviz.tables.read.lone_sheet import START, Sheet, Shown, parsed_sheet
+from chunkviz.tables.read.looks import Looks, Merge, xls_looks
+from chunkviz.tables.read.sheets import Extent, measure_ods, measure_xlsx
 from chunkviz.tables.reading import Layout
 
+HIDDEN = "hidden_columns"
+"""The reading option that takes them in."""
 _DAMAGE = CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, ParseError, OSError, RuntimeError, EOFError
 
 
-def read_workbook(data: bytes, layout: Layout) -> Grid:
+def is_workbook(data: bytes) -> bool:
+    """Of a file that is unpacked."""
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", START))
+
+
+def open_sheet(data: bytes, name: str | None) -> tuple[Sheet, tuple[str, ...]]:
+    """The chosen sheet as it shows, and the names to choose from."""
+    if data.startswith(START):
+        return parsed_sheet(data), ()
     try:
-        name, sheets, rows, corner, extent = _chosen_sheet(data, layout.sheet)
+        name, sheets, rows, corner, extent = _chosen_sheet(data, name)
     except TableError:
         raise
-    except (*_DAMAGE, ValueError, KeyError) as error:
+    except (*_DAMAGE, ValueError, KeyError, AttributeError) as error:
         raise TableError("The workbook cannot be opened: it is damaged, or has a password.") from error
+    known = extent.looks if data.startswith(b"PK") else xls_looks(data, name)
+    looks = known or Looks()
+    for (first, last), value in [*looks.errors, *((cells, Shown(code)) for cells, code in looks.codes)]:
+        if first[0] >= corner[0] and first[1] >= corner[1]:
+            _fill(rows, first[0] - corner[0], first[1] - corner[1], last[0] - corner[0], last[1] - corner[1], value)
     has_merges, headings = _fill_merged(rows, corner, extent.merges)
-    notes = [f"Read the sheet {quoted(name)}, one of {len(sheets)}."] * (len(sheets) > 1)
-    if extent.has_unsaved_formulas:
+    hidden = [at for at in range(len(rows[0]) if rows else 0) if any(at + corner[1] in some for some in looks.hidden)]
+    return Sheet(
+        name=name,
+        corner=corner,
+        rows=rows,
+        hidden=[at for at in hidden if any(row[at] != "" for row in rows)],
+        headings=headings,
+        has_merges=has_merges,
+        has_unsaved_formulas=extent.has_unsaved_formulas,
+        may_hide_columns=known is None,
+    ), sheets
+
+
+def hidden_question(text: str) -> Question:
+    return Question(text, HIDDEN, {"Leave hidden columns out": False, "Take them in, for all to see": True})
+
+
+def read_workbook(data: bytes, layout: Layout) -> Grid:
+    sheet, sheets = open_sheet(data, layout.sheet)
+    name, notes, questions = sheet.name, [], []
+    if len(sheets) > 1:
+        notes.append(f"Read the sheet {quoted(name)}, one of {len(sheets)}.")
+    if sheet.has_unsaved_formulas:
         notes.append("Some formulas have no saved value. Open the workbook in a spreadsheet program, and save it.")
+    if sheet.may_hide_columns:
+        notes.append("This file does not tell which columns are hidden, so all are read. Saved as .xlsx, it would.")
+    if sheet.hidden and layout.hidden_columns is None:  # by their letters, as even their names are hidden
+        letters = listed([xl_col_to_name(at + sheet.corner[1]) for at in sheet.hidden])
+        which = f"column {letters}. For now it is" if len(sheet.hidden) == 1 else f"columns {letters}. For now they are"
+        questions.append(hidden_question(f"The sheet hides {which} left out, also of all that you save or share."))
+    layout = replace(layout, hidden_columns=bool(layout.hidden_columns) if sheet.hidden else None)
+    rows = (sheet if layout.hidden_columns else sheet.without_hidden()).rows
     columns = list(zip(*rows, strict=True))
     # A cell's type says something only where the sheet has true numbers too: some programs write all as text.
     texts = [at for at, cells in enumerate(columns) if _is_text(cells)]
@@ -38,13 +85,14 @@ def read_workbook(data: bytes, layout: Layout) -> Grid:
     return grid_of_values(
         columns,
         replace(layout, sheet=name, separator=None, encoding=None),
-        starts=np.arange(len(rows)) + corner[0] + 1,
+        starts=np.arange(len(rows)) + sheet.corner[0] + 1,
         line_word="row",
         kinds=dict.fromkeys(texts if has_numbers else [], "text cells"),
-        has_merges=has_merges,
+        has_merges=sheet.has_merges,
         sheets=sheets,
         notes=notes,
-        doubts=dict.fromkeys(headings, "a heading, as it is merged across the table"),
+        questions=questions,
+        doubts=dict.fromkeys(sheet.headings, "a heading, as it is merged across the table"),
     )
 
 
@@ -98,7 +146,14 @@ def _fill_merged(rows: list[list[Any]], corner: tuple[int, int], merges: list[Me
             continue
         if filled > MAX_CELLS:
             break
-        for row in rows[top : bottom + 1]:
-            row[left : right + 1] = covered = [value] * len(row[left : right + 1])
-            filled += len(covered)
+        filled += _fill(rows, top, left, bottom, right, value)
     return filled > 0, headings
+
+
+def _fill(rows: list[list[Any]], top: int, left: int, bottom: int, right: int, value: Any) -> int:
+    """Gives how many of those cells there are."""
+    filled = 0
+    for row in rows[top : bottom + 1]:
+        row[left : right + 1] = covered = [value] * len(row[left : right + 1])
+        filled += len(covered)
+    return filled

@@ -50,6 +50,7 @@ _OPTIONS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "merge_case": ("Merge by case (Oak, oak)", {True: "on", False: "off"}),
     "multiline": ("Quotes span lines", {True: "yes", False: "no"}),
     "orient": ("Outer keys name", {"columns": "columns", "rows": "rows"}),
+    "hidden_columns": ("Hidden columns", {False: "left out", True: "taken in"}),
 }
 _ALWAYS_OPEN = ("separator", "encoding", "decimal", "header")
 """On offer even for a file that was refused before its format was known."""
