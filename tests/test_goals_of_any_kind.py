@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project, read_table, shortlist
+from chunkviz.analysis.cards import cells_of, shortlist_cards
 from chunkviz.project.opening import open_source
 from chunkviz.project.original import Source
 from chunkviz.project.runs import Entry, ledger, record
@@ -14,6 +15,7 @@ from chunkviz.tables.errors import TableError
 from chunkviz.tables.export import with_columns
 from tests.test_pages import checked, start, visit
 
+OPTUNA = Path(__file__).parent / "inputs/analysis/optuna-infeasible.csv"
 PASSED = ["Yes", "No", "No", "yes", None, "Yes"] * 3
 TABLE = "x,kind,cost-,passed\n" + "".join(
     f"{at * 7 % 18}.5,{'ab'[at % 2]},{at * 5 % 18 + 3},{word or ''}\n" for at, word in enumerate(PASSED)
@@ -68,7 +70,7 @@ def test_a_samples_goal_outlasts_a_change_of_type():
 
 
 def test_a_trial_that_breaks_its_constraint_never_wins():
-    table = read_table(Path(__file__).parent / "inputs/analysis/optuna-infeasible.csv")
+    table = read_table(OPTUNA)
     assert shortlist(table)[0].row == 12 and (~trials.unfinished(table)).sum() == 28
     assert len(ledger(Project(table)).rows(trials.DONE)) == 28
 
@@ -78,3 +80,11 @@ def test_constraints_as_optuna_writes_them():
     frame = pd.DataFrame({"number": range(7), "value": 1.5, "params_x": range(7), "system_attrs_constraints": written})
     assert trials.infeasible(read_table(frame)).nonzero()[0].tolist() == [1, 3, 4]
     assert not trials.infeasible(read_table(frame.drop(columns="params_x"))).any()
+
+
+def test_cards_give_a_yes_no_goal_in_words_and_count_broken_trials():
+    project = Project(read_table(TABLE.encode())).set_roles({"passed": "minimize"})
+    assert cells_of(project.table, "passed", [0, 1, 4]) == ["Yes", "No", "missing"]
+    assert cells_of(project.table, "cost-", [0]) == ["3"]
+    found = shortlist_cards(Project(read_table(OPTUNA)).study, 3, "goals", 0, {})
+    assert (found.unfinished, found.infeasible) == (0, len(read_table(OPTUNA)) - 28)

@@ -21,7 +21,7 @@ from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.cells import has_few_figures, in_figures, show, show_cells, show_numbers
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.table import Table
-from chunkviz.tables.trials import may_not_apply, unfinished
+from chunkviz.tables.trials import infeasible, may_not_apply, unfinished
 
 _LEAST_BEND, _GAP_FIGURES = 0.05, 5
 _NICHE_ROWS, _QUALIFYING_ROWS = 400, 2_000
@@ -75,6 +75,7 @@ class Shortlist:
     asked: int
     is_limited: bool
     unfinished: int
+    infeasible: int
     lacking: int
     """Rows that would qualify, but lack a goal."""
 
@@ -124,12 +125,13 @@ def _cards(study: Study, k: int, space: str, seed: int, limits: str, *, progress
     pool_name = "best rows" if one_goal or len(pool.rows) > len(pool.front) else "front rows"
     gap, top_gap = (coverage_gap(study, pool, chosen) for chosen in (rows, top))
     knee = _knee(study, pool, cards)
-    left_out = int(unfinished(table).sum()), int((pool.qualifies & ~complete(study.goals().values)).sum())
+    broken, lacking = infeasible(table), pool.qualifies & ~complete(study.goals().values)
+    left_out = (int(some.sum()) for some in (unfinished(table) & ~broken, broken, lacking))
     return Shortlist(pool, pool_name, cards, knee, top, gap, top_gap, k, limits != "{}", *left_out)
 
 
 def cells_of(table: Table, name: str, rows: Any) -> list[str]:
-    cells = table.frame[name].take(rows)
+    cells = table.cells(name, rows)
     gap = "does not apply" if may_not_apply(table, name) else "missing"
     return [gap if is_gap else text for text, is_gap in zip(show_cells(cells), cells.isna(), strict=True)]
 
@@ -213,7 +215,8 @@ def comparison(study: Study, one: Card, other: Card) -> pd.DataFrame:
         (a, b), texts = table.frame[name].take(rows).tolist(), cells_of(table, name, rows)
         verdict = "same" if texts[0] == texts[1] else "differs"
         if table.kinds[name] == "number" and verdict == "differs" and not np.isnan([a, b]).any():
-            verdict = f"{other.letter} is {_difference(a, b)} {'higher' if b > a else 'lower'}"
+            if not table.words_for(name):
+                verdict = f"{other.letter} is {_difference(a, b)} {'higher' if b > a else 'lower'}"
             if name in table.goals:
                 verdict += f": {other.letter if (b > a) == (table.roles[name] == 'maximize') else one.letter} wins"
         lines.append((name, *texts, verdict))

@@ -34,6 +34,8 @@ def pool_sentence(shortlist: Shortlist) -> str:
         said.append(f"They make only {counted(len(cards), 'distinct option')}.")
     if shortlist.unfinished:
         said.append(f"Left out: {counted(shortlist.unfinished, 'unfinished trial')}.")
+    if shortlist.infeasible:
+        said.append(f"Left out: {counted(shortlist.infeasible, 'trial')} that broke a constraint.")
     if shortlist.lacking:
         said.append(f"{counted(shortlist.lacking, 'row lacks', 'rows lack')} a goal.")
     return " ".join(said)

@@ -40,7 +40,8 @@ def niches_figure(
     placed = np.isfinite(cloud.x) & np.isfinite(cloud.y)
     traces = [cloud.trace(qualifies & ~np.isin(rows, shortlist.pool.rows), GREY, -1, marker={"opacity": 0.45})]
     if (placed & ~qualifies).any():
-        name = "outside the limits" if shortlist.is_limited else "unfinished"
+        other = "left out" if shortlist.infeasible else "unfinished"
+        name = "outside the limits" if shortlist.is_limited else other
         outside: Spec = {"marker": {"symbol": "x", "opacity": FAINT}, "name": name}
         traces = [cloud.trace(~qualifies, INK, -1, **outside), traces[0] | {"name": "qualifies", "showlegend": True}]
     heads, notes = list[Spec](), base.sample_note(len(rows), drawn.total)

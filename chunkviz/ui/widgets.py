@@ -204,7 +204,9 @@ def rows_table(
     study: Study, rows: Array, first: Mapping[str, Any] | None = None, most: int = 1000, **options: Any
 ) -> None:
     """Some of the table's rows under their numbers, with any `first` columns in front."""
-    frame = study.table.frame.take(rows[:most]).set_axis(pd.Index(study.table.row_numbers(rows[:most]), name="row"))
+    table = study.table
+    frame = pd.DataFrame({name: table.cells(name, rows[:most]) for name in table.frame})
+    frame.index = pd.Index(table.row_numbers(rows[:most]), name="row")
     if first:
         frame.index = pd.MultiIndex.from_arrays([frame.index, *first.values()], names=["row", *first])
     options["column_config"] = number_formats(frame) | options.get("column_config", {})

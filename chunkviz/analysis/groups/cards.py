@@ -71,7 +71,8 @@ def cards(study: Study, found: Grouped, groups: list[int], progress: Progress = 
     for group in groups:
         progress((1 + len(made) / len(groups)) / 2)
         rule, row = _rule_and_typical(study, found.nameless, group)
-        cells, size = table.frame.take([row]).astype(object).iloc[0], int(found.division.sizes[group])
+        size = int(found.division.sizes[group])
+        cells = {column.column: table.cells(column.column, [row]).tolist()[0] for column in columns.clustered}
         profile = [(column.contrast(group), show_cell(cells[column.column])) for column in columns.clustered]
         profile.sort(key=lambda line: -abs(line[0].effect))
         outcomes = [column.contrast(group) for column in columns.outcomes]
