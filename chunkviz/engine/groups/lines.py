@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import ndtri
 
 from chunkviz.common import Array
 from chunkviz.engine.groups.ground import Ground
@@ -118,11 +119,14 @@ def _straight(points: Array, first: Array, second: Array, fold: Array) -> tuple[
 def _through_categories(ground: Ground, first: Array, second: Array, fold: Array, rng: np.random.Generator) -> Line:
     """From centroid to centroid, blurred so that a change of one category, which flips two columns, leaves no gap."""
     points, at = ground.smooth, np.empty(len(first))
+    blur = rng.normal(size=len(first))
+    for group in (first, second):  # evenly, since a random blur would leave dips of its own
+        blur[group] = ndtri((rng.permutation(int(group.sum())) + 0.5) / group.sum())
     for held in range(_FOLDS):
         west, east = (points[group & (fold != held)].mean(axis=0) for group in (first, second))
         line, rows = _unit(east - west), fold == held
         jump = np.sort(np.abs(line) * ground.steps)[-2:].sum()
-        at[rows] = (points[rows] - (west + east) / 2) @ line + rng.normal(0, jump / 2, rows.sum())
+        at[rows] = (points[rows] - (west + east) / 2) @ line + jump / 2 * blur[rows]
     aside = _aside(points, points[first].mean(axis=0), points[second].mean(axis=0))
     return _in_tube(at, aside, first, second, True, blurred=True)
 

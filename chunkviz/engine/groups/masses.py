@@ -70,9 +70,9 @@ def _reaches(points: Array, labels: Array) -> tuple[Array, Array]:
     return labels[probes], reaches
 
 
-def _neighbours(ground: Ground, labels: Array, rings: int) -> set[tuple[int, int]]:
+def _neighbours(points: Array, labels: Array, rings: int) -> set[tuple[int, int]]:
     """The nearest sets and, for each further ring, the nearest but for those."""
-    own, reaches = _reaches(ground.smooth, renumbered(labels))
+    own, reaches = _reaches(points, renumbered(labels))
     is_near = np.zeros((reaches.shape[1],) * 2, bool)
     for _ in range(rings):
         votes = np.zeros(is_near.shape)
@@ -89,14 +89,16 @@ def _widths(own: Array, reaches: Array) -> Array:
 def _closed(ground: Ground, labels: Array, progress: Progress) -> tuple[Array, Lines]:
     """Join the neighbours with the least sign of a gap, and look again, until every gap is sure."""
     lines: Lines = {}
-    pairs, sets, joined = _neighbours(ground, labels, 1), labels.max() + 1, 0
+    pairs, sets, joined = _neighbours(ground.smooth, labels, 1), labels.max() + 1, 0
     while True:
         for a, b in sorted(pairs - lines.keys()):
             lines[a, b] = between(ground, labels == a, labels == b)
             progress(joined / sets)
         if all(line.has_gap for line in lines.values()):
             # Joined sets have new neighbours. And a set that differs only by a category is seldom the very nearest.
-            pairs |= _neighbours(ground, labels, 2 if ground.steps.any() else 1)
+            pairs |= _neighbours(ground.smooth, labels, 2 if ground.steps.any() else 1)
+            if ground.steps.any() and ground.measured.shape[1]:
+                pairs |= _neighbours(ground.measured, labels, 1)
             if len(pairs) == len(lines):
                 return labels, lines
             continue

@@ -8,33 +8,39 @@ from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.ground import Ground
 from chunkviz.engine.groups.masses import Masses, find_masses
 from chunkviz.engine.groups.pieces import nearest
+from chunkviz.engine.groups.repeats import without_copies, without_replicates
 from chunkviz.engine.runtime import blocks
 
 SAMPLE_ROWS = 4_000
 _BLOCK_ROWS = 512
+_COMPARED_ROWS, _COMPARED_CELLS = 40_000, 2_000_000
+"""Copies are sought among more rows than the sample has, so that they do not use it up."""
 _FARTHEST = 1e12
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
     rows: Array
-    """The sample, in which gaps are looked for."""
+    """The sample, in which gaps are looked for. It has one row for each set of copies or replicates."""
     centre: Array
     unit: float
     """Taken off every row and divided out, the same for all columns, so that no square overflows or cancels."""
     ground: Ground
     masses: Masses
     seed: int
+    is_sample: bool
+    """Some rows were left to chance."""
+    repeats: float
+    """The share of the rows that only repeat another."""
 
     @classmethod
     def of(cls, X: Array, seed: int, progress: Progress = no_progress) -> "Survey":
         rng = np.random.default_rng(seed)
-        rows = np.sort(rng.choice(len(X), min(len(X), SAMPLE_ROWS), replace=False))
-        halves = X[rows].astype(float) / 2
-        centre = np.quantile(halves, 0.5, axis=0, method="lower")
-        unit = float(np.abs(halves - centre).max()) or 1.0
-        ground = Ground.of((halves - centre) / unit, rng)
-        return cls(rows, centre, unit, ground, find_masses(ground, rng, progress), seed)
+        rows, is_sample, repeats = _sample(X, rng)
+        points, centre, unit = _centred(X[rows])
+        single = without_replicates(points)
+        ground, repeats = Ground.of(points[single], rng), 1 - (1 - repeats) * len(single) / len(rows)
+        return cls(rows[single], centre, unit, ground, find_masses(ground, rng, progress), seed, is_sample, repeats)
 
     @property
     def count(self) -> int:
@@ -57,3 +63,22 @@ class Survey:
         if self.count == 1:
             return np.zeros(len(X), np.int32)
         return self.masses.labels.astype(np.int32)[self.nearest(X, self.ground.points, progress)]
+
+
+def _sample(X: Array, rng: np.random.Generator) -> tuple[Array, bool, float]:
+    """Rows without their copies, whether they are a sample, and the share of copies."""
+    most = int(np.clip(_COMPARED_CELLS // X.shape[1], SAMPLE_ROWS, _COMPARED_ROWS))
+    compared = np.sort(rng.spawn(1)[0].choice(len(X), min(len(X), most), replace=False))
+    rows = compared[without_copies(_centred(X[compared])[0])]
+    repeats = 1 - len(rows) / len(compared)
+    if not repeats:
+        rows = np.arange(len(X))
+    chosen = rows[np.sort(rng.choice(len(rows), min(len(rows), SAMPLE_ROWS), replace=False))]
+    return chosen, len(chosen) < len(rows) or len(compared) < len(X), repeats
+
+
+def _centred(X: Array) -> tuple[Array, Array, float]:
+    halves = X.astype(float) / 2
+    centre = np.quantile(halves, 0.5, axis=0, method="lower")
+    unit = float(np.abs(halves - centre).max()) or 1.0
+    return (halves - centre) / unit, centre, unit

@@ -8,6 +8,8 @@ from chunkviz.common import Array
 from chunkviz.engine.runtime import kernel
 
 _FAR_TAIL, _NEAR_TAIL = 0.1, 0.15
+_MOSTLY = 0.7
+"""Unless this share of each group lies on its own side, a valley among their rows does not part them."""
 _SHALLOWEST = 0.65
 """A valley is at most this crowded, as a share of its thinner side."""
 _BINS = 32
@@ -29,9 +31,9 @@ def valley(first: Array, second: Array, others: Array) -> Valley:
     """The surest valley near where the first group's positions give way to the second's."""
     if not len(first) or not len(second):
         return NO_VALLEY
-    low, middle, inner = np.quantile(first, [_FAR_TAIL, 0.5, 1 - _NEAR_TAIL])
-    outer, centre, high = np.quantile(second, [_NEAR_TAIL, 0.5, 1 - _FAR_TAIL])
-    if not middle < centre:
+    low, west, inner = np.quantile(first, [_FAR_TAIL, _MOSTLY, 1 - _NEAR_TAIL])
+    outer, east, high = np.quantile(second, [_NEAR_TAIL, 1 - _MOSTLY, 1 - _FAR_TAIL])
+    if not west < east:
         return NO_VALLEY
     width = (high - low) / (_BINS - 2)
     start = low - width
