@@ -45,6 +45,7 @@ def test_names_merges_and_splits_outlast_a_filter(project, then, now):
 def test_a_splits_halves_keep_their_rows_and_names_under_a_new_weight(project, column):
     before = name_all(project.split_group(0))
     after = named(project.prepare(column, weight=2))
+    assert set(after.values()) == set(before.values())
     assert sum(after[row] != before[row] for row in before) <= 2  # rows with a blank cell may change their mass
     assert project.assigned(project.table.frame).groups.tolist() == list(after.values())
 

@@ -50,7 +50,7 @@ def test_the_headline(make, said):
 
 def test_heavy_categories_are_named_only_where_they_are_heavy():
     project = Project(load_sample("penguins"))
-    assert "Categories carry 74%" in words.category_warning(asked(reasons.answer, project))
+    assert "Categories carry 73%" in words.category_warning(asked(reasons.answer, project))
     project.prepare("island", weight=0.2).prepare("sex", weight=0.2)
     assert not words.category_warning(asked(reasons.answer, project))
 

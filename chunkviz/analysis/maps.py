@@ -145,12 +145,16 @@ def column_axis(study: Study, name: str) -> Axis:
     values = table.numbers(name)
     values = np.where(np.isfinite(values), values, np.nan)
     scale, is_date = table.preparation(name).scale, table.kinds[name] == "date"
-    feature = Feature.fitted(name, values, scale)
-    if scale != "linear" and feature.low < feature.high:
+    (feature,) = table.features([name])
+    if feature.period and feature.low < feature.high:
+        marks = [mark for mark, _ in _even_ticks(feature.low, feature.high)]
+        ticks = tuple(zip(marks, show_cells(feature.rolled(np.array(marks)).tolist()), strict=True))
+        axis = Axis(f"{name}, cyclic", feature.unrolled(values), ticks)
+    elif scale != "linear" and feature.low < feature.high:
         ticks = tuple((float(feature.scaled(at)), table.show_quantity(name, at)) for at in _marks(feature, is_date))
         axis = Axis(f"{name}, {'log scale' if scale == 'log' else 'by rank'}", feature.scaled(values), ticks)
     elif is_date and np.isfinite(values).any():
-        marks = np.linspace(feature.low, feature.high, 4)
+        marks = np.linspace(feature.low, feature.high, 4).tolist()
         axis = Axis(name, values, tuple((mark, table.show_quantity(name, mark)) for mark in marks))
     else:
         axis = Axis(name, values, _even_ticks(feature.low, feature.high) if any(feature.strays) else ())
@@ -158,7 +162,7 @@ def column_axis(study: Study, name: str) -> Axis:
 
 
 def _strays_at_the_ends(axis: Axis, table: Table, feature: Feature) -> Axis:
-    values = table.numbers(feature.column)
+    values = feature.unrolled(table.numbers(feature.column))
     below, above = (np.isfinite(values) & beyond for beyond in (values < feature.low, values > feature.high))
     places, ticks = np.where(below | above, np.nan, axis.values), list(axis.ticks)
     low, high = np.nanmin(places), np.nanmax(places)

@@ -7,6 +7,7 @@ import numpy as np
 
 from chunkviz.common import Array
 from chunkviz.project.cache import cached
+from chunkviz.project.group_table import seeming_period_of
 from chunkviz.project.study import Study
 from chunkviz.tables.cells import MISSING, OTHER
 from chunkviz.tables.errors import quoted
@@ -42,6 +43,8 @@ class Suggestion:
     reason: str
     action: str
     preparations: dict[str, Preparation]
+    refusal: dict[str, Preparation] | None = None
+    """What "No" does, if this is a question."""
 
 
 @cached
@@ -58,7 +61,11 @@ def shares(study: Study, space: str) -> dict[str, float]:
 def suggestions(study: Study, space: str) -> list[Suggestion]:
     table, found = study.table, [_lighter_categories(study.table, shares(study, space))]
     for name in study.columns(space):
-        if table.kinds[name] == "number" and table.preparation(name).scale == "linear":
+        if period := seeming_period_of(table, name):
+            found.append(_a_cycle(table, name, period))
+        elif table.preparation(name).period:
+            continue
+        elif table.kinds[name] == "number" and table.preparation(name).scale == "linear":
             found.append(_other_scale(table, name, table.numbers(name)[study.sample(_JUDGED_ROWS)]))
         elif not table.is_quantity(name) and not table.is_ordered(name):
             found.append(_an_order(table, name))
@@ -81,6 +88,12 @@ def _lighter_categories(table: Table, share: dict[str, float]) -> Suggestion | N
         "Weigh each like a number",
         {name: lighter(table.preparation(name), share[name]) for name in heavy},
     )
+
+
+def _a_cycle(table: Table, name: str, period: float) -> Suggestion:
+    yes, no = ({name: table.preparation(name).changed(period=answer)} for answer in (period, 0))
+    question = f"Does {quoted(name)} wrap round every {period:.4g}? Its rows crowd both ends, and Groups assumes so."
+    return Suggestion(question, "Yes, it is cyclic", yes, no)
 
 
 def _other_scale(table: Table, name: str, values: Array) -> Suggestion | None:

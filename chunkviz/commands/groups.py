@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _AUTO = "auto"
 _NUMBER = f"How many groups, or {_AUTO} to let the data decide. Either puts a project's merges and splits aside."
+_BLANK_ROWS = "Group the rows that are mostly blank too. Usually they are set aside."
 _OUTPUT = (
     "Save the rows with their group (.csv, .xlsx), the report (.html) or the project (.chunkviz). Repeat for more."
 )
@@ -26,6 +27,7 @@ def groups(
     file: File,
     opening: Opening,
     number: Annotated[str | None, typer.Option("--groups", "-k", help=_NUMBER, metavar="N")] = None,
+    blank_rows: Annotated[bool | None, typer.Option("--blank-rows/--no-blank-rows", help=_BLANK_ROWS)] = None,
     paths: Annotated[list[Path] | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
     force: Force = False,
 ) -> None:
@@ -38,6 +40,8 @@ def groups(
             return lambda done: step(f"{doing} {done:.0%}")
 
         project = opening.project(file)
+        if blank_rows is not None:
+            project.take_in_blank_rows(blank_rows)
         if number is not None:
             project.set_groups(None if number == _AUTO else int(number))
         found = project.find_groups(told("Finding the groups"))
@@ -56,7 +60,11 @@ def _described(project: "Project", progress: Progress) -> list[str]:
     found = project.find_groups()
     answer = reasons.answer(project.study, found)
     lines = [words.headline(answer), f"{words.basis(answer)} {words.category_warning(answer)}".strip()]
-    for card in cards.cards(project.study, found, list(range(answer.count)), progress):
+    if answer.blank_rows:
+        lines.append(words.blank_rows(answer) + ("" if answer.has_blank_rows else " --blank-rows takes them in."))
+    for column, period in answer.seeming_periods.items():
+        lines.append(f"{words.wrapping(column, period)} If it does not, say so with --cyclic COLUMN=0.")
+    for card in cards.cards(found.study_of(project.study), found, list(range(answer.count)), progress):
         contrasts = [contrast for contrast, _ in card.profile[:4]] + card.outcomes[:4]
         lines += [
             "",

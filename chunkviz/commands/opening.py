@@ -1,5 +1,7 @@
 """From a command's FILE and options to a Project."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,6 +16,11 @@ if TYPE_CHECKING:
 
 SAMPLE = "sample:"
 File = Annotated[str, typer.Argument(help=f"A table, a .chunkviz project, or a sample such as {SAMPLE}cars.")]
+_CYCLIC = typer.Option(
+    help="It wraps round, as a heading does every 360. A period of 0 says that it does not.",
+    metavar="COLUMN[=PERIOD]",
+    rich_help_panel="Roles (repeat an option for more columns)",
+)
 
 
 def _setting(help_: str, *names: str, **bounds: Any) -> Any:
@@ -69,6 +76,24 @@ def role_options(
     return roles, category or []
 
 
+def cyclic_options(cyclic: Annotated[list[str] | None, _CYCLIC] = None) -> list[str]:
+    return cyclic or []
+
+
+def _make_cyclic(project: "Project", written: str) -> None:
+    """From COLUMN or COLUMN=PERIOD."""
+    from chunkviz.tables.cycles import usual_period
+
+    table, (column, has_period, period) = project.table, written.rpartition("=")
+    if written in table.kinds or not has_period:
+        table.require_columns([written])
+        project.prepare(written, period=usual_period(table.numbers(written)) if table.kinds[written] == "number" else 1)
+    elif re.fullmatch(r"\d+(\.\d*)?", period):
+        project.prepare(column, period=float(period))
+    else:
+        raise TableError(f"--cyclic takes a column, and perhaps its period, as in heading=360; not {quoted(written)}.")
+
+
 def sample_options(
     rows: Annotated[int | None, _sample("How many rows. Usually 1000.", 20, 100_000)] = None,
     data_seed: Annotated[int | None, _sample("Another seed generates other rows.", 0, 2**31 - 1)] = None,
@@ -85,6 +110,7 @@ class Opening:
     roles: tuple[dict[str, str], list[str]]
     reading: dict[str, Any]
     recipe: dict[str, int]
+    cyclic: Sequence[str] = ()
 
     def project(self, file: str) -> "Project":
         """Prints what was skipped or assumed."""
@@ -106,10 +132,14 @@ class Opening:
             raise TableError(
                 str(error).replace("the role minimize or maximize", "to --minimize or --maximize")
             ) from None
+        for written in self.cyclic:
+            _make_cyclic(project, written)
         say(*remarks(project))
         return project
 
 
-@taking(settings=setting_options, roles=role_options, reading=reading_options, recipe=sample_options)
-def opening_options(settings: Any, roles: Any, reading: Any, recipe: Any) -> Opening:
-    return Opening(settings, roles, reading, recipe)
+@taking(
+    settings=setting_options, roles=role_options, cyclic=cyclic_options, reading=reading_options, recipe=sample_options
+)
+def opening_options(settings: Any, roles: Any, cyclic: Any, reading: Any, recipe: Any) -> Opening:
+    return Opening(settings, roles, reading, recipe, cyclic)

@@ -65,7 +65,7 @@ def assign(
     matrix, assumed = study.table.encoder(study.columns(settings.space)).encode(cells)
     leaves = clustering.tree.leaf_number[descend(clustering.tree, clustering.grown.placement.place(matrix))]
     found = None if grouping is None else grouped(study, settings, grouping)
-    groups = None if found is None else found.names_of(found.division.assign(matrix))
+    groups = None if found is None else found.assign(study, cells)
     return Assigned(shown, leaves, groups, doubts + assumed, notes, *sheets)
 
 

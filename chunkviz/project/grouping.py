@@ -68,6 +68,8 @@ class Grouping:
     names: tuple[Name, ...] = ()
     shelved: tuple[Shelved, ...] = ()
     """The latest first."""
+    with_blank_rows: bool = False
+    """Rows that are mostly blank are grouped too."""
 
     def __post_init__(self) -> None:
         if self.n_groups is not None and not 1 <= self.n_groups <= MOST_GROUPS:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from chunkviz.common import Array, Progress, counted, no_progress
 from chunkviz.engine.groups.division import Division
@@ -11,15 +12,18 @@ from chunkviz.engine.groups.estimator import seed_of
 from chunkviz.project.cache import cached
 from chunkviz.project.group_marks import group_with, is_unchanged, mark_of, marked_size, remaining
 from chunkviz.project.group_names import suggested_names
+from chunkviz.project.group_table import GroupTable, group_study, group_table, mostly_blank
 from chunkviz.project.grouping import MOST_SHELVED, Edit, Grouping, Mark, Name, Shelved
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
-from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.errors import TableError, listed, quoted
 from chunkviz.tables.export import LEFT_OUT
 from chunkviz.tables.table import Table
 
 Group = int | str
 """A group's number or its name."""
+MOSTLY_BLANK = "mostly blank"
+"""In place of a group's name, for a row that is set aside."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,8 @@ class Grouped:
     set_aside: tuple[Edit | Name, ...]
     """The user's choices about groups that are not there now."""
     notes: tuple[str, ...]
+    all_labels: Array
+    """For every row of the project's table; -1 where it is set aside as mostly blank."""
 
     def __hash__(self) -> int:
         return hash((self.space, self.seed, self.grouping))
@@ -46,7 +52,21 @@ class Grouped:
 
     @property
     def labels(self) -> Array:
+        """For the rows of `study_of`."""
         return self.division.labels
+
+    def study_of(self, study: Study) -> Study:
+        """From the project's study, that of the rows that were grouped, on the scales that they were grouped by."""
+        return group_study(study, self.space, self.grouping.with_blank_rows)
+
+    def table_of(self, study: Study) -> GroupTable:
+        return group_table(study, self.space, self.grouping.with_blank_rows)
+
+    def assign(self, study: Study, cells: pd.DataFrame) -> Array:
+        """The names of the groups that new rows fall into."""
+        labels = self.division.assign((table := self.table_of(study)).placed(cells))
+        is_aside = not self.grouping.with_blank_rows and mostly_blank(study, table, cells)
+        return self.names_of(np.where(is_aside, -1, labels))
 
     @property
     def nameless(self) -> "Grouped":
@@ -55,7 +75,7 @@ class Grouped:
         return replace(self, grouping=grouping, names=(), named_by=(), set_aside=(), notes=())
 
     def names_of(self, labels: Array) -> Array:
-        return np.array(self.names, object)[labels]
+        return np.array([*self.names, MOSTLY_BLANK], object)[labels]
 
     def number(self, group: Group) -> int:
         if group in self.names:
@@ -83,7 +103,9 @@ def grouped(study: Study, settings: Settings, grouping: Grouping | None, progres
 
 @cached
 def _grouped(study: Study, space: str, seed: int, grouping: Grouping, progress: Progress = no_progress) -> Grouped:
-    table, matrix = study.table, study.matrix(space)
+    rows, table = len(study), group_table(study, space, grouping.with_blank_rows)
+    study = group_study(study, space, grouping.with_blank_rows)
+    matrix = study.matrix(space)
     division = _found(study, space, seed, grouping.n_groups, progress)
     stages, set_aside = [division.labels], list[Edit | Name]()
     for edit in grouping.edits:
@@ -107,7 +129,16 @@ def _grouped(study: Study, space: str, seed: int, grouping: Grouping, progress: 
     ]
     if (made := int(stages[0].max()) + 1) < (grouping.n_groups or 0):
         notes.append(f"The rows are too much alike for {grouping.n_groups} groups: they make {made}.")
-    return Grouped(space, seed, grouping, division, names, named_by, tuple(set_aside), tuple(notes))
+    if table.slips:
+        notes.append(
+            f"A few values of {listed(table.slips)} lie far from all the others, as a slipped decimal point would. "
+            "For the groups, each counts as the nearest ordinary value."
+        )
+    labels = division.labels
+    if table.kept is not None:
+        labels = np.full(rows, -1, labels.dtype)
+        labels[table.kept] = division.labels
+    return Grouped(space, seed, grouping, division, names, named_by, tuple(set_aside), tuple(notes), labels)
 
 
 def _edited(table: Table, matrix: Array, division: Division, edit: Edit) -> Division:
@@ -132,12 +163,12 @@ def _set_aside_notes(set_aside: list[Edit | Name]) -> list[str]:
 
 
 def mark(study: Study, found: Grouped, group: int) -> Mark:
-    return mark_of(study.table, found.labels, group)
+    return mark_of(found.table_of(study), found.labels, group)
 
 
 def number_now(study: Study, now: Grouped, seen: Mark) -> int:
     """The number of a group that was seen earlier, perhaps before the rows were grouped anew."""
-    if (group := group_with(study.table, now.labels, seen)) is None:
+    if (group := group_with(now.table_of(study), now.labels, seen)) is None:
         raise TableError("The groups have changed since you saw them, and that one is gone. Nothing was changed.")
     return group
 
@@ -150,10 +181,12 @@ def renamed(study: Study, now: Grouped, group: Group, text: str) -> Grouping:
         raise TableError(f"Another group is called {quoted(text)}.")
     if text.casefold() == LEFT_OUT:
         raise TableError(f"Exports keep {quoted(LEFT_OUT)} for the rows that a filter leaves out.")
+    if text.casefold() == MOSTLY_BLANK:
+        raise TableError(f"Exports keep {quoted(MOSTLY_BLANK)} for the rows that are set aside.")
     names = [
         name
         for name in now.grouping.names
-        if name.text.casefold() != text.casefold() and group_with(study.table, now.labels, name.group) != at
+        if name.text.casefold() != text.casefold() and group_with(now.table_of(study), now.labels, name.group) != at
     ]
     return replace(now.grouping, names=(*names, *([Name(text, mark(study, now, at))] if text else [])))
 
@@ -167,6 +200,7 @@ def merged(study: Study, now: Grouped, groups: Iterable[Group]) -> Grouping:
 
 def split(study: Study, now: Grouped, group: Group) -> Grouping:
     at = now.number(group)
+    study = now.study_of(study)
     if (after := now.division.split(study.matrix(now.space), at)).count == now.division.count:
         raise TableError(f"The rows of {quoted(now.names[at])} are all alike, so it cannot be split.")
     edit = Edit("split", (mark(study, now, at),), mark_of(study.table, after.labels, after.count - 1))

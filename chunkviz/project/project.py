@@ -16,6 +16,7 @@ from chunkviz.project import file, groups
 from chunkviz.project.assigning import Assigned, NewRows, assign
 from chunkviz.project.choices import Choices, Selection, pack_rows, unpack_rows
 from chunkviz.project.edit_words import describe
+from chunkviz.project.grouping import Grouping
 from chunkviz.project.groups import Group, Grouped
 from chunkviz.project.limits import Limits, checked_limits, fitting
 from chunkviz.project.original import Original
@@ -121,8 +122,8 @@ class Project:
 
     @property
     def groups(self) -> Array:
-        """Each row's group, by number."""
-        return self.find_groups().labels
+        """Each row's group, by number; -1 where it is set aside as mostly blank."""
+        return self.find_groups().all_labels
 
     @property
     def group_names(self) -> list[str]:
@@ -150,6 +151,10 @@ class Project:
     def split_group(self, group: Group) -> Self:
         return self.choose(grouping=groups.split(self.study, self.find_groups(), group))
 
+    def take_in_blank_rows(self, taken: bool = True) -> Self:
+        """Group the rows that are mostly blank too, or set them aside again."""
+        return self.choose(grouping=replace(self.choices.grouping or Grouping(), with_blank_rows=bool(taken)))
+
     def undo_group_edit(self) -> Self:
         """Take back the last merge or split."""
         return self.choose(grouping=groups.undone(self.choices.grouping))
@@ -157,7 +162,7 @@ class Project:
     def with_groups(self) -> pd.DataFrame:
         """The table's rows, each with its group's name. Those that a filter leaves out say so."""
         found = self.find_groups()
-        return with_columns(self.table, {"group": found.names_of(found.labels)})
+        return with_columns(self.table, {"group": found.names_of(found.all_labels)})
 
     @property
     def lasso(self) -> Array:
@@ -257,11 +262,20 @@ class Project:
         return self.choose(filter=self._by_name_as_read(checked_limits(self.table.whole, limits)))
 
     def prepare(
-        self, column: str, *, weight: float | None = None, scale: str | None = None, order: Iterable[Any] | None = None
+        self,
+        column: str,
+        *,
+        weight: float | None = None,
+        scale: str | None = None,
+        order: Iterable[Any] | None = None,
+        period: float | None = None,
     ) -> Self:
-        """Change how a column counts in distances: its weight, its scale (linear, log or rank), or its order."""
+        """Change how a column counts in distances: its weight, its scale (linear, log or rank), or its order.
+
+        A `period`, such as 360 or 24, makes it cyclic. 0 says that it is not, whatever it seems.
+        """
         self.table.require_columns([column])
-        preparation = self.table.preparation(column).changed(weight, scale, order)
+        preparation = self.table.preparation(column).changed(weight, scale, order, period)
         self.table.prepared({column: preparation})
         chosen = self.choices.preparations | self._by_name_as_read({column: preparation})
         as_read = self.original.table.preparation

@@ -30,6 +30,8 @@ class NewRowsWarning(UserWarning):
 class Encoder:
     table: "Table"
     columns: list[str]
+    keeps_blanks: bool = False
+    """A missing number stays NaN."""
 
     @cached_property
     def features(self) -> list[Feature]:
@@ -83,6 +85,8 @@ class Encoder:
         """The median or, for a trial's parameter that does not apply, a place apart from every value."""
         if may_not_apply(self.table, feature.column):
             return NOT_APPLYING * feature.weight
+        if self.keeps_blanks:
+            return np.nan
         values = self.table.values_of(feature)
         known = values[np.isfinite(values)]
         return float(np.median(feature.scaled(known).astype(np.float32))) if len(known) else 0.0

@@ -7,9 +7,12 @@ import numpy as np
 
 from chunkviz.common import Array
 from chunkviz.engine.bulk import bulk_range
+from chunkviz.tables.cycles import opening, unrolled
 
 _RANK_KNOTS = 1001
 _FARTHEST = 1e6
+_ROUNDING, _LEAST_BIT = 1e-12, 2.0**-58
+"""What arithmetic leaves behind, as a share of a number; and the step of what it leaves in place of a zero."""
 
 
 @dataclass(frozen=True)
@@ -30,11 +33,22 @@ class Feature:
     """On a log scale, what is added first so that zero has a logarithm."""
     knots: Array | None = field(default=None, compare=False, repr=False)
     """On a scale of ranks: values, and their ranks from 0 to 1."""
+    period: float = 0.0
+    start: float = 0.0
+    """A cyclic column is opened into one turn that begins here, where its rows are fewest."""
+    lowest: float = 0.0
+    """Where a turn begins as the column is written, such as 0 or -180."""
 
     @classmethod
-    def fitted(cls, column: str, values: Array, scale: str = "linear", weight: float = 1.0) -> "Feature":
+    def fitted(
+        cls, column: str, values: Array, scale: str = "linear", weight: float = 1.0, period: float | None = None
+    ) -> "Feature":
         known, feature = values[np.isfinite(values)], cls(column, low=0.0, high=0.0, weight=weight)
-        if not len(known) or known.min() == known.max():
+        if period and len(known):
+            start, lowest = opening(known, period), -period / 2 if known.min() < 0 else float(known.max() >= period)
+            feature = cls.fitted(column, unrolled(known, start, period), weight=weight)
+            return replace(feature, period=period, start=start, lowest=lowest)
+        if not len(known) or is_constant(known):
             return replace(feature, low=float(known[0]), high=float(known[0])) if len(known) else feature
         if scale == "rank":
             return replace(feature, low=float(known.min()), high=float(known.max()), knots=_rank_knots(known))
@@ -56,7 +70,7 @@ class Feature:
     def scaled(self, value: Any) -> Any:
         if self.knots is not None:
             return self.weight * np.interp(value, *self.knots)
-        low, high = self._bent(self.low), self._bent(self.high)
+        low, high, value = self._bent(self.low), self._bent(self.high), self.unrolled(value)
         with np.errstate(over="ignore"):
             share = (self._bent(value) / 2 - low / 2) / (high / 2 - low / 2 or np.inf)  # a full range can overflow
         return self.weight * np.clip(share, 0 if self.strays[0] else -_FARTHEST, 1 if self.strays[1] else _FARTHEST)
@@ -66,12 +80,36 @@ class Feature:
         if self.knots is not None:
             return np.interp(share, *self.knots[::-1])
         bent = self._bent(self.low) * (1 - share) + self._bent(self.high) * share
-        return bent if self.log_shift is None else np.exp(bent) - self.log_shift
+        return self.rolled(bent if self.log_shift is None else np.exp(bent) - self.log_shift)
+
+    def unrolled(self, value: Any) -> Any:
+        """Values that can be compared and averaged, in the column's units: 350° and 10° may become 350 and 370."""
+        return unrolled(value, self.start, self.period) if self.period else value
+
+    def rolled(self, value: Any) -> Any:
+        """The way back from `unrolled`."""
+        return unrolled(value, self.lowest, self.period) if self.period else value
 
     def _bent(self, value: Any) -> Any:
         if self.log_shift is None:
             return value
         return np.log(np.where(value + self.log_shift <= 0, self.low, value) + self.log_shift)
+
+
+def is_constant(known: Array) -> bool:
+    """Whether finite values differ by no more than the rounding of floats, as 0.1 + 0.2 and 0.3 do."""
+    low, high = float(known.min()), float(known.max())
+    size = max(abs(low), abs(high))
+    if low == high:
+        return True
+    if size < _ROUNDING:  # a tiny measurement has finer digits than what is left of a subtraction
+        bits = known[known != 0] / _LEAST_BIT
+        return bool((np.abs(bits - bits.round()) < np.minimum(1e-5 * np.abs(bits), 0.05)).all())
+    if high - low <= _ROUNDING * size:
+        return bool(size < 1e9)  # beyond that, a count or a time can differ in its thirteenth figure
+    if size < 1e4 and high - low <= 4 * np.spacing(np.float32(size)):
+        return bool((known.astype(np.float32) == known).all())
+    return False
 
 
 def can_take_logs(values: Array) -> bool:

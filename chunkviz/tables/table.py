@@ -84,7 +84,8 @@ class Table:
             if self.is_quantity(name) or self.is_ordered(name):
                 if (unknown := int((~np.isfinite(self.numbers(name))).sum())) and not trials.may_not_apply(self, name):
                     filled[name] = unknown
-                notes += self._stray_note(name, (scale := self.features([name])[0]).low, scale.high)
+                if any((scale := self.features([name])[0]).strays) and not scale.period:
+                    notes += self._stray_note(name, scale.low, scale.high)
             elif self.categories(name)[1][-1] == OTHER:
                 notes.append(
                     f"{quoted(name)} has many values; all but the {MAX_CATEGORIES - 1} commonest count as one."
@@ -168,6 +169,8 @@ class Table:
             return f"{quoted(name)} does not hold numbers, so it has no scale. It can be given an order."
         if preparation.scale == "log" and (self.kinds[name] == "date" or not can_take_logs(self.numbers(name))):
             return f"A log scale needs numbers that are not negative. Use ranks for {quoted(name)}."
+        if preparation.period and self.kinds[name] != "number":
+            return f"{quoted(name)} does not hold numbers, so it cannot be cyclic."
         if preparation.order and self.is_quantity(name):
             return f"{quoted(name)} is in order already. Only categories can be given one."
         if preparation.order and not set(preparation.order) & set(self.categories(name)[1]):
@@ -281,7 +284,7 @@ class Table:
             preparation = self.preparation(name)
             weight = preparation.weight / heaviest  # so that the matrix stays within 0..1
             if self.is_quantity(name) or self.is_ordered(name):
-                features.append(Feature.fitted(name, self.numbers(name), preparation.scale, weight))
+                features.append(Feature.fitted(name, self.numbers(name), preparation.scale, weight, preparation.period))
             elif len(names := self.categories(name)[1]) <= 2:
                 features.append(Feature(name, names[-1], other_category=names[0], weight=weight))
             else:

@@ -56,7 +56,10 @@ class Map:
     def colouring(self, study: Study, reach: Reach) -> maps.Colouring | None:
         if isinstance(self.colour, Grouping):
             found = groups.grouped(study, reach.grown, self.colour)
-            return maps.Colouring("group", found.labels, categories=tuple(found.names))
+            if found.all_labels.min() >= 0:
+                return maps.Colouring("group", found.labels, categories=found.names)
+            names = (*found.names, groups.MOSTLY_BLANK)
+            return maps.Colouring("group", found.all_labels % len(names), categories=names)
         return None if self.colour is None else maps.column_colouring(study, self.colour)
 
 

@@ -87,7 +87,7 @@ def summary(table: Table, column: str, sets: Sequence[Array]) -> Summary:
     is_median = table.is_ordered(column) or table.preparation(column).scale != "linear" or any(feature.strays)
     readings, means, spread = [], [], 0.0
     for rows in parts:
-        known = values[rows][np.isfinite(values[rows])]
+        known = feature.unrolled(values[rows][np.isfinite(values[rows])])
         if not len(known):
             readings.append(Reading("missing", np.nan, (np.nan, np.nan)))
             means.append(np.nan)
@@ -95,7 +95,7 @@ def summary(table: Table, column: str, sets: Sequence[Array]) -> Summary:
         low, median, high = 2 * np.quantile(known / 2, [0.25, 0.5, 0.75])  # halved and divided first, against overflow
         middle = float(median if is_median else (known / len(known)).sum())
         start, place, stop = (feature.scaled(np.array([low, middle, high])) / feature.weight).clip(0, 1).tolist()
-        readings.append(Reading(table.show_quantity(column, middle), place, (start, stop)))
+        readings.append(Reading(table.show_quantity(column, feature.rolled(middle)), place, (start, stop)))
         scaled = feature.scaled(known)
         means.append(scaled.mean())
         spread = scaled.std()

@@ -52,7 +52,8 @@ def dossier(project: Project, progress: Progress = no_progress, map_kind: str | 
     def step(number: int) -> Progress:
         return part_of(progress, number, 4)
 
-    study, table, found = project.study, project.table, project.find_groups(step(0))
+    found = project.find_groups(step(0))
+    study, table = found.study_of(project.study), found.table_of(project.study)
     shown, pairs = planes.group_map(study, found, map_kind, step(1)), reasons.nearest_pairs(found)
     drawn, share = maps.drawn(study, shown.plane), shares(study, found.space)
     making = Making(
@@ -62,7 +63,7 @@ def dossier(project: Project, progress: Progress = no_progress, map_kind: str | 
         [edit.action for edit in found.grouping.edits if edit not in found.set_aside],
         sum(map(bool, found.named_by)),
         [in_words(table.whole, name, limit) for name, limit in project.filter.items() if not is_open(limit)],
-        study.notes(),
+        project.study.notes(),
     )
     return Dossier(
         project.title,

@@ -35,22 +35,48 @@ class Answer:
     is_chosen: bool
     """The user set their number, or merged or split some."""
     rows: int
-    surveyed: int
+    surveyed: int | None
+    """The size of the sample in which gaps were sought, if it was one."""
+    separate: int
+    """How many rows the gaps rest on: repeats and replicates count once."""
+    repeats: float
+    """Their share of the rows."""
     columns: int
+    """Those that vary."""
     category_share: float
     """Of the distance, in a table that has numbers too."""
+    blank_rows: int
+    """Of the project's rows, how many are mostly blank."""
+    has_blank_rows: bool
+    """They were taken in."""
+    seeming_periods: dict[str, float]
+    """The columns that were taken as cyclic without the user's word."""
 
 
 def answer(study: Study, found: Grouped) -> Answer:
-    division, survey = found.division, found.division.survey
+    study, table, division, survey = found.study_of(study), found.table_of(study), found.division, found.division.survey
     parts, part_of = connected_components(division.joined)
     part = part_of[division.holdings.argmax(axis=0)]
     fullest = max((line.valley.level for (a, b), line in survey.masses.lines.items() if part[a] != part[b]), default=0)
-    share = shares(study, found.space)
+    share = {name: part for name, part in shares(study, found.space).items() if part}
     categories = [share[name] for name in share if not study.table.is_quantity(name)]
     is_chosen = found.grouping.n_groups is not None or any(e not in found.set_aside for e in found.grouping.edits)
-    table = len(study), len(survey.rows), len(share), sum(categories) * (len(categories) < len(share))
-    return Answer(division.count, survey.count, int(parts), fullest, is_chosen, *table)
+    return Answer(
+        count=division.count,
+        masses=survey.count,
+        parts=int(parts),
+        fullest_gap=fullest,
+        is_chosen=is_chosen,
+        rows=len(study),
+        surveyed=len(survey.rows) if survey.is_sample else None,
+        separate=len(survey.rows),
+        repeats=survey.repeats,
+        columns=len(share),
+        category_share=sum(categories) if len(categories) < len(share) else 0.0,
+        blank_rows=table.blank_rows,
+        has_blank_rows=found.grouping.with_blank_rows,
+        seeming_periods=table.seeming_periods,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +102,7 @@ def _border(study: Study, found: Grouped, first: int, second: int) -> Border:
     line = line.reversed() if line and first > second else line
     if line and not line.has_gap:
         line = _where_they_meet(division, first, second) or line
-    is_sample, has_categories = len(survey.rows) < len(study), bool(survey.ground.steps.any())
+    is_sample, has_categories = survey.is_sample, bool(survey.ground.steps.any())
     return Border((first, second), line, bool(division.joined[first, second]), is_sample, has_categories)
 
 

@@ -5,9 +5,10 @@ from chunkviz.analysis.groups.columns import percent
 from chunkviz.analysis.groups.planes import GroupMap
 from chunkviz.analysis.groups.reasons import Alternatives, Answer, Border
 from chunkviz.common import counted
+from chunkviz.tables.errors import quoted
 
 _CLEAR_GAP = 1 / 3
-_FEW_ROWS, _HEAVY_CATEGORIES = 50, 0.6
+_FEW_ROWS, _HEAVY_CATEGORIES, _MANY_REPEATS = 50, 0.6, 0.05
 MAP_TITLES = {"columns": "two columns", "blend": "a blend of columns", "neighbours": "by neighbours"}
 _MAP_WORDS = {
     "columns": "The columns that show the groups best.",
@@ -36,14 +37,36 @@ def headline(answer: Answer) -> str:
 
 
 def basis(answer: Answer, chooser: str = "You") -> str:
+    if not answer.columns:
+        return f"{counted(answer.rows, 'row')}. No column differs from row to row, so there is nothing to group by."
     said = f"{counted(answer.rows, 'row')}, grouped by {counted(answer.columns, 'column')}."
-    if answer.surveyed < answer.rows:
+    if answer.repeats >= _MANY_REPEATS:
+        said += " Repeats and replicates count once"
+        said += "." if answer.surveyed else f", which leaves {answer.separate:,}."
+    if answer.surveyed:
         said += f" Gaps were sought in a sample of {answer.surveyed:,}."
     if answer.is_chosen:
         return f"{said} {chooser} chose these{f'; the gaps alone give {answer.masses}' * (answer.masses > 1)}."
-    if answer.masses == 1 and answer.rows < _FEW_ROWS:
+    if answer.masses == 1 and answer.separate < _FEW_ROWS:
         return said + " With so few rows, a gap is hard to tell from chance."
     return said + " Other borders between slices would do as well." * (answer.masses < answer.count)
+
+
+def blank_rows(answer: Answer) -> str:
+    if not answer.blank_rows:
+        return ""
+    rows = f"{counted(answer.blank_rows, 'mostly blank row')} {'is' if answer.blank_rows == 1 else 'are'}"
+    return f"{rows} taken in, on little evidence." if answer.has_blank_rows else f"{rows} set aside."
+
+
+def wrapping(column: str, period: float) -> str:
+    return f"{quoted(column)} seems to wrap round every {period:.4g}, so its two ends count as neighbours here."
+
+
+def assumptions(answer: Answer) -> list[str]:
+    """What the page offers to change."""
+    said = [blank_rows(answer), *(wrapping(*entry) for entry in answer.seeming_periods.items())]
+    return [sentence for sentence in said if sentence]
 
 
 def category_warning(answer: Answer) -> str:

@@ -1,6 +1,9 @@
 """The Groups page: the answer, a map that stays in view, and beside it the cards or the evidence."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from html import escape
 
 import streamlit as st
 
@@ -15,7 +18,7 @@ from chunkviz.project.groups import Grouped
 from chunkviz.project.project import Project
 from chunkviz.ui import chart, downloads, link, params, sources, widgets
 from chunkviz.ui.pages import groups_cards, groups_tabs
-from chunkviz.ui.pages.groups_tabs import LASSO, REST, Focus, set_number
+from chunkviz.ui.pages.groups_tabs import LASSO, REST, Focus, regroup, set_number
 from chunkviz.ui.param_kinds import SELECTION, choice, flag, number, tab
 
 QUESTION = "How many groups are there, and what are they?"
@@ -108,9 +111,32 @@ def _answer(project: Project, found: Grouped) -> None:
             widgets.page_link("data", "Weigh the columns", icon=":material/tune:", query_params=preparing)
         if answer.is_chosen:
             st.button("Let the data decide", on_click=set_number, args=(None,), type="tertiary")
-    with st.container():
+    with st.container(gap="xxsmall"):
+        _assumptions(answer)
         for note in found.notes:
             widgets.words(note, quiet=True)
+
+
+def _assumptions(answer: reasons.Answer) -> None:
+    def line(sentence: str, *offers: tuple[str, str, Callable[[Project], object]]) -> None:
+        with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+            st.html(f'<div class="words quiet">{escape(sentence)}</div>', width="content")
+            for label, key, change in offers:
+                st.button(label, key, on_click=regroup, args=(change,), type="tertiary")
+
+    if answer.blank_rows:
+        label = "Set them aside" if answer.has_blank_rows else "Take them in"
+        line(
+            words.blank_rows(answer),
+            (label, "blank rows", partial(Project.take_in_blank_rows, taken=not answer.has_blank_rows)),
+        )
+    for at, (column, period) in enumerate(answer.seeming_periods.items()):
+        yes, no = (partial(Project.prepare, column=column, period=turn) for turn in (period, 0))
+        line(
+            f"{words.wrapping(column, period)} Is that right?",
+            ("Yes, it is cyclic", f"cyclic {at}", yes),
+            ("No", f"straight {at}", no),
+        )
 
 
 def _downloads(project: Project) -> None:
@@ -125,7 +151,8 @@ def _downloads(project: Project) -> None:
 
 
 def _map(project: Project, found: Grouped, focus: Focus) -> None:
-    study, kinds = project.study, planes.kinds_for(project.study, found)
+    study = found.study_of(project.study)
+    kinds, kept = planes.kinds_for(study, found), found.table_of(study).kept
     with widgets.progress("Drawing the map…") as report:
         shown = planes.group_map(study, found, params.get("map"), report)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -151,7 +178,7 @@ def _map(project: Project, found: Grouped, focus: Focus) -> None:
 
     def lasso(xs: list[float], ys: list[float]) -> None:
         if len(rows := maps.rows_inside(shown.plane, xs, ys)):
-            sources.project().select(lasso=rows)
+            sources.project().select(lasso=rows if kept is None else kept[rows])
             params.put(tab="compare", b=LASSO)
 
     chart.show(figure, "group_map", click, lasso)

@@ -29,7 +29,7 @@ def show(project: Project, found: Grouped) -> Focus:
     titles = [f"group {group}" for group in order]
     order = order[widgets.page_of("Cards", titles, _CARDS_A_PAGE, key=f"cards {count} {chosen}")]
     with widgets.progress("Describing the groups…") as report:
-        made = cards(project.study, found, order, report)
+        made = cards(found.study_of(project.study), found, order, report)
     with st.container(key="group_cards"):
         for card in made:
             _card(project, found, card)

@@ -9,6 +9,7 @@ import streamlit as st
 from chunkviz.analysis.groups import cards, reasons
 from chunkviz.charts.groups import figures, markup, words
 from chunkviz.common import Array, counted
+from chunkviz.project.group_marks import positions
 from chunkviz.project.groups import Grouped
 from chunkviz.project.project import Project
 from chunkviz.ui import chart, params, sources, widgets
@@ -57,13 +58,13 @@ def _pair(found: Grouped, more: dict[int, str]) -> tuple[int, int]:
 def why(project: Project, found: Grouped) -> Focus:
     pair: tuple[int, ...] = ()
     if found.division.count > 1:
-        border = reasons.border(project.study, found, *(pair := _pair(found, {})))
+        border = reasons.border(found.study_of(project.study), found, *(pair := _pair(found, {})))
         widgets.words(words.border_verdict(border))
         if border.line:
             chart.show(figures.border_figure(border.line, border.groups, found.names, height=130), "group_line")
             widgets.words(words.border_method(border), quiet=True)
     with widgets.progress("Trying other numbers of groups…") as report:
-        others = reasons.alternatives(project.study, found, report)
+        others = reasons.alternatives(found.study_of(project.study), found, report)
     if others is None:
         widgets.words("These rows are too few, or too much alike, to try other numbers of groups.")
         return Focus(pair)
@@ -77,7 +78,8 @@ def why(project: Project, found: Grouped) -> Focus:
 
 
 def compare(project: Project, found: Grouped) -> Focus:
-    study, lasso = project.study, project.lasso
+    study = found.study_of(project.study)
+    lasso = positions(study.table, project.table.row_numbers(project.lasso))
     more = {LASSO: "the lasso"} if len(lasso) else {}
     more |= {REST: "all other rows"} if found.division.count > 1 else {}
     if not more:
@@ -102,7 +104,7 @@ def compare(project: Project, found: Grouped) -> Focus:
 
 def outcomes(project: Project, found: Grouped) -> Focus:
     with widgets.progress("Describing the groups…") as report:
-        columns = cards.by_group(project.study, found, report).outcomes
+        columns = cards.by_group(found.study_of(project.study), found, report).outcomes
     if columns:
         widgets.words(words.OUTCOMES, quiet=True)
         st.html(markup.outcomes_html(columns, found.names))

@@ -7,13 +7,15 @@ import streamlit as st
 from chunkviz.analysis.preparing import Suggestion, orderable, shares, suggestions
 from chunkviz.common import counted
 from chunkviz.project.project import Project
+from chunkviz.tables.cycles import usual_period
 from chunkviz.tables.preparation import LEAST_WEIGHT, MOST_WEIGHT, SCALES, Preparation
+from chunkviz.tables.table import Table
 from chunkviz.ui import sources, widgets
 from chunkviz.ui.pages import limits
 
 _COLUMNS_A_PAGE, _SUGGESTIONS_IN_VIEW = 12, 4
 _WIDTHS = [3, 3, 2, 2.4]
-_SCALES = {"linear": "linear", "log": "log", "rank": "by rank"}
+_SCALES = {"linear": "linear", "log": "log", "rank": "by rank", "cyclic": "cyclic"}
 _BARE = {"label_visibility": "collapsed"}
 
 
@@ -54,9 +56,11 @@ def _suggest(found: list[Suggestion]) -> None:
             reason, action = st.columns([3.2, 1], vertical_alignment="center")
             with reason:
                 widgets.words(suggestion.reason)
-            action.button(
-                suggestion.action, f"suggestion {at}", on_click=_apply, args=(suggestion.preparations,), width="stretch"
-            )
+            with action.container(horizontal=True, gap="xsmall", wrap=False):
+                look: dict[str, Any] = {"on_click": _apply, "args": (suggestion.preparations,), "width": "stretch"}
+                st.button(suggestion.action, f"suggestion {at}", **look)
+                if suggestion.refusal:
+                    st.button("No", f"refusal {at}", on_click=_apply, args=(suggestion.refusal,))
         if len(found) > _SUGGESTIONS_IN_VIEW:
             single = {name: p for each in found if len(each.preparations) == 1 for name, p in each.preparations.items()}
             label = f"Apply the suggestions for all {counted(len(single), 'single column')}"
@@ -90,12 +94,34 @@ def _column(project: Project, name: str, share: float | None, largest: float) ->
             )
     with scale:
         if table.is_quantity(name):
-            fit = [each for each in SCALES if not table.obstacle_to(name, preparation.changed(scale=each))]
-            look = {"options": fit, "format_func": _SCALES.get} | _BARE
-            label, key = f"Scale of column {at + 1}", f"scale {at} {len(fit)}"
-            widgets.controlled(st.selectbox, label, key, preparation.scale, lambda new: prepare(scale=new), **look)
+            _scale(table, name, at, prepare)
         elif table.kinds[name] == "category" and len(categories := orderable(table, name)) > 1:
             _order(at, categories, preparation.order, prepare)
+
+
+def _scale(table: Table, name: str, at: int, prepare: Any) -> None:
+    preparation = table.preparation(name)
+    fit = [each for each in SCALES if not table.obstacle_to(name, preparation.changed(scale=each))]
+    if table.kinds[name] == "number":
+        fit.append("cyclic")
+
+    def choose(scale: str) -> None:
+        if scale == "cyclic":
+            prepare(period=usual_period(table.numbers(name)))
+        else:
+            prepare(scale=scale, period=0 if preparation.period else None)
+
+    now, look = "cyclic" if preparation.period else preparation.scale, {"format_func": _SCALES.get} | _BARE
+    widgets.controlled(
+        st.selectbox, f"Scale of column {at + 1}", f"scale {at} {len(fit)}", now, choose, options=fit, **look
+    )
+    if preparation.period:
+        label, turn = f"One turn of column {at + 1}", {"min_value": 0.0, "step": 1.0, "format": "%g"} | _BARE
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            st.html('<span class="words quiet">every</span>', width="content")
+            widgets.controlled(
+                st.number_input, label, f"period {at}", preparation.period, lambda new: prepare(period=new), **turn
+            )
 
 
 def _order(at: int, categories: list[str], order: tuple[str, ...], prepare: Any) -> None:
