@@ -135,6 +135,7 @@ def test_an_old_sheet_undoes_nothing_that_was_entered_since():
     assert taken.problems == [
         "Row 7 is done in the sheet, but was marked as failed here, and stays so.",
         "Row 3: the sheet's 10 for “strength+” was corrected here before, and the correction stands.",
+        "Row 9: its status was changed here since, and stays. To change it, use the page or a new sheet.",
     ]
 
 
@@ -142,7 +143,7 @@ def test_the_files_own_values_in_an_old_sheet_do_not_revive_a_failed_run():
     start(project := lab(CSV.replace(",,\n", ",,7\n").replace("100,oak,,7", "100,oak,5,7")), [4])
     old = to_csv(sheet(project))
     record(project, {0: Entry(state=FAILED), 4: Entry(state=FAILED)})
-    assert "nothing new" in str(take_sheet(project, old))
+    assert "Nothing was taken" in str(take_sheet(project, old))
     assert ledger(project).rows(FAILED).tolist() == [0, 4]
 
 
@@ -153,7 +154,7 @@ def test_what_a_sheet_leaves_in_doubt_is_named():
         "The sheet's chunkviz row 1 has the decisions of row 0, so it counts for that row.",
         "Row 9 is marked as done, but has no result for “strength+”.",
         "Row 9 is marked as done, but has no result for “cost-”.",
-        "Check how “cost” was read: “<5” as 5, “7 kg” as 7.",
+        "In “cost”, read “<5” as 5, “7 kg” as 7.",
     ]
     assert ledger(project).rows(UNDER_WAY).tolist() == [0, 2, 3, 9]
 
@@ -162,8 +163,9 @@ def test_a_result_that_is_an_error_or_a_percentage_is_named():
     frame = sheet(project := lab()).astype(object)
     frame.loc[[1, 2, 3], "cost-"] = ["5%", "n/a", "#DIV/0!"]
     assert take_sheet(project, to_csv(frame)).problems == [
-        "In “cost-”, read the numbers without their % sign.",
-        "In “cost-”, took “n/a”, “#DIV/0!” as missing.",
+        "The sheet's chunkviz row 2: “n/a” in “cost-” is not a usable number.",
+        "The sheet's chunkviz row 3: “#DIV/0!” in “cost-” is not a usable number.",
+        "In “cost-”, read “5%” as 5.",
     ]
 
 

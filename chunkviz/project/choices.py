@@ -12,6 +12,7 @@ from chunkviz.project.grouping import Grouping
 from chunkviz.project.settings import Settings
 from chunkviz.tables.errors import MAX_ROWS
 from chunkviz.tables.preparation import Preparation
+from chunkviz.tables.reading import Notation
 from chunkviz.tables.trials import FAILED, UNDER_WAY, UNTRIED
 
 
@@ -32,6 +33,14 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class Seen:
+    """A run as one sheet last knew it. Under way stands for done too."""
+
+    state: str
+    results: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Run:
     """What was entered for one row."""
 
@@ -44,6 +53,10 @@ class Run:
     replaced: dict[str, tuple[float, ...]] = field(default_factory=dict)
     left: tuple[str, ...] = ()
     """The results and states that it had before, so that an old sheet does not bring them back."""
+    seen_by: dict[str, Seen] = field(default_factory=dict)
+    """By sheet, for those that have changed this run, so that they can change it again."""
+    notations: dict[str, Notation] = field(default_factory=dict)
+    """How its results were written, where the file did not show it: the unit of an empty goal, say."""
 
     def __post_init__(self) -> None:
         if self.state not in (UNDER_WAY, FAILED, UNTRIED) or not 0 <= self.order < 2**50:

@@ -11,6 +11,7 @@ from chunkviz.project.choices import Run
 from chunkviz.tables import trials
 from chunkviz.tables.cells import category_name
 from chunkviz.tables.errors import TableError
+from chunkviz.tables.reading import Notation
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
 
@@ -52,7 +53,18 @@ def with_results(table: Table, runs: Mapping[int, Run]) -> Table:
         ]
         frame[column], kinds[column] = words, "category"
         as_written.pop(column, None)
-    return replace(table, frame=frame, as_written=as_written, kinds=kinds)
+    reading = replace(table.reading, notations=table.reading.notations | _notations(runs))
+    return replace(table, frame=frame, as_written=as_written, kinds=kinds, reading=reading)
+
+
+def _notations(runs: Mapping[int, Run]) -> dict[str, Notation]:
+    """Each result's notation adds to those before it, so together they give all that has been shown."""
+    found: dict[str, Notation] = {}
+    for run in runs.values():
+        for name, notation in run.notations.items():
+            settled = {part: value for part, value in vars(found.get(name, notation)).items() if value}
+            found[name] = replace(notation, **settled)
+    return found
 
 
 def carried_runs(old: Table, new: Table, runs: Mapping[int, Run]) -> dict[int, Run]:

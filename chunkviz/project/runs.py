@@ -8,11 +8,16 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array
-from chunkviz.project.choices import Run
+from chunkviz.project.choices import Run, Seen
 from chunkviz.project.project import Project
 from chunkviz.tables import trials
 from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.reading import Notation
+from chunkviz.tables.table import Table
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
+from chunkviz.tables.values import notation_of
+
+_MOST_SHEETS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,9 @@ class Entry:
 
     results: Mapping[str, float | None] = field(default_factory=dict)
     state: str | None = None
+    notations: Mapping[str, Notation] = field(default_factory=dict)
+    """By goal, how its result was read."""
+    seen_by: Mapping[str, Seen] = field(default_factory=dict)
 
 
 def ledger(project: Project) -> Ledger:
@@ -74,6 +82,7 @@ def record(project: Project, entries: Mapping[int, Entry]) -> None:
     """Enter results and states, by row number: all of them or, with a TableError, none."""
     table, runs, states = project.table.whole, dict(project.choices.runs), whole_ledger(project).states
     last, cells = max((run.order for run in runs.values()), default=0), {n: table.numbers(n) for n in table.goals}
+    as_in_file = {name: notation_of(project.original.table, name) for name in map(table.name_as_read, table.goals)}
     for row, entry in entries.items():
         if not 0 <= row < len(table):
             raise TableError(f"There is no row {row}.")
@@ -87,12 +96,26 @@ def record(project: Project, entries: Mapping[int, Entry]) -> None:
             if value is not None and not math.isfinite(value):
                 raise TableError(f"The result for {quoted(name)} in row {row} must be a finite number.")
             run = _corrected(run, table.name_as_read(name), cells[name][row], value)
+        run = _with_origins(run, entry, table, as_in_file)
         has_news = any(value is not None for value in entry.results.values())
         state = (UNDER_WAY if has_news else run.state) if entry.state is None else entry.state
         if (state := UNDER_WAY if state == DONE else state) != run.state:
             run = replace(run, state=state, left=tuple(dict.fromkeys([*run.left, run.state])))
         runs[row] = run
     project.choose(runs=runs)
+
+
+def _with_origins(run: Run, entry: Entry, table: Table, as_in_file: Mapping[str, Notation]) -> Run:
+    """With what must be known to read the next result, or the same sheet again."""
+    read = {table.name_as_read(name): how for name, how in entry.notations.items() if name in entry.results}
+    notations = {
+        name: how
+        for name, how in (run.notations | read).items()
+        if run.results.get(name) is not None and how != as_in_file.get(name)
+    }
+    return replace(
+        run, notations=notations, seen_by=dict(list({**run.seen_by, **entry.seen_by}.items())[-_MOST_SHEETS:])
+    )
 
 
 def _is_result(project: Project, run: Run, name: str) -> bool:

@@ -1,9 +1,7 @@
 """The sheet of runs: out to be filled in elsewhere, and back with nothing lost or counted twice."""
 
-import math
-import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +9,21 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array, counted
-from chunkviz.project.choices import Run
+from chunkviz.project.merging import Line, Merging, held_results
 from chunkviz.project.project import Project
-from chunkviz.project.results import with_room_for
-from chunkviz.project.runs import Entry, record, whole_ledger
+from chunkviz.project.runs import record, whole_ledger
+from chunkviz.project.stamps import read_stamp, stamps
 from chunkviz.tables import trials
-from chunkviz.tables.cells import category_name, show_cells
+from chunkviz.tables.alike import Alike, open_alike
+from chunkviz.tables.cells import category_name
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.read.roles import marked_goal
-from chunkviz.tables.read.source import read_table
-from chunkviz.tables.reading import Note
 from chunkviz.tables.table import Table
-from chunkviz.tables.trials import DONE, FAILED, ORDER, ROW, STATUS, SUGGESTED, UNDER_WAY, UNTRIED
+from chunkviz.tables.trials import FAILED, ORDER, ROW, SHEET_COLUMNS, STAMP, STATUS, SUGGESTED, UNDER_WAY, UNTRIED
+from chunkviz.tables.values import Values, loosely
 
-_SAME_PLACE, _SAME_NUMBER = 1e-4, 1e-9  # a spreadsheet may save fewer figures than it was given
+_SAME_PLACE = 1e-4  # a spreadsheet may save fewer figures than it was given
 _MOST_LISTED = 8
 
 
@@ -37,15 +35,18 @@ class Taken:
     corrected: int
     failed: int
     started: int
+    put_back: int
     known: int
     problems: list[str]
     """What to check: every result that was replaced, and all that the sheet holds and the project did not take."""
 
     def __str__(self) -> str:
         counts = {"with new results": self.new, "corrected": self.corrected, "failed": self.failed}
-        parts = [f"{count:,} {what}" for what, count in (counts | {"started": self.started}).items() if count]
-        news = f"Runs from the sheet: {', '.join(parts)}." if parts else "The sheet holds nothing new."
-        return news + f" {counted(self.known, 'run was', 'runs were')} known already." * bool(self.known)
+        counts |= {"started": self.started, "put back": self.put_back}
+        parts = [f"{count:,} {what}" for what, count in counts.items() if count]
+        nothing = "Nothing was taken from the sheet." if self.problems else "The sheet holds nothing new."
+        news = f"Runs from the sheet: {', '.join(parts)}." if parts else nothing
+        return f"{news} {counted(self.known, 'run is', 'runs are')} as before." if self.known else news
 
 
 def sheet(project: Project, suggested: Iterable[int] = (), only_open: bool = False) -> pd.DataFrame:
@@ -54,8 +55,11 @@ def sheet(project: Project, suggested: Iterable[int] = (), only_open: bool = Fal
     states, rows = book.states.copy(), project.table.row_numbers(list(suggested))
     states[rows] = np.where(states[rows] == UNTRIED, SUGGESTED, states[rows])
     own = pd.DataFrame({ROW: _ids(table), ORDER: np.where(book.numbers, book.numbers, np.nan), STATUS: states})
-    cells = with_columns(table, {})[[name for name in table.kinds if not {name, table.name_as_read(name)} & set(own)]]
-    frame = pd.concat([own.astype({STATUS: "str"}), cells.rename(columns=_headers(table))], axis=1)
+    names = [name for name in table.kinds if not {name, table.name_as_read(name)} & set(SHEET_COLUMNS)]
+    cells = with_columns(table, {})
+    cells = cells[[name for name in names if name in cells]]
+    stamp = stamps(project.choices.runs, _ids(table), book.states, held_results(project)).rename(STAMP)
+    frame = pd.concat([own.astype({STATUS: "str"}), cells.rename(columns=_headers(table)), stamp], axis=1)
     return frame.take([*book.rows(UNDER_WAY), *rows[states[rows] == SUGGESTED]]) if only_open else frame
 
 
@@ -78,87 +82,91 @@ def _headers(table: Table) -> dict[str, str]:
 
 
 def take_sheet(project: Project, source: Path | bytes, **reading: Any) -> Taken:
-    """Enter what is new in a sheet. A blank erases nothing, and what was corrected here is not brought back."""
-    table = project.table.whole
-    filled, columns = _read(table, source, reading)
-    results, problems = np.full((len(filled), len(table.goals)), np.nan), list[str]()
-    states = trials.stated(filled)
+    """Enter what is new in a sheet. A blank erases nothing, and an old sheet undoes no later work."""
+    table, problems = project.table.whole, list[str]()
+    alike, columns = _read(table, source, reading)
+    filled, read = alike.cells, {name: alike.read(table, name, column) for name, column in columns.items()}
+    results, states = np.full((len(filled), len(table.goals)), np.nan), _states(filled, problems)
     for at, name in enumerate(table.goals):
         if name in columns:
-            results[:, at] = _results(filled, columns[name], states, problems)
-    for line in np.flatnonzero(pd.isna(states)).tolist():
-        word = filled.frame[trials.status_column(filled)].iloc[line]
-        problems.append(f"{_where(filled, line)}: {quoted(word)} is no status. Write done, failed or under way.")
-    rows, lines = _matched(table, filled), dict[int, list[int]]()
-    turns = filled.numbers(ORDER) if filled.kinds.get(ORDER) == "number" else np.zeros(len(filled))
-    has_news, ids = ~np.isnan(results).all(axis=1) | (pd.notna(states) & (states != UNTRIED)), _ids(table)
-    for line in sorted(np.flatnonzero(has_news).tolist(), key=lambda line: np.nan_to_num(turns[line], nan=np.inf)):
-        if rows[line] < 0:
-            problems.append(f"{_where(filled, line)}: not taken, as its decisions match no candidate, or several.")
-            continue
-        lines.setdefault(int(rows[line]), []).append(line)
-        if ROW in filled.kinds and abs(filled.frame[ROW].iloc[line] - ids[rows[line]]) > 0:
-            problems.append(f"{_where(filled, line)} has the decisions of row {rows[line]}, so it counts for that row.")
-    merging = _Merging(project, problems)
-    for row, own in lines.items():
-        merging.add(row, results[own], set(states[own]))
-    record(project, merging.entries)
+            results[:, at] = _results(filled, columns[name], read[name], states, problems)
+    merging = Merging(project, _lines(project, alike, results, states, problems))
+    notations = {name: values.notation for name, values in read.items()}
+    record(project, {row: replace(entry, notations=notations) for row, entry in merging.entries.items()})
+    problems += merging.problems
     if len(problems) > _MOST_LISTED:
         problems[_MOST_LISTED:] = [f"And {len(problems) - _MOST_LISTED:,} more like these."]
-    for name, column in columns.items():
-        problems += _interpreted(filled, column, set(table.as_written.get(name, ())))
-    known = {*table.kinds, *map(table.name_as_read, table.kinds), *columns.values(), ROW, ORDER, STATUS}
+    for name, values in read.items():
+        problems += replace(values, column=columns[name]).conversions()
+    known = {*table.kinds, *map(table.name_as_read, table.kinds), *columns.values(), *SHEET_COLUMNS}
     if others := [name for name in filled.kinds if name not in known and filled.frame[name].notna().any()]:
         problems.append(f"Only results are kept. Left out: {', '.join(map(quoted, others[:_MOST_LISTED]))}.")
-    problems += [note.text for note in filled.reading.notes if _bears_on(note, columns.values())]
+    problems += [note.text for note in filled.reading.notes if note.kind in ("skipped", "margin")]
     return Taken(**merging.counts, problems=problems)
 
 
-def _read(table: Table, source: Path | bytes, reading: Mapping[str, Any]) -> tuple[Table, dict[str, str]]:
+def _read(table: Table, source: Path | bytes, reading: Mapping[str, Any]) -> tuple[Alike, dict[str, str]]:
     """The sheet, and its column for each goal that it has."""
     spellings = {name: [header, name, table.name_as_read(name)] for name, header in _headers(table).items()}
     for name, own in spellings.items():
         if (unmarked := name.rstrip("+-")) not in table.kinds:
             own.append(unmarked)
     types = {spelt: table.kinds[name] for name in table.decisions for spelt in (name, table.name_as_read(name))}
-    types |= {spelt: "number" for own in spellings.values() for spelt in own} | {STATUS: "text", ROW: "number"}
-    options = {**reading, "types": types | reading.get("types", {}), "strict": False}
-    filled = read_table(source, **options)
-    columns = {name: spelt for name, own in spellings.items() for spelt in own[::-1] if spelt in filled.kinds}
+    types |= {spelt: "number" for own in spellings.values() for spelt in own}
+    reading = {**reading, "types": {STATUS: "text", STAMP: "text", ROW: "number", **reading.get("types", {})}}
+    alike = open_alike(table, source, types, reading, is_export=True)
+    columns = {name: spelt for name, own in spellings.items() for spelt in own[::-1] if spelt in alike.cells.kinds}
     if not columns:
         raise TableError(f"The sheet has no column of results, such as {quoted(table.goals[0])}. Keep its header line.")
-    return filled, columns
+    return alike, columns
 
 
-def _results(filled: Table, column: str, states: Array, problems: list[str]) -> Array:
+def _states(filled: Table, problems: list[str]) -> Array:
+    """What each line says of its run, or None. A blank says nothing, while “not run” puts the run back."""
+    states, column = trials.stated(filled), trials.status_column(filled)
+    if column is None:
+        return np.full(len(filled), None)
+    words = filled.frame[column].astype("str")
+    for line in np.flatnonzero(pd.isna(states)).tolist():
+        how = "Write done, failed, under way or not run."
+        problems.append(f"{_where(filled, line)}: {quoted(words.iloc[line])} is no status. {how}")
+    states[(words.isna() | (words.str.lower() == SUGGESTED)).to_numpy()] = None
+    return states
+
+
+def _results(filled: Table, column: str, read: Values, states: Array, problems: list[str]) -> Array:
     """The word failed, in place of a number, marks the run so."""
-    values = filled.numbers(column).copy()
-    odd = dict(filled.as_written.get(column, {}).items())
-    for line in np.flatnonzero(~np.isfinite(values)).tolist():
-        word = str(odd.get(line, "" if np.isnan(values[line]) else values[line])).strip()
-        if trials.state_named(word) == FAILED:
+    values, cells = read.values.to_numpy(float, copy=True), filled.frame[column]
+    for line in np.flatnonzero(~np.isfinite(values) & cells.notna().to_numpy()).tolist():
+        if trials.state_named(word := str(cells.iloc[line])) == FAILED:
             states[line] = FAILED
-        elif word:
+        else:
             problems.append(f"{_where(filled, line)}: {quoted(word)} in {quoted(column)} is not a usable number.")
         values[line] = np.nan
     return values
 
 
-def _interpreted(filled: Table, column: str, known: set[str]) -> list[str]:
-    """A sign or a unit may change what a number means. The `known` cells came out of the project as they are."""
-    values = filled.numbers(column)
-    read = {
-        word: values[line]
-        for line, word in filled.as_written.get(column, pd.Series()).items()
-        if np.isfinite(values[line]) and word not in known and re.search(r"[^\d\s.,eE+−-]", word)
-    }
-    said = [f"{quoted(word)} as {show_cells([read[word]])[0]}" for word in list(read)[:_MOST_LISTED]]
-    more = f", and {len(read) - len(said):,} more" * (len(read) > len(said))
-    return [f"Check how {quoted(column)} was read: {', '.join(said)}{more}."] if read else []
-
-
-def _bears_on(note: Note, results: Iterable[str]) -> bool:
-    return note.kind in ("skipped", "margin") or (note.kind == "values" and not set(note.columns).isdisjoint(results))
+def _lines(project: Project, alike: Alike, results: Array, states: Array, problems: list[str]) -> dict[int, Line]:
+    """By row number, in the order of the sheet's runs."""
+    table, tried = project.table.whole, list(project.choices.runs)
+    filled, rows, ids, listings = alike.cells, _matched(table, alike), _ids(table), dict[int, list[int]]()
+    turns = filled.numbers(ORDER) if filled.kinds.get(ORDER) == "number" else np.zeros(len(filled))
+    has_news = ~np.isnan(results).all(axis=1) | pd.notna(states)
+    for line in sorted(np.flatnonzero(has_news).tolist(), key=lambda line: np.nan_to_num(turns[line], nan=np.inf)):
+        if rows[line] < 0:
+            problems.append(f"{_where(filled, line)}: not taken, as its decisions match no candidate, or several.")
+            continue
+        listings.setdefault(int(rows[line]), []).append(line)
+        if ROW in filled.kinds and abs(filled.frame[ROW].iloc[line] - ids[rows[line]]) > 0:
+            problems.append(f"{_where(filled, line)} has the decisions of row {rows[line]}, so it counts for that row.")
+    for line in np.flatnonzero(~has_news & np.isin(rows, tried)).tolist():  # a blank may show the sheet's age
+        listings.setdefault(int(rows[line]), [line])
+    cells = filled.frame[STAMP].to_numpy(object) if STAMP in filled.kinds else np.full(len(filled), None)
+    goals, lines = list(map(table.name_as_read, table.goals)), {}
+    for row, own in listings.items():
+        found = (stamp for cell in cells[own] if (stamp := read_stamp(cell, goals)) and stamp.row == ids[row])
+        lines[row] = Line(results[own], set(states[own]) - {None}, next(found, None))
+    return lines
 
 
 def _where(filled: Table, line: int) -> str:
@@ -167,9 +175,11 @@ def _where(filled: Table, line: int) -> str:
     return f"Line {line + 1} under the sheet's header"
 
 
-def _matched(table: Table, filled: Table) -> Array:
+def _matched(table: Table, alike: Alike) -> Array:
     """Each line's row, or -1: by its number if its decisions bear that out, and otherwise by them alone."""
-    shared = [name for name in table.decisions if {name, table.name_as_read(name)} & filled.kinds.keys()]
+    filled = alike.cells
+    columns = {name: c for name in table.decisions for c in (table.name_as_read(name), name) if c in filled.kinds}
+    shared = list(columns)
     if ROW in filled.kinds:
         rows = pd.Index(_ids(table).astype(float)).get_indexer(filled.numbers(ROW))
     elif shared and shared == table.decisions:
@@ -178,7 +188,8 @@ def _matched(table: Table, filled: Table) -> Array:
         raise TableError(f"To find its rows, the sheet needs the column {quoted(ROW)}, or every decision.")
     if not shared:
         return np.asarray(rows)
-    ours, theirs = table.matrix(shared), table.encoder(shared).encode(filled.frame)[0]
+    cells = {name: _decision(table, name, alike, column, rows) for name, column in columns.items()}
+    ours, theirs = table.matrix(shared), table.encoder(shared).encode(pd.DataFrame(cells))[0]
     rows[np.abs(ours[rows] - theirs).max(axis=1) > _SAME_PLACE] = -1
     if shared == table.decisions and (rows < 0).any():
         places: dict[bytes, int] = {}
@@ -188,54 +199,12 @@ def _matched(table: Table, filled: Table) -> Array:
     return np.asarray(rows)
 
 
-class _Merging:
-    """Sorts what a sheet says of each row into news, what is known, and what is out of date."""
-
-    def __init__(self, project: Project, problems: list[str]) -> None:
-        self._table, self._runs, self._problems = project.table.whole, project.choices.runs, problems
-        self._states, as_read = whole_ledger(project).states, list(map(self._table.name_as_read, self._table.goals))
-        # The file's own cells: in the project's table, a run that failed has none.
-        self._cells = with_room_for(project.original.table, as_read).frame[as_read].to_numpy(float)
-        self.entries: dict[int, Entry] = {}
-        self.counts = dict.fromkeys(("new", "corrected", "failed", "started", "known"), 0)
-
-    def add(self, row: int, lines: Array, said: set[str | None]) -> None:
-        run, now, news, corrects = self._runs.get(row) or Run(0), self._states[row], {}, False
-        for name, cell, written in zip(self._table.goals, self._cells[row], lines.T, strict=True):
-            as_read = self._table.name_as_read(name)
-            old, values = run.results.get(as_read, cell), sorted(set(written[~np.isnan(written)].tolist()))
-            if len(values) > 1:
-                both = " and ".join(show_cells(values))
-                self._problems.append(f"Row {row} is there more than once, with {both} for {quoted(name)}: not taken.")
-            elif not values and pd.isna(old) and DONE in said:
-                self._problems.append(f"Row {row} is marked as done, but has no result for {quoted(name)}.")
-            elif not values or _is_among(values[0], [old]):
-                continue
-            elif _is_among(values[0], run.replaced.get(as_read, ())):
-                self._problems.append(
-                    f"Row {row}: the sheet's {show_cells(values)[0]} for {quoted(name)} was corrected here before, "
-                    "and the correction stands."
-                )
-            else:
-                news[name], corrects = values[0], corrects or pd.notna(old)
-                if pd.notna(old):
-                    before, after = show_cells([old, values[0]])
-                    self._problems.append(f"Row {row}: {quoted(name)} was {before}, and is now the sheet's {after}.")
-        if FAILED in said and now != FAILED and FAILED not in run.left:
-            self._enter(row, Entry(news, FAILED), "failed")
-        elif news:
-            self._enter(row, Entry(news), "corrected" if corrects else "new")
-        elif said & {UNDER_WAY, DONE} and now == UNTRIED and UNDER_WAY not in run.left:
-            self._enter(row, Entry(state=UNDER_WAY), "started")
-        else:
-            self.counts["known"] += now != UNTRIED
-            if now == FAILED and DONE in said:
-                self._problems.append(f"Row {row} is done in the sheet, but was marked as failed here, and stays so.")
-
-    def _enter(self, row: int, entry: Entry, kind: str) -> None:
-        self.entries[row] = entry
-        self.counts[kind] += 1
-
-
-def _is_among(value: float, others: Iterable[float | None]) -> bool:
-    return any(other is not None and math.isclose(value, other, rel_tol=_SAME_NUMBER) for other in others)
+def _decision(table: Table, name: str, alike: Alike, column: str, rows: Array) -> pd.Series:
+    """The sheet's cells. One that could be its row's own after a spreadsheet, as 7 could be 007, is taken to be."""
+    cells = alike.read(table, name, column).values
+    if table.is_quantity(name):
+        return cells
+    own = table.frame[name].take(rows).reset_index(drop=True).map(category_name, na_action="ignore").astype("str")
+    differing = np.flatnonzero((cells != own) & cells.notna() & own.notna() & (rows >= 0))
+    same = [line for line in differing.tolist() if loosely(cells[line], True) == loosely(own[line], True)]
+    return cells.mask(cells.index.isin(same), own)

@@ -21,13 +21,15 @@ class Alike:
     """A file whose columns are not read yet, so that a few rows cannot decide what a unit or a comma means."""
 
     cells: Table
-    decimal: str | None
-    """The file's own mark, where that goes before each column's."""
-    day_first: bool | None
+    reading: Mapping[str, Any]
+    """The user's options."""
+    mark: str | None = None
+    """The file's decimal mark, where that goes before each column's."""
 
     def read(self, table: Table, name: str, column: str) -> Values:
         """The file's `column`, for the table's `name`. If it is ambiguous, a TableError asks."""
-        read = read_values(table, name, self.cells.frame[column], self.decimal, self.day_first)
+        decimal, day_first = self.reading.get("decimal"), self.reading.get("day_first")
+        read = read_values(table, name, self.cells.frame[column], decimal, day_first, self.mark)
         if read.question:
             raise TableError(read.faults()[0], read.question)
         return read
@@ -51,10 +53,9 @@ def open_alike(
         "types": held | reading.get("types", {}),
         "strict": False,
     }
-    own, day_first = table.reading.layout, reading.get("day_first")
-    if given := reading.get("decimal"):
-        return Alike(read_table(source, **options), given, day_first)
-    mark = own.decimal or "."
+    if reading.get("decimal"):
+        return Alike(read_table(source, **options), reading)
+    mark = table.reading.layout.decimal or "."
     try:
         cells = read_table(source, **options)
     except TableError as error:
@@ -65,10 +66,10 @@ def open_alike(
         is_shown = layout.separator and (_shows_points(cells, held) or (is_export and layout.separator == ","))
         if layout.decimal == mark or layout.decimal == "," or is_shown:
             is_own = layout.separator and layout.decimal == mark and not is_export
-            return Alike(cells, None if is_own else layout.decimal, day_first)
+            return Alike(cells, reading, None if is_own else layout.decimal)
     options["decimal"] = mark
     cells = read_table(source, **options)
-    return Alike(cells, None if cells.reading.layout.separator else mark, day_first)
+    return Alike(cells, reading, None if cells.reading.layout.separator else mark)
 
 
 def _settles(table: Table, doubt: TableError) -> bool:

@@ -71,14 +71,28 @@ class Values:
 
 
 def read_values(
-    table: "Table", name: str, cells: Any, decimal: str | None = None, day_first: bool | None = None
+    table: "Table",
+    name: str,
+    cells: Any,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+    file_mark: str | None = None,
 ) -> Values:
-    """Read a sequence of cells for a column. `decimal` and `day_first` say how these cells are known to be written."""
+    """Read a sequence of cells for a column.
+
+    `decimal` and `day_first` are the user's word on how these cells are written. `file_mark` is the decimal mark that
+    their file shows, which stands in for the column's.
+    """
     table, cells = table.whole, pd.Series(cells).reset_index(drop=True)
     if table.kinds[name] == "date":
         return _dates(table, name, cells, day_first)
     if table.kinds[name] == "number":
-        return _numbers(table, name, cells, decimal)
+        notation = notation_of(table, name)
+        if file_mark is None:
+            return _numbers(table, name, cells, notation, decimal)
+        read = _numbers(table, name, cells, replace(notation, decimal=file_mark, has_both_marks=False), decimal)
+        shown = replace(read.notation, decimal=notation.decimal, has_both_marks=notation.has_both_marks)
+        return replace(read, notation=shown)
     return _words(table, name, cells)
 
 
@@ -127,8 +141,7 @@ def _split(cells: pd.Series, is_ready: Any) -> tuple[pd.Series, pd.Series]:
     return cells.astype(object)[ready], texts.mask(texts == "")
 
 
-def _numbers(table: "Table", name: str, cells: pd.Series, decimal: str | None) -> Values:
-    notation = notation_of(table, name)
+def _numbers(table: "Table", name: str, cells: pd.Series, notation: Notation, decimal: str | None) -> Values:
     if cells.dtype.kind == "m":
         cells = cells.dt.total_seconds().astype("str") + " s" if notation.unit else cells.dt.total_seconds()
     if pd.api.types.is_numeric_dtype(cells):

@@ -2,7 +2,7 @@
 
 import secrets
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,25 +13,35 @@ from chunkviz.analysis.next_runs import Standing, described
 from chunkviz.charts import run_words as words
 from chunkviz.common import Array
 from chunkviz.project.project import Project
-from chunkviz.project.runs import Entry, record
+from chunkviz.project.runs import whole_ledger
 from chunkviz.project.sheet import Taken, sheet, take_sheet
+from chunkviz.project.typing_in import type_in
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.export import excel_obstacle, unused_name
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
+from chunkviz.tables.values import as_typed
 from chunkviz.ui import downloads, sessions, sources, widgets
 
-_NEWS = "news of runs"
+_NEWS, _TYPING_NEWS = "news of a sheet", "news of typing"
+_UNTRUE = "not entered"
 _STATES = {UNDER_WAY: UNDER_WAY, DONE: DONE, FAILED: FAILED, "not run": UNTRIED}
 _MOST_ROWS, _ROWS_IN_SIGHT = 1_000, 6
 
 
 @dataclass
 class _Grid:
-    """Its rows keep their places while the user types. Any other change to the table makes a new grid."""
+    """The editor lays what was typed over the table's cells. When that would no longer be true, a new one is made."""
 
     rows: Array
-    shows: Any
-    """The key of the study that it shows."""
+    """By number. They keep their places while the user types."""
+    columns: dict[str, str]
+    """The goals' names as read, by the names that are shown."""
+    size: int
+    """How many rows the table has."""
+    edits: dict[tuple[int, str], str | None] = field(default_factory=dict)
+    """What the editor last reported, by row number and column."""
+    claims: dict[tuple[int, str], Any] = field(default_factory=dict)
+    """The value or state that each of those stands for."""
     key: str = field(default_factory=lambda: f"results {secrets.token_hex(4)}")
 
 
@@ -54,16 +64,16 @@ def results(project: Project, now: Standing, can_edit: bool) -> None:
         widgets.words(how if can_edit else "Run some rows to see their results.", quiet=True)
         return
     widgets.heading("Your runs", words.tally(now))
-    grid = st.session_state.get("results grid")
-    if grid is None or grid.shows != project.study.key:
-        latest = np.append(now.book.rows(UNDER_WAY), now.book.rows(DONE, FAILED)[::-1])[:_MOST_ROWS]
-        grid = st.session_state["results grid"] = _Grid(latest, project.study.key)
-    rows, status, run = grid.rows, unused_name("status", table.kinds), unused_name("run", table.kinds)
+    status, run = unused_name("status", table.kinds), unused_name("run", table.kinds)
+    grid = st.session_state["results grid"] = _grid(project, now, status)
+    rows = np.searchsorted(table.subset.rows, grid.rows) if table.subset else grid.rows
     frame = described(table, rows, table.decisions)
-    own = {status: now.book.states[rows].astype(str), **{name: table.numbers(name)[rows] for name in table.goals}}
+    # As text, because the editor's number cells read 44,5 as 445 and drop 1,250.
+    own = {name: as_typed(table, name, table.numbers(name)[rows]) for name in table.goals}
+    own = {status: now.book.states[rows].tolist(), **own}
     frame = pd.concat([pd.DataFrame(own, frame.index), frame], axis=1).assign(**{run: now.book.numbers[rows]})
     config = {  # a long name must not push the other goals out of sight
-        name: st.column_config.NumberColumn(format="%.15g", step=None, width=140 if len(name) > 16 else None)
+        name: st.column_config.TextColumn(alignment="right", width=140 if len(name) > 16 else None)
         for name in table.goals
     }
     st.data_editor(
@@ -77,35 +87,59 @@ def results(project: Project, now: Standing, can_edit: bool) -> None:
         row_height=28,
         placeholder="",
     )
-    more = f" These are the latest {len(rows):,}; the sheet has all." * (len(rows) < count)
+    more = f" These are the latest {len(rows):,}; the sheet has all." if len(rows) < count else ""
+    _typing_news(project)
     if can_edit:
         widgets.words(f"Type or paste results, or change a status: each is saved at once.{more}", quiet=True)
     if stray := words.stray_sentence(table, now):
         widgets.words(f"⚠ {stray}")
 
 
+def _grid(project: Project, now: Standing, status: str) -> _Grid:
+    table = project.table
+    old: _Grid | None = st.session_state.get("results grid")
+    latest = table.row_numbers(np.append(now.book.rows(UNDER_WAY), now.book.rows(DONE, FAILED)[::-1])[:_MOST_ROWS])
+    new = _Grid(latest, {name: table.name_as_read(name) for name in table.goals}, len(table.whole))
+    if old is None or (old.columns, old.size, set(old.rows)) != (new.columns, new.size, set(new.rows)):
+        return new
+    states = whole_ledger(project).states
+    for (row, name), claim in old.claims.items():
+        held = states[row] if name == status else table.whole.numbers(name)[row]
+        if held != claim and not (claim is None and pd.isna(held)):
+            return replace(new, rows=old.rows)
+    return old
+
+
 def _edited(grid: _Grid, status: str) -> None:
-    """The editor reports every edit since it was made, so those that the table has already are passed over."""
-    edits, shows, grid.shows = st.session_state[grid.key]["edited_rows"], grid.shows, None
+    """The editor reports every edit since it was made. Only the new ones are entered, as others may be outdated."""
+    reported = st.session_state[grid.key]["edited_rows"]
+    edits = {(int(grid.rows[int(at)]), name): text for at, cells in reported.items() for name, text in cells.items()}
+    news = {cell: text for cell, text in edits.items() if cell not in grid.edits or grid.edits[cell] != text}
+    grid.edits, grid.claims = edits, grid.claims | dict.fromkeys(news, _UNTRUE)
+    states = {row: _STATES[text] for (row, name), text in news.items() if name == status and text in _STATES}
+    texts: dict[str, dict[int, str | None]] = {}
+    for (row, name), text in news.items():
+        if name in grid.columns:
+            texts.setdefault(grid.columns[name], {})[row] = text
     with sources.changing() as project:
-        table, entries = project.table, {}
-        if shows != project.study.key:
-            raise TableError("The table changed while you typed. Please enter that again.")
-        for at, cells in edits.items():
-            row = grid.rows[int(at)]
-            typed = {name: np.nan if cells[name] is None else cells[name] for name in table.goals if name in cells}
-            news = {
-                name: None if np.isnan(value) else value
-                for name, value in typed.items()
-                if not np.array_equal(value, table.numbers(name)[row], equal_nan=True)
-            }
-            if news or status in cells:
-                entries[int(table.row_numbers([row])[0])] = Entry(news, _STATES.get(cells.get(status)))
-        record(project, entries)
-        if said := words.status_sentences(table.whole, project.table.whole, entries):
-            st.session_state[_NEWS] = project.study.key, said
-        if not any(status in cells for cells in edits.values()):
-            grid.shows = project.study.key
+        if len(before := project.table.whole) != grid.size:
+            raise TableError("The file was read in another way while you typed. Please enter that again.")
+        typed = type_in(project, texts, states)
+        for row, entry in typed.entries.items():
+            grid.claims |= {(row, name): value for name, value in entry.results.items()}
+        grid.claims |= {(row, status): state for row, state in states.items()}
+        said = [f"⚠ Not saved. {fault}" for fault in typed.faults] + typed.conversions
+        said += words.status_sentences(before, project.table.whole, typed.entries)
+        st.session_state[_TYPING_NEWS] = project.study.key, said
+
+
+def _typing_news(project: Project) -> None:
+    """Under the grid, so that the grid does not move."""
+    about, said = st.session_state.get(_TYPING_NEWS, (None, []))
+    if about != project.study.key:
+        st.session_state.pop(_TYPING_NEWS, None)
+    elif said:
+        widgets.words(" ".join(said))
 
 
 def sheet_menu(project: Project, now: Standing) -> None:
@@ -141,13 +175,11 @@ def _take(data: bytes, options: dict[str, Any]) -> None:
 
 
 def news() -> None:
-    """What the last sheet or status brought, until the table next changes. It always takes one place on the page."""
+    """What the last sheet brought, until the table next changes. It always takes one place on the page."""
     about, outcome = st.session_state.get(_NEWS, (None, None))
     with st.empty().container() if about == sources.study().key else st.empty():
         if about != sources.study().key:
             st.session_state.pop(_NEWS, None)
-        elif isinstance(outcome, list):
-            widgets.bullets(outcome)
         elif isinstance(outcome, Taken):
             (st.warning if outcome.problems else st.success)(str(outcome))
             if outcome.problems:
