@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from chunkviz.commands.common import say
 from chunkviz.tables.errors import TableError, quoted
 
 if TYPE_CHECKING:
@@ -41,9 +42,13 @@ def apply_weights(project: "Project", written: list[str] | None) -> None:
 
 def apply_limits(project: "Project", written: list[str] | None) -> None:
     """They replace the project's own limits on the same columns."""
+    from chunkviz.tables.values import read_values
+
     table, limits = project.table, dict[str, Any]()
     for words in written or ():
         name, sign, value = _parts(project, words)
+        if table.is_quantity(name) and not value:
+            raise TableError(f"The limit {quoted(words)} has no value.")
         if table.is_quantity(name) and sign != "~":
             low, high = limits.get(name, (None, None))
             limits[name] = (low if sign == "<=" else value, high if sign == ">=" else value)
@@ -54,10 +59,9 @@ def apply_limits(project: "Project", written: list[str] | None) -> None:
         else:
             signs = "<=, >= or =" if table.is_quantity(name) else "= or ~"
             raise TableError(f"A limit on {quoted(name)} is written with {signs}.")
-        try:
-            project.set_limits(project.limits | {name: limits[name]})
-        except TableError:
-            raise TableError(f"In the limit {quoted(words)}, {quoted(value)} is not a {table.kinds[name]}.") from None
+        project.set_limits(project.limits | {name: limits[name]})
+        if table.is_quantity(name):
+            say(*read_values(table, name, [value]).conversions())
 
 
 def _parts(project: "Project", words: str) -> tuple[str, str, str]:
@@ -75,11 +79,13 @@ def _parts(project: "Project", words: str) -> tuple[str, str, str]:
 
 
 def limit_flags(project: "Project") -> list[str]:
+    from chunkviz.tables.values import as_typed
+
     said = []
     for name, limit in project.limits.items():
         if project.table.is_quantity(name):
-            ends = zip((">=", "<="), limit, strict=True)
-            said += [f"{name}{sign}{str(end).removesuffix('.0')}" for sign, end in ends if end is not None]
+            ends = zip((">=", "<="), as_typed(project.table, name, limit), strict=True)
+            said += [f"{name}{sign}{end}" for sign, end in ends if end]
         else:
             said += [f"{name}~{limit}"] * bool(limit) if isinstance(limit, str) else [f"{name}={one}" for one in limit]
     return [f"--limit={words}" for words in said]

@@ -1,5 +1,6 @@
 """Which rows are within a user's limits."""
 
+import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
@@ -11,6 +12,9 @@ from chunkviz.common import Array
 from chunkviz.tables.cells import category_name, in_figures, show_cells
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.table import Table
+from chunkviz.tables.values import read_value, read_values
+
+_STORED_DATE = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.]+)?")
 
 Limits = Mapping[str, Any]
 """By column: (low, high) for numbers and dates, either of them None; the values allowed; or a text to look for."""
@@ -31,9 +35,9 @@ def qualifying(table: Table, limits: Limits) -> Array:
         elif isinstance(limit, str):
             mask &= table.frame[name].astype("str").str.contains(limit, case=False, regex=False).to_numpy(bool)
         else:
-            codes, names = table.categories(name)
-            listed = np.isin(codes, [at for at, category in enumerate(names) if category in limit])
-            mask &= listed | table.frame[name].isin(list(limit)).to_numpy()
+            (codes, names), wanted = table.categories(name), _categories(table, name, limit)
+            listed = np.isin(codes, [at for at, category in enumerate(names) if category in wanted])
+            mask &= listed | table.frame[name].isin([*limit, *wanted]).to_numpy()
     return mask
 
 
@@ -62,29 +66,55 @@ def in_force(limits: Limits) -> dict[str, Any]:
 
 
 def _plain(table: Table, name: str, limit: Any) -> Any:
+    if table.kinds[name] == "date":
+        return [day and day.isoformat().removesuffix("T00:00:00") for day in _read_ends(table, name, limit)]
     if table.is_quantity(name):
-        ends = [None if end is None or not np.isfinite(end) else end for end in _ends(table, name, limit)]
-        if table.kinds[name] == "date":
-            days = (end if end is None else pd.Timestamp(given) for end, given in zip(ends, limit, strict=True))
-            return [day and day.tz_localize(None).isoformat().removesuffix("T00:00:00") for day in days]
-        return ends
+        return [None if end is None or not np.isfinite(end) else end for end in _read_ends(table, name, limit)]
     if isinstance(limit, str):
         return limit
     if not isinstance(limit, Collection) or not all(map(pd.api.types.is_scalar, limit)):
         raise TableError(f"A limit on {quoted(name)} must be a list of its values, or a text to look for.")
-    return [category_name(value) for value in limit if value is not None]
+    return _categories(table, name, limit)
+
+
+def _categories(table: Table, name: str, limit: Collection[Any]) -> list[str]:
+    """In the column's own spelling."""
+    names = [category_name(value) for value in limit if value is not None]
+    if table.kinds[name] == "category" and set(names) <= set(table.categories(name)[1]):
+        return names
+    return [
+        own if pd.notna(own) else given
+        for own, given in zip(read_values(table, name, names).values, names, strict=True)
+    ]
+
+
+def _read_ends(table: Table, name: str, limit: Any) -> list[Any]:
+    """As floats, or as dates by the clock on the wall."""
+    try:
+        low, high = [] if isinstance(limit, str | Mapping) else limit
+        return [None if end is None else _read_end(table, name, end) for end in (low, high)]
+    except TableError:
+        raise
+    except (TypeError, ValueError, OverflowError):
+        raise TableError(f"A limit on {quoted(name)} must be (low, high), with None for no limit.") from None
+
+
+def _read_end(table: Table, name: str, end: Any) -> Any:
+    is_date = table.kinds[name] == "date"
+    if isinstance(end, str) and not (is_date and _STORED_DATE.fullmatch(end)):
+        if (end := read_value(table, name, end)) is None:
+            return None
+    if not is_date:
+        return float(end)
+    if (day := pd.Timestamp(end)) is pd.NaT:
+        raise ValueError(end)
+    return day.tz_localize(None)
 
 
 def _ends(table: Table, name: str, limit: Any) -> list[float | None]:
-    try:
-        low, high = [] if isinstance(limit, str | Mapping) else limit
-        if table.kinds[name] != "date":
-            return [None if end is None else float(end) for end in (low, high)]
-        ends = [None if end is None else pd.Timestamp(end).tz_localize(None) for end in (low, high)]
-        if any(end is pd.NaT for end in ends):
-            raise ValueError(limit)
-    except (TypeError, ValueError, OverflowError):
-        raise TableError(f"A limit on {quoted(name)} must be (low, high), with None for no limit.") from None
+    ends = _read_ends(table, name, limit)
+    if table.kinds[name] != "date":
+        return ends
     if ends[1] is not None and ends[1] == ends[1].normalize():
         ends[1] += pd.Timedelta(days=1, milliseconds=-1)  # up to a day means through that day
     return [None if end is None else end.timestamp() for end in ends]

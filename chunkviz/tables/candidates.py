@@ -14,9 +14,10 @@ from chunkviz.common import Array
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.preparation import Preparation
 from chunkviz.tables.table import GOAL_ROLES, MAX_CATEGORIES, Table
+from chunkviz.tables.values import read_values
 
 MOST_CANDIDATES, MOST_DECISIONS = 100_000, 100
-_NUMBER = r"[-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:e[-+]?\d{1,2})?"
+_NUMBER = r"[-+]?(?:\d{1,30}(?:[.,]\d{1,30}){0,9}\.?|\.\d{1,30})(?:e[-+]?\d{1,2})?"
 _RANGE = re.compile(
     rf"(?:from )?({_NUMBER}) ?(?:to|\.\.|–|-) ?({_NUMBER})(?:,? (?:by|step|in steps of) ({_NUMBER})|,? (log))?", re.I
 )
@@ -50,13 +51,19 @@ class Values:
 
 
 def values_of(name: str, written: str) -> Values:
-    if found := _RANGE.fullmatch(" ".join(written.replace("−", "-").split())):
-        return _range(name, Decimal(found[1]), Decimal(found[2]), found[3], bool(found[4]))
-    words = [word.strip() for word in written.split(";" if ";" in written else ",") if word.strip()]
-    if any(re.fullmatch(rf"(?i)(from )?[\d.]+ to .*|(by|step) {_NUMBER}", word) for word in words):
+    written = " ".join(written.replace("−", "-").split())
+    if found := _RANGE.fullmatch(written):
+        if not (ends := _numbers(name, [part for part in found.groups()[:3] if part], ",")):
+            raise TableError(f"The values of {quoted(name)} are neither one range nor a list. {_HOW}")
+        low, high, *step = (Decimal(str(end).removesuffix(".0")) for end in ends)
+        return _range(name, low, high, step[0] if step else None, bool(found[4]))
+    words = _items(name, written)
+    if any(re.fullmatch(rf"(?i)(from )?[\d.,]+ to .*|(by|step) {_NUMBER}", word) for word in words):
         raise TableError(f"The values of {quoted(name)} are neither one range nor a list. {_HOW}")
-    if all(re.fullmatch(_NUMBER, word.replace(",", "."), re.I) for word in words):
-        listed: tuple[float, ...] | tuple[str, ...] = tuple(dict.fromkeys(float(w.replace(",", ".")) for w in words))
+    listed: tuple[float, ...] | tuple[str, ...]
+    are_codes = any(re.fullmatch(r"0\d\d+", word) for word in words)
+    if not are_codes and (numbers := _numbers(name, words, ";" if ";" in written else ",")):
+        listed = tuple(dict.fromkeys(numbers))
     elif len(listed := tuple(dict.fromkeys(words))) > MAX_CATEGORIES:
         raise TableError(f"{quoted(name)} has more than {MAX_CATEGORIES} choices.")
     if len(listed) < 2:
@@ -64,14 +71,54 @@ def values_of(name: str, written: str) -> Values:
     return Values(listed, count=len(listed))
 
 
-def _range(name: str, low: Decimal, high: Decimal, by: str | None, is_log: bool) -> Values:
+def _items(name: str, written: str) -> list[str]:
+    """A comma between digits belongs to its number if the list's other commas are followed by a space."""
+
+    def split(pattern: str) -> list[str]:
+        return [word.strip() for word in re.split(pattern, written) if word.strip()]
+
+    if ";" in written:
+        return split(";")
+    words, pieces = split(r"(?<!\d),|,(?!\d)"), split(",")
+    if words == pieces or not all(re.fullmatch(_NUMBER, piece, re.I) for piece in pieces):
+        return words if len(words) > 1 else pieces
+    has_zeros = any(re.match(r"0\d", piece) for piece in pieces)
+    could_be_pieces = not has_zeros and len(set(pieces)) == len(pieces)
+    if len(words) == 1 and could_be_pieces:
+        return pieces
+    steps = np.diff([float(piece) for piece in pieces])
+    if len(words) == 1 or (could_be_pieces and ((steps > 0).all() or (steps < 0).all())):
+        raise TableError(
+            f"In the values of {quoted(name)}, it is not clear which commas part the list. "
+            "Put semicolons between the values, as in 500; 1000; 1500."
+        )
+    return words
+
+
+def _numbers(name: str, words: list[str], separator: str) -> list[float]:
+    """None of them, unless all are plain numbers."""
+    if not words or not all(re.fullmatch(_NUMBER, word, re.I) for word in words):
+        return []
+    unfilled = Table(pd.DataFrame({name: [np.nan]}), {name: "decision"}, {name: "number"})
+    read = read_values(unfilled, name, words)
+    faults = read.faults()
+    if separator == ";" and not read.notation.decimal and read.converted:  # semicolons hint at decimal commas
+        faults.append(
+            f"In {quoted(name)}, the comma of {quoted(next(iter(read.converted)))} may mark decimals or thousands."
+        )
+    if faults:
+        raise TableError(f"{faults[0]} Write the numbers without commas, as in 1250 or 1.25.")
+    return list(read.values)
+
+
+def _range(name: str, low: Decimal, high: Decimal, step: Decimal | None, is_log: bool) -> Values:
     if not float(low) < float(high):
         raise TableError(f"The range of {quoted(name)} must run from a lower number to a higher one.")
     if is_log and low <= 0:
         raise TableError(f"The range of {quoted(name)} is on a log scale, so it must start above zero.")
-    if by is None:
+    if step is None:
         return Values((), float(low), float(high), decimals=_FIGURES - 1 - (high - low).adjusted(), is_log=is_log)
-    if not (high - low) / _MOST_STEPS <= (step := Decimal(by)) <= high - low:
+    if not (high - low) / _MOST_STEPS <= step <= high - low:
         raise TableError(f"The step of {quoted(name)} must be above zero, and no longer than its range.")
     steps, decimals = int((high - low) / step), max(-int(end.as_tuple().exponent) for end in (low, step))
     return Values((), float(low), float(low + steps * step), steps + 1, decimals)

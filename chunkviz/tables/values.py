@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from chunkviz.common import Array
-from chunkviz.tables.cells import category_name, show_cells
+from chunkviz.tables.cells import MISSING, category_name, show_cells
 from chunkviz.tables.errors import Question, TableError, listed, quoted
 from chunkviz.tables.read import numerals
 from chunkviz.tables.read.dates import read_dates
@@ -104,9 +104,11 @@ def read_value(table: "Table", name: str, cell: Any) -> Any:
 
 
 def as_typed(table: "Table", name: str, values: Any) -> list[str]:
-    """Numbers as text to be edited, which `read_values` reads back the same."""
+    """Numbers or dates as text to be edited, which `read_values` reads back the same."""
+    if table.kinds[name] == "date":
+        return ["" if pd.isna(value) else str(value).removesuffix(" 00:00:00") for value in values]
     mark = notation_of(table, name).decimal or "."
-    return ["" if pd.isna(value) else f"{value:.15g}".replace(".", mark) for value in values]
+    return ["" if pd.isna(value) else str(float(value)).removesuffix(".0").replace(".", mark) for value in values]
 
 
 def notation_of(table: "Table", name: str) -> Notation:
@@ -295,7 +297,9 @@ def _words(table: "Table", name: str, cells: pd.Series) -> Values:
     which, distinct = cells.factorize()
     texts = [category_name(cell).strip() for cell in distinct]
     notation, own = notation_of(table, name), set(map(category_name, table.frame[name].dropna().unique()))
-    names = {text: None for text in texts if text in ("", "?") and text not in own} | {text: text for text in own}
+    names = {text: None for text in texts if text in ("", "?", MISSING) and text not in own} | {
+        text: text for text in own
+    }
     converted: dict[str, str] = {}
     if strange := [text for text in texts if text not in names]:
         alike: dict[str, list[str]] = {}

@@ -8,11 +8,15 @@ import streamlit as st
 
 from chunkviz.analysis import neighbours as analysis
 from chunkviz.analysis.neighbours import ForestSettings
+from chunkviz.analysis.typed_row import Outside, typed_row
 from chunkviz.commands.code import Code
 from chunkviz.common import Array, counted
 from chunkviz.engine.forest.grow import SPLITS
 from chunkviz.project.study import Study
-from chunkviz.tables.errors import quoted
+from chunkviz.tables.cells import show_cells
+from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.table import Table
+from chunkviz.tables.values import as_typed, read_value, read_values
 from chunkviz.ui import params, sources, widgets
 from chunkviz.ui.pages import forest_tabs
 from chunkviz.ui.param_kinds import by_column, choice, column, number, row, tab
@@ -60,11 +64,11 @@ def show() -> None:
     with widgets.progress("Growing the forest") as progress:
         analysis.usual_settings(study, progress=progress)
     with st.container(horizontal=True, vertical_alignment="center"):
-        query, row = _query(study)
+        query, row, remarks = _query(study)
         with widgets.popover("Forest settings", icon=":material/tune:"):
             _controls(study)
     settings, votes, k = _chosen(study)
-    widgets.words(_WHAT, quiet=True)
+    widgets.words(f"⚠ {' '.join(remarks)}" if remarks else _WHAT, quiet=not remarks)
     name, container = widgets.tabs("show", _TABS)
     with container:
         if name == "recall":
@@ -107,14 +111,16 @@ def as_code(code: Code) -> tuple[str, None]:
     lines = ["X = project.table.decision_matrix()", f"forest = RandomBinaryForest({shape}).fit(X)"]
     if typed is None:
         lines += [f"rows = forest.kneighbors(X[[{row}]], {k + 1})[1][0]", f"rows = rows[rows != {row}][:{k}]"]
+    elif (found := typed_row(study.table, typed)).is_stretched:
+        lines += [f"rows = forest.kneighbors([{found.query.tolist()}], {k})[1][0]  # your row, on the scale of X"]
     else:
         query = f"project.table.decision_matrix(pandas.DataFrame([{typed!r}]))"
         lines += ["import pandas", f"rows = forest.kneighbors({query}, {k})[1][0]"]
     return code.python(("RandomBinaryForest",), "\n".join([*lines, "print(project.table.row_names(rows))"])), None
 
 
-def _query(study: Study) -> tuple[Array, int | None]:
-    """The chosen row as the forest sees it, and its number unless it was typed."""
+def _query(study: Study) -> tuple[Array, int | None, list[str]]:
+    """The chosen row as the forest sees it, its number unless it was typed, and what to say of a typed one."""
     table, row = study.table, min(params.get("query"), len(study) - 1)
     typed = _typed(study)
     rows = np.union1d(np.arange(min(len(study), _LISTED_ROWS)), [row]).tolist()
@@ -142,8 +148,16 @@ def _query(study: Study) -> tuple[Array, int | None]:
     )
     _typing(study, row, typed)
     if typed is None:
-        return study.matrix("decisions")[row], row
-    return table.encoder(study.columns("decisions")).encode(pd.DataFrame([typed]))[0][0], None
+        return study.matrix("decisions")[row], row, []
+    found = typed_row(table, typed)
+    return found.query, None, [*(_outside_sentence(table, each) for each in found.outside[:3]), *found.notes[:3]]
+
+
+def _outside_sentence(table: Table, outside: Outside) -> str:
+    ends = [outside.value, outside.low, outside.high]
+    is_date = table.kinds[outside.column] == "date"
+    value, low, high = show_cells(pd.to_datetime(ends, unit="s") if is_date else ends)
+    return f"Your {quoted(outside.column)}, {value}, lies outside the table's, which runs from {low} to {high}."
 
 
 def _typing(study: Study, row: int, typed: dict[str, Any] | None) -> None:
@@ -153,28 +167,34 @@ def _typing(study: Study, row: int, typed: dict[str, Any] | None) -> None:
         return
     cells, kinds = {}, {}
     for name in names:
-        if table.is_quantity(name):
-            values = table.frame[name].take([row]).reset_index(drop=True) if typed is None else pd.Series([typed[name]])
-            is_date = table.kinds[name] == "date"
-            cells[name] = pd.to_datetime(values, "coerce") if is_date else pd.to_numeric(values, "coerce").astype(float)
+        if table.is_quantity(name):  # as text, because the editor's number cells drop 310,000
+            value = read_values(table, name, [table.frame[name].iloc[row] if typed is None else typed[name]]).values
+            cells[name], kinds[name] = as_typed(table, name, value), st.column_config.TextColumn(alignment="right")
         else:
             codes, categories = table.categories(name)
-            cells[name] = pd.Series([typed[name] if typed and typed[name] in categories else categories[codes[row]]])
+            cells[name] = [typed[name] if typed and typed[name] in categories else categories[codes[row]]]
             kinds[name] = st.column_config.SelectboxColumn(options=categories, required=True)
     with popover, st.form("new row", border=False):
         st.caption("Double-click a cell to change it.")
-        edited = st.data_editor(pd.DataFrame(cells), hide_index=True, column_config=kinds, width=680)
+        edited = st.data_editor(pd.DataFrame(cells), hide_index=True, column_config=kinds, width=680, placeholder="")
         if st.form_submit_button("Find its neighbours", type="primary"):
-            params.put(typed={list(table.frame).index(name): _plain(edited[name].iloc[0]) for name in names})
-            st.rerun()
+            try:
+                values = {list(table.frame).index(name): _plain(table, name, edited[name].iloc[0]) for name in names}
+            except TableError as error:
+                st.error(widgets.safe_markdown(str(error)))
+            else:
+                params.put(typed=values)
+                st.rerun()
 
 
-def _plain(cell: Any) -> Any:
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, pd.Timestamp):
-        return cell.isoformat()
-    return float(cell) if pd.notna(cell) and np.isfinite(cell) else None
+def _plain(table: Table, name: str, cell: Any) -> Any:
+    """As a link can hold it."""
+    value = read_value(table, name, cell) if table.is_quantity(name) else cell
+    if isinstance(value, pd.Timestamp):
+        return value.isoformat()
+    if isinstance(value, float) and not np.isfinite(value):
+        raise TableError(f"In {quoted(name)}, {quoted(cell)} is not a finite number.")
+    return float(value) if isinstance(value, float) else value
 
 
 def _chosen(study: Study) -> tuple[ForestSettings, int, int]:

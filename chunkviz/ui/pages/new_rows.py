@@ -22,12 +22,24 @@ def show(project: Project) -> None:
         answers = st.session_state.setdefault("answers about new rows", {}).setdefault(upload.file_id, {})
         key = project.study.key, project.settings, project.choices.grouping, upload.file_id, repr(answers)
         try:
+            upload.seek(0)
             assigned = project.study.cache.get(key, lambda: project.assigned(upload, name=upload.name, **answers))
         except TableError as error:
+            _sheets(error.sheets, answers.get("sheet"), answers)
             _refused(error, answers)
         else:
+            _sheets(assigned.sheets, assigned.sheet, answers)
             _result(assigned)
-        upload.seek(0)
+
+
+def _sheets(sheets: tuple[str, ...], read: str | None, answers: dict[str, Any]) -> None:
+    def choose(sheet: str) -> None:
+        answers.clear()  # they were about another sheet
+        answers["sheet"] = sheet
+
+    if len(sheets) > 1:
+        key, shown = f"sheet of new rows {hash(sheets)}", read if read in sheets else None
+        widgets.controlled(st.selectbox, "Sheet", key, shown, choose, options=sheets, index=None, width=260)
 
 
 def _refused(error: TableError, answers: dict[str, Any]) -> None:

@@ -137,8 +137,11 @@ def _start_again() -> None:
         project.choose(runs={})
 
 
-def _try(rows: list[int], answers: Table | None) -> None:
+def _try(numbers: list[int], answers: Table | None) -> None:
     with sources.changing() as project:
+        rows = [row for row in map(project.table.position_of, numbers) if row is not None]
+        if len(rows) < len(numbers):
+            raise TableError("A new filter leaves out some of those rows, so none was started.")
         if answers is None:
             start(project, rows)
         else:
@@ -146,9 +149,11 @@ def _try(rows: list[int], answers: Table | None) -> None:
     params.put(pick=None)
 
 
-def _try_button(rows: list[int], answers: Table | None, key: str, **look: Any) -> None:
+def _try_button(table: Table, rows: list[int], answers: Table | None, key: str, **look: Any) -> None:
+    """Other rows make another button, so that a late second click cannot start them."""
     label = f"{'Start' if answers is None else 'Run'} {'this row' if len(rows) == 1 else f'these {len(rows)}'}"
-    st.button(label, key, on_click=_try, args=(rows, answers), **look)
+    numbers = table.row_numbers(rows).tolist()
+    st.button(label, f"{key} {hash(tuple(numbers))}", on_click=_try, args=(numbers, answers), **look)
 
 
 def _choosing(project: Project, now: Standing, answers: Table | None) -> None:
@@ -167,7 +172,7 @@ def _choosing(project: Project, now: Standing, answers: Table | None) -> None:
             wide = {why: st.column_config.TextColumn(width=185)}
             st.dataframe(frame, height="content" if len(frame) <= 8 else 300, row_height=28, column_config=wide)
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                _try_button(now.rows, answers, "try suggested", type="primary")
+                _try_button(table, now.rows, answers, "try suggested", type="primary")
                 widgets.words(words.foresight_sentence(now), quiet=True)
         else:
             _own(project, now, answers)
@@ -182,7 +187,7 @@ def _own(project: Project, now: Standing, answers: Table | None) -> None:
     ticked = st.dataframe(frame, key=key, on_select="rerun", placeholder="", **look)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if chosen := rows[ticked["selection"]["rows"]].tolist():
-            _try_button(chosen, answers, "try own", type="primary")
+            _try_button(table, chosen, answers, "try own", type="primary")
         sample = f" This is a sample: {len(rows):,} of {len(untried):,} rows." * (len(rows) < len(untried))
         widgets.words(f"Tick rows at the left edge, or click one on the map. A header sorts.{sample}", quiet=True)
 
@@ -215,7 +220,7 @@ def _map(project: Project, now: Standing, answers: Table | None) -> None:
             columns = [*study.table.goals * int(now.book.states[picked] == DONE), *study.table.decisions[:12]]
             widgets.words(f"{study.table.row_name(picked)}: {words.cells_sentence(study.table, picked, columns)}", True)
             if now.book.states[picked] == UNTRIED:
-                _try_button([picked], answers, "try picked")
+                _try_button(study.table, [picked], answers, "try picked")
 
 
 def _progress(project: Project, now: Standing, answers: Table | None) -> None:
