@@ -1,7 +1,5 @@
 """What Options, Next runs and Prune's search say, without a browser."""
 
-import json
-
 import pytest
 
 from tests.charts import drawn
@@ -55,9 +53,7 @@ def test_partly_filled_goals_give_a_best_row_and_the_rows_that_lack_one():
 def test_the_grid_shows_results_as_they_were_typed():
     typed = ["931.49", "0.000125", "1234567.891", "7"]
     app = opened("x,cost-\n9,\n" + "".join(f"{at},{value}\n" for at, value in enumerate(typed)), "runs")
-    grid = app.dataframe[1]
-    shown = json.loads(grid.proto.columns)["cost-"]["type_config"]["format"]
-    assert [shown % value for value in grid.value["cost-"][::-1]] == typed
+    assert app.dataframe[1].value["cost-"][::-1].tolist() == typed
 
 
 def test_candidates_become_a_table_of_the_visitors():

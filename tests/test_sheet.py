@@ -151,7 +151,7 @@ def test_an_empty_goal_keeps_the_unit_of_its_first_result():
     bring(project := Project.open(project.to_bytes()), sheet(project), 1, cost="3.0 s")
     typed = type_in(project, {"cost-": {2: "1 min", 3: "4 kg"}}, {})
     np.testing.assert_array_equal(project.table.numbers("cost-")[:4], [157, 3000, 60000, np.nan])
-    assert typed.faults == ["In “cost-”, “4 kg” cannot be read as a number in “ms”."]
+    assert typed.faults == ["In “cost-”, “4 kg” is not a number in “ms”."]
 
 
 def test_typed_cells_are_read_or_named():

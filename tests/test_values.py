@@ -85,7 +85,7 @@ def test_a_value_is_read_as_its_column_was(kind, text, value, stored):
 @pytest.mark.parametrize(
     ("kind", "text"),
     [
-        *(("plain", text) for text in ("soon", "4o", "1,2,3", "n/a", "yes", "1/2")),
+        *(("plain", text) for text in ("soon", "4o", "1,2,3", "n/a", "yes", "1/2", "7 kg")),
         *(("grams", text) for text in ("3 s", "45%", "2 lb")),
         ("money", "€5"),
         ("percent", "5 kg"),
@@ -161,7 +161,7 @@ def test_true_numbers_in_a_chosen_sheet_or_in_parquet_stay_what_they_are():
 def test_assign_names_what_it_could_not_read():
     project, rows = Project(table_of("grams")), pd.DataFrame({"n": [1, 2], "x": ["3 s", "2 kg"]})
     for source in (rows, rows.to_csv(index=False).encode()):
-        assert project.assigned(source).notes[0] == "In “x”, “3 s” cannot be read as a number in “g”."
+        assert project.assigned(source).notes[0] == "In “x”, “3 s” is not a number in “g”."
 
 
 def test_notes_have_kinds_and_are_words_to_users():

@@ -92,7 +92,7 @@ def _read_ends(table: Table, name: str, limit: Any) -> list[Any]:
     """As floats, or as dates by the clock on the wall."""
     try:
         low, high = [] if isinstance(limit, str | Mapping) else limit
-        return [None if end is None else _read_end(table, name, end) for end in (low, high)]
+        return [_read_end(table, name, end) for end in (low, high)]
     except TableError:
         raise
     except (TypeError, ValueError, OverflowError):
@@ -102,8 +102,9 @@ def _read_ends(table: Table, name: str, limit: Any) -> list[Any]:
 def _read_end(table: Table, name: str, end: Any) -> Any:
     is_date = table.kinds[name] == "date"
     if isinstance(end, str) and not (is_date and _STORED_DATE.fullmatch(end)):
-        if (end := read_value(table, name, end)) is None:
-            return None
+        end = read_value(table, name, end)
+    if end is None:
+        return None
     if not is_date:
         return float(end)
     if (day := pd.Timestamp(end)) is pd.NaT:

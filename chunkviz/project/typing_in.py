@@ -29,7 +29,7 @@ def type_in(project: Project, texts: Mapping[str, Mapping[int, str | None]], sta
     """
     table, now = project.table.whole, whole_ledger(project).states
     goals, states = {table.name_as_read(name): name for name in table.goals}, dict(states)
-    entries, faults, conversions = {row: Entry() for row in states}, [], []
+    entries, faults, conversions = {row: Entry() for row in states}, list[str](), list[str]()
     for as_read, cells in texts.items():
         if (name := goals.get(as_read)) is None:
             faults.append(f"{quoted(as_read)} is no longer a goal.")

@@ -58,8 +58,8 @@ class Values:
         said = [f"{quoted(text)} could be {' or '.join(ways)}" for text, ways in list(self.doubts.items())[:_LISTED]]
         if lost := [*self.unread, *self.gaps]:
             unit = self.notation.unit or self.notation.sign
-            what = f"a {self.kind}" + (f" in {quoted(unit)}" if unit else "")
-            said.append(f"{listed(lost, _LISTED)} cannot be read as {what}")
+            what = f"is not a {self.kind}" if len(lost) == 1 else f"are not {self.kind}s"
+            said.append(f"{listed(lost, _LISTED)} {what}" + (f" in {quoted(unit)}" if unit else ""))
         return [f"In {quoted(self.column)}, {words}." for words in said]
 
     def conversions(self, only_guessed: bool = False) -> list[str]:
@@ -100,6 +100,8 @@ def read_value(table: "Table", name: str, cell: Any) -> Any:
     """One cell's value, or None for a blank. Raises a TableError if it cannot be read, or is ambiguous."""
     if faults := (read := read_values(table, name, [cell])).faults():
         raise TableError(faults[0])
+    if read.notation.unit and read.notation.unit != notation_of(table, name).unit:
+        raise TableError(f"In {quoted(name)}, {quoted(cell)} has a unit, but the column has none. Leave the unit out.")
     return None if pd.isna(value := read.values.iloc[0]) else value
 
 
@@ -162,6 +164,7 @@ def _spelt_numbers(table: "Table", name: str, texts: pa.Array, notation: Notatio
     if plain is not None or not len(texts):
         return Values(name, "number", pd.Series(plain, dtype=float), notation)
     words, figures = np.array(texts.to_pylist(), object), number_parts(texts)
+    usual_mark = decimal or notation.decimal or "."
     found, is_either, notation = _by_mark(figures, notation, decimal)
     is_doubtful, is_bare = is_either & np.isnan(found), ~np.isnan(numerals.either_mark(texts))
     own = np.asarray(table.frame[name].dropna(), float)
@@ -171,8 +174,8 @@ def _spelt_numbers(table: "Table", name: str, texts: pa.Array, notation: Notatio
         values = np.where(np.isnan(values), truths, values)
     is_own = _as_before(table, name, words, values, ~is_bare & ~is_either)
     is_gap, is_read = numerals.matches(texts, numerals.GAP), ~np.isnan(values)
-    # Of those that read two ways, only a plain decimal such as 1.125 goes without saying.
-    may_surprise = is_either & ((np.abs(found) >= 1000) | (found != numerals.read_numbers(figures, decimal or ".")))
+    # Of those that read two ways, only a decimal with the usual mark, such as 1.125, goes without saying.
+    may_surprise = is_either & ((np.abs(found) >= 1000) | (found != numerals.read_numbers(figures, usual_mark)))
     is_changed = is_read & (may_surprise | ((is_guess | (values != found)) & ~is_own))
     doubts = {
         text: tuple(f"{numerals.read_numbers(pa.array([part]), mark)[0]:g}" for mark in ".,")
