@@ -206,7 +206,7 @@ def test_works_in_a_pipeline_and_survives_pickling():
         ({"prune": True}, {"goals": GOALS[:5]}, "600 rows"),
         ({"prune": True}, {"goals": len}, "goal_bounds"),
         ({"prune": True}, {"goals": GOALS, "goal_bounds": ([1, 1], [0, 0])}, "goal_bounds"),
-        ({"prune": True}, {"goals": lambda row: [1], "goal_bounds": ([0, 0], [1, 1])}, "2 were expected"),
+        ({"prune": True}, {"goals": lambda row: [1], "goal_bounds": ([0, 0], [1, 1])}, "the others 2"),
     ],
 )
 def test_bad_settings_are_named(settings, fit, words):

@@ -164,7 +164,8 @@ def recall_figure(tried: Trial, *, height: int) -> go.Figure:
     traces = []
     for rule, (colour, dash) in _RULE_LINES.items():
         hovers = [
-            f"{count} trees: recall {recall:.1%}" for count, recall in zip(tried.trees, tried.recall[rule], strict=True)
+            f"{counted(count, 'tree')}: recall {recall:.1%}"
+            for count, recall in zip(tried.trees, tried.recall[rule], strict=True)
         ]
         style: Spec = {"mode": "lines+markers", "hovertext": hovers, "hoverinfo": "text", "name": f"{rule} rule"}
         traces.append(line(tried.examined[rule], tried.recall[rule], colour, 3, dash, **style))

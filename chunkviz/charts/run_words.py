@@ -25,7 +25,7 @@ def foresight_sentence(now: Standing) -> str:
     if now.results < LEAST_TO_JUDGE:
         said = f"With {counted(now.results, 'result')} there is too little" if now.results else "There is nothing yet"
         return f"{said} to predict from, so these suggestions are no better than chance."
-    measure = f"(rank correlation {now.foresight:.2f}; luck alone can give {now.luck:.2f})"
+    measure = f"(rank correlation {now.foresight:z.2f}; luck alone can give {now.luck:.2f})"
     if now.predicts:
         return f"The results predict one another {measure}, so they can guide the search."
     return f"The results do not yet predict one another {measure}, so these suggestions are no better than chance."

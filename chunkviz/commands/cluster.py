@@ -38,7 +38,9 @@ def cluster(
             _save(project, each)
     print("\n".join(trace(clustering.tree)))
     summary = f"{counted(len(leaves), 'row')}, {counted(int(leaves.max()) + 1, 'leaf', 'leaves')}"
-    pruned = f"; {(leaves < 0).sum():,} rows pruned after {counted(len(clustering.evaluated), 'evaluation')}"
+    pruned = (
+        f"; {counted(int((leaves < 0).sum()), 'row')} pruned after {counted(len(clustering.evaluated), 'evaluation')}"
+    )
     say(summary + (pruned if project.settings.prune else "") + ".")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 from chunkviz.engine.goals import Bounds, goal_scale, merit, score
 from chunkviz.engine.kernels.grow import NO_LIMIT, Growth, descend, grow
 from chunkviz.engine.placement import Placement
@@ -134,7 +134,7 @@ class Chunk(ClusterMixin, BaseEstimator):
             raise ValueError(f"goals must have {rows} rows and at least one column, not shape {known.shape}.")
         bounds = bounds or goal_scale(known)
         if len(bounds[0]) != known.shape[1]:
-            raise ValueError(f"goal_bounds covers {len(bounds[0])} goals, but there are {known.shape[1]}.")
+            raise ValueError(f"goal_bounds covers {counted(len(bounds[0]), 'goal')}, not {known.shape[1]}.")
         unit = score_deviation(score(merit(known, bounds))) if self.wriggle_unit == "sd" else 1.0
         return known.__getitem__, Rule(self.rule, self.prune_depth, self.wriggle * unit, bounds)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 from chunkviz.engine.goals import Bounds, complete, dominates, merit, score
 from chunkviz.engine.tree import PoleSplits, Status, Tree
 
@@ -80,5 +80,5 @@ class Ledger:
             return
         self._width = self._width or len(goals)
         if len(goals) != self._width:
-            raise ValueError(f"Row {row} has {len(goals)} goal values, where {self._width} were expected.")
+            raise ValueError(f"Row {row} has {counted(len(goals), 'goal value')}, and the others {self._width}.")
         self.known[row] = goals

@@ -6,6 +6,8 @@ from chunkviz.common import Array
 
 _LEAST_OTHERS, _LEAST_KINDS, _MOST_SLIPS = 4, 3, 3
 _LEAST_RATIO, _LEAST_GAP = 2.5, 2
+_LONG_TAIL = 5
+"""Where the others reach this many times their median, as run times do, a far larger one is to be expected."""
 _SLACK = 1.3
 """A result that is put right may still be a record, by this factor."""
 
@@ -24,6 +26,8 @@ def slip_factors(values: Array) -> Array:
     for count in range(most, 0, -1):
         for small in range(count + 1):
             rest = ranked[small : len(ranked) - count + small]
+            if rest[-1] / _LONG_TAIL > rest[len(rest) // 2]:
+                continue
             odd = (sizes < rest[0]) | (sizes > rest[-1])
             found = [_factor(float(size), float(rest[0]), float(rest[-1])) for size in sizes[odd]]
             if len(found) == count and 1 not in found and 1 + np.count_nonzero(np.diff(rest)) >= _LEAST_KINDS:

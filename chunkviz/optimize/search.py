@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 from sklearn.utils import check_array, check_random_state
 
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 from chunkviz.engine.fastmap import squared_distances
 from chunkviz.engine.goals import comparable, distance_to_ideal, merit, nearest_ideal, pareto_front
 from chunkviz.engine.placement import Placement
@@ -30,6 +30,8 @@ MOST_KNOWN = 128
 """The model is fitted to no more results than this."""
 _MOST_CANDIDATES, _FEW = 5_000, 8
 _GOOD_SHARE, _NEAR = 1 / 3, 0.75
+_HOPE = 1.3
+"""How many standard deviations better than its estimate a row is hoped to be."""
 _LEAST_PLATEAU, _FLAT = 4, 0.1
 _STAY, _OFF = 3, 0.75
 """With n results on a plateau, _STAY / n of the picks may stay there. The others are under _OFF likely to be on it."""
@@ -157,11 +159,11 @@ class Search:
         )
         rows, width, results = self._checked_rows(rows), self._width, {}
         if len(answers) != len(rows):
-            raise ValueError(f"There are {len(rows)} rows, but goals for {len(answers)}.")
+            raise ValueError(f"Goals were given for {counted(len(answers), 'row')}, not {len(rows)}.")
         for row, values in zip(rows, answers, strict=True):
             results[row] = None if all(map(math.isnan, values)) else values
             if results[row] is not None and len(values) != (width := width or len(values)):
-                raise ValueError(f"Row {row} has {len(values)} goal values, where {width} were expected.")
+                raise ValueError(f"Row {row} has {counted(len(values), 'goal value')}, and the others {width}.")
         self._width = width
         self._results |= results
         self.skip(rows)
@@ -235,7 +237,7 @@ class Search:
         known, ranks = _telling(evaluated, ranks)
         model = Surrogate(self._points[known], ranks, self._spread)
         estimates, doubts = model.predict(self._points[rows], self._points[self.pending[-MOST_KNOWN:]])
-        row = int(rows[np.argmin(estimates - doubts)])
+        row = int(rows[np.argmin(estimates - _HOPE * doubts)])
         apart = model.distances(self._points[[row]], self._points[known])[0]
         is_near_good = apart.min() < _NEAR and ranks[apart.argmin()] <= max(ranks[0], _GOOD_SHARE * len(evaluated))
         return Suggestion(row, int(known[apart.argmin()]) if is_near_good else None)
@@ -321,7 +323,9 @@ def search(
             hunt.tell(rows, [evaluate(int(rows[0]))])
     except BaseException as error:  # Ctrl-C too: evaluations are costly
         found = vars(error)["found"] = hunt.found
-        error.add_note(f"The {len(found.evaluated)} evaluations made so far are in this exception's attribute `found`.")
+        error.add_note(
+            f"The work of {counted(len(found.evaluated), 'evaluation')} is in this exception's attribute `found`."
+        )
         raise
     return hunt.found
 

@@ -109,7 +109,7 @@ def numbers_figure(others: Alternatives, *, height: int) -> go.Figure:
     traces = [base.line(x, theirs, GREY, dash="dot", name="k-means"), base.line(x, ours, ACCENT)]
     for chosen, name, symbol in ((separated, "gaps part all", "circle"), (~separated, "with slices", "circle-open")):
         hovers = [
-            f"{count} groups: {score:.2f}<br>k-means: {other:.2f}"
+            f"{count} groups: {score:z.2f}<br>k-means: {other:z.2f}"
             for count, score, other in zip(counts[chosen], scores[chosen], rival[chosen], strict=True)
         ]
         facts: Spec = {"name": name, "hovertext": hovers, "customdata": counts[chosen].tolist()}

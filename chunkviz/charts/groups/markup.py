@@ -126,7 +126,7 @@ def comparison_html(comparison: Comparison, first: int, second: int | str) -> st
 
     def rows(contrasts: list[Contrast]) -> Iterable[list[str]]:
         for one in contrasts[:_MOST_COLUMNS]:
-            yield [*_cells(one, _track(one, colour_of(first), colour, "other")), f"{round(one.effect, 1) + 0:+.1f}"]
+            yield [*_cells(one, _track(one, colour_of(first), colour, "other")), f"{one.effect:+z.1f}"]
 
     parts = {"Grouped by": comparison.clustered, "Not grouped by": comparison.outcomes}
     return "".join(

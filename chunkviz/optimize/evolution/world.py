@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist, pdist, squareform
 
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 from chunkviz.engine.fastmap import farthest
 from chunkviz.engine.goals import Bounds, complete, goal_range
 from chunkviz.engine.kernels.grow import NO_LIMIT, Growth, grow
@@ -116,7 +116,9 @@ class World:
             raise ValueError(f"{wanted}, not {'None' if answer is None else goals.shape}.")
         self.is_flat, goals = goals.ndim == 1, goals.reshape(count, -1)
         if self._goal_count not in (0, goals.shape[1]):
-            raise ValueError(f"The function returned {self._goal_count} goals at first, and now {goals.shape[1]}.")
+            raise ValueError(
+                f"The function returned {counted(self._goal_count, 'goal')} at first, and now {goals.shape[1]}."
+            )
         self._goal_count = goals.shape[1]
         return goals
 

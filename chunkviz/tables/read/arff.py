@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from chunkviz.common import counted
 from chunkviz.tables.errors import SPARE_ROWS, TableError, check_size
 from chunkviz.tables.read.grid import Grid, text_array
 from chunkviz.tables.reading import Layout
@@ -59,7 +60,8 @@ def _row(at: int, line: str, zeros: list[str]) -> list[str]:
         row = _fields(line.rstrip(","))
         row = row if len(row) == len(zeros) else _WITH_SPACES.findall(line)
         if len(row) != len(zeros):
-            raise TableError(f"There are {len(row)} values on line {at}, but {len(zeros)} attributes.")
+            declared = counted(len(zeros), "attribute")
+            raise TableError(f"Line {at} has {counted(len(row), 'value')}, but the file declares {declared}.")
         return row
     row = list(zeros)
     for field in filter(None, _fields(line.strip("{} "))):

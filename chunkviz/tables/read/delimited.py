@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 from chunkviz.tables.errors import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, SPARE_ROWS, Question, TableError, check_size
 from chunkviz.tables.read.cells import REMARK, is_value
 from chunkviz.tables.read.grid import Grid, blank, take, text_array
@@ -246,7 +246,8 @@ def aligned(grid: Grid, fields: Array, rows: Array, names: list[str]) -> list[st
 
 
 def _too_many_fields(grid: Grid, rows: Array, found: int, expected: int) -> TableError:
-    cause = f"There are {found} fields on {grid.where(rows[0])}, where the table has {expected} columns."
+    cause = f"There {'is' if found == 1 else 'are'} {counted(found, 'field')} on {grid.where(rows[0])}"
+    cause += f", where the table has {counted(expected, 'column')}."
     some = rows[:_MOST_SKIPPED]
     grid.noticed = [*grid.noticed, *some.tolist()]
     answer = "Skip that line" if len(rows) == 1 else f"Skip {len(some)} such lines"

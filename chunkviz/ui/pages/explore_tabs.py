@@ -111,7 +111,7 @@ def _seeds(study: Study, clustering: Clustering) -> None:
     else:
         verdict = "These leaves are one of many ways to slice the table: other seeds hardly agree."
     widgets.heading(
-        f"Agreement {mean:.2f}", f"the adjusted Rand index against {len(agreements)} other seeds, before pruning"
+        f"Agreement {mean:z.2f}", f"the adjusted Rand index against {len(agreements)} other seeds, before pruning"
     )
     st.write(verdict)
     chart.show(

@@ -36,7 +36,9 @@ def _other_threshold(near: Neighbours) -> str:
     if near.widened:
         return f"Your row's leaves hold too few rows for {wanted}, so larger nodes voted, and 1 vote was enough."
     if near.needed < near.asked:
-        return f"Too few rows have {near.asked} votes to give {wanted}, so the threshold fell to {near.needed}."
+        return (
+            f"Too few rows have {counted(near.asked, 'vote')} to give {wanted}, so the threshold fell to {near.needed}."
+        )
     return ""
 
 
@@ -114,7 +116,7 @@ def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
         shown = weighed[-charts.MOST_HISTOGRAMS :]
         best, cut, centre = _CHOICES[model.split]
         rows, size = int(weighed[0].counts.sum()), int(tree.size[nodes[at]])
-        counted_on = f"a sample of {rows} of its {size:,} rows" if rows < size else f"its {size} rows"
+        counted_on = f"a sample of {rows} of its {size:,} rows" if rows < size else f"its {counted(size, 'row')}"
         last = f" The last {len(shown)} are shown." * (len(shown) < len(weighed))
         widgets.words(
             f"The node drew {counted(len(weighed), 'column')} at random and took the one with {best}, "
@@ -153,7 +155,8 @@ def recall(study: Study, settings: ForestSettings, needed: int, k: int) -> None:
             st.metric("Neighbours found", f"{found if found == 1 else min(found, 0.999):.1%}")
             st.metric("Rows examined", f"{tried.examined[settings.rule][-1]:.1%}")
         if lowered := tried.lowered[settings.rule]:
-            st.caption(f"For {lowered} of the {tried.queries}, too few rows had {needed} votes, so the threshold fell.")
+            votes = counted(needed, "vote")
+            st.caption(f"For {lowered} of the {tried.queries}, too few rows had {votes}, so the threshold fell.")
         _prediction(study, settings, needed, k)
 
 

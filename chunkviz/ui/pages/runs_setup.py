@@ -64,9 +64,8 @@ def new_candidates() -> None:
         st.error(widgets.safe_markdown(problem))
     else:
         st.caption("The first of them:")
-        st.dataframe(
-            top := table.frame.head(6), placeholder="", row_height=28, column_config=widgets.number_formats(top)
-        )
+        top = table.frame.head(6)
+        st.dataframe(top, placeholder="", row_height=28, column_config=widgets.number_formats(top))
 
 
 def name_goals(project: Project) -> None:

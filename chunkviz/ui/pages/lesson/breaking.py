@@ -1,5 +1,6 @@
 """Chapter 6: where CHUNK breaks. Each step asks for a prediction before it shows the result."""
 
+from chunkviz.common import counted
 from chunkviz.lesson import breakage
 from chunkviz.lesson.anatomy import FLAT_ROWS
 from chunkviz.lesson.breakage import Contrast
@@ -45,7 +46,7 @@ def direction(lesson: Lesson) -> Screen:
     close = sum(band(mean, [0.9]) for mean in means)
     because = (
         f"On average it is close, at 0.9 or more, on {close} of these {len(means)} tables. "
-        f"The worst averages {min(means):.2f}."
+        f"The worst averages {min(means):z.2f}."
     )
     return Screen(
         "Is the line the best one?",
@@ -70,7 +71,7 @@ def noise(lesson: Lesson) -> Screen:
     return _reveal(
         lesson,
         "Columns that mean nothing",
-        f"On the left, CHUNK has made {len(contrast.before.tree.leaves)} leaves, each in a colour. "
+        f"On the left, CHUNK has made {counted(len(contrast.before.tree.leaves), 'leaf', 'leaves')}, each in a colour. "
         f"Now we add {breakage.NOISE_COLUMNS} columns of random numbers, and split to the same depth again.",
         contrast,
         ("as it was", "with noise columns"),
@@ -107,7 +108,7 @@ def outlier(lesson: Lesson) -> Screen:
 
 
 def _agreement(contrast: Contrast) -> str:
-    return f"Agreement is {contrast.measure:.2f}, where 0 is chance and 1 is perfect."
+    return f"Agreement is {contrast.measure:z.2f}, where 0 is chance and 1 is perfect."
 
 
 def rings(lesson: Lesson) -> Screen:
@@ -150,10 +151,10 @@ def mending(lesson: Lesson) -> Screen:
     )
     gains = {name: round(round(refined, 2) - round(plain, 2), 2) for name, (plain, refined) in results.items()}
     most, worst = max(gains, key=gains.__getitem__), min(results, key=lambda name: results[name][1])
-    because = "It goes from {:.2f} to {:.2f}.".format(*results[most])
+    because = "It goes from {:z.2f} to {:z.2f}.".format(*results[most])
     if gains[most] <= 0:
         most, because = _NOTHING, "No bar grows."
-    because += f" The worst after refining is {worst}, at {results[worst][1]:.2f}."
+    because += f" The worst after refining is {worst}, at {results[worst][1]:z.2f}."
     # Of two that gain as much, only one is offered, so that one answer is right.
     names = [name for name in gains if name == most or gains[name] != gains.get(most)] + [_NOTHING]
     return Screen(
