@@ -15,7 +15,7 @@ from chunkviz.project.cache import cached
 from chunkviz.project.limits import Limits, qualifying
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.cells import OTHER
-from chunkviz.tables.showing import is_code
+from chunkviz.tables.codes import is_code
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import unfinished
 

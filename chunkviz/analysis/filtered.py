@@ -14,7 +14,7 @@ class RowFilter:
 
 
 def row_filter(project: Project) -> RowFilter | None:
-    """None if no row is left out."""
+    """None if there is no filter."""
     table, whole = project.table, project.table.whole
     terms = [in_words(whole, name, limit) for name, limit in in_force(project.filter).items()]
-    return RowFilter(terms, len(table), len(whole)) if len(table) < len(whole) else None
+    return RowFilter(terms, len(table), len(whole)) if terms else None

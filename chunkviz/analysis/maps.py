@@ -13,6 +13,7 @@ from chunkviz.project.rules import roundest_between
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import DRAWN_ROWS, Study, sample_of
 from chunkviz.tables.cells import show_cells
+from chunkviz.tables.showing import show_ticks
 from chunkviz.tables.table import Feature, Table
 
 _BARS, _ROUNDING, _STRIP_SALT = 30, 1e-3, 2**20
@@ -84,7 +85,7 @@ def column_colouring(study: Study, name: str) -> Colouring:
     axis = column_axis(study, name)
     ends = (np.nanmin(axis.values), np.nanmax(axis.values)) if np.isfinite(axis.values).any() else (0.0, 1.0)
     marks = [float(ends[0] * (1 - share) + ends[1] * share) for share in np.linspace(0, 1, 4)]
-    return Colouring(name, axis.values, axis.ticks or tuple((mark, table.show_quantity(name, mark)) for mark in marks))
+    return Colouring(name, axis.values, axis.ticks or show_ticks(table, name, marks))
 
 
 def fastmap_plane(study: Study, settings: Settings) -> Plane:
@@ -151,11 +152,13 @@ def column_axis(study: Study, name: str) -> Axis:
         ticks = tuple(zip(marks, show_cells(feature.rolled(np.array(marks)).tolist()), strict=True))
         axis = Axis(f"{name}, cyclic", feature.unrolled(values), ticks)
     elif scale != "linear" and feature.low < feature.high:
-        ticks = tuple((float(feature.scaled(at)), table.show_quantity(name, at)) for at in _marks(feature, is_date))
+        ticks = tuple(
+            (float(feature.scaled(at)), text) for at, text in show_ticks(table, name, _marks(feature, is_date))
+        )
         axis = Axis(f"{name}, {'log scale' if scale == 'log' else 'by rank'}", feature.scaled(values), ticks)
     elif is_date and np.isfinite(values).any():
         marks = np.linspace(feature.low, feature.high, 4).tolist()
-        axis = Axis(name, values, tuple((mark, table.show_quantity(name, mark)) for mark in marks))
+        axis = Axis(name, values, show_ticks(table, name, marks))
     else:
         axis = Axis(name, values, _even_ticks(feature.low, feature.high) if any(feature.strays) else ())
     return _strays_at_the_ends(axis, table, feature) if any(feature.strays) else axis

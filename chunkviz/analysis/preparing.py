@@ -13,6 +13,7 @@ from chunkviz.tables.cells import MISSING, OTHER
 from chunkviz.tables.errors import quoted
 from chunkviz.tables.features import Feature
 from chunkviz.tables.preparation import LEAST_WEIGHT, Preparation
+from chunkviz.tables.showing import show_quantities
 from chunkviz.tables.table import Table
 
 _JUDGED_ROWS, _LEAST_ROWS = 20_000, 10
@@ -101,17 +102,18 @@ def _other_scale(table: Table, name: str, values: Array) -> Suggestion | None:
     if len(known) < _LEAST_ROWS:
         return None
 
-    def room(scale: str) -> float:
+    def room(scale: str, among: Array = known) -> float:
         """The least share of the scale that holds half of the rows."""
-        scaled = np.sort(Feature.fitted(name, known, scale).scaled(known))
+        scaled = np.sort(Feature.fitted(name, among, scale).scaled(among))
         half = len(scaled) // 2
         return float((scaled[half:] - scaled[: len(scaled) - half]).min())
 
     if not 0 < (cramped := room("linear")) < _CRAMPED:  # with no room at all, half of the rows are one value
         return None
     feature = table.features([name])[0]
-    ends = " to ".join(table.show_quantity(name, end) for end in (feature.low, feature.high))
-    width = "under 1%" if cramped < 0.01 else f"{cramped:.0%}"
+    ends = " to ".join(show_quantities(table, name, (feature.low, feature.high)))
+    counted_room = room("linear", (every := table.numbers(name))[np.isfinite(every)])  # what is said holds for all rows
+    width = "under 1%" if counted_room < 0.01 else f"{counted_room:.0%}"
     for scale, action, least in (("log", "Use a log scale", 2 * cramped), ("rank", "Use ranks", 4 * cramped)):
         preparation = replace(table.preparation(name), scale=scale)
         if not table.obstacle_to(name, preparation) and room(scale) >= max(least, _CRAMPED):

@@ -10,7 +10,8 @@ from chunkviz.project.cache import cached
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import ChunkTree, Clustering, Study
 from chunkviz.tables.cells import show_shares
-from chunkviz.tables.showing import is_code, labels, show_quantities
+from chunkviz.tables.codes import is_code
+from chunkviz.tables.showing import labels, show_quantities
 from chunkviz.tables.table import Feature, Table
 
 _LONGEST_LABEL = 40

@@ -53,13 +53,16 @@ def groups(
 
 
 def _described(project: "Project", progress: Progress) -> list[str]:
+    from chunkviz.analysis.filtered import row_filter
     from chunkviz.analysis.groups import cards, reasons
     from chunkviz.charts.groups import words
-    from chunkviz.charts.wording import rule_record
+    from chunkviz.charts.wording import filter_sentence, rule_record
 
     found = project.find_groups()
     answer = reasons.answer(project.study, found)
     lines = [words.headline(answer), f"{words.basis(answer)} {words.category_warning(answer)}".strip()]
+    if used := row_filter(project):
+        lines.append(filter_sentence(used))
     if answer.blank_rows:
         lines.append(words.blank_rows(answer) + ("" if answer.has_blank_rows else " --blank-rows takes them in."))
     for column, period in answer.seeming_periods.items():

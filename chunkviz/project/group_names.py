@@ -1,7 +1,7 @@
 """Names for groups, from the columns that set each apart."""
 
 from collections.abc import Collection
-from textwrap import wrap
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,13 +9,27 @@ from scipy.sparse import csr_array
 from chunkviz.common import Array
 from chunkviz.engine.runtime import blocks
 from chunkviz.project.grouping import LONGEST_NAME
-from chunkviz.tables.table import Feature
+from chunkviz.tables.cells import show_shares
+from chunkviz.tables.codes import is_code
+from chunkviz.tables.showing import shortened, show_quantities
+from chunkviz.tables.table import Feature, Table
 
 _NOTABLE, _NEARLY_AS_STRONG, _MOST_TRAITS = 0.5, 0.6, 3
-_LONGEST_WORD = 24
+_ROOM = LONGEST_NAME - len(" (100)")
 
-Traits = list[tuple[float, str]]
-"""A group's traits with their strengths, the strongest first, and at most one for a column."""
+
+@dataclass(frozen=True, order=True)
+class _Trait:
+    strength: float
+    column: str
+    before: str = ""
+    after: str = ""
+    """The words on either side of the column's name."""
+
+    def __str__(self) -> str:
+        """Whole, unless it alone is too long for a name. Then the column gives way before the value."""
+        after = shortened(self.after, max(_ROOM // 2, _ROOM - len(self.before + self.column)))
+        return self.before + shortened(self.column, _ROOM - len(self.before + after)) + after
 
 
 def group_means(values: Array, labels: Array) -> Array:
@@ -24,7 +38,9 @@ def group_means(values: Array, labels: Array) -> Array:
     return np.asarray(sum(members[:, block] @ values[block] for block in blocks(len(labels), 50_000)))
 
 
-def suggested_names(matrix: Array, features: list[Feature], labels: Array, taken: Collection[str]) -> list[str]:
+def suggested_names(
+    table: Table, matrix: Array, features: list[Feature], labels: Array, taken: Collection[str]
+) -> list[str]:
     """A name for each group, unlike the others and unlike those in `taken`."""
     if not labels.any():
         return [_numbered("All rows", taken)]
@@ -32,18 +48,53 @@ def suggested_names(matrix: Array, features: list[Feature], labels: Array, taken
     squares, overall = group_means(np.square(matrix), labels), shares @ means
     spreads = np.sqrt(np.maximum(squares - means**2, 0))
     spread = np.sqrt(np.maximum(shares @ squares - overall**2, 0))
-    traits = [_traits(features, *own, overall, spread) for own in zip(means, spreads, shares, strict=True)]
-    lengths = [1 + (len(own) > 1 and own[1][0] > _NEARLY_AS_STRONG * own[0][0]) for own in traits]
+    codes = {feature.column for feature in features if is_code(table, feature.column)}
+    spread[[feature.column in codes for feature in features]] = 0  # a postcode is never high or low
+    traits = [_traits(table, features, *own, overall, spread) for own in zip(means, spreads, shares, strict=True)]
+    lengths = [1 + (len(own) > 1 and own[1].strength > _NEARLY_AS_STRONG * own[0].strength) for own in traits]
     for _ in range(_MOST_TRAITS):
-        words = [{word for _, word in own[:length]} for own, length in zip(traits, lengths, strict=True)]
+        words = [set(map(str, own[:length])) for own, length in zip(traits, lengths, strict=True)]
         lengths = [min(_MOST_TRAITS, n + (words.count(own) > 1)) for own, n in zip(words, lengths, strict=True)]
-    names: list[str] = []
     widths = np.linalg.norm(spreads, axis=1) / (np.linalg.norm(spread) or 1)
-    for own, length, width in zip(traits, lengths, widths, strict=True):
-        name = ", ".join(word for _, word in own[:length])[: LONGEST_NAME - 6]
-        name = name or ("widely spread" if width > 1.05 else "near the average")
-        names.append(_numbered(name, [*taken, *names]))
+    chosen = [_fitting(own[:length]) for own, length in zip(traits, lengths, strict=True)]
+    plain = ["widely spread" if width > 1.05 else "near the average" for width in widths]
+    keys = [frozenset(map(str, own)) or usual for own, usual in zip(chosen, plain, strict=True)]
+    used = {name.casefold() for name in taken}
+    for key in dict.fromkeys(keys):
+        alike = [group for group, other in enumerate(keys) if other == key]
+        if len(alike) > 1 or (_joined(chosen[alike[0]]) or plain[alike[0]]).casefold() in used:
+            for group, trait in zip(
+                alike, _telling_apart(table, features, means[alike], overall, spread), strict=False
+            ):
+                others = [other for other in chosen[group] if other.column != trait.column]
+                chosen[group] = [*_fitting([trait, *others[: _MOST_TRAITS - 1]])[1:], trait]
+    names: list[str] = []
+    for own, usual in zip(chosen, plain, strict=True):
+        names.append(_numbered(_joined(own) or usual, [*taken, *names]))
     return names
+
+
+def _joined(traits: list[_Trait]) -> str:
+    return ", ".join(map(str, traits))
+
+
+def _fitting(traits: list[_Trait]) -> list[_Trait]:
+    """As many whole traits as a name has room for."""
+    return [trait for at, trait in enumerate(traits) if len(_joined(traits[: at + 1])) <= _ROOM]
+
+
+def _telling_apart(table: Table, features: list[Feature], means: Array, overall: Array, spread: Array) -> list[_Trait]:
+    """For groups that would share a name, their values on the feature that parts them best; none if nothing does."""
+    rivals = means if len(means) > 1 else np.vstack([means, overall])
+    gaps = np.diff(np.sort(rivals, axis=0), axis=0).min(axis=0) / np.where(spread > 1e-6, spread, np.inf)
+    if gaps.max() <= 1e-6:
+        return []
+    feature, own = features[gaps.argmax()], means[:, gaps.argmax()].astype(float)
+    if feature.category is None:
+        values = show_quantities(table, feature.column, feature.unscaled(own))
+        return [_Trait(0, feature.column, after=f" around {value}") for value in values]
+    shares = show_shares((own / feature.level).round(6).tolist())
+    return [_Trait(0, feature.column, after=f" {share} {feature.category}") for share in shares]
 
 
 def _numbered(name: str, taken: Collection[str]) -> str:
@@ -52,35 +103,37 @@ def _numbered(name: str, taken: Collection[str]) -> str:
     return next(new for new in tries if new.casefold() not in used)
 
 
-def _traits(features: list[Feature], mean: Array, own: Array, share: float, overall: Array, spread: Array) -> Traits:
-    """Strengths are in the table's standard deviations, against the other rows, so that a large group has some too."""
-    best: dict[str, tuple[float, str]] = {}
+def _traits(
+    table: Table, features: list[Feature], mean: Array, own: Array, share: float, overall: Array, spread: Array
+) -> list[_Trait]:
+    """The strongest first, and at most one for a column.
+
+    Strengths are in the table's standard deviations, against the other rows, so that a large group has some too.
+    """
+    best: dict[str, _Trait] = {}
     for at in np.flatnonzero(spread > 1e-6).tolist():
         feature, effect = features[at], (mean[at] - overall[at]) / spread[at] / (1 - share)
         if feature.category is None:
-            trait = _of_quantity(feature, effect, own[at] / spread[at])
+            trait = _of_quantity(feature, effect, own[at] / spread[at], table.kinds[feature.column] == "date")
         else:
             trait = _of_category(feature, abs(effect), mean[at] / feature.level, effect > 0)
         best[feature.column] = max(trait, best.get(feature.column, trait))
-    return sorted((trait for trait in best.values() if trait[0] >= _NOTABLE), key=lambda trait: -trait[0])
+    return sorted((trait for trait in best.values() if trait.strength >= _NOTABLE), key=lambda trait: -trait.strength)
 
 
-def _of_quantity(feature: Feature, effect: float, narrowness: float) -> tuple[float, str]:
+def _of_quantity(feature: Feature, effect: float, narrowness: float, is_date: bool) -> _Trait:
     if abs(effect) < _NOTABLE:
-        return min(1 - narrowness, 1.2 * _NOTABLE), f"mid {_short(feature.column)}"
-    return abs(effect), f"{'high' if effect > 0 else 'low'} {_short(feature.column)}"
+        return _Trait(min(1 - narrowness, 1.2 * _NOTABLE), feature.column, "mid ")
+    low, high = ("early ", "late ") if is_date else ("low ", "high ")
+    return _Trait(abs(effect), feature.column, high if effect > 0 else low)
 
 
-def _of_category(feature: Feature, strength: float, share: float, is_commoner: bool) -> tuple[float, str]:
+def _of_category(feature: Feature, strength: float, share: float, is_commoner: bool) -> _Trait:
     """A category names a group only if most of its rows have it, or almost none."""
-    category, column = str(feature.category), _short(feature.column)
+    category = feature.category
     if not is_commoner and feature.other_category is not None:
         category, share, is_commoner = feature.other_category, 1 - share, True
     if is_commoner and share >= 0.7:
-        return strength, f"{column} {'= ' if share >= 0.95 else 'mostly '}{_short(category)}"
-    return 0.7 * strength * (not is_commoner and share <= 0.05), f"{column} ≠ {_short(category)}"
-
-
-def _short(text: str) -> str:
-    first, *more = wrap(text, _LONGEST_WORD) or [text]
-    return first + "…" * bool(more)
+        return _Trait(strength, feature.column, after=f" {'=' if share >= 0.95 else 'mostly'} {category}")
+    is_absent = not is_commoner and share <= 0.05
+    return _Trait(0.7 * strength if is_absent else 0, feature.column, after=f" ≠ {category}")

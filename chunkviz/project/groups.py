@@ -119,7 +119,8 @@ def _grouped(study: Study, space: str, seed: int, grouping: Grouping, progress: 
     named_by = tuple(map(owners.get, range(division.count)))
     # A name whose group the user has merged or split away is no news. It comes back if that is undone.
     set_aside += [n for n in grouping.names if all(group_with(table, labels, n.group) is None for labels in stages)]
-    suggested = suggested_names(matrix, study.features(space), division.labels, [n.text for n in named_by if n])
+    taken = [name.text for name in named_by if name]
+    suggested = suggested_names(study.table, matrix, study.features(space), division.labels, taken)
     names = tuple(name.text if name else usual for name, usual in zip(named_by, suggested, strict=True))
     notes = _set_aside_notes(set_aside) + [
         f"{quoted(name.text)} had {counted(then, 'row')} when you named it, and has {now:,} now."

@@ -10,8 +10,6 @@ import pandas as pd
 
 from chunkviz.common import Array
 from chunkviz.tables.cells import MISSING, OTHER, show, show_numbers, show_times
-from chunkviz.tables.read.columns import are_whole
-from chunkviz.tables.read.roles import names_a_code
 
 if TYPE_CHECKING:
     from chunkviz.tables.table import Table
@@ -27,25 +25,19 @@ def show_quantities(table: "Table", name: str, values: Iterable[float]) -> list[
         order = table.preparation(name).order
         return [order[int(np.clip(round(at), 0, len(order) - 1))] if np.isfinite(at) else show(at) for at in numbers]
     if table.kinds[name] != "date":
-        return show_numbers(numbers)
+        words = table.words_for(name)
+        return [words.get(number, text) for number, text in zip(numbers, show_numbers(numbers), strict=True)]
     if not (table.numbers(name) % _DAY > 0).any():  # a mean of whole days has no hour worth giving
         numbers = [value // _DAY * _DAY for value in numbers]
     return show_times(numbers)
 
 
 def show_ticks(table: "Table", name: str, marks: Sequence[float] | Array) -> tuple[tuple[float, str], ...]:
-    """Marks along a column's scale, with their words. Over months, they move to the nearest midnight."""
+    """Marks along a column's scale, with their words. Over months, they move inwards to a midnight."""
     places = np.array(marks, float)
     if table.kinds[name] == "date" and len(places) > 1 and np.diff(np.sort(places)).min() > _MONTH:
-        places = (places / _DAY).round() * _DAY
+        places = np.where(places < places.mean(), np.ceil(places / _DAY), np.floor(places / _DAY)) * _DAY
     return tuple(zip(places.tolist(), show_quantities(table, name, places), strict=True))
-
-
-def is_code(table: "Table", name: str) -> bool:
-    """Whether a column's numbers only name things, as postcodes do, and so have no mean."""
-    if table.kinds[name] != "number" or name in table.goals:
-        return False
-    return (names_a_code(name) or names_a_code(table.name_as_read(name))) and are_whole(table.numbers(name))
 
 
 def telling_categories(table: "Table") -> set[str]:

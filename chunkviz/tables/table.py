@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array, counted
-from chunkviz.engine.bulk import bulk_range
+from chunkviz.engine.goals import goal_scale
 from chunkviz.tables import naming, trials, yes_no
 from chunkviz.tables.cells import OTHER, category_name, seconds
-from chunkviz.tables.cells import show as show
 from chunkviz.tables.encoder import Encoder
 from chunkviz.tables.errors import MAX_CELLS, Question, TableError, listed, quoted, require_columns
 from chunkviz.tables.features import Feature as Feature
 from chunkviz.tables.features import can_take_logs
 from chunkviz.tables.preparation import PLAIN, Preparation
 from chunkviz.tables.reading import Reading
+from chunkviz.tables.showing import show_quantities
 
 ROLES = ("decision", "minimize", "maximize", "label", "ignore")
 GOAL_ROLES = ("minimize", "maximize")
@@ -94,7 +94,7 @@ class Table:
             medians, gaps = "median" + "s" * (len(filled) > 1), counted(sum(filled.values()), "missing value")
             notes.append(f"Clustering uses the {medians} of {listed(filled)} for {gaps}.")
         for name in self.goals:
-            notes += self._stray_note(name, *bulk_range(self.numbers(name)))
+            notes += self._stray_note(name, *np.ravel(goal_scale(self.numbers(name)[:, None])))
         if self.goals and (lacking := int(np.isnan(self.goal_matrix()).any(axis=1).sum())):
             notes.append(f"A goal is missing in {counted(lacking, 'row')}. Such a row has no score.")
         return notes
@@ -105,7 +105,7 @@ class Table:
             return []
         first = f"{category_name(self.frame[name].iloc[rows[0]])} in {self.row_name(rows[0])}, counting from 0,"
         strays = f"{first} lies" if len(rows) == 1 else f"{first} and {counted(len(rows) - 1, 'other value')} lie"
-        ends = " to ".join(self.show_quantity(name, end) for end in (low, high))
+        ends = " to ".join(show_quantities(self, name, (low, high)))
         return [
             f"In {quoted(name)}, {strays} very far out. The scale runs from {ends}; what is beyond counts as its end."
         ]
@@ -347,12 +347,5 @@ class Table:
         return self.kinds[name] == "category" or 1 < self.frame[name].head(2000).nunique() <= min(30, len(self) // 2)
 
     def show_quantity(self, name: str, value: float) -> str:
-        """A number from `numbers`, as the column's reader would expect to see it."""
-        if self.is_ordered(name) and np.isfinite(value):
-            order = self.preparation(name).order
-            return order[int(np.clip(round(value), 0, len(order) - 1))]
-        if word := self.words_for(name).get(value):
-            return word
-        if self.kinds[name] == "date" and np.isfinite(value):
-            return show(pd.Timestamp(round(value), unit="s").normalize())
-        return show(value)
+        """One number from `numbers`, on its own. Several go through `show_quantities` together."""
+        return show_quantities(self, name, [value])[0]

@@ -22,6 +22,7 @@ from chunkviz.project.grouping import Grouping
 from chunkviz.project.project import Project
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import DRAWN_ROWS, ChunkTree, Study, sample_of
+from chunkviz.tables.showing import labels
 from chunkviz.views import parts
 from chunkviz.views.parts import Part, View, menu, own_view
 
@@ -245,5 +246,6 @@ def heat_json(study: Study, settings: Settings) -> str:
     limits = [f"the {len(heat.leaves)} largest leaves"] * (len(heat.leaves) < len(tree.leaves))
     limits += [f"the {len(heat.names)} columns that vary most"] * (len(heat.names) < heat.feature_count)
     cells = {"names": heat.names, "effects": heat.effects.round(2).tolist(), "means": heat.means, "scale": DIVERGING}
+    cells |= {"narrow": labels(heat.titles, 18), "wide": labels(heat.titles, 32)}
     leaves = {"paths": list(map(tree.path, heat.leaves)), "leaves": len(tree.leaves)}
     return to_json({"heat": cells | leaves | {"aside": "; ".join(limits) or "each leaf's mean against the table's"}})

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from chunkviz.common import Array
+from chunkviz.tables.cells import show_shares
+from chunkviz.tables.codes import is_code
+from chunkviz.tables.showing import show_quantities
 from chunkviz.tables.table import Table
 
 _MOST_NUMBERED_CLASSES = 10
@@ -63,7 +66,8 @@ class Classes:
         at = int(
             shares[-1].argmin() if len(ahead) == 2 else (np.maximum(ahead, -ahead / 2) + 1e-9 * shares[first]).argmax()
         )
-        one, other = (Reading(percent(share), share, (0, share)) for share in shares[[first, second], at].tolist())
+        pair = shares[[first, second], at].tolist()
+        one, other = (Reading(text, share, (0, share)) for text, share in zip(show_shares(pair), pair, strict=True))
         spread = np.sqrt(shares[-1, at] * (1 - shares[-1, at])) or np.inf
         return Contrast(f"{self.column} = {self.categories[at]}", one, other, float(ahead[at] / spread))
 
@@ -73,7 +77,7 @@ Summary = Amounts | Classes
 
 def percent(share: float) -> str:
     """Only none is 0%, and only all is 100%."""
-    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+    return show_shares([share])[0]
 
 
 def summary(table: Table, column: str, sets: Sequence[Array]) -> Summary:
@@ -85,24 +89,30 @@ def summary(table: Table, column: str, sets: Sequence[Array]) -> Summary:
     values, feature = table.numbers(column), table.features([column])[0]
     # A mean would say little of a column that needed another scale, and a stray value would carry it off.
     is_median = table.is_ordered(column) or table.preparation(column).scale != "linear" or any(feature.strays)
-    readings, means, spread = [], [], 0.0
+    middles, spans, means, spread = [], [], [], 0.0
     for rows in parts:
         known = feature.unrolled(values[rows][np.isfinite(values[rows])])
         if not len(known):
-            readings.append(Reading("missing", np.nan, (np.nan, np.nan)))
+            middles.append(np.nan)
+            spans.append([np.nan] * 3)
             means.append(np.nan)
             continue
         low, median, high = 2 * np.quantile(known / 2, [0.25, 0.5, 0.75])  # halved and divided first, against overflow
         middle = float(median if is_median else (known / len(known)).sum())
-        start, place, stop = (feature.scaled(np.array([low, middle, high])) / feature.weight).clip(0, 1).tolist()
-        readings.append(Reading(table.show_quantity(column, feature.rolled(middle)), place, (start, stop)))
+        is_zero = abs(middle) < 1e-12 * max(abs(low), abs(high))  # but for what summing leaves behind
+        middles.append(feature.rolled(0.0 if is_zero else middle))
+        spans.append((feature.scaled(np.array([low, middle, high])) / feature.weight).clip(0, 1).tolist())
         scaled = feature.scaled(known)
         means.append(scaled.mean())
         spread = scaled.std()
+    texts = show_quantities(table, column, middles)
+    readings = [Reading(text, place, (start, stop)) for text, (start, place, stop) in zip(texts, spans, strict=True)]
     return Amounts(column, is_median, readings, np.array(means) / (spread or np.inf))
 
 
 def _holds_classes(table: Table, column: str) -> bool:
+    if is_code(table, column):
+        return True
     if table.kinds[column] == "number" and table.roles[column] == "label":
         return table.frame[column].nunique() <= _MOST_NUMBERED_CLASSES
     return not table.is_quantity(column) and not table.is_ordered(column)
@@ -114,8 +124,8 @@ def outcome_columns(table: Table, clustered: Sequence[str]) -> list[str]:
     def tells(name: str) -> bool:
         if table.roles[name] != "label":
             return table.roles[name] != "ignore"
-        if table.kinds[name] == "number":
-            known = table.frame[name].head(2_000).dropna()
+        if table.kinds[name] == "number" and not is_code(table, name):
+            known = table.frame[name].dropna()
             return not (known.is_unique and (known % 1 == 0).all())
         return table.kinds[name] == "date" or table.has_classes(name)
 

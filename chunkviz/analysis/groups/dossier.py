@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from chunkviz.analysis import maps
+from chunkviz.analysis.filtered import RowFilter, row_filter
 from chunkviz.analysis.groups import cards, planes, reasons
 from chunkviz.analysis.groups.columns import Summary
 from chunkviz.analysis.preparing import shares
 from chunkviz.common import Array, Progress, no_progress, part_of
-from chunkviz.project.limits import in_words, is_open
 from chunkviz.project.project import Project
 from chunkviz.tables.preparation import Preparation
 
@@ -24,7 +24,7 @@ class Making:
     n_groups: int | None
     actions: list[str]
     named: int
-    filter: list[str]
+    filter: RowFilter | None
     notes: list[str]
 
 
@@ -62,7 +62,7 @@ def dossier(project: Project, progress: Progress = no_progress, map_kind: str | 
         found.grouping.n_groups,
         [edit.action for edit in found.grouping.edits if edit not in found.set_aside],
         sum(map(bool, found.named_by)),
-        [in_words(table.whole, name, limit) for name, limit in project.filter.items() if not is_open(limit)],
+        row_filter(project),
         project.study.notes(),
     )
     return Dossier(

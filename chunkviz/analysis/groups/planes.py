@@ -32,6 +32,8 @@ class GroupMap:
     plane: Plane
     clarity: float
     """Of a row's nearest rows on the map, the share that are of its own group."""
+    is_sample: bool
+    """Whether that share rests on a sample."""
 
 
 def kinds_for(study: Study, found: Grouped) -> tuple[str, ...]:
@@ -61,7 +63,7 @@ def _map(study: Study, found: Grouped, kind: str, progress: Progress = no_progre
         plane = _blend(study, found)
     else:
         plane = _neighbours(study, found.space, progress)
-    return GroupMap(kind, plane, _clarity(study, found, plane))
+    return GroupMap(kind, plane, _clarity(study, found, plane), len(study) > _JUDGED_ROWS)
 
 
 def _clarity(study: Study, found: Grouped, plane: Plane) -> float:

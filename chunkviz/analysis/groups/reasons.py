@@ -13,7 +13,7 @@ from chunkviz.analysis.preparing import shares
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.division import Division
 from chunkviz.engine.groups.lines import Line, between
-from chunkviz.engine.groups.pieces import centroids, nearest, squared_distances
+from chunkviz.engine.groups.pieces import centroids, squared_distances
 from chunkviz.engine.groups.slices import MOST_SLICES, Judge
 from chunkviz.project.cache import cached
 from chunkviz.project.grouping import MOST_GROUPS
@@ -150,7 +150,7 @@ class Alternatives:
     kmeans: Alternative
     """The one that k-means scores best on."""
     agreement: float
-    """The adjusted Rand index of that and the groups."""
+    """The adjusted Rand index of that and the groups, counted on every row."""
 
 
 @cached
@@ -184,7 +184,9 @@ def alternatives(study: Study, found: Grouped, progress: Progress = no_progress)
     if not tried:
         return None
     best, labels = max(tried, key=lambda one: one.kmeans_score), found.labels[survey.rows]
-    agreement = float(adjusted_rand_score(labels, nearest(survey.ground.points, best.kmeans_centres)))
+    agreement = float(
+        adjusted_rand_score(found.labels, kmeans_labels(study, found, best, np.arange(len(found.labels))))
+    )
     return Alternatives(tried, now, _judge(study, found.space, found.seed)(labels), best, agreement)
 
 

@@ -11,6 +11,7 @@ from chunkviz.analysis.groups.dossier import Dossier, Making
 from chunkviz.analysis.groups.reasons import Alternatives
 from chunkviz.charts.groups import figures, markup, words
 from chunkviz.charts.live.bundle import page_html
+from chunkviz.charts.wording import filter_sentence
 from chunkviz.common import counted
 from chunkviz.tables.preparation import Preparation
 
@@ -45,6 +46,7 @@ def report_html(found: Dossier) -> str:
         _said(title, "quiet"),
         f'<h1 class="group-answer">{words.headline(answer)}</h1>',
         _said(f"{words.basis(answer, chooser='The author')} {words.category_warning(answer)}"),
+        _said(filter_sentence(found.making.filter)),
         f'<div class="columns"><div>{charts.place(overview, "map")}',
         _said(words.map_caption(found.map, answer.count), "quiet"),
         f"</div>{markup.sizes_html(names, [card.size for card in found.cards])}</div>",
@@ -103,7 +105,6 @@ def _method(making: Making) -> str:
         f"between them by more than chance would explain. Rows with no such gap are sliced. Seed {making.seed}.",
         "Columns, with their share of the distance between rows": columns,
         "Chosen by the author": ", ".join(chosen),
-        "Rows used": "; ".join(making.filter),
         "Notes on the table": " ".join(making.notes),
     }
     listed = "".join(f"<dt>{name}</dt><dd>{escape(text)}</dd>" for name, text in facts.items() if text)

@@ -78,7 +78,8 @@ def category_warning(answer: Answer) -> str:
 def map_caption(shown: GroupMap, count: int) -> str:
     if count == 1:
         return ""
-    return f"{_MAP_WORDS[shown.kind]} Here {percent(shown.clarity)} of a row's neighbours are of its own group."
+    where = "In a sample," if shown.is_sample else "Here"
+    return f"{_MAP_WORDS[shown.kind]} {where} {percent(shown.clarity)} of a row's neighbours are of its own group."
 
 
 def size(card: GroupCard) -> str:
@@ -121,6 +122,6 @@ def kmeans_verdict(others: Alternatives) -> str:
     likeness = "nearly the same" if agreement >= 0.9 else "partly the same" if agreement >= 0.4 else "quite different"
     return (
         f"k-means would have said {rival.count}{aside}, with {likeness} groups "
-        f"(agreement {round(agreement, 2) + 0:.2f}, where 1 is the same and 0 is chance). "
-        f"Its groups score {rival.kmeans_score:.2f}, and these {others.score:.2f}."
+        f"(agreement {agreement:z.2f}, where 1 is the same and 0 is chance). "
+        f"Its groups score {rival.kmeans_score:z.2f}, and these {others.score:z.2f}."
     )

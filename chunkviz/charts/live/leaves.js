@@ -133,7 +133,7 @@ class Leaves {
         this.#frames(selected, box.ink),
       ], {
         xaxis: { title: { text: "leaf" }, tickvals: ticks, ticktext: numbers, tickangle: 0, range: [-0.6, columns.length - 0.4], ...still },
-        yaxis: { tickvals: rows, ticktext: rows.map((at) => literal(heat.names[at], box.width < 450 ? 14 : 26)), range: [rows.length - 0.45, -1.6], ...still },
+        yaxis: { tickvals: rows, ticktext: rows.map((at) => literal(heat[box.width < 450 ? "narrow" : "wide"][at])), range: [rows.length - 0.45, -1.6], ...still },
       });
     });
     this.#cells.chart.finish();
