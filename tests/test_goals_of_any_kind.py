@@ -35,6 +35,12 @@ def test_a_yes_no_goal_counts_as_numbers_and_keeps_its_words(when):
     assert {table.cells("ok").iloc[option.row] for option in shortlist(table, 2)} == {"Yes"}
 
 
+def test_a_yes_no_goal_that_was_made_a_category_can_be_picked_again():
+    project = Project(read_table(TABLE.encode())).set_roles({"passed": "maximize"}).choose(categories=("passed",))
+    assert "passed" in project.table.decisions
+    assert project.set_roles({"passed": "minimize"}).table.roles["passed"] == "minimize"
+
+
 def test_other_words_are_no_goal():
     with pytest.raises(TableError, match="cannot be a goal"):
         Project(read_table(TABLE.encode())).set_roles({"kind": "maximize"})

@@ -137,11 +137,18 @@ def test_the_owner_can_take_a_hidden_column_in_and_out_again():
     source = SOURCES["xlsx"]()
     (question,) = source.read().table.questions
     assert "“B”" in question.text
-    project = open_source(source.with_options(**question.answered({}, "Take them in, for all to see")))
+    project = open_source(source.with_options(**question.answered({}, "Take them in")))
     assert not project.table.questions and "SECRET name" in Project.open(project.to_bytes()).table.kinds
     project.set_filter({"SECRET name": "SECRET 1"})
     project = carried_over(project, source.with_options(hidden_columns=False).read())
     assert not project.table.questions and b"SECRET" not in laid_bare(project.to_bytes())
+
+
+@pytest.mark.parametrize("rows", [ROWS, [[None, row[1]] for row in ROWS]])
+def test_a_refusal_that_a_hidden_column_may_cure_offers_it(rows):
+    with pytest.raises(TableError) as refusal:
+        read_table(xlsx(rows), roles={"SECRET name": "decision"})
+    assert refusal.value.question.option == "hidden_columns"
 
 
 def test_a_sheet_that_hides_nothing_gets_no_question():

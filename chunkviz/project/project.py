@@ -27,7 +27,7 @@ from chunkviz.tables.encoder import NewRowsWarning
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.read.source import read_table
-from chunkviz.tables.table import Table
+from chunkviz.tables.table import GOAL_ROLES, Table
 
 _LONGEST_NAME = 200
 
@@ -249,8 +249,10 @@ class Project:
         """Change some columns' roles, and take the numeric columns in `categories` as codes."""
         self.table.with_roles(roles, categories)
         as_read = self.original.table.roles
-        roles = self.choices.roles | self._by_name_as_read(roles)
-        codes = tuple(dict.fromkeys([*self.choices.categories, *map(self.table.name_as_read, categories)]))
+        given = self._by_name_as_read(roles)
+        kept = [name for name in self.choices.categories if given.get(name) not in GOAL_ROLES]
+        roles = self.choices.roles | given
+        codes = tuple(dict.fromkeys([*kept, *map(self.table.name_as_read, categories)]))
         return self.choose(roles={name: r for name, r in roles.items() if r != as_read.get(name)}, categories=codes)
 
     def set_limits(self, limits: Limits) -> Self:

@@ -20,7 +20,7 @@ from chunkviz.tables.read.records import read_json
 from chunkviz.tables.read.tidy import reading_of, tidy
 from chunkviz.tables.read.typed import read_frame, read_parquet
 from chunkviz.tables.read.unpacking import unpack, zipped
-from chunkviz.tables.read.workbook import is_workbook, open_sheet, read_workbook
+from chunkviz.tables.read.workbook import HIDDEN, is_workbook, open_sheet, read_workbook
 from chunkviz.tables.reading import Layout
 from chunkviz.tables.table import Table
 
@@ -64,6 +64,7 @@ def read_table(
         return tidy(grid, name, chosen)
     except TableError as error:
         error.sheets, error.reading = grid.sheets, reading_of(grid)
+        error.question = error.question or next((each for each in grid.questions if each.option == HIDDEN), None)
         raise
 
 

@@ -60,7 +60,7 @@ def open_sheet(data: bytes, name: str | None) -> tuple[Sheet, tuple[str, ...]]:
 
 
 def hidden_question(text: str) -> Question:
-    return Question(text, HIDDEN, {"Leave hidden columns out": False, "Take them in, for all to see": True})
+    return Question(text, HIDDEN, {"Leave hidden columns out": False, "Take them in": True})
 
 
 def read_workbook(data: bytes, layout: Layout) -> Grid:
@@ -75,7 +75,7 @@ def read_workbook(data: bytes, layout: Layout) -> Grid:
     if sheet.hidden and layout.hidden_columns is None:  # by their letters, as even their names are hidden
         letters = listed([xl_col_to_name(at + sheet.corner[1]) for at in sheet.hidden])
         which = f"column {letters}. For now it is" if len(sheet.hidden) == 1 else f"columns {letters}. For now they are"
-        questions.append(hidden_question(f"The sheet hides {which} left out, also of all that you save or share."))
+        questions.append(hidden_question(f"The sheet hides {which} left out here, and of exports and saved projects."))
     layout = replace(layout, hidden_columns=bool(layout.hidden_columns) if sheet.hidden else None)
     rows = (sheet if layout.hidden_columns else sheet.without_hidden()).rows
     columns = list(zip(*rows, strict=True))
