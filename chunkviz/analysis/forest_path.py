@@ -12,6 +12,7 @@ from chunkviz.engine.forest.estimator import RandomBinaryForest
 from chunkviz.engine.tree import AxisSplits, Tree
 from chunkviz.project.cache import cached
 from chunkviz.project.study import Study
+from chunkviz.tables.showing import show_quantities
 from chunkviz.tables.table import Feature
 
 _BARS = 24
@@ -74,6 +75,9 @@ def _in_words(study: Study, column: int, threshold: float, value: float) -> str:
         return f"{feature.column} = {feature.other_category}"
     if feature.category is not None:
         return f"{feature.column} {'≠' if goes_left else '='} {feature.category}"
+    if feature.period:
+        ends = feature.unscaled(np.array([0, threshold] if goes_left else [threshold, feature.weight]))
+        return "{} from {} round to {}".format(feature.column, *show_quantities(study.table, feature.column, ends))
     quantity, scaled = _quantity(study, feature.column), study.matrix("decisions")[:, column]
     is_known = np.isfinite(quantity.values)
     values, scaled = quantity.values[is_known], scaled[is_known].astype(float)

@@ -47,7 +47,7 @@ def profiles(study: Study, settings: Settings) -> Profiles:
 
 def _bulk_of(table: Table, feature: Feature, rows: Array | slice = slice(None)) -> Array:
     """One stray would carry a mean off, and make every other difference look like none."""
-    values = table.values_of(feature, rows)
+    values = feature.unrolled(table.values_of(feature, rows))
     return np.where((values < feature.low) | (values > feature.high), np.nan, values) if any(feature.strays) else values
 
 

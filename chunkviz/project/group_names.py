@@ -113,7 +113,10 @@ def _traits(
     best: dict[str, _Trait] = {}
     for at in np.flatnonzero(spread > 1e-6).tolist():
         feature, effect = features[at], (mean[at] - overall[at]) / spread[at] / (1 - share)
-        if feature.category is None:
+        if feature.period:  # nothing is high or low on a circle
+            (value,) = show_quantities(table, feature.column, [float(f"{feature.unscaled(float(mean[at])):.3g}")])
+            trait = _Trait(abs(effect), feature.column, after=f" around {value}")
+        elif feature.category is None:
             trait = _of_quantity(feature, effect, own[at] / spread[at], table.kinds[feature.column] == "date")
         else:
             trait = _of_category(feature, abs(effect), mean[at] / feature.level, effect > 0)

@@ -63,14 +63,14 @@ def seeming_period(name: str, values: Array) -> float | None:
         distinct = np.unique(known)
         step = float(np.diff(distinct).min()) if named else 0.0
         reaches = period - (high - low) <= max(step + slack, period * (_NEAR_THE_SEAM if named else _AT_THE_SEAM))
-        if reaches and _crowds_the_seam(known, period, step):
+        if reaches and _crowds_the_seam(known, period, step, is_named=bool(named)):
             return period
     return None
 
 
-def _crowds_the_seam(known: Array, period: float, step: float) -> bool:
-    """Whether both ends of the turn are surely more crowded than its emptiest stretch."""
+def _crowds_the_seam(known: Array, period: float, step: float, is_named: bool) -> bool:
+    """Whether both ends of the turn are surely more crowded than its emptiest stretch. With a name, one will do."""
     arcs = int(min(_ARCS / 2, round(period / step))) if step else _ARCS // 2
     counts = np.histogram(known, arcs, (known.min(), known.max()))[0]
-    ends, fewest = min(counts[0], counts[-1]), counts.min()
-    return bool(ends >= 2 * fewest and ends - fewest >= 2 * math.sqrt(ends + fewest) + 2 * (fewest > 0) > 0)
+    ends, fewest = (max if is_named else min)(counts[0], counts[-1]), counts.min()
+    return bool(ends >= 3 * fewest and ends - fewest >= 2 * math.sqrt(ends + fewest) + 2 * (fewest > 0) > 0)

@@ -46,8 +46,9 @@ class Feature:
         known, feature = values[np.isfinite(values)], cls(column, low=0.0, high=0.0, weight=weight)
         if period and len(known):
             start, lowest = opening(known, period), -period / 2 if known.min() < 0 else float(known.max() >= period)
-            feature = cls.fitted(column, unrolled(known, start, period), weight=weight)
-            return replace(feature, period=period, start=start, lowest=lowest)
+            turn = unrolled(known, start, period)
+            low, high = float(turn.min()), float(turn.min() if is_constant(turn) else turn.max())
+            return replace(feature, low=low, high=high, period=period, start=start, lowest=lowest)
         if not len(known) or is_constant(known):
             return replace(feature, low=float(known[0]), high=float(known[0])) if len(known) else feature
         if scale == "rank":

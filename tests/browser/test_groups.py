@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from chunkviz.tables.cells import show
 from tests.browser.driver import Visitor
@@ -32,8 +33,8 @@ def check_against_pandas(card, rows, is_member):
     assert card["churn"] == f"{(own.filter(like='churn').iloc[:, 0] == 'yes').mean():.0%}"
     typical = int(re.search(r"row (\d+)", card["typical"])[1])
     assert is_member[typical]
-    assert {name: cells for name, _, *cells in card["rows"]} == {
-        name: [show(own[name].mean()), show(rows[name].mean()), show(rows[name][typical])]
+    assert {name: list(map(float, cells)) for name, _, *cells in card["rows"]} == {
+        name: pytest.approx([own[name].mean(), rows[name].mean(), rows[name][typical]], rel=6e-4)
         for name in ("age", "spend", "visits")
     }
     fits = rows.eval(card["rule"].replace("≤", "<=").replace("≥", ">="))

@@ -46,6 +46,7 @@ def report_html(found: Dossier) -> str:
         _said(title, "quiet"),
         f'<h1 class="group-answer">{words.headline(answer)}</h1>',
         _said(f"{words.basis(answer, chooser='The author')} {words.category_warning(answer)}"),
+        _said(" ".join(words.assumptions(answer))),
         _said(filter_sentence(found.making.filter)),
         f'<div class="columns"><div>{charts.place(overview, "map")}',
         _said(words.map_caption(found.map, answer.count), "quiet"),
@@ -91,6 +92,8 @@ def _numbers(others: Alternatives, charts: _Charts) -> str:
 def _column(name: str, share: float, how: Preparation) -> str:
     said = [percent(share), *[f"weight {how.weight:g}"] * (how.weight != 1)]
     said += [f"{how.scale} scale"] * (how.scale != "linear") + [" < ".join(how.order)] * bool(how.order)
+    if how.period:
+        said.append(f"cyclic every {how.period:.4g}")
     return f"{name} ({', '.join(said)})"
 
 

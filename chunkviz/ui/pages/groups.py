@@ -44,6 +44,7 @@ _STYLE = """
 .st-key-group_cards [data-testid="stTextInput"] input { font-weight: 600; }
 .st-key-group_cards [class*="st-key-group_card_"] { padding: .5rem .8rem; gap: .2rem !important; }
 .st-key-group_basis { min-height: 2.2rem; }
+.st-key-group_notes button { min-height: 1.5rem; text-decoration: underline; }
 @media (max-width: 640px) {
   .st-key-group_cards [data-testid="stElementContainer"]:has([data-testid="stTextInput"]) { min-width: 80%; }
 }
@@ -111,7 +112,7 @@ def _answer(project: Project, found: Grouped) -> None:
             widgets.page_link("data", "Weigh the columns", icon=":material/tune:", query_params=preparing)
         if answer.is_chosen:
             st.button("Let the data decide", on_click=set_number, args=(None,), type="tertiary")
-    with st.container(gap="xxsmall"):
+    with st.container(gap="xxsmall", key="group_notes"):
         _assumptions(answer)
         for note in found.notes:
             widgets.words(note, quiet=True)
@@ -119,7 +120,7 @@ def _answer(project: Project, found: Grouped) -> None:
 
 def _assumptions(answer: reasons.Answer) -> None:
     def line(sentence: str, *offers: tuple[str, str, Callable[[Project], object]]) -> None:
-        with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.html(f'<div class="words quiet">{escape(sentence)}</div>', width="content")
             for label, key, change in offers:
                 st.button(label, key, on_click=regroup, args=(change,), type="tertiary")
