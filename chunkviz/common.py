@@ -15,6 +15,9 @@ _PACKAGE = Path(__file__).parent
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 """Holds app.py, pages/ and data/: inside the package in a wheel, beside it in a clone."""
 
+TERM_DAYS = 180
+"""How long a class's token and work are kept after their last use."""
+
 
 def no_progress(done: float) -> None:
     """The progress report for callers that want none."""

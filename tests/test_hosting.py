@@ -19,7 +19,7 @@ from typer.testing import CliRunner
 
 from chunkviz import cli
 from chunkviz.project.cache import Cache
-from chunkviz.ui import access, hosting, jobs, memory, sources
+from chunkviz.ui import access, hosting, identity, jobs, memory, sources
 
 CARD, STUDENT, MB = "192.0.2.7", "192.0.2.99", 2**20
 
@@ -65,6 +65,7 @@ def ask(link="/", client=STUDENT, kind="http", guard=access.Gate, method="GET", 
     with ThreadPoolExecutor(1) as pool:  # a browser test may have left a loop running in this thread
         pool.submit(asyncio.run, guard(app)(scope, None, send)).result()
     found = {name.decode(): value.decode() for name, value in sent[0].get("headers", [])}
+    found["cookies"] = [value.decode() for name, value in sent[0].get("headers", []) if name == b"set-cookie"]
     return sent[0].get("status", "closed"), found, sent[-1].get("body", b"").decode()
 
 
@@ -78,6 +79,42 @@ def test_loopback_is_the_default_and_needs_no_token(serve, name):
     assert serve.options["server.address"] == "127.0.0.1"
     assert name.strip("[]") in serve.options["server.allowedHosts"]
     assert ask(client="127.0.0.1", host=f"{name}:8501")[2] == "the app"
+
+
+def test_the_printed_link_makes_any_browser_the_owners_and_no_other_does(serve):
+    key = re.search(r"\?owner=(\S+)", serve())[1]
+    local = {"client": "127.0.0.1", "host": "localhost:8501"}
+    status, headers, _ = ask(f"/data?tab=tables&owner={key}", **local)
+    name, value = headers["set-cookie"].split(";")[0].split("=")
+    assert (status, headers["location"]) == (303, "./data?tab=tables") and identity.is_owner({name: value})
+    assert not identity.is_owner({name: key}) and not identity.is_owner({})
+    assert [ask(f"/?owner={wrong}", **local)[0] for wrong in (key[:-1], "", "%C3%A9")] == [403] * 3
+    once = identity.single_use_key()
+    assert [ask(f"/?owner={once}", **local)[0] for _ in range(2)] == [303, 403]
+    printed = serve("--host", "0.0.0.0").splitlines()
+    assert [key in line for line in printed if "token" in line] == [False, False] and key in printed[-1]
+    assert ask(cookie=f"{name}={value}")[2] == "the app"
+
+
+def test_a_cookie_of_version_1_keeps_its_secret_and_leaves_the_rest_of_the_host(serve):
+    serve()
+    old = {"guard": identity.VisitorCookie, "accept": "text/html", "cookie": f"chunkviz_visitor={'a' * 43}"}
+    new, removal = ask("/groups", **old)[1]["cookies"]
+    assert new.startswith(f"chunkviz_browser={'a' * 43};") and "Path" not in new
+    assert removal == "chunkviz_visitor=; Path=/; Max-Age=0"
+    serve.options["server.baseUrlPath"] = "niches"
+    assert all("; Path=/niches" in ask(link, **old)[1]["cookies"][0] for link in ("/niches", "/niches/groups"))
+
+
+def test_a_chore_that_fails_is_tried_again(caplog):
+    outcomes = [OSError("no room"), KeyError("a fault"), asyncio.CancelledError()]
+
+    async def chore():
+        raise outcomes.pop(0)
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, hosting.repeat(chore, 0)).exception()
+    assert not outcomes and "no room" in caplog.text
 
 
 def test_a_class_comes_in_by_the_printed_link_and_then_needs_none(serve):
@@ -100,9 +137,15 @@ def test_the_hosts_own_browser_needs_no_token_unless_a_proxy_may_stand_for_other
     assert ask(client="127.0.0.1", host="localhost")[0] == ask(client="127.0.0.1", host="lab.example")[0] == 403
 
 
-def test_a_restart_keeps_the_token_and_another_file_gets_another(serve):
-    first, again, other = (token_in(serve(f"sample:{name}", "--host", "0.0.0.0")) for name in ("cars", "cars", "rings"))
-    assert first == again != other
+def test_a_restart_within_a_term_keeps_the_token_and_another_file_gets_another(serve, tmp_path):
+    def token_after(days, sample="cars"):
+        for path in tmp_path.glob("tokens/*"):
+            os.utime(path, (then := path.stat().st_mtime - days * 24 * 3600, then))
+        return token_in(serve(f"sample:{sample}", "--host", "0.0.0.0"))
+
+    first = token_after(0)
+    assert first == token_after(170) == token_after(170) != token_after(0, "rings")
+    assert token_after(190) != first
 
 
 def test_an_option_opens_the_server_to_all_and_says_so(serve):

@@ -28,7 +28,7 @@ VIEWS = {  # each link, with the charts that it draws and some of its words
     "data?": ("", "{rows} and {columns}"),
     "data?tab=prepare": ("", "What makes rows far apart"),
     "data?tab=assign": ("", "{rows} and {columns}"),
-    "data?tab=tables": ("", "Only this browser can open them|This browser sent no cookie"),
+    "data?tab=tables": ("", "kept until you delete them|This browser sent no cookie"),
     "prune?wriggle=0&depthMin=0&cut=WWW": ("live_prune", "What does pruning save"),
     "prune?rule=pareto&depthMin=0&cut=EEE": ("live_prune", ""),
     "prune?view=sweep&wriggleUnit=sd": ("live_prune", ""),

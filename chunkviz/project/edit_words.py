@@ -1,11 +1,12 @@
 """An edit in words that follow “Undo” or “Redo”."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from chunkviz.common import counted
-from chunkviz.project.work import READING, Change, Edit
+from chunkviz.project.work import READING, Change, Edit, Key
 from chunkviz.tables.errors import quoted
 
 ANSWERS = "answers"
@@ -16,6 +17,7 @@ _BY_COLUMN = {
     "limits": "the limit on",
     "weights": "the weight of the goal",
 }
+_NOUNS = {"roles": "role", "names": "name", "filter": "filter", "limits": "limit", "weights": "weight", "runs": "run"}
 _WHOLE = {"title": "the table's name", "aim": "the aim", READING: "how the file is read"}
 
 
@@ -32,6 +34,16 @@ def describe(edit: Edit, names: Mapping[str, str] | None = None) -> str:
         return _WHOLE[READING]
     *others, last = [_part(part, changes, columns) for part, changes in parts.items()]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def damage_in_words(damaged: Sequence[Key]) -> str:
+    parts = Counter(key.part for key in damaged)
+    lost = [counted(count, _NOUNS[part]) for part, count in parts.items() if part in _NOUNS]
+    what = ", ".join(lost) if len(lost) == len(parts) else "some of your choices or results"
+    return (
+        f"This table's stored work is damaged: {what} could not be read. All the rest is here. "
+        "What is damaged stays in the data folder, and is not written over."
+    )
 
 
 def _part(part: str, changes: list[Change], columns: Callable[[Sequence[str]], str]) -> str:

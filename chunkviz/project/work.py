@@ -51,7 +51,7 @@ def work_of(choices: Choices) -> Work:
 
 def entries_of(record: Mapping[str, Any]) -> Work:
     """From `Choices` as JSON has it."""
-    work = {}
+    work: Work = {}
     for part, value in record.items():
         if isinstance(value, dict) and _BLANK.get(part) == {}:
             work |= {Key(part, item): json.dumps(entry) for item, entry in value.items()}

@@ -6,6 +6,7 @@ import os
 import secrets
 import socket
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from html import escape
@@ -17,14 +18,15 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from chunkviz.common import TERM_DAYS
 from chunkviz.files import data_folder, write_atomically
-from chunkviz.ui.identity import cookie
+from chunkviz.ui import identity
 
 TOKEN, OPEN_TO_ALL = "CHUNKVIZ_TOKEN", "CHUNKVIZ_OPEN_TO_ALL"
 LOOPBACK_NAMES = ["localhost", "127.0.0.1", "::1"]
 EVERY_ADDRESS = ("0.0.0.0", "::")
 _LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that reads as another from the back of a room
-_TOKEN_SECONDS = 24 * 3600
+_TOKEN_SECONDS = TERM_DAYS * 24 * 3600
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>chunkviz</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,">
@@ -72,16 +74,18 @@ def token() -> str | None:
 def ensure_token(occasion: str) -> str:
     """The host's own, if the environment names one."""
     if not _plain(os.environ.get(TOKEN, "")):
-        os.environ[TOKEN] = _days_token(occasion)
+        os.environ[TOKEN] = _terms_token(occasion)
     return os.environ[TOKEN]
 
 
-def _days_token(occasion: str) -> str:
-    """The same for a day, so that a restart does not lock a class out."""
+def _terms_token(occasion: str) -> str:
+    """The same until a term passes with no start, so that a restart does not lock a class out."""
     path = data_folder() / "tokens" / hashlib.sha256(occasion.encode()).hexdigest()[:16]
     with suppress(OSError):
         if time.time() - path.stat().st_mtime < _TOKEN_SECONDS:
-            return path.read_text()
+            path.touch()
+            if _plain(known := path.read_text()):
+                return known
     new = "-".join("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(2))
     with suppress(OSError):
         for folder in (data_folder(), path.parent):
@@ -112,11 +116,10 @@ def _name_in(request: HTTPConnection) -> str:
         return ""
 
 
-def _is_from_this_machine(request: HTTPConnection) -> bool:
+def is_from_this_machine(client: str, headers: Iterable[str]) -> bool:
     """Behind a proxy every visitor seems to be, so there nobody counts as such."""
-    if _may_be_behind_proxy(_address(), *allowed_names()) or {"x-forwarded-for", "forwarded"} & set(request.headers):
-        return False
-    return request.client is not None and _is_loopback(request.client.host)
+    is_forwarded = any(name.lower() in ("x-forwarded-for", "forwarded") for name in headers)
+    return _is_loopback(client) and not is_forwarded and not _may_be_behind_proxy(_address(), *allowed_names())
 
 
 def _page(status: int, body: str) -> Response:
@@ -142,6 +145,28 @@ def _other_site(request: HTTPConnection) -> Response | None:
     return None if is_own or origin in st.get_option("server.corsAllowedOrigins") else Response(status_code=403)
 
 
+def _let_in(request: HTTPConnection, *cookies: str) -> Response:
+    """The same page, with the secrets out of its address. Relative, so that it holds under a proxy's sub-path."""
+    rest = [(key, value) for key, value in request.query_params.multi_items() if key not in ("token", "owner")]
+    target = "./" + quote(request.scope["path"].rpartition("/")[2]) + (f"?{urlencode(rest)}" if rest else "")
+    response = RedirectResponse(target, 303)
+    for cookie in cookies:
+        response.headers.append("Set-Cookie", cookie)
+    return response
+
+
+def _owners_link(request: HTTPConnection) -> Response | None:
+    if (key := request.query_params.get("owner")) is None:
+        return None
+    if identity.admits(key) or identity.is_owner(request.cookies):
+        return _let_in(request, identity.cookie(*identity.owner_cookie(), request.scope))
+    return _page(
+        403,
+        "<p><b>That is not this server's own link.</b><p>Copy the whole of the one that chunkviz printed when it "
+        'started, or <a href="./">come in as a visitor</a>.',
+    )
+
+
 def _no_token(request: HTTPConnection) -> Response | None:
     if (wanted := token()) is None or request.scope["path"] == "/_stcore/health":
         return None
@@ -149,11 +174,10 @@ def _no_token(request: HTTPConnection) -> Response | None:
     given, digest = request.query_params.get("token"), _digest(wanted)
     rest = [(key, value) for key, value in request.query_params.multi_items() if key != "token"]
     if given is not None and secrets.compare_digest(_digest(given), digest):
-        # Relative, so that it holds under a proxy's sub-path.
-        target = "./" + quote(request.scope["path"].rpartition("/")[2]) + (f"?{urlencode(rest)}" if rest else "")
-        return RedirectResponse(target, 303, {"Set-Cookie": cookie(name, digest, request.scope)})
+        return _let_in(request, identity.removal(name), identity.cookie(name, digest, request.scope))
     has_cookie = secrets.compare_digest(request.cookies.get(name, "").encode(), digest.encode())
-    if has_cookie or _is_from_this_machine(request):
+    client = request.client.host if request.client else ""
+    if has_cookie or identity.is_owner(request.cookies) or is_from_this_machine(client, request.headers):
         return None
     kept = "".join(f'<input type="hidden" name="{escape(key)}" value="{escape(value)}">' for key, value in rest)
     return _page(
@@ -176,7 +200,7 @@ class Gate:
         answer = None
         if scope["type"] != "lifespan":
             request = HTTPConnection(scope)
-            answer = _unknown_name(request) or _other_site(request) or _no_token(request)
+            answer = _unknown_name(request) or _other_site(request) or _owners_link(request) or _no_token(request)
         if answer is not None and scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
         else:

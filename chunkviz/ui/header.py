@@ -11,7 +11,7 @@ _PURPOSE = "chunkviz divides a table into niches of similar rows."
 
 def show(page: str) -> None:
     question = import_module(f"chunkviz.ui.pages.{page}").QUESTION
-    is_opening = page == "explore" and not sources.opened().is_upload
+    is_opening = page == "explore" and not sources.is_upload()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="page_header"):
         widgets.heading(question, _PURPOSE if is_opening else "")
         if is_opening:

@@ -1,6 +1,9 @@
-"""The address bar: a view of the open project, which changes the project only when it was itself changed."""
+"""The address bar. A link says what to look at, and never changes the work that is stored."""
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -12,7 +15,7 @@ from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.samples import SAMPLES, Recipe
 from chunkviz.ui import params, sources, visit
 from chunkviz.ui.param_kinds import Param
-from chunkviz.ui.table_params import UPLOAD, WHICH_TABLE
+from chunkviz.ui.table_params import COLUMN_CHOICES, UPLOAD, WHICH_TABLE
 from chunkviz.ui.visit import Page
 
 _NOT_YOURS = (
@@ -41,13 +44,10 @@ def read(page: Page) -> None:
     if not _shows_table(page):
         if link.get("sample") in SAMPLES:
             _turn_to_table(link)
-        elif is_new:
-            sources.resume()
-        return
-    if not _turn_to_table(link):
-        return
-    if not (is_new and sources.opened().is_upload and link.keys() <= WHICH_TABLE.keys()):  # a bare link resumes
-        _take(link, _carried(page))
+    elif link and _turn_to_table(link):  # the plain address opens the last table as it was left
+        _borrow(link, page)
+        if not (is_new and sources.is_upload() and link.keys() <= WHICH_TABLE.keys()):
+            _take(link, {name: kind for name, kind in _carried(page).items() if not kind.is_work})
 
 
 def _shows_table(page: Page) -> bool:
@@ -59,7 +59,7 @@ def _shows_table(page: Page) -> bool:
 def _carried(page: Page) -> dict[str, Param]:
     if not _shows_table(page):
         return dict(page.params)
-    is_upload = sources.opened().is_upload
+    is_upload = sources.is_upload()
     return {
         name: kind for name, kind in (params.COMMON | dict(page.params)).items() if not (is_upload and kind.private)
     }
@@ -99,40 +99,75 @@ def _usual(page: Page, carried: Mapping[str, Param]) -> dict[str, Any]:
     }
 
 
-def _take(link: Mapping[str, str], carried: Mapping[str, Param]) -> None:
+def _take(
+    link: Mapping[str, str], carried: Mapping[str, Param], put: Callable[[str, Any], object] | None = None
+) -> None:
+    put = put or _put_view
     for name, usual in _usual(visit.current().page, carried).items():
-        value = _parsed(link, name, carried[name], usual)
         try:
-            if value != params.get(name):
-                params.store(name, value)
+            put(name, _parsed(link, name, carried[name], usual))
         except params.MISFITS as error:
             cause = f" {error}" if isinstance(error, TableError) else ""
             params.complain(f"What the link says of {name} is not for this table, so it is left out.{cause}")
-            params.put(**{name: usual})
+            with suppress(*params.MISFITS):
+                put(name, usual)
+
+
+def _put_view(name: str, value: Any) -> None:
+    if value != params.get(name):
+        params.store(name, value)
+
+
+def _borrow(link: Mapping[str, str], page: Page) -> None:
+    """Show the work that a link carries. If it carries none, or what this tab itself wrote, show the visitor's own."""
+    opened, here = sources.opened(), visit.current()
+    work = {name: kind for name, kind in _carried(page).items() if kind.is_work}
+    if work_digest(link, page) == work_digest(to_page(page), page):
+        return
+    opened.give_back()
+    if link.keys() & work.keys() and work_digest(link, page) not in here.own_links:
+        senders = Project.of(opened.project.original, opened.project.choices)
+        with suppress(TableError):  # the visitor's own filter or roles must not stand in the way of the link's
+            senders.choose(**{part: getattr(opened.usual, part) for part in COLUMN_CHOICES})
+        _take(link, work, partial(_put_work, senders, work))
+        opened.borrow(senders.choices)
+
+
+def _put_work(project: Project, work: Mapping[str, Param], name: str, value: Any) -> None:
+    kind = work[name]
+    if kind.get and kind.put and value != kind.get(project):
+        kind.put(project, value)
+
+
+def work_digest(link: Mapping[str, str], page: Page) -> str:
+    """Stands for the work that a link to the open table carries."""
+    work = sorted((name, link[name]) for name, kind in _carried(page).items() if kind.is_work and name in link)
+    return hashlib.sha256(repr((sources.current(), work)).encode()).hexdigest()[:16]
 
 
 def to_page(page: Page) -> dict[str, str]:
-    """The link to a page as it now stands."""
-    opened, recipe, link = sources.opened(), visit.current().recipe, {}
+    """The link to a page as it now stands. It names its table, since the plain address opens the last one used."""
+    opened, here, link = sources.opened(), visit.current(), {}
     if _shows_table(page):
-        if opened.is_upload:
-            link = {"sample": UPLOAD, "project": opened.key}
-        elif opened.key != sources.opening():
-            link = {"sample": opened.key}
-        if opened.key in SAMPLES and SAMPLES[opened.key].generated:
-            sizes = {"rows": recipe.rows, "dataSeed": recipe.seed, "noise": recipe.noise}
+        link = {"sample": UPLOAD, "project": here.key} if sources.is_upload() else {"sample": here.key}
+        if here.key in SAMPLES and SAMPLES[here.key].generated:
+            sizes = {"rows": here.recipe.rows, "dataSeed": here.recipe.seed, "noise": here.recipe.noise}
             link |= {name: str(value) for name, value in sizes.items() if value != WHICH_TABLE[name].default}
     carried = _carried(page)
     for name, usual in _usual(page, carried).items():
         if (value := params.value_in(opened.project, page, name, carried[name])) != usual:
             link[name] = carried[name].format(value)
+    if not opened.borrowed:
+        here.own_links.add(work_digest(link, page))
     return link
 
 
 def write() -> None:
-    """Save what changed, and have the address bar follow. A fragment that changes anything must call this itself."""
+    """Remember the view, and have the address bar follow. A fragment that changes anything must call this itself."""
     here = visit.current()
-    here.save()
+    with here.turn:
+        sources.opened().check_unchanged()
+    here.remember_view()
     here.link, here.was_changed = to_page(here.page), False
     if here.link != st.query_params.to_dict():
         st.query_params.from_dict(here.link)

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 import psutil
+from starlette.formparsers import MultiPartParser
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -166,6 +167,7 @@ def _trim() -> None:
 
 def tune() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
+    MultiPartParser.spool_max_size = sys.maxsize  # an upload ends in memory anyway, and the disk may be full
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)  # only the main arena can be trimmed to its end
 

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from chunkviz.common import counted
 from chunkviz.project.project import Project
 from chunkviz.tables.errors import MAX_COLUMNS, MAX_ROWS, TableError
 
@@ -45,7 +46,12 @@ class Param:
     follows: bool = False
     """Whether it stays when the user turns to another table."""
     private: bool = False
-    """It tells of the table's cells or is work to keep, so an upload's links neither carry nor undo it."""
+    """It tells of the table's cells or is work to keep, so an upload's links do not carry it."""
+
+    @property
+    def is_work(self) -> bool:
+        """Then changing it is an edit, and a link that carries it only shows it."""
+        return self.private and self.put is not None
 
 
 def number(kind: type, default: float | None, least: float, most: float) -> Param:
@@ -100,9 +106,15 @@ def column() -> Param:
 
 def row(default: int | None = None) -> Param:
     """A position in the table on screen. The project stores the row's number, which a filter does not change."""
+
+    def store(project: Project, at: int) -> int:
+        if at >= len(project.table):
+            raise TableError(f"There is no row {at}: the table has {counted(len(project.table), 'row')}, from 0.")
+        return int(project.table.row_numbers([at])[0])
+
     return replace(
         number(int, default, 0, MAX_ROWS),
-        store=lambda project, at: int(project.table.row_numbers([min(at, len(project.table) - 1)])[0]),
+        store=store,
         restore=lambda project, stored: project.table.position_of(stored),
         resets=False,
     )

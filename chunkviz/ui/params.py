@@ -1,6 +1,6 @@
 """Read and change the values that a link carries. They live in the project; the address bar only follows."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from chunkviz.project.project import Project
@@ -46,7 +46,8 @@ def put(**values: Any) -> None:
 def store(name: str, value: Any) -> None:
     here, project, kind = visit.current(), sources.project(), param(name)
     if kind.put:
-        kind.put(project, value)
+        with sources.changing() if kind.is_work else nullcontext(project) as changed:
+            kind.put(changed, value)
         return
     views = project.choices.views if here.page.uses_table is True else here.views
     view = {other: stored for other, stored in views.get(here.page.name, {}).items() if other != name}

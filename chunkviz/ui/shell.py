@@ -44,7 +44,7 @@ def run() -> None:
     warmup.ensure_ready()
 
     # Imported only now, so that a first start has shown its progress before they load.
-    from chunkviz.ui import header, invite, jobs, link, resting, sidebar, sources, widgets
+    from chunkviz.ui import header, invite, jobs, link, resting, sidebar, sources, tab, undo, widgets
 
     st.session_state["pages"] = pages
     if resting.show_if_asked():
@@ -55,7 +55,10 @@ def run() -> None:
         with st.sidebar:
             invite.button()
         link.write()
+        undo.buttons()
         header.show(name)
         widgets.show_messages()
+        undo.borrowed_notice()
+        tab.mount()
         page.run()
         link.write()

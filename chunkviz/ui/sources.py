@@ -1,7 +1,8 @@
 """Which project is open: a sample, the table that the host offers, or one of the visitor's own."""
 
 import hashlib
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
@@ -12,41 +13,41 @@ import streamlit as st
 
 from chunkviz.project.cache import Cache
 from chunkviz.project.choices import Choices, Selection
-from chunkviz.project.opening import carried_over, open_source, with_what_fits
+from chunkviz.project.edit_words import damage_in_words
+from chunkviz.project.open_project import OpenProject
+from chunkviz.project.opening import carried_over, open_source
 from chunkviz.project.original import Original, Source
 from chunkviz.project.project import Project
+from chunkviz.project.store.database import StoreError
+from chunkviz.project.store.folders import version_1_key
 from chunkviz.project.study import Study
+from chunkviz.project.work import viewed, work_of
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.read.unpacking import unpacked_size
 from chunkviz.tables.samples import SAMPLES, Recipe, load_sample
 from chunkviz.tables.table import Table
 from chunkviz.ui import hosting, memory, sessions, visit
 from chunkviz.ui.table_params import OFFERED, SETTINGS
-from chunkviz.ui.visit import Open, Refusal
+from chunkviz.ui.visit import Refusal
 
 _SAMPLES_CACHE = Cache(512 * 2**20)
 
 
-def opened() -> Open:
+def opened() -> OpenProject:
     here = visit.current()
-    if here.open is None and here.resting:
-        try:
-            here.open = _open(here.resting)
-        except TableError as error:
-            here.complaints.append(str(error))
-            here.was_changed = True
-        here.resting = None
-    if here.open is None:
-        here.open = _open(opening())
+    if here.open is None and not turn_to(here.key or _last_used()):
+        here.was_changed = True
+        turn_to(opening())
+    assert here.open is not None
     return here.open
 
 
 def put_away() -> str:
     """Let go of the open project until it is next needed. Returns its title."""
     here, now = visit.current(), opened()
-    here.save()
-    if now.project.choices == now.stored:  # else the disk has refused it, and this is the only copy
-        here.open, here.resting, here.refusal, here.tenant.size = None, now.key, None, 0
+    here.remember_view()
+    if not now.unkept:  # else this is the only copy
+        here.open, here.refusal, here.tenant.size = None, None, 0
     return now.project.title
 
 
@@ -59,11 +60,27 @@ def study() -> Study:
 
 
 def current() -> str:
-    return opened().key
+    opened()
+    return visit.current().key
+
+
+def is_upload() -> bool:
+    return opened().shared is None
 
 
 def opening() -> str:
+    """The table of a link that names none."""
     return OFFERED if hosting.offered else "cars"
+
+
+def _last_used() -> str:
+    """The table of the plain address. One that the host serves comes first: for a class always, else at each start."""
+    shelf = visit.current().shelf
+    if hosting.offered and shelf.store.for_class:
+        return OFFERED
+    since, offered = (hosting.started, _offered_key(hosting.offered)) if hosting.offered else (0, None)
+    keys = (OFFERED if key == offered else key for key, used in shelf.last_used() if used >= since)
+    return next(filter(may_open, keys), opening())
 
 
 def may_open(key: str) -> bool:
@@ -74,20 +91,29 @@ def titles() -> dict[str, str]:
     """Every table that this visitor may open, by key. No two titles are the same."""
     found: dict[str, str] = {}
     for entry in sorted(visit.current().shelf.entries(), key=lambda entry: entry.id):
-        tries = (f"{entry.title}{f' {at}' * (at > 1)} (yours)" for at in count(1))
+        tries = (f"{entry.title}{f' {at}' if at > 1 else ''} (yours)" for at in count(1))
         found[entry.id] = next(title for title in tries if title not in found.values())
     found |= {OFFERED: f"{hosting.offered.title} (shared)"} if hosting.offered else {}
     return found | {key: sample.title for key, sample in SAMPLES.items()}
 
 
 @contextmanager
-def changing() -> Iterator[Project]:
-    """For a control's callback. A change that the project refuses becomes a message."""
-    visit.current().was_changed = True
+def acting() -> Iterator[None]:
+    """For a control's callback. What is refused becomes a message."""
+    here = visit.current()
+    here.was_changed = True
     try:
-        yield project()
+        with here.turn:
+            yield
     except TableError as error:
-        visit.current().complaints.append(str(error))
+        here.complaints.append(str(error))
+
+
+@contextmanager
+def changing() -> Iterator[Project]:
+    """The only way to change the user's work. It gives the project as it is stored now, and is one step of Undo."""
+    with acting(), opened().editing() as changed:
+        yield changed
 
 
 def recipe_for(key: str, recipe: Recipe) -> Recipe:
@@ -107,36 +133,39 @@ def sample_study(key: str, recipe: Recipe | None = None) -> Study:
 
 @cache
 def _offered_key(offered: Project) -> str:
-    """Choices made on one day's file must not turn up on the next day's."""
+    """Work on one day's file must not turn up on the next day's. The host's own settings and roles may change."""
     table = offered.original.table
-    digest = hashlib.sha256(repr((table.name, table.kinds, len(table), offered.choices)).encode())
-    return f"{OFFERED}-{digest.hexdigest()[:16]}"
+    digest = hashlib.sha256(json.dumps([table.name, list(table.kinds), len(table)]).encode())
+    return f"served-{digest.hexdigest()[:16]}"
 
 
-def _open(key: str) -> Open:
-    here, usual, shelf_key = visit.current(), Choices(), key
+def _open(key: str, recipe: Recipe | None) -> OpenProject:
+    here, shared = visit.current(), None
+    if key == OFFERED and (shared := hosting.offered):
+        key = _offered_key(shared)
+        here.shelf.rekey(version_1_key(shared), key, work_of(shared.choices))
+    view = here.shelf.view(key)
     if key in SAMPLES:
-        original = _sample(key, here.recipe)
-    elif key == OFFERED and hosting.offered:
-        original, usual, shelf_key = hosting.offered.original, hosting.offered.choices, _offered_key(hosting.offered)
-    else:
-        with _room_for(here.shelf.size_to_open(key)):
-            original = here.shelf.original(key)
-    stored = here.shelf.choices(shelf_key) or usual
-    return Open(key, with_what_fits(original, stored), stored, usual, shelf_key)
+        with suppress(KeyError, TypeError):
+            here.recipe = recipe or Recipe(**view["recipe"])
+        shared = Project.of(_sample(key, here.recipe))
+    with _room_for(0 if shared else here.shelf.size_to_open(key)):
+        return OpenProject(here.shelf, key, viewed(view, shared.choices if shared else Choices()), shared)
 
 
 def turn_to(key: str, recipe: Recipe | None = None) -> bool:
     """Open a project as it was left. False, with a message, if it cannot be."""
-    here, before = visit.current(), opened()
-    here.save()
-    here.recipe = recipe or here.recipe
+    here = visit.current()
+    here.remember_view()
     try:
-        if key != before.key:
-            here.open = _open(key)
-        elif key in SAMPLES and (original := _sample(key, here.recipe)).key != before.project.original.key:
-            selection = Selection(before.project.choices.selection.node)  # these are other rows
-            before.project = with_what_fits(original, replace(before.project.choices, selection=selection))
+        if (now := here.open) is None or key != here.key:
+            here.open, here.key = _open(key, recipe), key
+            if here.open.damaged:
+                here.complaints.append(damage_in_words(here.open.damaged))
+        elif key in SAMPLES and recipe:
+            here.recipe, choices = recipe, now.project.choices
+            if (original := _sample(key, recipe)).key != now.project.original.key:
+                now.show_other_rows(Project.of(original), replace(choices, selection=Selection(choices.selection.node)))
     except TableError as error:
         here.complaints.append(str(error))
         return False
@@ -164,27 +193,16 @@ def resize(**changes: int) -> None:
     turn_to(current(), replace(visit.current().recipe, **changes))
 
 
-def resume() -> None:
-    """Open the table that the visitor used last, if they have one."""
-    for entry in visit.current().shelf.entries()[:1]:
-        turn_to(entry.id)
-
-
 def refresh() -> None:
-    """Follow what the visitor's other tabs did to the open upload. Each tab keeps its own way of looking."""
+    """Follow what the visitor's other tabs did to the open project. Each tab keeps its own way of looking."""
     here = visit.current()
-    if not (now := opened()).is_upload:
-        return
-    here.save()
-    if not here.shelf.has(now.key):
-        here.complaints.append("That table was deleted, or has not been used for too long.")
-        here.open, here.was_changed = None, True
-        return
-    with suppress(TableError):
-        own = {name: getattr(now.project.choices, name) for name in ("settings", "selection", "views")}
-        choices, original = replace(here.shelf.choices(now.key) or now.stored, **own), here.shelf.original(now.key)
-        if (choices, original) != (now.project.choices, now.project.original):
-            now.project, now.stored = with_what_fits(original, choices), choices
+    try:
+        with here.turn:
+            if here.open:
+                here.open.refresh()
+    except TableError as error:
+        here.complaints.append(str(error))
+        here.open, here.key, here.was_changed = None, "", True
 
 
 def load(source: Source, family: str | None = None) -> None:
@@ -199,7 +217,7 @@ def load(source: Source, family: str | None = None) -> None:
 
 def adopt(table: Table) -> None:
     """Make a project of a table that the app made, and switch to it."""
-    with changing():
+    with acting():
         _keep(Project(table))
 
 
@@ -213,18 +231,18 @@ def read_again(source: Source) -> None:
     """A file that was read or refused before. Each sheet of the open one is a project of its own."""
     here, now = visit.current(), opened()
     entry = next((entry for entry in here.shelf.entries() if entry.id == now.key), None)
-    if (own := now.project.original.source) is None or own.data is not source.data:
+    if (own := now.project.original.source) is None or own.data != source.data:
         load(source)
     elif (sheet := source.options.get("sheet")) in (None, now.project.original.table.reading.layout.sheet):
-        with _reporting(source), _reading(source):
-            again = carried_over(now.project, source.read())
-            if entry is None:  # the host's file stays as it is for everyone else
-                _keep(again, now.shelf_key)
+        with _reporting(source), _reading(source), here.turn, now.editing() as stored:
+            options = _merged((stored.original.source or own).options, own.options, source.options)
+            again = carried_over(stored, replace(source, options=options).read())
+            if now.shared:  # the host's file stays as it is for everyone else
+                _keep(again, now.key)
             else:
-                here.shelf.put_table(now.key, again.original, entry.about.family)
                 now.project = again
     else:
-        family = entry.about.family if entry else now.shelf_key
+        family = entry.about.family if entry else now.key
         kin = [other.id for other in here.shelf.entries() if (other.about.family, other.about.sheet) == (family, sheet)]
         if kin:
             here.refusal = None
@@ -234,11 +252,23 @@ def read_again(source: Source) -> None:
             load(source if is_retry else replace(source, options={"sheet": sheet}), family)
 
 
+def _merged(stored: Mapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """The stored options, with the changes that lead from those that this tab showed to the new ones."""
+    result = {key: value for key, value in stored.items() if key in new or key not in old}
+    for key, value in new.items():
+        if isinstance(value, dict):
+            result[key] = _merged(stored.get(key, {}), old.get(key, {}), value)
+        elif key not in old or value != old[key]:
+            result[key] = value
+    return result
+
+
 def delete(key: str) -> None:
     here = visit.current()
-    here.shelf.delete(key)
-    if key == current():
-        here.open, here.was_changed = None, True
+    with acting():
+        here.shelf.delete(key)
+        if key == here.key:
+            here.open, here.key = None, ""
 
 
 def refusal() -> Refusal | None:
@@ -280,7 +310,7 @@ def _reporting(source: Source) -> Iterator[None]:
     try:
         yield
         here.refusal = None
-    except _NoRoom as error:  # a refusal would keep the file
+    except (_NoRoom, StoreError) as error:  # a refusal would keep the file
         here.complaints.append(str(error))
     except TableError as error:
         error.__traceback__ = error.__context__ = error.__cause__ = None  # they hold the half-read table
@@ -295,6 +325,7 @@ def _keep(new: Project, family: str | None = None) -> None:
             here.complaints.append(
                 f"The project sets {name} to {value:,}. The app goes up to {param.most:,}, and uses that."
             )
-    here.save()
-    key = here.shelf.add(new.original, new.choices, family)
-    here.open = Open(key, new, new.choices, shelf_key=key)
+    here.remember_view()
+    key = here.shelf.add(new.original, work_of(new.choices), family)
+    here.open, here.key = OpenProject(here.shelf, key, new.choices), key
+    here.remember_view()

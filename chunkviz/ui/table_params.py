@@ -91,6 +91,8 @@ def _put_preparations(project: Project, values: dict[int, Any]) -> None:
     project.choose(names=names, preparations=preparations)
 
 
+COLUMN_CHOICES = ("roles", "categories", "names", "preparations", "filter")
+"""The fields of `Choices` that these parameters stand for."""
 COLUMNS = {
     "roles": replace(text(r"(\d{1,4}[a-z]{3}\.?)*"), get=_roles, put=_put_roles, resets=False, private=True),
     "prepare": replace(by_column(), get=_preparations, put=_put_preparations),

@@ -1,21 +1,24 @@
-"""The one owner of a session's state: who is here, which project is open, and what of it is on disk."""
+"""The one owner of a session's state: who is here, and which project is open."""
 
 import secrets
+import threading
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from chunkviz.project.choices import Choices
+from chunkviz.project.open_project import OpenProject
 from chunkviz.project.original import Source
-from chunkviz.project.project import Project
-from chunkviz.project.store import PROJECT_ID, Shelf
+from chunkviz.project.store.shelf import Shelf
+from chunkviz.project.work import view_record
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.samples import Recipe
-from chunkviz.ui import hosting, identity, memory, sessions
+from chunkviz.ui import access, hosting, identity, memory, sessions
 from chunkviz.ui.param_kinds import Param
+
+_USE_NOTED_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -35,29 +38,14 @@ class Refusal:
 
 
 @dataclass(eq=False)
-class Open:
-    """The project on screen."""
-
-    key: str
-    """A sample's name, the offered table's, or an upload's id."""
-    project: Project
-    stored: Choices
-    """Its choices when they were last saved or loaded."""
-    usual: Choices = field(default_factory=Choices)
-    """What a link means when it says nothing."""
-    shelf_key: str = ""
-
-    @property
-    def is_upload(self) -> bool:
-        return bool(PROJECT_ID.fullmatch(self.key))
-
-
-@dataclass(eq=False)
 class Visit:
     shelf: Shelf
     is_known: bool
     """False if the browser sent no cookie, so that a reload would be a stranger's visit."""
-    open: Open | None = None
+    key: str = ""
+    """Of the table on screen: a sample's name, the offered table's, or an upload's id."""
+    open: OpenProject | None = None
+    """None until it is needed, and while it rests on disk."""
     recipe: Recipe = field(default_factory=Recipe)
     page: Page = field(default_factory=Page)
     views: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -66,36 +54,45 @@ class Visit:
     """As last written."""
     was_changed: bool = False
     """Since then, by the user's hand on this page."""
+    own_links: set[str] = field(default_factory=set)
+    """Digests of the visitor's own work as this tab's links have carried it. Going back to one undoes nothing."""
     shown: dict[str, None] = field(default_factory=dict)
     """The messages on screen. They stay until the user's next change, since a chart too can ask for a rerun."""
     refusal: Refusal | None = None
-    resting: str | None = None
-    """The key of the project that was open when it went back to disk."""
     tenant: memory.Tenant = field(default_factory=memory.Tenant)
+    turn: threading.RLock = field(default_factory=threading.RLock)
+    """Streamlit starts a new run without waiting for the last, which may be in the middle of an edit."""
+    _remembered: tuple[str, dict[str, Any]] | None = None
+    _remembered_at: float = 0
 
     @property
     def complaints(self) -> list[str]:
         return self.tenant.complaints
 
-    def save(self) -> None:
-        original = self.open.project.original if self.open and self.open.is_upload else None
+    def remember_view(self) -> None:
+        """Work needs no such call: each edit is stored as it is made."""
+        original = self.open.project.original if self.open and not self.open.shared else None
         self.tenant.size = original.size + original.cache.size if original else 0
-        if (opened := self.open) is None or opened.project.choices == opened.stored:
+        if self.open is None:
             return
-        try:
-            if not opened.is_upload or self.shelf.has(opened.key):
-                self.shelf.update(opened.shelf_key, opened.stored, opened.project.choices)
-            opened.stored = opened.project.choices
-        except TableError as error:
-            if opened.is_upload:  # a shared table's link holds the picture
-                self.complaints.append(f"{error} Use Save to keep it yourself.")
+        now = self.open.key, view_record(self.open.project.choices) | {"recipe": asdict(self.recipe)}
+        if now != self._remembered or self.was_changed or time.monotonic() - self._remembered_at > _USE_NOTED_SECONDS:
+            self.shelf.remember(*now)
+            self._remembered, self._remembered_at = now, time.monotonic()
 
 
 def current() -> Visit:
     if "visit" not in st.session_state:
-        secret = identity.secret_in(st.context.cookies)
-        st.session_state["visit"] = Visit(hosting.store().shelf(secret or secrets.token_urlsafe()), bool(secret))
+        st.session_state["visit"] = _arriving()
         memory.tenants[sessions.own_id()] = st.session_state["visit"].tenant
     visit: Visit = st.session_state["visit"]
     visit.tenant.idle_since = time.monotonic()
     return visit
+
+
+def _arriving() -> Visit:
+    secret, store = identity.secret_in(st.context.cookies), hosting.store()
+    if identity.is_owner(st.context.cookies):
+        return Visit(Shelf.of_host(store, secret), True)
+    is_here = access.is_from_this_machine(st.context.ip_address or "127.0.0.1", st.context.headers)
+    return Visit(Shelf.of_visitor(store, secret or secrets.token_urlsafe(), is_here), bool(secret))

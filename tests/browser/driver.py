@@ -32,7 +32,7 @@ _WATCH_RERUNS = """(() => {
 })()"""
 _SETTLED = """() => {
     const app = document.querySelector('[data-testid=stApp]');
-    const isUp = app?.dataset.testScriptState === 'notRunning' && !window.isAwaitingRun
+    const isUp = app?.dataset.testScriptState === 'notRunning' && !window.isAwaitingRun && !app.inert
         && document.querySelector('[data-testid=stSidebar] [data-testid=stSelectbox]');
     const idle = (isUp || document.querySelector('.cv-saved .js-plotly-plot'))
         && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-busy]')
@@ -82,13 +82,16 @@ def running(command, port, health="_stcore/health", **options):
 
 
 class Visitor:
-    def __init__(self, browser, address, **context):
+    def __init__(self, browser, address, context=None, **options):
         self.address, self.requests, self.errors = address, [], []
-        self.page = browser.new_context(**{"viewport": SCREEN} | context).new_page()
+        self.page = (context or browser.new_context(**{"viewport": SCREEN} | options)).new_page()
         self.page.set_default_timeout(60_000)
         self.page.add_init_script(_WATCH_RERUNS)
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def new_tab(self, link=""):
+        return Visitor(None, self.address, self.page.context).open(link)
 
     def settle(self):
         self.page.evaluate("window.idleSince = 0")

@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from chunkviz.lesson.anatomy import flat_points
+from chunkviz.project.store.folders import LESSON
 from chunkviz.project.study import Study
 from chunkviz.ui import params, sources, widgets
 from chunkviz.ui.pages import evolve_stage
@@ -48,6 +49,7 @@ PARAMS = {
     **evolve_stage.PARAMS,
 }
 USES_TABLE = "own"
+UNDOES = LESSON
 _OWN_CHAPTERS, _LEAST_OWN_ROWS = range(3, 8), 8
 
 
@@ -100,9 +102,9 @@ def _bar(place: tuple[int, int]) -> Study | None:
         st.space("stretch")
         with st.container(horizontal=True, width="content"):
             answers.menu()
-            st.button("Back", on_click=_go, args=places[at - 1], disabled=not at, width=90)
+            st.button("Back", "repeatable back", on_click=_go, args=places[at - 1], disabled=not at, width=90)
             if at + 1 < len(places):
-                st.button("Next", on_click=_go, args=places[at + 1], type="primary", width=90)
+                st.button("Next", "repeatable next", on_click=_go, args=places[at + 1], type="primary", width=90)
             elif st.button("On to the Evolve page", type="primary"):
                 st.switch_page(st.session_state["pages"]["evolve"])
     return study if own else None

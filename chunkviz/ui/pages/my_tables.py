@@ -4,8 +4,8 @@ import time
 
 import streamlit as st
 
-from chunkviz.common import counted
-from chunkviz.project.store import Entry
+from chunkviz.common import TERM_DAYS, counted
+from chunkviz.project.store.shelf import Entry
 from chunkviz.ui import sources, visit, widgets
 
 
@@ -22,14 +22,20 @@ def _what_is_kept() -> str:
     here = visit.current()
     if not here.is_known:
         return "This browser sent no cookie, so a reload will lose your tables. Use Save to keep one."
-    if here.shelf.store.for_class:
+    if here.shelf.is_hosts:
         return (
-            "Your files and choices are kept on the server's disk until a day after you last use them. "
-            "Only this browser can open them in the app. Use Save to keep them longer."
+            f"Your files and work are kept in {here.shelf.store.folder} until you delete them. "
+            "Your own link, which chunkviz prints when it starts, opens them in any browser."
         )
+    if not here.shelf.store.for_class:
+        return (
+            "These are the tables that this browser brought. They are kept until you delete them. "
+            "The link that chunkviz prints when it starts opens them too, with all others on this machine."
+        )
+    how_long = f"for {TERM_DAYS} days after you last use them; if the disk fills, the tables unused longest go sooner"
     return (
-        f"Your files and choices are kept in {here.shelf.store.folder} until you delete them. "
-        "Only this browser can open them."
+        f"Your files and work are kept on the server {'until you delete them' if here.shelf.is_lasting else how_long}. "
+        "Only this browser can open them in the app. Use Save to keep a copy of your own."
     )
 
 
@@ -44,7 +50,7 @@ def _entry(entry: Entry) -> None:
         else:
             st.button("Open", f"open {entry.id}", on_click=sources.switch_to, args=(entry.id,), type="tertiary")
         with st.popover("Delete", type="tertiary", key=f"deleting {entry.id}"):
-            st.write("This removes the table and all your choices about it.")
+            st.write("This removes the table and all your work on it. It cannot be undone.")
             st.button("Delete it for good", f"delete {entry.id}", on_click=sources.delete, args=(entry.id,))
 
 

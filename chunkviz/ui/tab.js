@@ -1,0 +1,111 @@
+/** Keeps a tab in step with the server and with the visitor's other tabs, and gives Undo its keys. */
+
+/**
+ * @typedef {object} TabData
+ * @property {string} session
+ * @property {[number, number] | null} revision the open project's number, and how often its work has changed
+ * @property {string} work a digest of the work that the address carries
+ * @property {boolean} isBorrowed whether that work is shown in place of the visitor's own
+ */
+
+const OWN_WORK = "chunkviz own work";
+
+class Tab {
+  /** @type {TabData | null} */
+  #data = null;
+  /** @type {(event: string) => void} */
+  #send = () => {};
+  #others = new BroadcastChannel("chunkviz");
+  #isBehind = false;
+  /** Whether the address is the one that this tab had before, and not a link that someone gave it. */
+  #isReturning = performance.getEntriesByType("navigation").some((entry) => /** @type {PerformanceNavigationTiming} */ (entry).type !== "navigate");
+  /** @type {{session?: string, wasBusy: boolean, hasRun: boolean} | null} */
+  #outage = null;
+  /** @type {EventTarget | null} */
+  #typingIn = null;
+
+  constructor() {
+    const app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
+    new MutationObserver(() => this.#watch(app)).observe(app, { attributeFilter: ["data-test-connection-state", "data-test-script-state"] });
+    this.#others.addEventListener("message", ({ data: [project, changes] }) => {
+      const own = this.#data?.revision;
+      this.#isBehind ||= Boolean(own && own[0] === project && own[1] < changes);
+      this.#catchUp();
+    });
+    document.addEventListener("visibilitychange", () => this.#catchUp());
+    addEventListener("input", (event) => (this.#typingIn = event.target), true);
+    addEventListener("focusout", () => (this.#typingIn = null), true);
+    addEventListener("keydown", (event) => this.#onKey(event), true);
+    addEventListener("click", swallowSecondClick, true);
+  }
+
+  /** @param {TabData} data @param {(event: string) => void} send */
+  update(data, send) {
+    if (data.revision && String(data.revision) !== String(this.#data?.revision)) this.#others.postMessage(data.revision);
+    const isNewSession = data.session !== this.#data?.session;
+    this.#data = data;
+    this.#send = send;
+    if (!data.isBorrowed) sessionStorage.setItem(OWN_WORK, data.work);
+    else if (isNewSession && this.#isReturning && sessionStorage.getItem(OWN_WORK) === data.work) send("own address");
+    this.#isReturning = true;
+  }
+
+  #catchUp() {
+    if (!this.#isBehind || document.hidden) return;
+    this.#isBehind = false;
+    this.#send("behind");
+  }
+
+  /**
+   * A server that has forgotten this tab knows none of its controls, and would drop the first use of one.
+   * So after an outage the page is drawn again, and takes no input until then.
+   * @param {HTMLElement} app
+   */
+  #watch(app) {
+    const isBusy = app.dataset.testScriptState !== "notRunning";
+    if (app.dataset.testConnectionState !== "CONNECTED") {
+      this.#outage ??= { session: this.#data?.session, wasBusy: isBusy, hasRun: false };
+      app.inert = false; // Streamlit's own message about the connection must work
+    } else if (this.#outage && !app.inert) {
+      app.inert = true;
+      this.#outage.hasRun = isBusy;
+      if (!isBusy) this.#send("reconnected");
+    } else if (this.#outage && isBusy) {
+      this.#outage.hasRun = true;
+    } else if (this.#outage?.hasRun) {
+      if (this.#outage.wasBusy && this.#outage.session !== this.#data?.session) this.#send("missed");
+      this.#outage = null;
+      app.inert = false;
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const key = event.key.toLowerCase(), target = /** @type {HTMLElement} */ (event.target);
+    if (key === "enter" && target.tagName === "INPUT") this.#typingIn = null;
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || !["z", "y"].includes(key)) return;
+    // Text that is not yet entered has the browser's own Undo.
+    if (target === this.#typingIn && target.matches("textarea, input:not([type=range], [type=checkbox], [type=radio], [role=combobox])")) return;
+    const button = document.querySelector(`.st-key-repeatable-${key === "y" || event.shiftKey ? "redo" : "undo"} button`);
+    if (button instanceof HTMLElement && !(event.metaKey && key === "y")) {
+      event.preventDefault();
+      event.stopPropagation();
+      button.click();
+    }
+  }
+}
+
+/**
+ * The second click of a double click would land on whatever the first one brought, such as the next four runs.
+ * @param {MouseEvent} event
+ */
+function swallowSecondClick(event) {
+  const button = event.target instanceof Element && event.target.closest("[data-testid=stButton], [data-testid=stFormSubmitButton]");
+  if (event.detail > 1 && button && !button.closest("[class*=st-key-repeatable]")) event.stopImmediatePropagation();
+}
+
+/** @param {{data: TabData, setTriggerValue: (name: string, value: string) => void}} component */
+export default function ({ data, setTriggerValue }) {
+  const page = /** @type {Window & {chunkvizTab?: Tab}} */ (window);
+  (page.chunkvizTab ??= new Tab()).update(data, (event) => setTriggerValue("event", event));
+}
