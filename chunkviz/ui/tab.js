@@ -36,6 +36,7 @@ class Tab {
     addEventListener("input", (event) => (this.#typingIn = event.target), true);
     addEventListener("focusout", () => (this.#typingIn = null), true);
     addEventListener("keydown", (event) => this.#onKey(event), true);
+    addEventListener("pointerover", showWholeLabel);
     addEventListener("click", swallowSecondClick, true);
   }
 
@@ -93,6 +94,12 @@ class Tab {
       button.click();
     }
   }
+}
+
+/** @param {PointerEvent} event */
+function showWholeLabel(event) {
+  const button = event.target instanceof Element && event.target.closest(".st-key-undo_bar button");
+  if (button) button.setAttribute("title", button.querySelector("p")?.textContent ?? "");
 }
 
 /**

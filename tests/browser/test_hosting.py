@@ -45,7 +45,8 @@ def test_the_manuals_nginx_recipe_serves_the_class_file_to_those_with_the_token(
         assert f"{student.address}/\n" in invitation.inner_text() and token in invitation.inner_text()
         assert invitation.locator("img").evaluate("code => code.complete && code.width > 200")
         student.open("data").upload("mine.csv", CLASS_FILE[:-9]).page.reload()
-        assert "mine.csv" in student.settle().press("My tables", "tab").text and "until a day after" in student.text
+        assert "mine.csv" in student.settle().press("My tables", "tab").text and "for 180 days" in student.text
+        assert {cookie["path"] for cookie in page.context.cookies() if "chunkviz" in cookie["name"]} == {"/niches"}
     assert not [url for url in student.requests if "localhost" not in url and url.startswith("http")]
     page.context.close()
 
@@ -65,9 +66,9 @@ from chunkviz.ui import hosting, memory
 folder = pathlib.Path(sys.argv.pop(1))
 
 def used():
-    if store := sys.modules.get("chunkviz.project.store"):
+    if store := sys.modules.get("chunkviz.project.store.table_files"):
         gc.collect()
-        (folder / f"holds {len(store._in_memory)}").touch()
+        (folder / f"holds {len(store.in_memory)}").touch()
     return 2**50 * (folder / "full").exists()
 
 memory.used, memory.IDLE_SECONDS, memory._WORTH_RESTING, hosting._SWEEP_SECONDS = used, 2, 0, 1

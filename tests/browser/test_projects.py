@@ -76,7 +76,6 @@ def test_an_upload_survives_a_reload_a_lost_connection_and_a_restart_for_its_own
         owner.page.wait_for_selector("[data-test-connection-state=CONNECTED]", timeout=120_000)
         assert on_screen(owner.settle()).choices == choices
         assert "until you delete them" in owner.open("data").press("My tables", "tab").text
-        owner.page.get_by_role("tabpanel").get_by_role("button", name="Open").click()
         assert replace(on_screen(owner.settle()).choices, views=choices.views) == choices
         assert "plans.csv" not in owner.press("Delete").press("Delete it for good").text
         assert "no longer kept" in back(owner).text
@@ -192,9 +191,9 @@ def test_a_lasso_follows_like_any_selection(visitor, browser):
 
 def test_one_back_undoes_one_turn_of_the_page(visitor):
     selected = link_of(visitor.open("?minSize=40").click("split_tree", 1))
-    assert link_of(visitor.go_to("Data")) == "data?minSize=40"
+    assert link_of(visitor.go_to("Data")) == "data?sample=cars&minSize=40"
     assert link_of(back(visitor)) == selected and "node=W" in selected
-    assert link_of(back(visitor)) == "?minSize=40"
+    assert link_of(back(visitor)) == "?sample=cars&minSize=40"
 
 
 def test_the_forest_remembers_a_typed_row_and_reset_resets_it(visitor):

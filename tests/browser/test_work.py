@@ -1,0 +1,126 @@
+"""No link, tab, restart or slip of the hand loses work, and Undo brings it back."""
+
+import io
+import re
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from tests.browser.driver import Visitor, free_port
+from tests.browser.test_projects import CSV, back, link_of, on_screen, reload, set_goal
+
+CUSTOMERS = (Path(__file__).parents[1] / "inputs" / "analysis" / "customers.csv").read_bytes()
+
+
+def offer(visitor, verb):
+    return " ".join(visitor.page.locator(f".st-key-repeatable-{verb} p").text_content().split())
+
+
+def keys(visitor, keys):
+    visitor.page.keyboard.press(keys)
+    return visitor.settle()
+
+
+def type_over(visitor, label, text):
+    visitor.page.get_by_label(label, exact=True).click(click_count=3)
+    visitor.page.keyboard.type(f"{text}\n")
+    return visitor.settle()
+
+
+def deaf(visitor):
+    """As a tab in another browser is, or on another server: it hears nothing of the others' edits."""
+    visitor.page.add_init_script("BroadcastChannel.prototype.addEventListener = () => {}")
+    return reload(visitor)
+
+
+def test_a_link_shows_its_picture_and_erases_nothing(visitor):
+    set_goal(visitor.open("data?sample=penguins"), 6).press("Prepare columns", "tab")
+    work = on_screen(type_over(visitor, "Weight of column 3", "2")).choices
+    assert work.roles and work.preparations
+    for link in ("", "?sample=penguins&depth=3"):
+        shown = on_screen(other := visitor.new_tab(link)).choices
+        assert (shown.roles, shown.preparations) == (work.roles, work.preparations) and "link's" not in other.text
+    shown = on_screen(visitor.open("?sample=penguins&roles=2max")).choices
+    assert (shown.roles, shown.preparations) == ({"bill_length_mm": "maximize"}, {})
+    assert "Your own work is kept" in visitor.go_to("Data").text
+    assert on_screen(visitor.press("Back to my work")).choices.roles == work.roles and "link's" not in visitor.text
+
+
+def test_undo_and_redo_say_what_they_do_take_the_keys_and_outlast_a_reload(visitor):
+    set_goal(visitor.open("data").upload("plans.csv", CSV), 3).press("Prepare columns", "tab")
+    type_over(visitor, "Name of column 1", "*width*")
+    assert offer(visitor, "undo") == "Undo the name of *width*"
+    assert offer(keys(visitor, "Control+z"), "undo") == "Undo the role of cost"
+    assert offer(reload(visitor.go_to("Groups")), "redo") == "Redo the name of x"
+    assert on_screen(visitor.press("Undo the role")).table.goals == [] and offer(visitor, "undo") == "Undo"
+    project = on_screen(keys(keys(visitor, "Control+Shift+z"), "Control+y"))
+    assert (project.table.goals, project.choices.names) == (["cost"], {"x": "*width*"})
+    visitor.page.get_by_label("Name of group 0").click()
+    visitor.page.keyboard.type("half a na")
+    assert offer(keys(visitor, "Control+z"), "undo") == "Undo the name of *width*"
+
+
+def test_back_and_a_stale_tabs_reload_take_back_no_work(visitor):
+    stale = deaf(set_goal(visitor.open("data?sample=penguins"), 6))
+    other = set_goal(stale.new_tab(link_of(stale)), 3)
+    assert len(on_screen(back(other)).table.goals) == 2
+    stale.page.reload()
+    stale.page.wait_for_url("**roles=2min.5min")
+    assert "link's" not in stale.settle().text
+
+
+def test_two_tabs_keep_each_others_names_and_neither_undoes_what_it_has_not_seen(visitor):
+    visitor.open("data").upload("customers.csv", CUSTOMERS).go_to("Groups")
+    stale, live = deaf(visitor.new_tab(link_of(visitor))), visitor.new_tab(link_of(visitor))
+    type_over(visitor, "Name of group 0", "North")
+    assert on_screen(type_over(stale, "Name of group 1", "South")).group_names[:2] == ["North", "South"]
+    live.page.locator("input[value=South]").wait_for()
+    type_over(live.settle(), "Name of group 2", "East")
+    assert "nothing was taken back" in stale.press("Undo the group name").text
+    assert on_screen(stale).group_names[:3] == ["North", "South", "East"]
+
+
+def test_an_older_tab_downloads_the_answers_as_they_are_now(visitor):
+    older = deaf(visitor.open("learn?chapter=1&step=4")).press(re.compile("^A$")).press("My answers")
+    newer = visitor.new_tab("learn?chapter=2&step=5").press(re.compile("^1$"))
+    assert pd.read_csv(io.BytesIO(older.download("Download my answers"))).chapter.tolist() == [1, 2]
+    newer.press("My answers").press("Forget my answers")
+    assert pd.read_csv(io.BytesIO(older.download("Download my answers"))).empty
+    keys(newer, "Escape").press("Undo forgetting 2 answers")
+    assert len(pd.read_csv(io.BytesIO(older.download("Download my answers")))) == 2
+
+
+@pytest.mark.parametrize("pause", [0, 350])
+def test_a_double_click_starts_the_runs_once(visitor, pause):
+    visitor.open("data").upload("designs.csv", b"x,y,cost-\n" + b"".join(b"%d,%d,\n" % (n, n % 7) for n in range(30)))
+    box = visitor.go_to("Next runs").page.get_by_role("button", name="Start these 4").bounding_box()
+    visitor.page.mouse.move(box["x"] + 20, box["y"] + 10)
+    for count in (1, 2):
+        visitor.page.mouse.down(click_count=count)
+        visitor.page.mouse.up(click_count=count)
+        visitor.page.wait_for_timeout(pause)
+    assert offer(visitor.settle(), "undo") == "Undo starting 4 runs" and len(on_screen(visitor).choices.runs) == 4
+
+
+def test_after_a_restart_the_first_click_or_edit_finds_all_as_it_was(browser, serve, tmp_path, monkeypatch):
+    monkeypatch.setitem(serve.environment, "CHUNKVIZ_DATA", str(tmp_path))
+    port = free_port()
+    upload = Visitor(browser, f"http://127.0.0.1:{port}")
+    with serve(port):
+        set_goal(upload.open("data").upload("plans.csv", CSV), 3)
+        sample = set_goal(upload.new_tab("data?sample=penguins"), 6)
+    with serve(port, stdout=subprocess.PIPE) as server:
+        for tab in (upload, sample):
+            tab.page.wait_for_selector("[data-test-connection-state=CONNECTED]", timeout=120_000)
+        assert on_screen(set_goal(sample, 3)).table.goals == ["bill_length_mm", "body_mass_g"]
+        assert on_screen(upload.go_to("Explore")).table.goals == ["cost"]
+        upload.page.context.close()
+
+        owner, stranger = (Visitor(browser, upload.address) for _ in range(2))
+        assert "plans.csv" not in stranger.open("data?tab=tables").page.content()
+        assert "plans.csv" in owner.open(re.search(r"\?owner=\S+", server.stdout.readline().decode())[0]).text
+        assert "owner" not in link_of(owner) and on_screen(owner).table.goals == ["cost"]
+    for visitor in (owner, stranger):
+        visitor.page.context.close()
