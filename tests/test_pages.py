@@ -22,7 +22,7 @@ FEW_TREES = "leafSize=2&trees=5"
 VIEWS = {  # each link, with the charts that it draws and some of its words
     "explore?": ("live_explore leaves", "Which rows belong together?"),
     "explore?node=WE&tree=links&map=pca&tab=selection&colour=0&prune=true": ("live_explore", ""),
-    "explore?row=1&tree=text&map=columns&colour=1&tab=selection": ("live_explore", ""),
+    "explore?row=0&tree=text&map=columns&colour=1&tab=selection": ("live_explore", ""),
     "explore?tab=seeds&map=goals&on=goals&refine=2&leaves=3": ("live_explore agreement", "10 other seeds"),
     "explore?depth=0": ("live_explore leaves", ""),
     "data?": ("", "{rows} and {columns}"),
@@ -147,6 +147,11 @@ def test_a_setting_out_of_range_is_named_and_the_rest_of_the_link_holds():
     assert "depth" in app.error[0].value
     assert "0 to 16" in app.error[0].value
     assert (sliders(app)["depth"]["value"], sliders(app)["minSize"]["value"]) == (10, 40)
+
+
+def test_a_row_that_is_not_there_is_named_and_no_other_is_selected():
+    app = start(sample="cars", row="9999")
+    assert "There is no row 9999: the table has 406 rows" in app.error[0].value and "row" not in app.query_params
 
 
 def test_a_refused_file_leaves_the_table_and_the_settings():

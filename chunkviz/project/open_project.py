@@ -70,13 +70,12 @@ class OpenProject:
         self.project, self._is_editing = Project.of(before.original, before.choices), True
         try:
             yield self.project
-        except Exception:
+        except BaseException:
             self.project = before
             raise
-        finally:  # also when the page is stopped for a newer click, which is no Exception
+        finally:
             self._is_editing = False
-            if self.project is not before:
-                self._commit(before)
+        self._commit(before)
 
     def check_unchanged(self) -> None:
         """Work that is changed outside `editing` would be lost without a word, so it is a fault to stop at."""

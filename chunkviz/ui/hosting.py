@@ -145,6 +145,7 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
         print(_OWN_LINK.format(address_of(_own_name(host), port, owner=identity.owner_key())))
     print(end="", flush=True)
     memory.tune()
+    sessions.let_callbacks_finish()
     chores = repeat(sweep_memory, _SWEEP_SECONDS), repeat(tidy_disk, _TIDY_SECONDS)
     tasks = [asyncio.create_task(chore) for chore in chores]
     yield

@@ -165,8 +165,7 @@ def to_page(page: Page) -> dict[str, str]:
 def write() -> None:
     """Remember the view, and have the address bar follow. A fragment that changes anything must call this itself."""
     here = visit.current()
-    with here.turn:
-        sources.opened().check_unchanged()
+    sources.opened().check_unchanged()
     here.remember_view()
     here.link, here.was_changed = to_page(here.page), False
     if here.link != st.query_params.to_dict():

@@ -1,14 +1,41 @@
-"""All use of Streamlit's private attributes. It has no public way to list sessions, or to rerun another's."""
+"""All use of Streamlit's private attributes.
+
+It has no public way to list sessions, to rerun another's, or to let a callback finish.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
+from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
 
 from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunner, get_script_run_ctx
+from streamlit.runtime.state import SafeSessionState
 
 _seen: WeakValueDictionary[str, Any] = WeakValueDictionary()
+_in_callbacks = ContextVar("in_callbacks", default=False)
+
+
+@cache
+def let_callbacks_finish() -> None:
+    """A newer click stops a run wherever it is. If that is in a control's callback, the edit would never be made."""
+    call_back, give_way = SafeSessionState.on_script_will_rerun, ScriptRunner._maybe_handle_execution_control_request
+
+    def whole(*args: Any, **keywords: Any) -> None:
+        token = _in_callbacks.set(True)
+        try:
+            call_back(*args, **keywords)
+        finally:
+            _in_callbacks.reset(token)
+
+    def between_callbacks(runner: ScriptRunner) -> None:
+        if not _in_callbacks.get():
+            give_way(runner)
+
+    SafeSessionState.on_script_will_rerun = whole  # type: ignore[method-assign]
+    ScriptRunner._maybe_handle_execution_control_request = between_callbacks  # type: ignore[assignment]
 
 
 def own_id() -> str:

@@ -103,8 +103,7 @@ def acting() -> Iterator[None]:
     here = visit.current()
     here.was_changed = True
     try:
-        with here.turn:
-            yield
+        yield
     except TableError as error:
         here.complaints.append(str(error))
 
@@ -197,9 +196,8 @@ def refresh() -> None:
     """Follow what the visitor's other tabs did to the open project. Each tab keeps its own way of looking."""
     here = visit.current()
     try:
-        with here.turn:
-            if here.open:
-                here.open.refresh()
+        if here.open:
+            here.open.refresh()
     except TableError as error:
         here.complaints.append(str(error))
         here.open, here.key, here.was_changed = None, "", True
@@ -234,7 +232,7 @@ def read_again(source: Source) -> None:
     if (own := now.project.original.source) is None or own.data != source.data:
         load(source)
     elif (sheet := source.options.get("sheet")) in (None, now.project.original.table.reading.layout.sheet):
-        with _reporting(source), _reading(source), here.turn, now.editing() as stored:
+        with _reporting(source), _reading(source), now.editing() as stored:
             options = _merged((stored.original.source or own).options, own.options, source.options)
             again = carried_over(stored, replace(source, options=options).read())
             if now.shared:  # the host's file stays as it is for everyone else
@@ -286,7 +284,7 @@ class _NoRoom(TableError):
 @contextmanager
 def _room_for(need: int) -> Iterator[None]:
     try:
-        with memory.promised(need, waiting=visit.current):  # reading the session's state ends the wait if it is over
+        with memory.promised(need, waiting=visit.current):  # outside a callback, that ends the wait if the user left
             yield
     except MemoryError:
         raise _NoRoom(memory.FULL) from None

@@ -1,7 +1,6 @@
 """The one owner of a session's state: who is here, and which project is open."""
 
 import secrets
-import threading
 import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
@@ -60,8 +59,6 @@ class Visit:
     """The messages on screen. They stay until the user's next change, since a chart too can ask for a rerun."""
     refusal: Refusal | None = None
     tenant: memory.Tenant = field(default_factory=memory.Tenant)
-    turn: threading.RLock = field(default_factory=threading.RLock)
-    """Streamlit starts a new run without waiting for the last, which may be in the middle of an edit."""
     _remembered: tuple[str, dict[str, Any]] | None = None
     _remembered_at: float = 0
 

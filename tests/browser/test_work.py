@@ -62,6 +62,14 @@ def test_undo_and_redo_say_what_they_do_take_the_keys_and_outlast_a_reload(visit
     assert offer(keys(visitor, "Control+z"), "undo") == "Undo the name of *width*"
 
 
+def test_edits_made_faster_than_the_page_is_drawn_are_all_kept(visitor):
+    visitor.open("data?tab=prepare").upload("plans.csv", CSV)
+    for column, name in enumerate("pqrs", 1):
+        visitor.page.get_by_label(f"Name of column {column}").click(click_count=3)
+        visitor.page.keyboard.type(name)
+    assert list(on_screen(visitor.go_to("Explore")).table.kinds) == list("pqrs")
+
+
 def test_back_and_a_stale_tabs_reload_take_back_no_work(visitor):
     stale = deaf(set_goal(visitor.open("data?sample=penguins"), 6))
     other = set_goal(stale.new_tab(link_of(stale)), 3)

@@ -136,10 +136,11 @@ def _set_type(name: str, kind: str) -> None:
                 project.choose(roles={column: goal} | project.choices.roles)
         typed = source.with_options(types=source.options.get("types", {}) | {column: kind}, roles=given or None)
         sources.read_again(typed)
-        if original.source is None and (copy := sources.project()) is not project:
+        if original.source is None and sources.project() is not project:
             parts = ("settings", "names", "preparations", "limits", "filter", "weights")
             kept = {part: getattr(project.choices, part) for part in parts}
-            copy.choose(title=f"{project.title} (copy)", roles=goals, **kept)
+            with sources.changing() as copy:
+                copy.choose(title=f"{project.title} (copy)", roles=goals, **kept)
 
 
 def _copy_of(table: Table) -> Source:

@@ -74,7 +74,7 @@ def questions(source: Source, asked: Sequence[Question]) -> None:
 def refused(refusal: Refusal) -> None:
     source, error = refusal.source, refusal.error
     own = sources.project().original.source
-    deed = "cannot be read that way, so it stays as it was" if own and own.data is source.data else "was not loaded"
+    deed = "cannot be read that way, so it stays as it was" if own and own.data == source.data else "was not loaded"
     with st.container(border=True, key="refusal"):
         st.error(widgets.safe_markdown(f"{quoted(source.name)} {deed}. {error}"))
         if error.question and error.question.text not in str(error):
@@ -103,6 +103,11 @@ def fold() -> None:
 
 
 def _read(source: Source, reading: Reading, **changes: Any) -> None:
+    with sources.changing():  # one step, though the file may be read twice
+        _read_with_columns(source, reading, changes)
+
+
+def _read_with_columns(source: Source, reading: Reading, changes: Mapping[str, Any]) -> None:
     """The types and roles that were set follow their columns, which another header may name differently."""
     before, options = sources.project().original, reading.changed(source.options, **changes)
     sources.read_again(replace(source, options=options))
