@@ -16,6 +16,7 @@ from chunkviz.project import file
 from chunkviz.project.choices import Choices
 from chunkviz.project.opening import carried_over, open_source
 from chunkviz.project.original import Source
+from chunkviz.project.sheet import take_sheet
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.export import to_csv, with_columns
 from chunkviz.ui import hosting
@@ -154,6 +155,12 @@ def test_a_refusal_that_a_hidden_column_may_cure_offers_it(rows):
 def test_a_sheet_that_hides_nothing_gets_no_question():
     table = read_table(xlsx([[row[0], None, row[2]] for row in ROWS]))
     assert not table.questions and table.reading.layout.hidden_columns is None
+
+
+def test_a_sheet_of_runs_is_taken_with_the_columns_that_were_hidden_in_it():
+    project = Project(read_table(b"dose,yield+\n1.5,\n2.5,\n3.5,\n"))
+    take_sheet(project, xlsx([["remark", "dose", "yield+"], ["", 3.5, 48], ["", 1.5, 7]]))
+    assert project.table.frame["yield+"].fillna(0).tolist() == [7, 0, 48]
 
 
 def test_an_older_project_gives_its_hidden_column_only_to_an_owner_who_asks():

@@ -147,7 +147,9 @@ def column_axis(study: Study, name: str) -> Axis:
     values = np.where(np.isfinite(values), values, np.nan)
     scale, is_date = table.preparation(name).scale, table.kinds[name] == "date"
     (feature,) = table.features([name])
-    if feature.period and feature.low < feature.high:
+    if words := table.words_for(name):
+        axis = Axis(name, values, tuple(sorted(words.items())))
+    elif feature.period and feature.low < feature.high:
         marks = [mark for mark, _ in _even_ticks(feature.low, feature.high)]
         ticks = tuple(zip(marks, show_cells(feature.rolled(np.array(marks)).tolist()), strict=True))
         axis = Axis(f"{name}, cyclic", feature.unrolled(values), ticks)

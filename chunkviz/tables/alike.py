@@ -49,6 +49,7 @@ def open_alike(
     held = {name: kind if kind in ("category", "text") else AS_IS for name, kind in types.items()}
     options: dict[str, Any] = {
         "merge_case": False,
+        "hidden_columns": is_export or None,  # people hide our own columns while they fill in a sheet
         **reading,
         "types": held | reading.get("types", {}),
         "strict": False,

@@ -51,7 +51,7 @@ def _points(study: Study, reach: Reach, pair: tuple[str, ...]) -> Part:
     return Part.of(parts.cloud(study, reach, rows, plane[0].values[rows], plane[1].values[rows]) | marks)
 
 
-def _in_pairs(cells: list[float]) -> list[str]:
+def _in_pairs(cells: list[float | str]) -> list[str]:
     """Each west pole's cell is shown beside the east's."""
     return [text for at in range(0, len(cells), 2) for text in show_cells(cells[at : at + 2])]
 
@@ -60,9 +60,7 @@ def _poles(study: Study, reach: Reach, pair: tuple[str, ...], splits: list[int])
     """By node, its west pole and its east."""
     table, tree, plane = study.table, reached(study, reach), maps.goal_plane(study, pair)
     rows = np.column_stack([tree.splits.west[splits], tree.splits.east[splits]]).ravel()
-    goals = zip(
-        *(_in_pairs(table.frame[name].take(rows).tolist()) for name in table.goals[:_GOALS_LISTED]), strict=True
-    )
+    goals = zip(*(_in_pairs(table.cells(name, rows).tolist()) for name in table.goals[:_GOALS_LISTED]), strict=True)
     poles = [
         {"name": name, "cells": [*cells, f"{study.goals().scores[row]:.3f}"]}
         | {"x": float(plane[0].values[row]), "y": float(plane[1].values[row])}
