@@ -33,7 +33,10 @@ def popover(label: str, **options: Any) -> Iterator[None]:
 
 
 def _renewed(key: str, value: Any) -> str:
-    """A new key after each change from elsewhere: a closed popover would send its old value back as news."""
+    """A new key after each change from elsewhere, such as Undo or another tab.
+
+    Until the browser has drawn the new value it sends the old one with every click, which would pass for an edit.
+    """
     editions = st.session_state.setdefault("editions", {})
     if st.session_state.get(f"{key} {editions.setdefault(key, 0)}", value) != value:
         editions[key] += 1
@@ -44,7 +47,7 @@ def controlled(
     widget: Callable[..., Any], label: Any, key: str, value: Any, on_change: Callable[[Any], None], /, **options: Any
 ) -> Any:
     """A widget that always shows `value`, and reports changes. Its key must change when its choices do."""
-    if _in_popover.get():
+    if widget is not st.tabs:  # a new key would rebuild all that is in them
         key = _renewed(key, value)
     if _in_popover.get() or st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value

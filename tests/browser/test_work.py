@@ -63,11 +63,15 @@ def test_undo_and_redo_say_what_they_do_take_the_keys_and_outlast_a_reload(visit
 
 
 def test_edits_made_faster_than_the_page_is_drawn_are_all_kept(visitor):
-    visitor.open("data?tab=prepare").upload("plans.csv", CSV)
+    visitor.open("data").upload("plans.csv", CSV).press("Prepare columns", "tab")
     for column, name in enumerate("pqrs", 1):
         visitor.page.get_by_label(f"Name of column {column}").click(click_count=3)
         visitor.page.keyboard.type(name)
     assert list(on_screen(visitor.go_to("Explore")).table.kinds) == list("pqrs")
+    visitor.go_to("Data")
+    for _ in range(3):
+        visitor.page.keyboard.press("Control+z", delay=120)
+    assert list(on_screen(visitor.settle()).table.kinds) == ["p", "y", "cost", "it's $z"]
 
 
 def test_back_and_a_stale_tabs_reload_take_back_no_work(visitor):
