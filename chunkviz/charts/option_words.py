@@ -96,7 +96,8 @@ def weights_sentence(weighing: Weighing) -> str:
 
 
 def better_row_sentence(weighing: Weighing) -> str:
-    return weighing.better_row and f"Off the shortlist, {weighing.better_row} suits these weights even better."
+    said = f"Off the shortlist, {weighing.better_row} suits these weights even better: it is the best compromise."
+    return weighing.better_row and said
 
 
 REIGNS = "Who wins as a goal's share changes (△ is now)"

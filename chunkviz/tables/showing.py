@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from chunkviz.tables.table import Table
 
 _DAY, _MONTH = 86_400, 31 * 86_400
+_ROOM_FOR_WORDS = 28
+"""With this many characters, a text is cut between words."""
 _ANSWERS = {"yes", "no", "true", "false", "none", "other", "unknown", "low", "medium", "high", "off", MISSING, OTHER}
 
 
@@ -52,8 +54,10 @@ def shortened(text: str, most: int) -> str:
     """Cut in the middle, since long names often begin alike, and end in a unit or a value."""
     if len(text) <= most:
         return text
-    head = most // 2
-    return f"{text[:head].rstrip()}…{text[len(text) - (most - 1 - head) :].lstrip()}"
+    head, tail = text[: most // 2], text[len(text) - (most - 1) // 2 :]
+    if most >= _ROOM_FOR_WORDS and " " in head[1:] and " " in tail[:-1]:
+        return f"{head.rpartition(' ')[0]} … {tail.partition(' ')[2]}"
+    return f"{head.rstrip()}…{tail.lstrip()}"
 
 
 def labels(pairs: Sequence[tuple[str, str | None]], most: int) -> list[str]:
