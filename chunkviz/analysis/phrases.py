@@ -13,17 +13,17 @@ from chunkviz.common import Array
 from chunkviz.project.rules import roundest_between
 from chunkviz.project.study import ChunkTree, Study
 from chunkviz.tables.cells import in_figures, show
-from chunkviz.tables.showing import shortened, show_quantities, telling_categories
+from chunkviz.tables.showing import labels, shortened, show_quantities, telling_categories
 from chunkviz.tables.table import Feature, Table
 
 _NOTABLE = 0.2
 """In standard deviations."""
 _TESTED_SPLITS, _TESTED_FEATURES, _GLANCE = 63, 4, 200
 _CELLS_AT_ONCE = 2**21
-_NARROW = 12
+_NARROW, _LISTED = 12, 22
 
 Phrase = tuple[str, ...]
-"""In full, and then for a narrow bar."""
+"""In full, and then for a narrow bar or list."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,11 @@ def _compared(table: Table, feature: Feature, is_higher: bool, telling: set[str]
 
 def _trait(table: Table, feature: Feature, is_high: bool, telling: set[str]) -> Phrase:
     if feature.category is not None:
-        return _compared(table, feature, is_high, telling)
+        full, category = _compared(table, feature, is_high, telling)[0], feature.category
+        if not is_high and feature.other_category is not None:
+            category, is_high = feature.other_category, True
+        short = f"{labels([(feature.column, category)], _LISTED)[0]} {'↑' if is_high else '↓'}"
+        return (full,) if len(full) <= _LISTED + 2 else (full, short)
     word = (("early", "late") if table.kinds[feature.column] == "date" else ("low", "high"))[is_high]
     return (f"{word} {feature.column}",)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from chunkviz.analysis.cards import Shortlist, cells_of
 from chunkviz.common import Array
-from chunkviz.engine.goals import TIE_DECIMALS, comparable, distance_to_ideal, nearest_ideal
+from chunkviz.engine.goals import TIE_DECIMALS, distance_to_ideal, nearest_ideal
 from chunkviz.project.study import Study
 
 
@@ -37,8 +37,7 @@ class Weighing:
 
 
 def weigh(study: Study, shortlist: Shortlist, weights: tuple[float, ...]) -> Weighing:
-    goals = np.where(shortlist.pool.qualifies[:, None], study.goals().values, np.nan)
-    merits, shares = comparable(goals), np.array(weights) / sum(weights)
+    merits, shares = shortlist.pool.merits, np.array(weights) / sum(weights)
     cards = [card for card in shortlist.cards if not card.option.dominated]
     letters, rows = [card.letter for card in cards], [card.option.row for card in cards]
     losses, front = (1 - merits[rows]) ** 2, shortlist.pool.front

@@ -97,7 +97,7 @@ def luck_sentence(luck: Luck) -> str:
     front = ("about as much of the front as", "more of the front than", "less of the front than")[luck.front.verdict]
     ours, chance = show_shares([luck.front.pruning.mean(), luck.front.chance.mean()])
     return (
-        f"Over {len(luck.evaluations)} seeds, pruning finds **{found}** random evaluation does "
+        f"Pruning finds **{found}** random evaluation does "
         f"(score {luck.found.pruning.mean():.2f} against {luck.found.chance.mean():.2f}; "
         f"{seeds_record(luck.found.gains)}), and keeps **{front}** "
         f"random choice does ({ours} against {chance}; {seeds_record(luck.front.gains)})."

@@ -26,6 +26,12 @@ class _Trait:
     after: str = ""
     """The words on either side of the column's name."""
 
+    @property
+    def worth(self) -> float:
+        """One that must be cut gives way to a whole one that is nearly as strong."""
+        is_whole = len(self.before + self.column + self.after) <= _ROOM
+        return self.strength if is_whole else _NEARLY_AS_STRONG * self.strength
+
     def __str__(self) -> str:
         """Whole, unless it alone is too long for a name. Then the column gives way before the value."""
         after = shortened(self.after, max(_ROOM // 2, _ROOM - len(self.before + self.column)))
@@ -121,7 +127,7 @@ def _traits(
         else:
             trait = _of_category(feature, abs(effect), mean[at] / feature.level, effect > 0)
         best[feature.column] = max(trait, best.get(feature.column, trait))
-    return sorted((trait for trait in best.values() if trait.strength >= _NOTABLE), key=lambda trait: -trait.strength)
+    return sorted((trait for trait in best.values() if trait.strength >= _NOTABLE), key=lambda trait: -trait.worth)
 
 
 def _of_quantity(feature: Feature, effect: float, narrowness: float, is_date: bool) -> _Trait:

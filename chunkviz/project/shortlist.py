@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from chunkviz.common import Array
 from chunkviz.engine.chunk import Chunk
-from chunkviz.engine.goals import Bounds, complete, goal_range, merit, pareto_front, score
+from chunkviz.engine.goals import Bounds, comparable, complete, goal_range, merit, pareto_front, score
 from chunkviz.engine.peaks import basins
 from chunkviz.engine.runtime import require_choice, require_whole
 from chunkviz.project.limits import Limits, qualifying
@@ -48,6 +48,8 @@ class Pool:
     """For each of `rows`, its own niche if its whole layer or its peak is to be offered, and otherwise -1."""
     bounds: Bounds
     """The goals' scale."""
+    merits: Array
+    """By which a compromise is chosen, (table's rows, goals); NaN for a row that does not qualify."""
 
     @property
     def peaks(self) -> int:
@@ -82,7 +84,10 @@ def pool_of(study: Study, k: int, space: str, limits: Limits) -> Pool:
     points, wanted = within.matrix(space)[rows], k - settled.max() - 1
     if len(study.table.goals) > 1 and (settled < 0).any() and len(_firsts(points[settled < 0], wanted)) < wanted:
         points = np.hstack([within.matrix(either)[rows] for either in SPACES])  # ties are parted by the other space
-    return Pool(qualifies, kept[within.goals().front], kept[rows], space, points, settled, within.goals().bounds)
+    merits = comparable(np.where(qualifies[:, None], study.goals().values, np.nan))
+    return Pool(
+        qualifies, kept[within.goals().front], kept[rows], space, points, settled, within.goals().bounds, merits
+    )
 
 
 def _firsts(points: Array, most: int) -> list[int]:

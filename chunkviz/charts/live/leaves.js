@@ -11,12 +11,15 @@ import { heading, Panel } from "./view.js";
 
 const REST_MILLISECONDS = 400;
 
-/** @typedef {{title: string, value: (scene: Scene, leaf: number) => number | string}} Column */
+/** Its phrases, from the fullest to the shortest. @param {Scene} scene @param {number} leaf */
+const trait = ({ shape: { tree } }, leaf) => tree.part.phrases[tree.part.trait[leaf]];
+
+/** @typedef {{title: string, value: (scene: Scene, leaf: number) => number | string, full?: (scene: Scene, leaf: number) => string}} Column */
 /** @type {Column[]} */
 const COLUMNS = [
   { title: "leaf", value: ({ shape }, leaf) => (shape.status[leaf] === PRUNED ? Infinity : shape.before[leaf]) },
   { title: "rows", value: ({ shape }, leaf) => shape.tree.size[leaf] },
-  { title: "stands out for", value: ({ shape: { tree } }, leaf) => tree.part.phrases[tree.part.trait[leaf]][0] },
+  { title: "stands out for", value: (scene, leaf) => trait(scene, leaf).at(-1), full: (scene, leaf) => trait(scene, leaf)[0] },
   { title: "why it stopped", value: ({ shape }, leaf) => shape.tree.part.reasons[shape.status[leaf]] },
   { title: "in the lasso", value: ({ lasso }, leaf) => lasso?.counts[leaf] ?? 0 },
 ];
@@ -101,7 +104,7 @@ class Leaves {
     const leaves = keyed?.sort((one, other) => sign * (Number(one.key > other.key) - Number(one.key < other.key))).map(({ leaf }) => leaf) ?? shape.leaves;
     this.#list.show(leaves, (leaf) => {
       const texts = columns.map(({ value }) => value(scene, leaf)).map((value) => (value === Infinity ? "✕" : typeof value === "number" ? whole(value) : value));
-      const row = element("div", { role: "row", ...marks(scene, leaf, link.hover) }, ...texts.map((text) => element("div", { role: "gridcell", title: text }, text)));
+      const row = element("div", { role: "row", ...marks(scene, leaf, link.hover) }, ...texts.map((text, at) => element("div", { role: "gridcell", title: columns[at].full?.(scene, leaf) ?? text }, text)));
       row.style.setProperty("--swatch", colourOf(shape, leaf));
       return row;
     }, scene.node ? shape.leafAt(shape.tree.start[scene.node]) : -1);
