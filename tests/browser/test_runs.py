@@ -22,7 +22,7 @@ def cell(visitor, line, across):
 
 def type_in(visitor, text, then):
     visitor.page.keyboard.press("Enter")
-    visitor.page.locator("#portal input").fill(text)
+    visitor.page.locator("#portal .gdg-input").fill(text)
     visitor.settle().page.keyboard.press(then)
     visitor.settle()
 

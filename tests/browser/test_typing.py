@@ -1,0 +1,79 @@
+"""Values typed with real keys, and really pasted, into grids and boxes."""
+
+import io
+import re
+
+import pandas as pd
+
+from tests.browser.test_runs import cell, sheet_of
+from tests.test_runs import CSV
+
+HOUSES = "mass,price,worth+\n" + "".join(
+    f"{f'{300 + 37 * at % 600} g' if at % 5 else '3.7 kg'},{100_000 + 7_919 * at % 210_000},{at % 7}\n"
+    for at in range(60)
+)
+
+
+def press_keys(visitor, text, then="Enter"):
+    visitor.page.keyboard.press(text[0])
+    visitor.page.locator("#portal .gdg-input").wait_for()
+    visitor.page.keyboard.type(text[1:], delay=30)
+    visitor.settle().page.keyboard.press(then)
+    return visitor.settle()
+
+
+def paste(visitor, text):
+    visitor.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    before = visitor.page.evaluate("reruns")
+    visitor.page.keyboard.press("Control+v")
+    visitor.page.wait_for_function("before => reruns > before", arg=before)
+    return visitor.settle()
+
+
+def shown(visitor, line, column):
+    return (
+        visitor.page.get_by_test_id("stDataFrame").nth(1).get_by_test_id(f"glide-cell-{column}-{line}").text_content()
+    )
+
+
+def test_results_are_read_as_they_are_written(visitor):
+    visitor.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visitor.open("data").upload("lab.csv", CSV.encode()).go_to("Next runs").press("Start these 4")
+    cell(visitor, 0, 190)
+    assert "read “1,250” as 1250" in press_keys(visitor, "1,250", "Tab").text
+    press_keys(visitor, "1.5e-3")
+    cell(visitor, 1, 190)
+    paste(visitor, "0,85\t44,5\n45%\t7")
+    cell(visitor, 0, 190)
+    assert "Not saved. In “strength+”, “soon” is not a number" in press_keys(visitor, "soon").text
+    assert shown(visitor, 0, 2) == "1250"
+    runs = sheet_of(visitor).dropna(subset="run order").sort_values("run order")
+    assert runs[["strength+", "cost-"]].to_numpy()[:3].tolist() == [[1250, 0.0015], [0.85, 44.5], [45, 7]]
+
+
+def test_a_limit_and_a_typed_row_are_read_as_their_columns(visitor):
+    visitor.open("data").upload("houses.csv", HOUSES.encode()).go_to("Options").choose("Limits", "mass")
+    box = visitor.page.get_by_label("at most")
+    for text in ("0,5 kg", "3 s"):
+        box.click(click_count=3)
+        visitor.page.keyboard.type(f"{text}\n")
+        visitor.settle()
+        assert box.input_value() == "500"
+    assert "“3 s” is not a number in “g”" in visitor.text
+
+    visitor.go_to("Forest").press("Type a new row")
+    visitor.page.locator("[data-testid=stForm] canvas").first.click(position={"x": 500, "y": 52}, force=True)
+    press_keys(visitor.settle(), "1,860,000").press("Find its neighbours")
+    assert re.search(r"“price”, 1,?860,?000, lies outside", visitor.text)
+
+
+def test_new_rows_come_from_the_chosen_sheet(visitor):
+    rows = pd.read_csv(io.StringIO(HOUSES))
+    with pd.ExcelWriter(book := io.BytesIO(), engine="xlsxwriter") as writer:
+        rows.head(9).to_excel(writer, sheet_name="May", index=False)
+        rows.head(4).to_excel(writer, sheet_name="June", index=False)
+    visitor.open("data").upload("houses.csv", HOUSES.encode()).press("Assign new rows", "tab")
+    file = {"name": "new.xlsx", "mimeType": "application/octet-stream", "buffer": book.getvalue()}
+    visitor.page.locator(".st-key-new_rows input[type=file]").set_input_files(file)
+    visitor.page.get_by_text("9 new rows").wait_for()
+    assert "4 new rows" in visitor.settle().choose("Sheet", "June").text
