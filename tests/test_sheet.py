@@ -141,6 +141,11 @@ def test_a_table_with_decimal_commas_takes_its_own_sheet_back():
         assert project.table.numbers("yield+")[:2].tolist() == [2.125, 1.625]
 
 
+def test_a_skipped_line_is_named_whatever_it_says():
+    data = to_csv(sheet(project := lab())) + b"The second flask was empty when we came to weigh it.\n"
+    assert any("flask was empty" in problem for problem in take_sheet(project, data).problems)
+
+
 def test_a_sheets_doubtful_comma_is_asked_about():
     with pytest.raises(TableError, match="could be 1250 or"):
         take_sheet(lab(), b"chunkviz row;cost-\n3;1,250\n")

@@ -164,6 +164,11 @@ def test_assign_names_what_it_could_not_read():
         assert project.assigned(source).notes[0] == "In “x”, “3 s” is not a number in “g”."
 
 
+def test_a_goal_among_new_rows_needs_no_remark():
+    project = Project(read_table(b"a,b+\n1,5\n2,7\n4,9\n"))
+    assert project.assigned(b"a,b+\n1,5\n").reading_notes == []
+
+
 def test_notes_have_kinds_and_are_words_to_users():
     table = read_table(b"Title of it\n\na,b-\n1,5%\n\n2,7%\n4,9%\n")
     kinds = {note.kind: note.columns for note in table.reading.notes}

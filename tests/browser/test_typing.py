@@ -59,7 +59,7 @@ def test_a_limit_and_a_typed_row_are_read_as_their_columns(visitor):
         visitor.page.keyboard.type(f"{text}\n")
         visitor.settle()
         assert box.input_value() == "500"
-    assert "“3 s” is not a number in “g”" in visitor.text
+    assert "3 s is not a number in g" in visitor.text
 
     visitor.go_to("Forest").press("Type a new row")
     visitor.page.locator("[data-testid=stForm] canvas").first.click(position={"x": 500, "y": 52}, force=True)

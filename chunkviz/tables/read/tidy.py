@@ -13,7 +13,7 @@ from chunkviz.tables.read.grid import Grid, blank, take
 from chunkviz.tables.read.options import Overrides
 from chunkviz.tables.read.roles import Guess, guess_role, marked_goal, unmet_mark
 from chunkviz.tables.read.rows import NO_DATA, data_rows
-from chunkviz.tables.reading import EMPTY_LINE, Note, RawRow, Reading, as_note
+from chunkviz.tables.reading import AS_IS, EMPTY_LINE, Note, RawRow, Reading, as_note
 from chunkviz.tables.recognising import recognised
 from chunkviz.tables.table import GOAL_ROLES, Table
 
@@ -51,7 +51,8 @@ def tidy(grid: Grid, name: str, chosen: Overrides) -> Table:
         else:
             guess = guess_role(column, kinds, bool(names[at].strip()) if grid.header or grid.names else None)
         guesses[column.name] = guess
-        grid.notes += unmet_mark(column)
+        if chosen.types.get(column.name) != AS_IS:
+            grid.notes += unmet_mark(column)
         grid.questions += [*column.questions, *filter(None, [guess.doubt])]
         settled = {key: value for key, value in vars(column.layout).items() if getattr(grid.layout, key) is None}
         grid.layout = replace(grid.layout, **settled)

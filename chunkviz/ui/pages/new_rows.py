@@ -39,7 +39,8 @@ def _sheets(sheets: tuple[str, ...], read: str | None, answers: dict[str, Any]) 
 
     if len(sheets) > 1:
         key, shown = f"sheet of new rows {hash(sheets)}", read if read in sheets else None
-        widgets.controlled(st.selectbox, "Sheet", key, shown, choose, options=sheets, index=None, width=260)
+        unchosen = {"index": None} if shown is None else {}  # otherwise Escape would empty the box
+        widgets.controlled(st.selectbox, "Sheet", key, shown, choose, options=sheets, width=260, **unchosen)
 
 
 def _refused(error: TableError, answers: dict[str, Any]) -> None:
