@@ -7,6 +7,7 @@ import datetime
 import numbers
 import re
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from chunkviz.tables.errors import Question, TableError, listed, quoted
 from chunkviz.tables.read import numerals
 from chunkviz.tables.read.dates import read_dates
 from chunkviz.tables.read.grid import as_seen, text_array
-from chunkviz.tables.read.measures import UNIT, Measures, number_parts
+from chunkviz.tables.read.measures import TRUTH, UNIT, Measures, number_parts
 from chunkviz.tables.reading import Layout, Notation
 
 if TYPE_CHECKING:
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 _LISTED = 5
 _UNIT_IN_NAME = re.compile(rf"(?:[(\[]({UNIT})[)\]]|_(?=\w\w)({UNIT})|(%)[)\]]?) ?[-+]?$")
 _SAME_SIGNS = {"US$": "$", "USD": "$", "EUR": "€", "GBP": "£"}
-_TRUTHS = {"true": 1.0, "yes": 1.0, "wahr": 1.0, "false": 0.0, "no": 0.0, "falsch": 0.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +109,8 @@ def as_typed(table: "Table", name: str, values: Any) -> list[str]:
     """Numbers or dates as text to be edited, which `read_values` reads back the same."""
     if table.kinds[name] == "date":
         return ["" if pd.isna(value) else str(value).removesuffix(" 00:00:00") for value in values]
+    if words := table.words_for(name):
+        return ["" if pd.isna(value) else words.get(value, f"{value:.15g}") for value in values]
     mark = notation_of(table, name).decimal or "."
     return ["" if pd.isna(value) else str(float(value)).removesuffix(".0").replace(".", mark) for value in values]
 
@@ -150,7 +152,7 @@ def _numbers(table: "Table", name: str, cells: pd.Series, notation: Notation, de
         cells = cells.dt.total_seconds().astype("str") + " s" if notation.unit else cells.dt.total_seconds()
     if pd.api.types.is_numeric_dtype(cells):
         return Values(name, "number", pd.Series(cells.to_numpy(float, na_value=np.nan)), notation)
-    ready, texts = _split(cells, lambda cell: isinstance(cell, numbers.Number | np.bool_))
+    ready, texts = _split(cells, lambda cell: isinstance(cell, numbers.Real | Decimal | np.bool_))
     which, distinct = texts.factorize()
     read = _spelt_numbers(table, name, text_array(distinct.tolist()), notation, decimal)
     values = np.append(read.values, np.nan)[which]
@@ -170,7 +172,8 @@ def _spelt_numbers(table: "Table", name: str, texts: pa.Array, notation: Notatio
     own = np.asarray(table.frame[name].dropna(), float)
     values, is_guess, notation = _in_own_unit(texts, found, is_bare, notation, own)
     if np.isin(own, (0, 1)).all():
-        truths = pd.Series(words).str.lower().map(_TRUTHS).to_numpy(float)
+        known = {word: truth for word, truth in TRUTH.items() if len(own) or len(word) > 1}  # f may mean failed
+        truths = pd.Series(words).str.lower().map(known).to_numpy(float)
         values = np.where(np.isnan(values), truths, values)
     is_own = _as_before(table, name, words, values, ~is_bare & ~is_either)
     is_gap, is_read = numerals.matches(texts, numerals.GAP), ~np.isnan(values)

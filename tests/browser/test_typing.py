@@ -51,6 +51,33 @@ def test_results_are_read_as_they_are_written(visitor):
     assert runs[["strength+", "cost-"]].to_numpy()[:3].tolist() == [[1250, 0.0015], [0.85, 44.5], [45, 7]]
 
 
+def test_the_grid_keeps_another_tabs_work_and_shows_an_undo(visitor):
+    visitor.open("data").upload("lab.csv", CSV.encode()).go_to("Next runs").press("Start these 4")
+    cell(visitor, 0, 190)
+    press_keys(visitor, "48")
+    other = visitor.new_tab("runs")
+    cell(other, 0, 190)
+    press_keys(other, "84")
+    other.page.close()
+    cell(visitor, 1, 190)
+    press_keys(visitor, "7")
+    assert [shown(visitor, line, 2) for line in (0, 1)] == ["84", "7"]
+    cell(visitor, 2, 190)
+    press_keys(visitor, "9").press("Undo")
+    assert [shown(visitor, line, 2) for line in (0, 1, 2)] == ["84", "7", ""]
+
+
+def test_a_limit_changes_only_its_own_end(visitor):
+    visitor.open("data").upload("houses.csv", HOUSES.encode()).go_to("Options").choose("Limits", "mass")
+    other = visitor.new_tab("options")
+    for tab, label, text in ((other, "at least", "400"), (visitor, "at most", "1 kg")):
+        tab.page.get_by_role("textbox", name=label).click()
+        tab.page.keyboard.type(f"{text}\n")
+        tab.settle()
+    boxes = (visitor.page.get_by_role("textbox", name=label) for label in ("at least", "at most"))
+    assert [box.input_value() for box in boxes] == ["400", "1000"]
+
+
 def test_a_limit_and_a_typed_row_are_read_as_their_columns(visitor):
     visitor.open("data").upload("houses.csv", HOUSES.encode()).go_to("Options").choose("Limits", "mass")
     box = visitor.page.get_by_label("at most")
