@@ -23,6 +23,8 @@ class Tab {
   #outage = null;
   /** @type {EventTarget | null} */
   #typingIn = null;
+  /** @type {HTMLElement[] | null} Presses of Undo and Redo that wait for the one under way, if there is one. */
+  #presses = null;
 
   constructor() {
     const app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
@@ -36,6 +38,7 @@ class Tab {
     addEventListener("input", (event) => (this.#typingIn = event.target), true);
     addEventListener("focusout", () => (this.#typingIn = null), true);
     addEventListener("keydown", (event) => this.#onKey(event), true);
+    addEventListener("click", (event) => this.#queue(event), true);
     addEventListener("pointerover", showWholeLabel);
     addEventListener("click", swallowSecondClick, true);
   }
@@ -65,6 +68,7 @@ class Tab {
   #watch(app) {
     const isBusy = app.dataset.testScriptState !== "notRunning";
     if (app.dataset.testConnectionState !== "CONNECTED") {
+      this.#presses = null;
       this.#outage ??= { session: this.#data?.session, wasBusy: isBusy, hasRun: false };
       app.inert = false; // Streamlit's own message about the connection must work
     } else if (this.#outage && !app.inert) {
@@ -77,7 +81,23 @@ class Tab {
       if (this.#outage.wasBusy && this.#outage.session !== this.#data?.session) this.#send("missed");
       this.#outage = null;
       app.inert = false;
+    } else if (!isBusy && this.#presses) {
+      const waiting = this.#presses;
+      this.#presses = null;
+      for (const button of waiting) button.click();
     }
+  }
+
+  /**
+   * Streamlit takes presses that come during one run for a single press.
+   * @param {MouseEvent} event
+   */
+  #queue(event) {
+    const button = undoButton(event);
+    if (button && this.#presses) {
+      event.stopImmediatePropagation();
+      this.#presses.push(button);
+    } else if (button) this.#presses = [];
   }
 
   /** @param {KeyboardEvent} event */
@@ -96,10 +116,15 @@ class Tab {
   }
 }
 
+/** @param {Event} event */
+function undoButton({ target }) {
+  return target instanceof Element && target.closest(".st-key-undo_bar") ? target.closest("button") : null;
+}
+
 /** @param {PointerEvent} event */
 function showWholeLabel(event) {
-  const button = event.target instanceof Element && event.target.closest(".st-key-undo_bar button");
-  if (button) button.setAttribute("title", button.querySelector("p")?.textContent ?? "");
+  const button = undoButton(event);
+  if (button) button.title = button.querySelector("p")?.textContent ?? "";
 }
 
 /**
