@@ -24,7 +24,7 @@ from chunkviz.charts.wording import seeds_record
 from chunkviz.project.group_names import suggested_names
 from chunkviz.tables.cells import grid_figures, show_numbers, show_shares, show_times
 from chunkviz.tables.samples import load_sample
-from chunkviz.tables.showing import labels
+from chunkviz.tables.showing import first_clauses, labels
 
 INPUTS = Path(__file__).parent / "inputs" / "analysis"
 QUESTION = "Under normal circumstances, is it rude to {} on a plane when you are flying for work?"
@@ -117,6 +117,11 @@ def test_a_long_name_gives_way_to_its_value_and_to_what_sets_it_apart():
     made = labels(pairs, 32)
     assert len(set(made)) == 4 and max(map(len, made)) <= 32
     assert all(text.endswith(f" = {answer}") for text, (_, answer) in zip(made, pairs, strict=True))
+
+
+def test_a_legend_drops_whole_clauses():
+    assert first_clauses("high flipper_length_mm, low bill_depth_mm", 32) == "high flipper_length_mm, …"
+    assert first_clauses("high a, low b", 32) == "high a, low b"
 
 
 def names_of(frame, groups):

@@ -60,6 +60,14 @@ def shortened(text: str, most: int) -> str:
     return f"{head.rstrip()}…{tail.lstrip()}"
 
 
+def first_clauses(name: str, most: int) -> str:
+    """For a group's name, where a cut in the middle would make "high a, low b" read as "high … b"."""
+    if len(name) <= most or ", " not in name:
+        return shortened(name, most)
+    whole = name[: most - 1].rpartition(", ")[0]
+    return f"{whole or shortened(name.partition(', ')[0], most - 3)}, …"
+
+
 def labels(pairs: Sequence[tuple[str, str | None]], most: int) -> list[str]:
     """'column = value', or just 'column', in at most so many characters. The column gives way before the value."""
 

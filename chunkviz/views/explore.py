@@ -22,7 +22,7 @@ from chunkviz.project.grouping import Grouping
 from chunkviz.project.project import Project
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import DRAWN_ROWS, ChunkTree, Study, sample_of
-from chunkviz.tables.showing import labels
+from chunkviz.tables.showing import first_clauses, labels
 from chunkviz.views import parts
 from chunkviz.views.parts import Part, View, menu, own_view
 
@@ -214,7 +214,8 @@ def _points(study: Study, reach: Reach, shown: Map) -> Part:
     if (colouring := shown.colouring(study, reach)) and colouring.categories:
         names = colouring.categories
         styles = [category_style(code) for code in range(min(len(names), _LEGEND_ENTRIES))]
-        legend = [(base.literal(name, 32), COLOURS[at], SYMBOLS[at]) for name, at in zip(names, styles, strict=False)]
+        titles = [base.literal(first_clauses(name, 32)) for name in names]
+        legend = [(title, COLOURS[at], SYMBOLS[at]) for title, at in zip(titles, styles, strict=False)]
         key["legend"] = legend + [("others", GREY, "circle")] * (len(names) > _LEGEND_ENTRIES)
     elif colouring:
         marks, texts = zip(*colouring.ticks, strict=True)

@@ -13,6 +13,7 @@ from chunkviz.charts.palette import ACCENT, COLOURS, DARK, GREY, INK, SECOND, SY
 from chunkviz.charts.scatter import Cloud
 from chunkviz.common import Array
 from chunkviz.engine.groups.lines import Line
+from chunkviz.tables.showing import first_clauses
 
 _FEWEST_BARS, _MOST_BARS = 12, 48
 
@@ -76,7 +77,7 @@ def border_figure(line: Line, groups: tuple[int, int], names: Sequence[str], *, 
     start, stop = base.padded(np.array([low, high]), 0.08)
     edges = np.linspace(start, stop, count + 1)
     parts = [
-        (places, colour_of(group), f"{group} · {literal(names[group], 22)}")
+        (places, colour_of(group), f"{group} · {literal(first_clauses(names[group], 26))}")
         for places, group in zip((line.first, line.second), groups, strict=True)
     ]
     traces = []
