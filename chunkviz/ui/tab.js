@@ -3,6 +3,7 @@
 /**
  * @typedef {object} TabData
  * @property {string} session
+ * @property {number} run differs at every run, so that the tab hears of each
  * @property {[number, number] | null} revision the open project's number, and how often its work has changed
  * @property {string} work a digest of the work that the address carries
  * @property {boolean} isBorrowed whether that work is shown in place of the visitor's own
@@ -15,6 +16,7 @@ class Tab {
   #data = null;
   /** @type {(event: string) => void} */
   #send = () => {};
+  #app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
   #others = new BroadcastChannel("chunkviz");
   #isBehind = false;
   /** Whether the address is the one that this tab had before, and not a link that someone gave it. */
@@ -27,8 +29,7 @@ class Tab {
   #presses = null;
 
   constructor() {
-    const app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
-    new MutationObserver(() => this.#watch(app)).observe(app, { attributeFilter: ["data-test-connection-state", "data-test-script-state"] });
+    new MutationObserver(() => this.#watch()).observe(this.#app, { attributeFilter: ["data-test-connection-state", "data-test-script-state"] });
     this.#others.addEventListener("message", ({ data: [project, changes] }) => {
       const own = this.#data?.revision;
       this.#isBehind ||= Boolean(own && own[0] === project && own[1] < changes);
@@ -52,6 +53,13 @@ class Tab {
     if (!data.isBorrowed) sessionStorage.setItem(OWN_WORK, data.work);
     else if (isNewSession && this.#isReturning && sessionStorage.getItem(OWN_WORK) === data.work) send("own address");
     this.#isReturning = true;
+    if (this.#outage && this.#app.inert) {
+      this.#outage.hasRun = true;
+      this.#watch();
+    }
+    const waiting = this.#presses ?? [];
+    this.#presses = null;
+    for (const button of waiting) button.click();
   }
 
   #catchUp() {
@@ -63,10 +71,9 @@ class Tab {
   /**
    * A server that has forgotten this tab knows none of its controls, and would drop the first use of one.
    * So after an outage the page is drawn again, and takes no input until then.
-   * @param {HTMLElement} app
    */
-  #watch(app) {
-    const isBusy = app.dataset.testScriptState !== "notRunning";
+  #watch() {
+    const app = this.#app, isBusy = app.dataset.testScriptState !== "notRunning";
     if (app.dataset.testConnectionState !== "CONNECTED") {
       this.#presses = null;
       this.#outage ??= { session: this.#data?.session, wasBusy: isBusy, hasRun: false };
@@ -81,10 +88,6 @@ class Tab {
       if (this.#outage.wasBusy && this.#outage.session !== this.#data?.session) this.#send("missed");
       this.#outage = null;
       app.inert = false;
-    } else if (!isBusy && this.#presses) {
-      const waiting = this.#presses;
-      this.#presses = null;
-      for (const button of waiting) button.click();
     }
   }
 

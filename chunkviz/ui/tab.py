@@ -1,5 +1,6 @@
 """The browser tab as a whole. tab.js says when the page must be drawn again, though its user has done nothing."""
 
+import time
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ def mount() -> None:
     here = visit.current()
     data = {
         "session": sessions.own_id(),
+        "run": time.monotonic(),
         "revision": undo.stored().revision,
         "work": link.work_digest(here.link or {}, here.page),
         "isBorrowed": bool(sources.opened().borrowed),

@@ -51,7 +51,13 @@ def controlled(
         key = _renewed(key, value)
     if _in_popover.get() or st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value
-    return widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
+
+    def report() -> None:
+        nonlocal value
+        if (new := st.session_state[key]) != value:  # a late click from a page that was left calls every callback
+            on_change(value := new)
+
+    return widget(label, key=key, on_change=report, **options)
 
 
 def _bound(widget: Callable[..., Any], name: str, label: str, value: Any, options: dict[str, Any]) -> Any:
