@@ -50,6 +50,14 @@ def test_partly_filled_goals_give_a_best_row_and_the_rows_that_lack_one():
     assert "Best so far" in html(app) and "cost- = 1" in html(app) and len(drawn(app)) == 2
 
 
+def test_a_late_click_cannot_start_the_next_rows():
+    def key(app):
+        return next(button.key for button in app.button if button.label == "Start these 4")
+
+    first = key(app := opened(CSV, "runs"))
+    assert key(app.run()) == first != key(press(app, "Start these 4"))
+
+
 def test_the_grid_shows_results_as_they_were_typed():
     typed = ["931.49", "0.000125", "1234567.891", "7"]
     app = opened("x,cost-\n9,\n" + "".join(f"{at},{value}\n" for at, value in enumerate(typed)), "runs")

@@ -19,6 +19,7 @@ COLUMNS = {
     "seconds": ["157 ms", "3.0 s", "317 ms", "2 min"],
     "millis": ["157 ms", "300 ms", "317 ms", "20 ms"],
     "percent": ["13%", "40%", "7.5%", "99%"],
+    "traces": ["0.13%", "0.4%", "0.07%", "0.9%"],
     "shares": ["0.13", "0.4", "0.07", "0.99"],
     "money": ["$8m", "$300k", "$1.5m", "$950"],
     "millions": ["$8m", "$3m", "$1.5m", "$9m"],
@@ -57,6 +58,7 @@ def without_notations(table):
         ("seconds", "1:30", 90),
         ("millis", "2 s", 2000),
         ("percent", "45%", 45),
+        ("traces", "0.5%", 0.5),
         ("shares", "45%", 0.45),
         ("money", "$9m", 9e6),
         ("millions", "$500k", 0.5),
@@ -105,6 +107,11 @@ def test_cells_that_come_together_show_their_mark_or_leave_it_in_doubt():
     np.testing.assert_array_equal(mixed.values, [0.85, 0.5, np.nan, 1.125, np.nan])
     assert mixed.faults() == ["In “x”, “1,250” could be 1250 or 1.25."]
     assert read_values(table, "x", ["7 kg", "0,85", "12"]).conversions() == ["In “x”, read “7 kg” as 7."]
+
+
+def test_numbers_that_were_made_categories_keep_their_unit():
+    table = table_of("grams").with_roles({}, ["x"])
+    assert read_values(table, "x", ["3.7 kg", "437", "none yet"]).values.tolist() == ["3700", "437", "none yet"]
 
 
 def test_a_unit_in_the_name_is_the_columns():

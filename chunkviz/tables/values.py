@@ -93,6 +93,9 @@ def read_values(
         read = _numbers(table, name, cells, replace(notation, decimal=file_mark, has_both_marks=False), decimal)
         shown = replace(read.notation, decimal=notation.decimal, has_both_marks=notation.has_both_marks)
         return replace(read, notation=shown)
+    if table.frame[name].dtype.kind in "iuf":  # numbers that were made categories
+        read = _numbers(table, name, cells, notation_of(table, name), decimal).values
+        cells = read.astype(object).where(read.notna(), cells)
     return _words(table, name, cells)
 
 
@@ -128,7 +131,9 @@ def _recovered(table: "Table", name: str) -> Notation:
     layout, written = table.reading.layout, table.as_written.get(name)
     has_values = bool(table.frame[name].notna().any())
     mark = layout.decimal if has_values or layout.decimal == "," else None
-    notation = Notation(mark, day_first=layout.day_first, century=layout.century)
+    notation = Notation(
+        mark, sign=_sign_on_first_lines(table, name), day_first=layout.day_first, century=layout.century
+    )
     if written is None or not len(written) or table.kinds[name] != "number":
         return notation
     own = pd.Series(table.numbers(name)[written.index]).groupby(written.to_numpy()).agg(["first", "size"])
@@ -136,8 +141,19 @@ def _recovered(table: "Table", name: str) -> Notation:
     for must in (False, True):
         measures = Measures(text_array(own.index.tolist()), own["size"].to_numpy(), bare, mark or ".", must)
         if np.allclose(measures.read()[0], own["first"], equal_nan=True):
-            return replace(notation, unit=measures.unit, sign=measures.sign)
+            return replace(notation, unit=measures.unit, sign=notation.sign or measures.sign)
     return notation
+
+
+def _sign_on_first_lines(table: "Table", name: str) -> str:
+    """The currency or percent sign that all of a column's numbers have, on those lines of the file that were kept."""
+    lines, name = table.reading.raw_rows, table.name_as_read(name)
+    at = next((line.cells.index(name) for line in lines if line.mark == "header" and name in line.cells), None)
+    if at is None:
+        return ""
+    cells = text_array([line.cells[at] for line in lines if line.mark == "data"])
+    signs = set(numerals.signs(cells)[~np.isnan(numerals.either_mark(cells))])
+    return str(signs.pop()) if len(signs) == 1 else ""
 
 
 def _split(cells: pd.Series, is_ready: Any) -> tuple[pd.Series, pd.Series]:
