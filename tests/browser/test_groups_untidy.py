@@ -24,6 +24,7 @@ def test_a_card_acts_on_the_rows_that_it_showed(visitor):
     analyst = visitor.open("data").upload("customers.csv", CUSTOMERS.to_csv(index=False).encode()).go_to("Groups")
     older, address = analyst.page, analyst.page.url
     analyst.page = older.context.new_page()
+    analyst.page.add_init_script("BroadcastChannel.prototype.postMessage = () => {}")  # as if in another browser
     analyst.page.goto(address)
     newer = analyst.settle().press("Change").choose("Merge it with", "1 ·").page
     newer.get_by_text("300 rows ·").wait_for()
