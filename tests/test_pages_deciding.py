@@ -46,7 +46,7 @@ def test_rows_that_are_started_are_not_suggested_again_and_stay_on_another_visit
 
 def test_partly_filled_goals_give_a_best_row_and_the_rows_that_lack_one():
     app = opened(UPLOADS["gaps and dates"], "runs", map="all")
-    assert sorted(app.dataframe[0].value.index) == [0, 9, 18, 27]
+    assert sorted(app.dataframe[0].value.index) == [9, 18, 27]  # row 0 repeats the recipe of row 15
     assert "Best so far" in html(app) and "cost- = 1" in html(app) and len(drawn(app)) == 2
 
 

@@ -228,10 +228,10 @@ def test_it_says_when_results_do_not_predict_one_another():
 
 
 def test_reasons_and_progress_are_true():
-    project = searched(lambda point: point[0] + point[1] ** 2, 0)
+    project = searched(lambda point: point[0] + point[1] ** 2, 0, runs=16)
     now, losses = standing(project, 8), project.table.numbers("loss-")
     near = [one.near for one in now.suggestions if one.near is not None]
-    assert near and (losses[near] <= np.sort(losses)[7]).all()
+    assert near and (losses[near] <= np.sort(losses)[4]).all()
     assert all(one.near is None for one in standing(lab(), 8).suggestions)
     assert course(project.table, now).best.tolist() == pd.Series(losses[now.book.rows(DONE)]).cummin().tolist()
 
