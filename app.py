@@ -3,15 +3,16 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from chunkviz.ui import assets, shell
-from chunkviz.ui.access import Gate
-from chunkviz.ui.hosting import lifespan
-from chunkviz.ui.identity import VisitorCookie
-from chunkviz.ui.memory import RoomForUploads
+from chunkviz.app import assets, shell
+from chunkviz.app.access import Gate
+from chunkviz.app.hosting import lifespan
+from chunkviz.app.identity import VisitorCookie
+from chunkviz.app.memory import RoomForUploads
+from chunkviz.features import PAGES
 
 
 def main() -> None:
-    shell.run()
+    shell.run(PAGES)
 
 
 middleware = [Middleware(Gate), Middleware(VisitorCookie), Middleware(RoomForUploads)]

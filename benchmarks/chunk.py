@@ -12,7 +12,7 @@ from benchmarks.common import Folders, blobs, fashion, race, report
 from chunkviz import Chunk
 from chunkviz.common import Array
 from chunkviz.engine.runtime import thread_map
-from chunkviz.lesson.race import within_scatter
+from chunkviz.features.learn.records.race import within_scatter
 from chunkviz.tables.samples import load_sample
 
 LEAVES, REFINE, SEEDS = 256, 5, 3

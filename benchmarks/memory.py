@@ -7,7 +7,7 @@ import psutil
 
 from benchmarks.client import Client
 from benchmarks.common import Folders, blobs_csv, report, serving
-from chunkviz.ui.memory import FULL, IDLE_SECONDS
+from chunkviz.app.memory import FULL, IDLE_SECONDS
 from tests.browser.driver import free_port
 
 BOUND_MEGABYTES, UPLOADERS, ROWS = 3000, 10, 1_000_000

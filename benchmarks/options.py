@@ -8,10 +8,10 @@ from sklearn.cluster import KMeans
 
 from benchmarks.common import Folders, race, report
 from chunkviz import load_sample, read_table, shortlist
-from chunkviz.analysis.budget import regret_curves
-from chunkviz.analysis.cards import shortlist_cards
 from chunkviz.engine.goals import pareto_front
-from chunkviz.project.shortlist import best_scores, coverage_gap, pool_of
+from chunkviz.features.options.records.cards import shortlist_cards
+from chunkviz.features.options.records.shortlist import best_scores, coverage_gap, pool_of
+from chunkviz.features.tree.records.budget import regret_curves
 from chunkviz.project.study import Study
 from chunkviz.tables.table import Table
 

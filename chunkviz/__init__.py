@@ -7,10 +7,10 @@ if TYPE_CHECKING:
     from chunkviz.engine.chunk import Chunk
     from chunkviz.engine.forest.estimator import ForestNeighborsTransformer, RandomBinaryForest
     from chunkviz.engine.groups.estimator import Groups
+    from chunkviz.features.options.records.shortlist import shortlist
     from chunkviz.optimize.evolution import evolve
     from chunkviz.optimize.search import Search, search
-    from chunkviz.project.project import Project
-    from chunkviz.project.shortlist import shortlist
+    from chunkviz.public import Project
     from chunkviz.tables.errors import TableError
     from chunkviz.tables.read.source import read_table
     from chunkviz.tables.samples import load_sample
@@ -34,7 +34,7 @@ __all__ = [
 _HOMES = {
     "Chunk": "engine.chunk",
     "Groups": "engine.groups.estimator",
-    "Project": "project.project",
+    "Project": "public",
     "load_sample": "tables.samples",
     "ForestNeighborsTransformer": "engine.forest.estimator",
     "RandomBinaryForest": "engine.forest.estimator",
@@ -43,7 +43,7 @@ _HOMES = {
     "evolve": "optimize.evolution",
     "Search": "optimize.search",
     "search": "optimize.search",
-    "shortlist": "project.shortlist",
+    "shortlist": "features.options.records.shortlist",
 }
 
 

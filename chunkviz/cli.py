@@ -6,15 +6,15 @@ import sys
 
 import typer
 
-from chunkviz.commands.assign import assign
-from chunkviz.commands.cluster import cluster
-from chunkviz.commands.common import printable
-from chunkviz.commands.groups import groups
-from chunkviz.commands.inspect import inspect
-from chunkviz.commands.next import next_runs
-from chunkviz.commands.options import options
-from chunkviz.commands.reading import how_to_answer
-from chunkviz.commands.serve import serve
+from chunkviz.app.command import serve
+from chunkviz.command.common import printable
+from chunkviz.command.reading import how_to_answer
+from chunkviz.features.data.command.assign import assign
+from chunkviz.features.data.command.inspect import inspect
+from chunkviz.features.groups.command import groups
+from chunkviz.features.options.command import options
+from chunkviz.features.runs.command import next_runs
+from chunkviz.features.tree.command import cluster
 from chunkviz.tables.errors import TableError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

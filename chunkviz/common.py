@@ -11,12 +11,17 @@ Array = NDArray[Any]
 Progress = Callable[[float], None]
 """Told the share of a long job that is done, from 0 to 1."""
 
-_PACKAGE = Path(__file__).parent
-APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+PACKAGE = Path(__file__).parent
+APP_FOLDER = PACKAGE / "_app" if (PACKAGE / "_app").is_dir() else PACKAGE.parent
 """Holds app.py, pages/ and data/: inside the package in a wheel, beside it in a clone."""
 
 TERM_DAYS = 180
 """How long a class's token and work are kept after their last use."""
+
+
+def web_text(path: str) -> str:
+    """A script, style sheet or picture, by its path within the package."""
+    return (PACKAGE / path).read_text("utf-8")
 
 
 def no_progress(done: float) -> None:

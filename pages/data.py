@@ -1,3 +1,3 @@
-from chunkviz.ui.pages import data
+from chunkviz.features.data.page.main import show
 
-data.show()
+show()

@@ -1,3 +1,3 @@
-from chunkviz.ui.pages import evolve
+from chunkviz.features.evolve.page.main import show
 
-evolve.show()
+show()

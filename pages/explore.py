@@ -1,3 +1,3 @@
-from chunkviz.ui.pages import explore
+from chunkviz.features.tree.page.explore import show
 
-explore.show()
+show()

@@ -1,3 +1,3 @@
-from chunkviz.ui.pages import forest
+from chunkviz.features.forest.page.main import show
 
-forest.show()
+show()

@@ -1,3 +1,3 @@
-from chunkviz.ui.pages import groups
+from chunkviz.features.groups.page.main import show
 
-groups.show()
+show()

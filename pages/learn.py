@@ -1,3 +1,3 @@
-from chunkviz.ui.pages import learn
+from chunkviz.features.learn.page.main import show
 
-learn.show()
+show()

@@ -1,3 +1,3 @@
-from chunkviz.ui.pages import options
+from chunkviz.features.options.page.main import show
 
-options.show()
+show()

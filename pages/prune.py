@@ -1,3 +1,3 @@
-from chunkviz.ui.pages import prune
+from chunkviz.features.tree.page.prune import show
 
-prune.show()
+show()

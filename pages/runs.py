@@ -1,3 +1,3 @@
-from chunkviz.ui.pages import runs
+from chunkviz.features.runs.page.main import show
 
-runs.show()
+show()

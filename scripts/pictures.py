@@ -8,9 +8,9 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import serving
+from chunkviz.app.table_params import settings_link
 from chunkviz.common import APP_FOLDER
-from chunkviz.ui.pages.scenes import PAYS
-from chunkviz.ui.table_params import settings_link
+from chunkviz.features.tree.page.scenes import PAYS
 from tests.browser.driver import CHROMIUM, FLAGS, Visitor, free_port
 
 IMAGES = APP_FOLDER / "docs" / "images"

@@ -6,7 +6,11 @@ import json
 def mounted(app, module=None):
     """The data of every chart and live view on the page, or of those of one module."""
     sent = [json.loads(element.proto.json) for element in app.get("bidi_component")]
-    return [json.loads(each["json"]) for each in sent if module in (None, each.get("module")) and "json" in each]
+    return [
+        json.loads(each["json"])
+        for each in sent
+        if "json" in each and each["module"].endswith(f"/{module}" if module else "")
+    ]
 
 
 def drawn(app):

@@ -8,15 +8,16 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from chunkviz import Chunk
-from chunkviz.analysis import maps, profiles
-from chunkviz.analysis.cuts import chunk_partition
-from chunkviz.analysis.outline import node_name, trace, tree_json
-from chunkviz.charts.base import literal
-from chunkviz.charts.palette import node_styles, path_style
 from chunkviz.engine.tree import Status
-from chunkviz.lesson import race
-from chunkviz.lesson.anatomy import anatomy, flat_points
-from chunkviz.lesson.rivals import canopy, gac, gac_labels
+from chunkviz.features.learn.records import race
+from chunkviz.features.learn.records.anatomy import anatomy, flat_points
+from chunkviz.features.learn.records.rivals import canopy, gac, gac_labels
+from chunkviz.features.tree.records import profiles
+from chunkviz.present.figures.base import literal
+from chunkviz.present.figures.palette import node_styles, path_style
+from chunkviz.present.records import maps
+from chunkviz.present.records.cuts import chunk_partition
+from chunkviz.present.records.outline import node_name, trace, tree_json
 from chunkviz.project.cache import Cache
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import DRAWN_ROWS, Study

@@ -11,13 +11,14 @@ from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from chunkviz import Project, load_sample
+from chunkviz.app import link, pages, params, sources, visit
+from chunkviz.features import PAGES
+from chunkviz.features.runs.records.ledger import Entry, record
 from chunkviz.project.choices import Choices
 from chunkviz.project.open_project import OpenProject
-from chunkviz.project.runs import Entry, record
 from chunkviz.project.store.shelf import Shelf
 from chunkviz.project.store.store import Store
 from chunkviz.project.weights import set_weights
-from chunkviz.ui import link, params, sources, visit
 
 CARS = Project(load_sample("cars"))
 AT = {name: at for at, name in enumerate(CARS.table.kinds)}
@@ -74,6 +75,7 @@ class AnyOrder(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
+        pages.listed.update(PAGES)
         self.folder = Path(tempfile.mkdtemp())
         self.stores = [Store(self.folder) for _ in range(3)]
         upload = Shelf.of_host(self.stores[0]).add(CARS.original, {})

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkviz import Chunk
-from chunkviz.analysis import audit, budget
-from chunkviz.charts.pruning import contest_figure, luck_verdict, trade_off_sentence
+from chunkviz.features.tree.figures.pruning import contest_figure, luck_verdict, trade_off_sentence
+from chunkviz.features.tree.page import scenes
+from chunkviz.features.tree.records import audit, budget
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
 from chunkviz.tables.table import Table
-from chunkviz.ui.pages import scenes
 from tests import oracle
 
 STUDIES = {key: Study(load_sample(key)) for key in ("cars", "demo", "guns", "zdt1", "dtlz2")}

@@ -8,12 +8,17 @@ import plotly.graph_objects as go
 import pytest
 
 from chunkviz import Project
-from chunkviz.analysis import audit, budget, cards, maps, neighbours, niche_maps, profiles
-from chunkviz.charts import budget as budget_charts
-from chunkviz.charts import forest, options, pruning
-from chunkviz.charts import profiles as profile_charts
-from chunkviz.charts.base import plane_axes
 from chunkviz.common import APP_FOLDER
+from chunkviz.features.forest import figures
+from chunkviz.features.forest.records import neighbours
+from chunkviz.features.options.figures import charts as options
+from chunkviz.features.options.records import cards, niche_maps
+from chunkviz.features.tree.figures import budget as budget_charts
+from chunkviz.features.tree.figures import profiles as profile_charts
+from chunkviz.features.tree.figures import pruning
+from chunkviz.features.tree.records import audit, budget, profiles
+from chunkviz.present.figures.base import plane_axes
+from chunkviz.present.records import maps
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
@@ -37,7 +42,7 @@ FIGURES = {
     "trade-off": lambda: pruning.trade_off_figure(audit.trade_off(CARS, Settings()), height=300),
     "niches": lambda: options.niches_figure(cards.niche_rows(CARS, _shortlist(), PLANE), _shortlist(), height=300),
     "parallel": lambda: options.parallel_figure(niche_maps.goal_profiles(CARS, _shortlist()), _shortlist(), height=300),
-    "votes": lambda: forest.votes_figure(neighbours.ballot(CARS, _near(), CARS.matrix("decisions")[0]), height=300),
+    "votes": lambda: figures.votes_figure(neighbours.ballot(CARS, _near(), CARS.matrix("decisions")[0]), height=300),
     "order": lambda: budget_charts.order_figure(
         budget.searched_rows(CARS, PLANE), budget.run(CARS, 6, 0, "guided"), height=300
     ),

@@ -13,18 +13,18 @@ from scipy.spatial.distance import cdist
 from typer.testing import CliRunner
 
 from chunkviz import Project, TableError, load_sample, read_table, shortlist
-from chunkviz.analysis import niche_maps
-from chunkviz.analysis.brief import brief
-from chunkviz.analysis.cards import niche_rows, shortlist_cards, similar_within
-from chunkviz.analysis.decision_map import decision_plane
-from chunkviz.analysis.drivers import goal_drivers
-from chunkviz.analysis.weighing import weigh
-from chunkviz.charts import option_words as words
-from chunkviz.charts.cards import card_html
-from chunkviz.charts.options import niches_figure
-from chunkviz.charts.report import report_html
 from chunkviz.cli import app
-from chunkviz.commands.deciding import apply_limits, limit_flags
+from chunkviz.command.deciding import apply_limits, limit_flags
+from chunkviz.features.options import words
+from chunkviz.features.options.figures.charts import niches_figure
+from chunkviz.features.options.figures.markup import card_html
+from chunkviz.features.options.figures.report import report_html
+from chunkviz.features.options.records import niche_maps
+from chunkviz.features.options.records.brief import brief
+from chunkviz.features.options.records.cards import niche_rows, shortlist_cards, similar_within
+from chunkviz.features.options.records.drivers import goal_drivers
+from chunkviz.features.options.records.weighing import weigh
+from chunkviz.present.records.decision_map import decision_plane
 from chunkviz.project.limits import qualifying
 from chunkviz.project.rules import describe
 from chunkviz.project.study import Study

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from chunkviz.common import APP_FOLDER
-from chunkviz.ui.pages.learn import STEPS
+from chunkviz.features.learn.page.main import STEPS
 
 MANUAL = [APP_FOLDER / "README.md", APP_FOLDER / "CHANGELOG.md", *sorted((APP_FOLDER / "docs").glob("*.md"))]
 

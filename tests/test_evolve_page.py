@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from chunkviz.analysis import replay
-from chunkviz.analysis.arenas import ARENAS, Side, parse_peaks, toggled
-from chunkviz.analysis.replay import Trials
-from chunkviz.charts import evolution
-from chunkviz.charts.live.bundle import to_json
+from chunkviz.features.evolve import figures
+from chunkviz.features.evolve.records import replay
+from chunkviz.features.evolve.records.arenas import ARENAS, Side, parse_peaks, toggled
+from chunkviz.features.evolve.records.replay import Trials
+from chunkviz.present.bundle import to_json
 from tests.charts import drawn
 from tests.test_pages import start, visit
 
@@ -36,7 +36,7 @@ def test_every_method_plays_on_every_landscape(arena):
         assert last.result == pytest.approx(replay.ending(arena, Side(method, 20), 200, 1).result)
         assert all(np.isfinite(frame.places).all() for frame in played.frames), method
         has_cuts = method == "chunk" and arena.key not in ("dtlz2", "demo")
-        assert ("CHUNK's cuts" in to_json(evolution.stage(arena, [played]))) == has_cuts
+        assert ("CHUNK's cuts" in to_json(figures.stage(arena, [played]))) == has_cuts
 
 
 def test_a_method_for_peaks_gives_way_on_a_front():

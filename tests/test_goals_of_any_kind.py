@@ -6,10 +6,11 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project, read_table, shortlist
-from chunkviz.analysis.cards import cells_of, shortlist_cards
+from chunkviz.features.options.records.cards import shortlist_cards
+from chunkviz.features.runs.records.ledger import Entry, ledger, record
+from chunkviz.present.words import cells_of
 from chunkviz.project.opening import open_source
 from chunkviz.project.original import Source
-from chunkviz.project.runs import Entry, ledger, record
 from chunkviz.tables import trials
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.export import with_columns

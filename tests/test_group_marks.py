@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from chunkviz import Project, TableError, read_table
-from chunkviz.project import groups
 from chunkviz.project.grouping import Edit, Grouping, Mark, Name
+from chunkviz.project.groups import grouped
 
 CUSTOMERS = Project(read_table(Path(__file__).parent / "inputs/analysis/customers.csv")).original
 REGION = next(name for name in CUSTOMERS.table.frame if name.startswith("region"))
@@ -64,7 +64,7 @@ def test_a_merge_goes_on_without_a_group_that_is_filtered_out(project):
 
 def test_marks_of_the_earlier_release_still_work(project):
     def old(group):
-        mark = groups.mark(project.study, project.find_groups(), group)
+        mark = grouped.mark(project.study, project.find_groups(), group)
         return Mark(mark.rows, mark.share)
 
     edits = Edit("merge", (old(0), old(1))), Edit("split", (old(2),))
@@ -74,7 +74,7 @@ def test_marks_of_the_earlier_release_still_work(project):
 
 
 def test_a_damaged_mark_falls_back_on_its_sample(project):
-    mark = replace(groups.mark(project.study, project.find_groups(), 2), members="AAAA")
+    mark = replace(grouped.mark(project.study, project.find_groups(), 2), members="AAAA")
     assert project.choose(grouping=Grouping(names=(Name("Kept", mark),))).group_names[2] == "Kept"
 
 
@@ -98,8 +98,8 @@ def test_stepping_passes_through_the_number_that_they_began_with(project):
 
 
 def test_a_group_that_was_seen_is_found_under_its_new_number_or_refused(project):
-    first, last = (groups.mark(project.study, project.find_groups(), group) for group in (0, 3))
+    first, last = (grouped.mark(project.study, project.find_groups(), group) for group in (0, 3))
     project.merge_groups(0, 1)
-    assert groups.number_now(project.study, project.find_groups(), last) == 2
+    assert grouped.number_now(project.study, project.find_groups(), last) == 2
     with pytest.raises(TableError, match="groups have changed"):
-        groups.number_now(project.study, project.find_groups(), first)
+        grouped.number_now(project.study, project.find_groups(), first)

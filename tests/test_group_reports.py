@@ -6,13 +6,13 @@ import pytest
 from typer.testing import CliRunner
 
 from chunkviz import Project, TableError, load_sample, read_table
-from chunkviz.analysis.groups import cards, planes, reasons
-from chunkviz.analysis.groups.columns import outcome_columns, summary
-from chunkviz.analysis.groups.dossier import dossier
-from chunkviz.charts.groups import words
-from chunkviz.charts.groups.report import report_html
 from chunkviz.cli import app
 from chunkviz.common import APP_FOLDER
+from chunkviz.features.groups import words
+from chunkviz.features.groups.figures.report import report_html
+from chunkviz.features.groups.records import cards, planes, reasons
+from chunkviz.features.groups.records.columns import outcome_columns, summary
+from chunkviz.features.groups.records.dossier import dossier
 from tests.test_project_groups import shops
 
 

@@ -11,12 +11,12 @@ from sklearn.metrics import adjusted_rand_score
 from typer.testing import CliRunner
 
 from chunkviz import Groups, Project, TableError, read_table
-from chunkviz.analysis.groups import cards, reasons
-from chunkviz.analysis.groups.dossier import dossier
-from chunkviz.analysis.preparing import suggestions
-from chunkviz.charts.groups import words
-from chunkviz.charts.groups.report import report_html
 from chunkviz.cli import app
+from chunkviz.features.data.records.suggestions import suggestions
+from chunkviz.features.groups import words
+from chunkviz.features.groups.figures.report import report_html
+from chunkviz.features.groups.records import cards, reasons
+from chunkviz.features.groups.records.dossier import dossier
 from chunkviz.tables.cycles import seeming_period
 from chunkviz.tables.features import is_constant
 from tests import rewritten

@@ -18,8 +18,8 @@ from starlette.responses import PlainTextResponse
 from typer.testing import CliRunner
 
 from chunkviz import cli
+from chunkviz.app import access, hosting, identity, jobs, memory, sources
 from chunkviz.project.cache import Cache
-from chunkviz.ui import access, hosting, identity, jobs, memory, sources
 
 CARD, STUDENT, MB = "192.0.2.7", "192.0.2.99", 2**20
 

@@ -7,14 +7,16 @@ import re
 import numpy as np
 import pytest
 
-from chunkviz.lesson import evolving, race
-from chunkviz.lesson.anatomy import anatomy, deepening, flat_points, partition
-from chunkviz.lesson.figures.labels import Canvas, apart
-from chunkviz.lesson.figures.splits import SplitSlides, stopping_figure
+from chunkviz.features.learn.figures.labels import Canvas, apart
+from chunkviz.features.learn.figures.splits import SplitSlides, stopping_figure
+from chunkviz.features.learn.page import main as learn
+from chunkviz.features.learn.page import picture
+from chunkviz.features.learn.page.chapters import speed
+from chunkviz.features.learn.page.screen import Screen, band, told_apart
+from chunkviz.features.learn.records import evolving, race
+from chunkviz.features.learn.records.anatomy import anatomy, deepening, flat_points, partition
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import Recipe, load_sample
-from chunkviz.ui.pages import learn
-from chunkviz.ui.pages.lesson import Screen, band, picture, speed, told_apart
 from tests.charts import drawn
 from tests.test_pages import checked, open_table, start, text, visit
 

@@ -8,13 +8,14 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project
-from chunkviz.analysis import maps, profiles
-from chunkviz.analysis.outline import tree_json
-from chunkviz.analysis.phrases import phrases
-from chunkviz.analysis.reach import reach_of, reached
+from chunkviz.features.tree.figures import explore, prune
+from chunkviz.features.tree.records import profiles
+from chunkviz.features.tree.records.phrases import phrases
+from chunkviz.features.tree.records.reach import reach_of, reached
+from chunkviz.present.records import maps
+from chunkviz.present.records.outline import tree_json
 from chunkviz.project.choices import Choices
 from chunkviz.tables.samples import load_sample
-from chunkviz.views import explore, prune
 from tests.charts import mounted, sliders
 from tests.test_pages import html, start, visit
 

@@ -9,9 +9,10 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from chunkviz import RandomBinaryForest, load_sample, read_table
-from chunkviz.analysis import forest_path, forest_trials, neighbours
-from chunkviz.analysis.neighbour_map import neighbour_map
-from chunkviz.analysis.neighbours import ForestSettings
+from chunkviz.features.forest.records import neighbours, trials
+from chunkviz.features.forest.records import path as forest_path
+from chunkviz.features.forest.records.neighbour_map import neighbour_map
+from chunkviz.features.forest.records.neighbours import ForestSettings
 from chunkviz.project.study import Study
 from chunkviz.tables.preparation import Preparation
 from tests.charts import drawn
@@ -158,7 +159,7 @@ def test_blank_labels_are_not_a_class():
     labels = {"luck": rng.choice(list("pqr"), 5000), "side": np.where(x < 0.7, "left", "right")}
     columns = {"x": x} | {name: pd.Series(values).mask(is_blank) for name, values in labels.items()}
     study = study_of(columns | {"rare": ["p", "q"] + [None] * 4998}, [*labels, "rare"])
-    luck, side, rare = (forest_trials.prediction(study, name, settings, 2, 10) for name in (*labels, "rare"))
+    luck, side, rare = (trials.prediction(study, name, settings, 2, 10) for name in (*labels, "rare"))
     assert (luck.by_forest, luck.exactly, luck.commonest_share) == pytest.approx([1 / 3] * 3, abs=0.08)
     assert (side.labelled, side.commonest) == ((~is_blank).sum(), "left")
     assert side.commonest_share == (x[~is_blank] < 0.7).mean()
@@ -198,7 +199,7 @@ def test_the_page_marks_a_typed_row():
 
 def test_a_trial_reports_progress_all_the_way():
     reports = []
-    forest_trials.trial(CARS, ForestSettings(20, 40, 40, 2), 2, 10, progress=reports.append)
+    trials.trial(CARS, ForestSettings(20, 40, 40, 2), 2, 10, progress=reports.append)
     assert len(reports) > 30
     assert (np.diff(reports) >= -1e-9).all()
     assert (reports[0], reports[-1]) == (0, 1)

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from chunkviz import TableError, read_table, shortlist
-from chunkviz.analysis.cards import comparison, shortlist_cards
-from chunkviz.analysis.stability import leaf_agreement
-from chunkviz.charts.option_words import caveats
 from chunkviz.engine.goals import pareto_front
+from chunkviz.features.options.records.cards import comparison, shortlist_cards
+from chunkviz.features.options.words import caveats
+from chunkviz.features.tree.records.stability import leaf_agreement
 from chunkviz.project.limits import qualifying
 from chunkviz.project.rules import describe, describe_node, roundest_between
 from chunkviz.project.settings import Settings

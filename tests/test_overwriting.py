@@ -8,10 +8,10 @@ import pytest
 from typer.testing import CliRunner
 
 from chunkviz import Project, cli
-from chunkviz.commands import opening
-from chunkviz.commands.next import next_runs
-from chunkviz.commands.saving import PROJECT, writing
-from chunkviz.project.runs import Entry, record
+from chunkviz.command import opening
+from chunkviz.command.saving import PROJECT, writing
+from chunkviz.features.runs.command import next_runs
+from chunkviz.features.runs.records.ledger import Entry, record
 from chunkviz.tables.errors import TableError
 
 DESIGNS = "x,y,yield+\n" + "".join(f"{at % 6}.5,{at // 6}.5,\n" for at in range(30))
@@ -105,7 +105,7 @@ def test_a_project_that_changed_meanwhile_is_kept(monkeypatch):
 def test_two_commands_on_one_project_take_turns(monkeypatch):
     run("cluster designs.csv -o p.chunkviz")
     path, waiting = Path("p.chunkviz"), threading.Event()
-    monkeypatch.setattr("chunkviz.commands.saving.say", lambda _: waiting.set())
+    monkeypatch.setattr("chunkviz.command.saving.say", lambda _: waiting.set())
     second = threading.Thread(target=next_runs, kwargs={"file": str(path), "count": 2, "output": path})
     with writing([path], [PROJECT], False, str(path)) as (output,):
         second.start()

@@ -10,12 +10,12 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from chunkviz import load_sample
+from chunkviz.app import hosting
 from chunkviz.common import APP_FOLDER, counted
+from chunkviz.features.learn.page.main import STEPS
 from chunkviz.project.choices import pack_rows
 from chunkviz.project.opening import open_source
 from chunkviz.project.original import Source
-from chunkviz.ui import hosting
-from chunkviz.ui.pages.learn import STEPS
 from tests.charts import chart_names, drawn, sliders
 
 FEW_TREES = "leafSize=2&trees=5"
@@ -81,7 +81,10 @@ UPLOADS = {
 
 
 def start(**link):
-    app = AppTest.from_string("from chunkviz.ui import shell\nshell.run()", default_timeout=300)
+    app = AppTest.from_string(
+        "from chunkviz import app, features\nimport chunkviz.app.shell\napp.shell.run(features.PAGES)",
+        default_timeout=300,
+    )
     app.query_params.update(link)
     return checked(app.run())
 

@@ -6,7 +6,8 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from chunkviz import Project, load_sample
-from chunkviz.analysis.preparing import natural_order, shares, suggestions
+from chunkviz.features.data.records.suggestions import natural_order, suggestions
+from chunkviz.present.records.shares import shares
 
 RNG = np.random.default_rng(0)
 BANK = pd.DataFrame(

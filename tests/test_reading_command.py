@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from chunkviz import Project
-from chunkviz.commands.code import Code
+from chunkviz.command.code import Code
 from chunkviz.project.opening import open_source
 from chunkviz.project.original import Source
 from tests.reading import DOUBTFUL

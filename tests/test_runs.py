@@ -7,15 +7,15 @@ import pytest
 from typer.testing import CliRunner
 
 from chunkviz import Project, Search, TableError, load_sample, shortlist
-from chunkviz.analysis import budget
-from chunkviz.analysis.contest import RUNS, contest, reveal
-from chunkviz.analysis.next_runs import course, covered, standing
-from chunkviz.charts import run_words as words
 from chunkviz.cli import app
+from chunkviz.features.runs import words
+from chunkviz.features.runs.records.contest import RUNS, contest, reveal
+from chunkviz.features.runs.records.ledger import Entry, ledger, record, start
+from chunkviz.features.runs.records.next_runs import course, covered, standing
+from chunkviz.features.runs.records.sheet import sheet, take_sheet
+from chunkviz.features.tree.records import budget
 from chunkviz.project.opening import carried_over, open_source
 from chunkviz.project.original import Source
-from chunkviz.project.runs import Entry, ledger, record, start
-from chunkviz.project.sheet import sheet, take_sheet
 from chunkviz.project.study import Study
 from chunkviz.project.weights import set_weights, weights_of
 from chunkviz.tables import bread

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from chunkviz.features.tree.page.scenes import PAYS, SCENES, caption
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
-from chunkviz.ui.pages.scenes import PAYS, SCENES, caption
 from tests import oracle
 
 

@@ -9,19 +9,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkviz import Project, read_table
-from chunkviz.analysis import maps, profiles
-from chunkviz.analysis.brief import brief
-from chunkviz.analysis.cards import shortlist_cards
-from chunkviz.analysis.drivers import goal_drivers
-from chunkviz.analysis.groups import cards
-from chunkviz.analysis.groups.columns import Classes
-from chunkviz.analysis.groups.dossier import dossier
-from chunkviz.analysis.phrases import phrases
-from chunkviz.analysis.reach import reach_of
-from chunkviz.charts import option_words, report
-from chunkviz.charts.groups import report as groups_report
-from chunkviz.charts.wording import seeds_record
-from chunkviz.project.group_names import suggested_names
+from chunkviz.features.groups.figures import report as groups_report
+from chunkviz.features.groups.records import cards
+from chunkviz.features.groups.records.columns import Classes
+from chunkviz.features.groups.records.dossier import dossier
+from chunkviz.features.options import words
+from chunkviz.features.options.figures import report
+from chunkviz.features.options.records.brief import brief
+from chunkviz.features.options.records.cards import shortlist_cards
+from chunkviz.features.options.records.drivers import goal_drivers
+from chunkviz.features.tree.records import profiles
+from chunkviz.features.tree.records.phrases import phrases
+from chunkviz.features.tree.records.reach import reach_of
+from chunkviz.present.records import maps
+from chunkviz.present.words import seeds_record
+from chunkviz.project.groups.names import suggested_names
 from chunkviz.tables.cells import grid_figures, show_numbers, show_shares, show_times
 from chunkviz.tables.samples import load_sample
 from chunkviz.tables.showing import first_clauses, labels
@@ -64,7 +66,7 @@ def test_cards_and_ticks_show_the_fifth_figure_and_the_hour():
 def test_a_small_shortfall_is_short_and_has_no_exponent():
     project = Project(pd.DataFrame({"x": [1.5, 2.5], "loss-": [0.25, 0.25 + 4.25076263e-05]}))
     second = shortlist_cards(project.study, 2, "goals", 0, {}).cards[1]
-    assert option_words.trade_off(second) == "Another way, 0.00004251 behind the best."
+    assert words.trade_off(second) == "Another way, 0.00004251 behind the best."
 
 
 @pytest.mark.parametrize("name", ["postcode", "ZIP", "Postal Code", "PLZ!"])
@@ -95,7 +97,7 @@ def test_the_best_category_is_counted_on_every_row():
 
 def test_a_shuffled_goal_has_no_driver():
     (found,) = goal_drivers(leavers(True).study, {})
-    assert not found.drivers and "do not predict" in option_words.drivers_sentence(found)
+    assert not found.drivers and "do not predict" in words.drivers_sentence(found)
 
 
 def test_categories_that_tie_are_not_ranked():

@@ -12,14 +12,14 @@ import pytest
 from typer.testing import CliRunner
 
 from chunkviz import Project, cli, read_table
+from chunkviz.app import hosting
+from chunkviz.features.runs.records.sheet import take_sheet
 from chunkviz.project import file
 from chunkviz.project.choices import Choices
 from chunkviz.project.opening import carried_over, open_source
 from chunkviz.project.original import Source
-from chunkviz.project.sheet import take_sheet
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.export import to_csv, with_columns
-from chunkviz.ui import hosting
 
 INPUTS = Path(__file__).parent / "inputs/analysis"
 ROWS = [["zip", "SECRET name", "mark", "ratio"]] + [

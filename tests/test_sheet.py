@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from chunkviz import Project, TableError
-from chunkviz.project.runs import Entry, ledger, record, start
-from chunkviz.project.sheet import sheet, take_sheet
-from chunkviz.project.typing_in import type_in
+from chunkviz.features.runs.records.ledger import Entry, ledger, record, start
+from chunkviz.features.runs.records.sheet import sheet, take_sheet
+from chunkviz.features.runs.records.typing_in import type_in
 from chunkviz.tables.export import to_csv, to_excel
 from chunkviz.tables.trials import DONE, FAILED, STAMP, UNDER_WAY, UNTRIED
 from tests.test_runs import CSV, lab, result, state_of, under_way

@@ -14,11 +14,11 @@ from pathlib import Path
 import pytest
 
 from chunkviz import Project, TableError, load_sample
+from chunkviz.features.runs.records.ledger import Entry, ledger, record
 from chunkviz.project.choices import Choices
 from chunkviz.project.open_project import OpenProject
 from chunkviz.project.opening import carried_over, open_path
 from chunkviz.project.original import Source
-from chunkviz.project.runs import Entry, ledger, record
 from chunkviz.project.store import database, table_files
 from chunkviz.project.store.folders import LESSON, version_1_key
 from chunkviz.project.store.shelf import Shelf

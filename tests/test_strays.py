@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project
-from chunkviz.analysis import maps, profiles
-from chunkviz.analysis.groups.planes import group_map
-from chunkviz.charts.base import plane_axes
+from chunkviz.features.groups.records.planes import group_map
+from chunkviz.features.tree.records import profiles
+from chunkviz.present.figures.base import plane_axes
+from chunkviz.present.records import maps
 
 RNG, KIND = np.random.default_rng(0), np.arange(300) % 3
 CLEAN = pd.DataFrame({"x": 20 + 20 * KIND + RNG.normal(0, 2, 300), "y": RNG.uniform(1, 9, 300)})

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from chunkviz import read_table
-from chunkviz.commands.code import Code
-from chunkviz.commands.quoting import command_line
+from chunkviz.command.code import Code
+from chunkviz.command.quoting import command_line
 from chunkviz.project.opening import open_path
 from chunkviz.tables.export import to_csv
 

@@ -1,7 +1,7 @@
 import pytest
 
 from chunkviz import Project, load_sample
-from chunkviz.project.runs import Entry, record
+from chunkviz.features.runs.records.ledger import Entry, record
 from chunkviz.project.weights import set_weights
 
 CARS = load_sample("cars")

@@ -7,13 +7,14 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project, Search, read_table, search, shortlist
-from chunkviz.analysis import arenas, replay
-from chunkviz.analysis.cards import shortlist_cards
-from chunkviz.analysis.next_runs import standing
-from chunkviz.analysis.weighing import weigh
-from chunkviz.charts import option_words, run_words
 from chunkviz.engine.peaks import basins
 from chunkviz.engine.slips import slip_factors
+from chunkviz.features.evolve.records import arenas, replay
+from chunkviz.features.options import words
+from chunkviz.features.options.records.cards import shortlist_cards
+from chunkviz.features.options.records.weighing import weigh
+from chunkviz.features.runs import words as run_words
+from chunkviz.features.runs.records.next_runs import standing
 from chunkviz.optimize.search import Found
 from chunkviz.project.weights import set_weights, weights_of
 from chunkviz.tables.samples import load_sample
@@ -121,7 +122,7 @@ def test_a_low_hill_is_offered_until_the_goal_is_shuffled():
     for values, peaks in ((height, 2), (rng.permutation(height), 1)):
         listed = shortlist_cards(Project(pd.DataFrame({"x": x, "y": y, "h+": values})).study, 3, "goals", 0, {})
         assert listed.pool.peaks == peaks and len(listed.cards) == 3
-        assert ("separate peaks" in option_words.pool_sentence(listed)) == (peaks > 1)
+        assert ("separate peaks" in words.pool_sentence(listed)) == (peaks > 1)
         assert peaks == 1 or listed.rows[-1] == np.where(x + y > 1.3, height, 0).argmax()
 
 

@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from chunkviz import Project, TableError, read_table, shortlist
-from chunkviz.analysis.typed_row import typed_row
 from chunkviz.cli import app
-from chunkviz.commands.deciding import apply_limits, limit_flags
+from chunkviz.command.deciding import apply_limits, limit_flags
+from chunkviz.features.forest.records.typed_row import typed_row
 from chunkviz.tables.candidates import values_of
 from tests.test_values import table_of
 

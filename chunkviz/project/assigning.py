@@ -10,7 +10,7 @@ from chunkviz.common import Array
 from chunkviz.engine.kernels.grow import descend
 from chunkviz.files import FilePath
 from chunkviz.project.grouping import Grouping
-from chunkviz.project.groups import grouped
+from chunkviz.project.groups.grouped import grouped
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables import export

@@ -12,12 +12,13 @@ import pandas as pd
 
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.files import FilePath, write_atomically
-from chunkviz.project import file, groups
+from chunkviz.project import file
 from chunkviz.project.assigning import Assigned, NewRows, assign
 from chunkviz.project.choices import Choices, Selection, pack_rows, unpack_rows
 from chunkviz.project.edit_words import describe
 from chunkviz.project.grouping import Grouping
-from chunkviz.project.groups import Group, Grouped
+from chunkviz.project.groups import grouped as groups
+from chunkviz.project.groups.grouped import Group, Grouped
 from chunkviz.project.limits import Limits, checked_limits, fitting
 from chunkviz.project.original import Original
 from chunkviz.project.settings import Settings
@@ -67,20 +68,6 @@ class Project:
 
     def to_bytes(self) -> bytes:
         return file.packed(self.original, self.choices)
-
-    def to_html(self, path: FilePath | None = None) -> str:
-        """The live view as one web page that needs no server and no network. It holds the rows that it draws."""
-        from chunkviz.views.page import page  # only now, because it loads Plotly
-
-        html = page(self)
-        if path is not None:
-            write_atomically(path, html)
-        return html
-
-    def _repr_html_(self) -> str:
-        from chunkviz.views.page import framed
-
-        return framed(self.to_html())
 
     def __repr__(self) -> str:
         return f"<Project {self.title!r}: {len(self.table):,} rows, {self.settings}>"

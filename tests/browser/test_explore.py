@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from chunkviz import Chunk, read_table
-from chunkviz.analysis.outline import node_name
-from chunkviz.charts.palette import BRANCH_LOOKS, GREY, branch_looks
+from chunkviz.present.figures.palette import BRANCH_LOOKS, GREY, branch_looks
+from chunkviz.present.records.outline import node_name
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample

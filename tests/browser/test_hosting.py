@@ -61,7 +61,7 @@ def free_ports():
 SHORT_OF_MEMORY = """
 import gc, pathlib, sys
 from chunkviz import cli
-from chunkviz.ui import hosting, memory
+from chunkviz.app import hosting, memory
 
 folder = pathlib.Path(sys.argv.pop(1))
 

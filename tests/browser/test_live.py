@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project
-from chunkviz.analysis.outline import node_name, trace
-from chunkviz.charts.palette import LOST
 from chunkviz.engine.tree import Status
+from chunkviz.present.figures.palette import LOST
+from chunkviz.present.records.outline import node_name, trace
 from chunkviz.tables.samples import load_sample
 from tests.browser.driver import CHROMIUM, FLAGS, Visitor
 from tests.browser.test_explore import lit_rows

@@ -5,12 +5,12 @@ import pytest
 from playwright.sync_api import expect
 
 from chunkviz import Chunk, shortlist
-from chunkviz.charts.palette import LOST
 from chunkviz.engine.tree import Status
-from chunkviz.lesson.anatomy import FLAT_ROWS, flat_points
+from chunkviz.features.learn.page.main import STEPS
+from chunkviz.features.learn.records.anatomy import FLAT_ROWS, flat_points
+from chunkviz.present.figures.palette import LOST
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import Recipe, load_sample
-from chunkviz.ui.pages.learn import STEPS
 from tests import oracle
 
 CARS = load_sample("cars")

@@ -14,9 +14,9 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project
-from chunkviz.analysis.outline import node_names
+from chunkviz.features.tree.figures import prune
+from chunkviz.present.records.outline import node_names
 from chunkviz.tables.samples import load_sample
-from chunkviz.views import prune
 from tests.browser.driver import Visitor, free_port, running
 
 ROOT = Path(__file__).parents[2]

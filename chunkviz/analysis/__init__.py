@@ -1,1 +1,0 @@
-"""Questions about results. Each module gathers a record of facts; charts/ draws them."""

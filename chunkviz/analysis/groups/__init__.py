@@ -1,1 +1,0 @@
-"""Questions about a project's groups: what they are, where they lie, and why these."""

@@ -1,0 +1,67 @@
+"""The one component: it mounts a module of a web folder, which redraws in place and reports back."""
+
+from collections.abc import Callable
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from chunkviz.app import assets
+from chunkviz.common import web_text
+from chunkviz.present.bundle import browser_path, style_sheets, to_json
+
+_COMPONENT = st.components.v2.component(
+    "chunkviz_chart",
+    html='<div class="cv-host"></div>',
+    js=web_text("app/web/bridge.js"),
+    isolate_styles=False,
+)
+_REM, _WINDOW, _MAIN_CHART = 15, 720, 400
+
+
+def filling(height: float, grow: float = 1) -> str:
+    """A CSS height: `height` pixels in a window 720 high, and `grow` of whatever more a wide window has."""
+    spare = f"max(0px, min(100vh, 75vw) - {_WINDOW / _REM:g}rem)"
+    return f"calc({height / _REM:.3f}rem + {grow:.2f} * {spare})"
+
+
+def mount(module: str, json: str, key: str, on_event: Callable[[Any], None] | None = None, height: str = "") -> None:
+    """Call a module's `mount(element, data, send)` whenever the data changes. `on_event` gets what it sends."""
+
+    def sent() -> None:
+        if on_event and (event := st.session_state[key].event) is not None:
+            on_event(event)
+
+    data = {
+        "folder": assets.folder(),
+        "sheets": style_sheets(),
+        "module": browser_path(module),
+        "height": height,
+        "json": json,
+    }
+    _COMPONENT(key=key, data=data, on_event_change=sent)
+
+
+def show(
+    figure: go.Figure,
+    key: str,
+    on_click: Callable[[int], None] | None = None,
+    on_area: Callable[[list[float], list[float]], None] | None = None,
+    *,
+    grow: float | None = None,
+) -> None:
+    """`on_click` gets the clicked point's custom datum, and `on_area` the corners of a lasso or a box.
+
+    A page's main chart takes all the height that a large window adds, and a small one its share, or `grow`.
+    """
+
+    def answer(event: dict[str, Any]) -> None:
+        if on_area and "xs" in event:
+            on_area(event["xs"], event["ys"])
+        elif on_click and "datum" in event:
+            on_click(int(event["datum"]))
+
+    height = figure.layout.height or _MAIN_CHART
+    data = {"figure": figure, "name": key.replace("_", " "), "clicks": bool(on_click), "areas": bool(on_area)}
+    css_height = filling(height, min(1, height / _MAIN_CHART) if grow is None else grow)
+    mount("figure.js", to_json(data), key, answer, css_height)

@@ -1,0 +1,17 @@
+"""The line under the top bar that says what a page is for and, on the opening page, where to start."""
+
+import streamlit as st
+
+from chunkviz.app import pages, sources, widgets
+
+_PURPOSE = "chunkviz divides a table into niches of similar rows."
+
+
+def show(page: str) -> None:
+    question = pages.declared(page, "QUESTION")
+    is_opening = page == "explore" and not sources.is_upload()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="page_header"):
+        widgets.heading(question, _PURPOSE if is_opening else "")
+        if is_opening:
+            widgets.page_link("data", "Bring your table", icon=":material/upload:")
+            widgets.page_link("learn", "Start the lesson", icon=":material/school:")

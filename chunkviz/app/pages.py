@@ -1,0 +1,26 @@
+"""The pages that the shell was given. It knows a feature only by what is declared here, and by its page's module."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A page in the top bar. Modules go by name, so that none is loaded before the first screen is up."""
+
+    title: str
+    module: str
+    """It has `show()` and `QUESTION`. docs/architecture.md lists what else it may declare."""
+    menu: str = ""
+    has_sidebar_open: bool = True
+    kernels: str | None = None
+    """A module whose `compile_kernels()` runs at the first start."""
+
+
+listed: dict[str, Listing] = {}
+"""By address."""
+
+
+def declared(page: str, name: str, usual: Any = None) -> Any:
+    return getattr(import_module(listed[page].module), name, usual)

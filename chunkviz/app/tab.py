@@ -1,0 +1,34 @@
+"""The browser tab as a whole. tab.js says when the page must be drawn again, though its user has done nothing."""
+
+import time
+from typing import Any
+
+import streamlit as st
+
+from chunkviz.app import link, sessions, sources, undo, visit
+from chunkviz.common import web_text
+
+_COMPONENT = st.components.v2.component("chunkviz_tab", js=web_text("app/web/tab.js"), isolate_styles=False)
+_KEY = "tab_keeper"
+_MISSED = "The connection was lost while the page was busy. If you had just changed something, check that it is here."
+
+
+def _told() -> None:
+    event: Any = st.session_state[_KEY].event
+    if event == "own address":
+        with sources.acting():
+            sources.opened().give_back()
+    elif event == "missed":
+        visit.current().complaints.append(_MISSED)
+
+
+def mount() -> None:
+    here = visit.current()
+    data = {
+        "session": sessions.own_id(),
+        "run": time.monotonic(),
+        "revision": undo.stored().revision,
+        "work": link.work_digest(here.link or {}, here.page),
+        "isBorrowed": bool(sources.opened().borrowed),
+    }
+    _COMPONENT(key=_KEY, data=data, on_event_change=_told)

@@ -1,0 +1,43 @@
+/** Streamlit's side of every chart: load a module of a web folder, and mount it whenever Python's data changes. */
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string>} properties
+ */
+function load(tag, properties) {
+  return new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror }));
+  });
+}
+
+/** @param {{data: Spec, parentElement: HTMLElement, setTriggerValue: (name: string, value: any) => void}} component */
+export default function ({ data, parentElement, setTriggerValue }) {
+  /** @type {any} */
+  const page = window;
+  /** @type {any} */
+  const host = parentElement.querySelector(".cv-host");
+  const url = (/** @type {string} */ name) => new URL(data.folder + name, document.baseURI).href;
+  page.chunkvizLoaded ??= Promise.all([
+    load("script", { src: url("plotly.min.js") }),
+    ...data.sheets.map((/** @type {string} */ name) => load("link", { rel: "stylesheet", href: url(name) })),
+  ]);
+  const loading = Promise.all([import(url(data.module)), page.chunkvizLoaded]);
+  host.style.height = data.height;
+  host.report = setTriggerValue;
+  if (host.json !== data.json) {
+    host.json = data.json;
+    host.dataset.busy = "";
+    loading.then(async ([module]) => {
+      if (host.json !== data.json) return; // newer data came while the module loaded
+      await module.mount(host, JSON.parse(data.json), (/** @type {any} */ event) => host.report("event", event));
+      delete host.dataset.busy;
+    }, () => {
+      page.chunkvizLoaded = null;
+      host.textContent = "The chart could not be loaded. Reload the page.";
+    });
+  }
+  return () => {
+    host.json = null;
+    loading.then(([module]) => host.json === null && module.unmount?.(host));
+  };
+}

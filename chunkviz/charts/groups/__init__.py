@@ -1,1 +1,0 @@
-"""The groups in words, in HTML and in figures, for the page, the report and the command."""

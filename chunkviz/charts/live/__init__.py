@@ -1,1 +1,0 @@
-"""The browser's part of the charts: ES modules, and the Python that hands them their data."""

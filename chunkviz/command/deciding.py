@@ -1,0 +1,98 @@
+"""Limits and weights as words of a command, and back."""
+
+import re
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from chunkviz.command.common import say
+from chunkviz.tables.errors import TableError, quoted
+
+if TYPE_CHECKING:
+    from chunkviz.project.project import Project
+
+Weights = Annotated[
+    list[str] | None,
+    typer.Option("--weight", metavar="GOAL=N", help="How much a goal counts, from 0 to 100. Usually 50. Repeatable."),
+]
+Limits = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--limit",
+        metavar="LIMIT",
+        help="Such as 'price<=1000', 'year>=1980', 'origin=Japan' or 'name~civic'. Repeat it for more, or for 'or'.",
+    ),
+]
+
+
+def apply_weights(project: "Project", written: list[str] | None) -> None:
+    from chunkviz.project.weights import set_weights
+
+    weights = {}
+    for words in written or ():
+        name, _, number = words.rpartition("=")
+        try:
+            weights[name.strip()] = float(number)
+        except ValueError:
+            name = ""
+        if not name:
+            raise TableError(f"{quoted(words)} is not a weight. Write it as GOAL=NUMBER.")
+    set_weights(project, weights)
+
+
+def apply_limits(project: "Project", written: list[str] | None) -> None:
+    """They replace the project's own limits on the same columns."""
+    from chunkviz.tables.values import read_values
+
+    table, limits = project.table, dict[str, Any]()
+    for words in written or ():
+        name, sign, value = _parts(project, words)
+        if table.is_quantity(name) and not value:
+            raise TableError(f"The limit {quoted(words)} has no value.")
+        if table.is_quantity(name) and sign != "~":
+            low, high = limits.get(name, (None, None))
+            limits[name] = (low if sign == "<=" else value, high if sign == ">=" else value)
+        elif not table.is_quantity(name) and sign == "~":
+            limits[name] = value
+        elif not table.is_quantity(name) and sign == "=":
+            limits[name] = [*(limits[name] if isinstance(limits.get(name), list) else ()), value]
+        else:
+            signs = "<=, >= or =" if table.is_quantity(name) else "= or ~"
+            raise TableError(f"A limit on {quoted(name)} is written with {signs}.")
+        project.set_limits(project.limits | {name: limits[name]})
+        if table.is_quantity(name):
+            say(*read_values(table, name, [value]).conversions())
+
+
+def _parts(project: "Project", words: str) -> tuple[str, str, str]:
+    """A column's name may itself hold one of the signs."""
+    splits = [
+        (words[: at.start()].strip(), at[0], words[at.end() :].strip()) for at in re.finditer("[<>]=|[=~]", words)
+    ]
+    if not splits:
+        raise TableError(
+            f"{quoted(words)} is not a limit. Write it as COLUMN<=N, COLUMN>=N, COLUMN=VALUE or COLUMN~TEXT."
+        )
+    parts = next((parts for parts in splits if parts[0] in project.table.kinds), splits[0])
+    project.table.require_columns(parts[:1])
+    return parts
+
+
+def limit_flags(project: "Project") -> list[str]:
+    from chunkviz.tables.values import as_typed
+
+    said = []
+    for name, limit in project.limits.items():
+        if project.table.is_quantity(name):
+            ends = zip((">=", "<="), as_typed(project.table, name, limit), strict=True)
+            said += [f"{name}{sign}{end}" for sign, end in ends if end]
+        else:
+            said += [f"{name}~{limit}"] * bool(limit) if isinstance(limit, str) else [f"{name}={one}" for one in limit]
+    return [f"--limit={words}" for words in said]
+
+
+def weight_flags(project: "Project") -> list[str]:
+    from chunkviz.project.weights import USUAL_WEIGHT, weights_of
+
+    weights = zip(project.table.goals, weights_of(project), strict=True)
+    return [f"--weight={name}={weight:g}" for name, weight in weights if weight != USUAL_WEIGHT]

@@ -1,0 +1,1 @@
+"""Data: what is in a table, and what each column is for."""

@@ -1,0 +1,71 @@
+"""On the Data page: upload other rows, and get them back with the leaf that each falls into."""
+
+from typing import Any
+
+import streamlit as st
+
+from chunkviz.app import downloads, widgets
+from chunkviz.common import counted
+from chunkviz.project.assigning import Assigned
+from chunkviz.project.project import Project
+from chunkviz.tables import export
+from chunkviz.tables.errors import TableError
+
+_PREVIEW_ROWS = 100
+
+
+def show(project: Project) -> None:
+    label = "A file of other rows, with the same column names. The tree stays as it is, and the file is not kept."
+    with st.container(key="new_rows"):
+        if (upload := st.file_uploader(label, key="new rows")) is None:
+            return
+        answers = st.session_state.setdefault("answers about new rows", {}).setdefault(upload.file_id, {})
+        key = project.study.key, project.settings, project.choices.grouping, upload.file_id, repr(answers)
+        try:
+            upload.seek(0)
+            assigned = project.study.cache.get(key, lambda: project.assigned(upload, name=upload.name, **answers))
+        except TableError as error:
+            _sheets(error.sheets, answers.get("sheet"), answers)
+            _refused(error, answers)
+        else:
+            _sheets(assigned.sheets, assigned.sheet, answers)
+            _result(assigned)
+
+
+def _sheets(sheets: tuple[str, ...], read: str | None, answers: dict[str, Any]) -> None:
+    def choose(sheet: str) -> None:
+        answers.clear()  # they were about another sheet
+        answers["sheet"] = sheet
+
+    if len(sheets) > 1:
+        key, shown = f"sheet of new rows {hash(sheets)}", read if read in sheets else None
+        unchosen = {"index": None} if shown is None else {}  # otherwise Escape would empty the box
+        widgets.controlled(st.selectbox, "Sheet", key, shown, choose, options=sheets, width=260, **unchosen)
+
+
+def _refused(error: TableError, answers: dict[str, Any]) -> None:
+    st.error(widgets.safe_markdown(f"No rows were assigned. {error}"))
+    if question := error.question:
+        with st.container(horizontal=True):
+            for label in question.answers:
+                answered = question.answered(answers, label)
+                st.button(widgets.safe_markdown(label), f"new rows: {label}", on_click=answers.update, args=(answered,))
+
+
+def _result(assigned: Assigned) -> None:
+    frame, kept = assigned.for_export(), assigned.leaves[assigned.leaves >= 0]
+    pruned = len(assigned.leaves) - len(kept)
+    widgets.heading(
+        f"{counted(len(kept), 'new row')} in {counted(len(set(kept)), 'leaf', 'leaves')}",
+        f"and {pruned:,} in pruned branches" if pruned else "",
+    )
+    if notes := assigned.notes + assigned.reading_notes:
+        widgets.bullets(notes)
+    added = list(frame)[assigned.rows.shape[1] :]
+    st.dataframe(
+        frame.head(_PREVIEW_ROWS).astype("str"), column_order=[*added, *assigned.rows], height=240, placeholder=""
+    )
+    if len(frame) > _PREVIEW_ROWS:
+        st.caption(f"The first {_PREVIEW_ROWS} of {len(frame):,} rows.")
+    with st.container(horizontal=True):
+        downloads.table_buttons("The new rows", lambda: frame, "new-rows", export.excel_obstacle(frame), frame.size)

@@ -1,0 +1,1 @@
+"""Evolve: why evolution needs niches."""

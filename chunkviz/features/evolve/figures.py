@@ -1,0 +1,234 @@
+"""Evolving populations: the ground that they stand on, the data that evolve.js plays, and their ends over seeds."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from chunkviz.common import Array
+from chunkviz.features.evolve.records.arenas import KNEE, Arena, squeezed
+from chunkviz.features.evolve.records.replay import Replay, Trials
+from chunkviz.optimize.landscapes import HELD, Landscape
+from chunkviz.optimize.models import Model
+from chunkviz.present.bundle import packed, page_html
+from chunkviz.present.figures import base
+from chunkviz.present.figures.base import Spec, axis, dots, hidden, line
+from chunkviz.present.figures.palette import ACCENT, COLOURS, INK, SECOND, SYMBOLS, category_style
+from chunkviz.present.words import seeds_record
+
+SIDE_COLOURS = SECOND, ACCENT
+MEANINGS = {
+    "peaks held": f"A peak is held while someone stands on it, at {HELD:.0%} of its height or more.",
+    "hypervolume": "Hypervolume is how much of goal space the population beats, as a share of the most possible.",
+}
+_GRID, _SHADES = 70, 3
+_GROUND = "rgba(128,136,150,{})".format
+_STILL: Spec = {"fixedrange": True, "showgrid": False, "title_standoff": 12}
+
+
+def ground_figure(arena: Arena, reached: Array) -> go.Figure:
+    """The landscape as a curve or a map, or goal space with its true front. `reached` are places that must fit."""
+    problem = arena.problem
+    if isinstance(problem, Landscape):
+        return _curve(problem) if len(problem.decisions) == 1 else _map(problem)
+    return _goal_space(arena, problem, reached)
+
+
+def _curve(ground: Landscape) -> go.Figure:
+    x = np.linspace(ground.low, ground.high, 301)
+    outline = "M" + "L".join(f"{a:.4f},{b:.4f}" for a, b in zip(x, ground.height(x[:, None]), strict=True))
+    hill = {"type": "path", "path": f"{outline}V0H{ground.low}Z", "fillcolor": _GROUND(0.14), "layer": "below"}
+    return base.figure(
+        [],
+        400,
+        shapes=[hill | {"line": {"color": _GROUND(0.7), "width": 1.5}}],
+        xaxis=axis("x", range=base.padded(x, 0.02), **_STILL),
+        yaxis=axis("height", range=[-0.04, 1.16], tickvals=[0, 0.5, 1], **_STILL),
+    )
+
+
+def _map(ground: Landscape) -> go.Figure:
+    steps = np.linspace(ground.low, ground.high, _GRID)
+    heights = ground.height(np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)).reshape(_GRID, _GRID)
+    contours = {
+        "type": "contour",
+        "x": steps,
+        "y": steps,
+        "z": heights.astype(np.float32),
+        "colorscale": [[0, _GROUND(0.05)], [1, _GROUND(0.2)]],
+        "contours": {"start": 0.1, "end": 0.9, "size": 0.2},
+        "line": {"color": _GROUND(0.45), "width": 1},
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    ends = {"range": base.padded(steps, 0.02), "constrain": "domain"}
+    return base.figure([contours], 400, xaxis=hidden(**ends), yaxis=hidden(scaleanchor="x", **ends))
+
+
+def _goal_space(arena: Arena, model: Model, reached: Array) -> go.Figure:
+    front = arena.goal_places(arena.front)
+    x, y = np.vstack([reached, front]).T
+    traces = [dots(front[:, 0], front[:, 1], _GROUND(0.55), 3 if len(front) > 1 else 14)]
+    better = "higher" if model.direction == "maximize" else "lower"
+    if len(model.goals) != 3:
+        across, up = (
+            axis(f"{name} · {better} is better", range=base.padded(values), **_STILL)
+            for name, values in zip(model.goals, (x, y), strict=False)
+        )
+        ticks = np.array([-0.5, 0, 0.5, 1, 3, 5, 7, 9])
+        up |= {"tickvals": squeezed(ticks), "ticktext": [f"{tick:g}" for tick in ticks]}
+        notes = []
+        if y.max() > 1.05 * KNEE:
+            notes.append(base.page_note(f"squeezed above {KNEE:g}", 1, 1, xanchor="right", yanchor="top", opacity=0.7))
+            traces.append(line(across["range"], [KNEE, KNEE], _GROUND(0.3), 1))
+        return base.figure(traces, 400, annotations=notes, xaxis=across, yaxis=up)
+    tips = arena.goal_places(model.sign * 1.5 * np.eye(3))
+    traces.append(base.segments(np.zeros((3, 2)), tips, colour=_GROUND(0.6), width=1))
+    x, y = (base.padded(np.append(values, 1.1 * ends)) for values, ends in zip((x, y), tips.T, strict=True))
+    return base.figure(
+        traces,
+        400,
+        annotations=[base.note(name, *1.08 * tip) for name, tip in zip(model.goals, tips, strict=True)],
+        xaxis=hidden(range=x, constrain="domain"),
+        yaxis=hidden(range=y, constrain="domain", scaleanchor="x"),
+    )
+
+
+def _key(arena: Arena, replay: Replay) -> str:
+    """What the colours and lines on one side's chart are."""
+    method, model = replay.side.method, arena.problem
+    colour = {"chunk": "leaf", "gale": "leaf", "clearing": "niche"}.get(method)
+    parts = [f"colour: {colour or ('nearest peak' if arena.has_peaks else 'place along the front')}", "✕ died"]
+    parts += ["lines: CHUNK's cuts"] * any(len(frame.cuts) for frame in replay.frames)
+    parts += ["hollow: not evaluated"] * (method == "gale")
+    if isinstance(model, Model):
+        front = "grey: the true front" if len(arena.front) > 1 else "grey: one point is best at every goal"
+        parts += [front] + [f"2 of {len(model.goals)} goals drawn"] * (len(model.goals) > 3)
+    return " · ".join(parts)
+
+
+def _styles(arena: Arena, regions: Array, niches: Array) -> Array:
+    """The hue tells where a niche lies, and the shade and shape part it from its neighbours."""
+    hues = len(COLOURS) // _SHADES
+    of_peaks = np.array([category_style(peak) // _SHADES for peak in range(arena.perfect)])
+    hue = of_peaks[regions.astype(int)] if arena.has_peaks else np.round(regions * (hues - 1))
+    return np.asarray(_SHADES * hue + np.nan_to_num(niches) % _SHADES)
+
+
+def _side(arena: Arena, replay: Replay) -> Spec:
+    """All frames' individuals in one set of arrays; `ends` tells where each frame's stop."""
+    frames = replay.frames
+
+    def joined(name: str) -> Array:
+        return np.concatenate([getattr(frame, name) for frame in frames])
+
+    def noted(name: str) -> Array:
+        return np.concatenate([frame.notes.get(name, np.full(len(frame.ids), np.nan)) for frame in frames])
+
+    names = sorted({name for frame in frames for name in frame.notes})
+    notes = {name: noted(name) for name in names}
+    return {
+        "method": replay.side.method,
+        "title": replay.way.title,
+        "says": replay.way.says,
+        "key": _key(arena, replay),
+        "sigma": replay.side.sigma if replay.way.knob == "sigma" else None,
+        "frames": [
+            {name: getattr(frame, name) for name in ("number", "evaluations", "distances", "result")}
+            | {"crowds": frame.crowds.tolist(), "cuts": np.round(frame.cuts, 3).reshape(-1, 4).tolist()}
+            for frame in frames
+        ],
+        "ends": np.cumsum([len(frame.ids) for frame in frames]).tolist(),
+        "ids": packed(joined("ids"), "u4"),
+        "x": packed(joined("places")[:, 0], "f4"),
+        "y": packed(joined("places")[:, 1], "f4"),
+        "fates": packed(joined("fates"), "u1"),
+        "evaluated": packed(joined("evaluated"), "u1"),
+        "styles": packed(_styles(arena, joined("regions"), noted("niche")), "u1"),
+        "notes": {name: packed(values, "f4") for name, values in notes.items()},
+    }
+
+
+def curves_figure(arena: Arena, replays: Sequence[Replay], measure: str) -> go.Figure:
+    """Each side's `result` or `distances` against its evaluations. The first is wider, to show behind an equal one."""
+    traces = [
+        line([f.evaluations for f in replay.frames], [getattr(f, measure) for f in replay.frames], colour, width)
+        for replay, colour, width in zip(replays, SIDE_COLOURS, (5, 2.5), strict=False)
+    ]
+    top = arena.perfect if measure == "result" else max(1, *(max(trace["y"]) for trace in traces))
+    ticks: Spec = {"tickvals": [0, top], "tickformat": "d" if arena.has_peaks else ".0%"}
+    if measure != "result":
+        ticks["tickformat"] = ".2~s"
+    # Plotly's own margins give up on a chart as low as this.
+    up, end = axis(range=[-0.06 * top, 1.06 * top], fixedrange=True, automargin=False, **ticks), traces[0]["x"][-1]
+    label: Spec = {"tickvals": [end], "ticktext": [f"{end:,} evaluations"], "ticklabelposition": "outside left"}
+    across = axis(range=[0, end], automargin=False, **label, **_STILL)
+    return base.figure(traces, 150, xaxis=across, yaxis=up, margin={"l": 44, "r": 8, "t": 6, "b": 22})
+
+
+def stage(arena: Arena, replays: Sequence[Replay]) -> Spec:
+    """What evolve.js needs to play one run, or two side by side."""
+    problem, reached = arena.problem, np.vstack([frame.places for replay in replays for frame in replay.frames])
+    peaks = arena.places(problem.peaks) if isinstance(problem, Landscape) else np.empty((0, 2))
+    return {
+        "ground": ground_figure(arena, reached),
+        "shape": "goals" if isinstance(problem, Model) else ("curve", "map")[len(problem.decisions) - 1],
+        "width": problem.high - problem.low if isinstance(problem, Landscape) else 1,
+        "peaks": peaks.tolist(),
+        "measure": arena.measure,
+        "meaning": MEANINGS[arena.measure],
+        "curves": [curves_figure(arena, replays, measure) for measure in ("result", "distances")],
+        "sides": [_side(arena, replay) for replay in replays],
+        "colours": COLOURS.tolist(),
+        "symbols": SYMBOLS.tolist(),
+        "sideColours": SIDE_COLOURS,
+    }
+
+
+def stage_html(arena: Arena, replays: Sequence[Replay], seed: int, view: dict[str, Any]) -> str:
+    """The runs as one page that plays offline."""
+    settings = [
+        f"{replay.way.title}: population {replay.side.population}"
+        + {"sigma": f", σ {replay.side.sigma:g}", "min_size": f", minSize {replay.side.min_size}"}.get(
+            replay.way.knob, ""
+        )
+        for replay in replays
+    ]
+    body = (
+        f"<h1>{escape(arena.title)}</h1><p>{escape('. '.join(settings))}. Seed {seed}. Made with chunkviz.</p>"
+        '<div id="stage" class="cv-host"></div>'
+    )
+    data = {"run": "saved", "stage": stage(arena, replays), "view": view, "distances": True}
+    data["height"] = "max(30rem, 100vh - 8rem)"
+    style = "body { margin: 1rem 1.6rem; } h1 { font-size: 1.5rem; margin: 0; } h1 + p { margin: 0.3rem 0 0.8rem; }"
+    return page_html(arena.title, body, {"stage": ("evolve.js", data)}, style)
+
+
+def trials_figure(arena: Arena, trials: Trials, *, height: int) -> go.Figure:
+    """Both sides' ends, seed by seed. A click reports the seed."""
+    seeds = np.arange(trials.results.shape[1])
+    traces = [base.segments(*(np.column_stack([seeds, results]) for results in trials.results), colour=INK, width=1)]
+    looks = zip(("left", "right"), SIDE_COLOURS, (24, 13), ("circle", "diamond"), strict=True)
+    for title, results, (side, colour, size, symbol) in zip(trials.titles, trials.results, looks, strict=True):
+        hovers = [f"seed {seed}: {arena.shown(result)}" for seed, result in enumerate(results)]
+        more: Spec = {"name": f"{side}: {title}", "customdata": seeds.tolist(), "hovertext": hovers}
+        traces.append(dots(seeds.tolist(), results.tolist(), colour, size, marker={"symbol": symbol}, **more))
+    ticks: Spec = {"dtick": 1} if arena.has_peaks else {"tickformat": ".0%"}
+    top = trials.perfect
+    up = axis(f"{arena.measure} at the end", range=[-0.06 * top, 1.08 * top], fixedrange=True, **ticks)
+    return base.figure(traces, height, xaxis=axis("seed", dtick=1, range=base.padded(seeds, 0.06), **_STILL), yaxis=up)
+
+
+def trials_sentence(arena: Arena, trials: Trials) -> str:
+    left, right = (
+        f"{title} ({side})" if len(set(trials.titles)) == 1 else title
+        for title, side in zip(trials.titles, ("left", "right"), strict=True)
+    )
+    verdict, gains = trials.verdict(), trials.results[1] - trials.results[0]
+    means = [arena.shown(mean) for mean in trials.results.mean(axis=1)]
+    averages = f"Average {arena.measure}: {means[0]} on the left, and {means[1]} on the right."
+    if not verdict:
+        return f"No clear winner: over {len(gains)} seeds, any gap is slight or could be luck. {averages}"
+    return f"Not luck: {right if verdict > 0 else left} ends {seeds_record(verdict * gains)}. {averages}"

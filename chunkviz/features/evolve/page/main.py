@@ -1,0 +1,151 @@
+"""The Evolve page: two populations on one landscape, from the same start."""
+
+import streamlit as st
+
+from chunkviz.app import chart, downloads, params, sources, widgets
+from chunkviz.app.param_kinds import AS_WRITTEN, Param, choice, flag, number
+from chunkviz.features.evolve import figures
+from chunkviz.features.evolve.page import stage
+from chunkviz.features.evolve.page.stage import MOST_EVALUATIONS, Staging
+from chunkviz.features.evolve.records import arenas, replay
+from chunkviz.features.evolve.records.arenas import ARENAS, FOR_FRONTS, FOR_PEAKS, OWN, Arena, Side
+
+QUESTION = "Why does evolution need niches?"
+USES_TABLE = False
+CONTROLS = ()
+_SIDES = {"left": ("none", "score"), "right": ("sharing", "nsga2")}
+_KNOBS = {
+    "": choice(None, *(FOR_PEAKS | FOR_FRONTS)),
+    "Population": number(int, Side.population, 20, 200),
+    "Sigma": number(float, Side.sigma, 0.01, 1),
+    "MinSize": number(int, Side.min_size, 4, 60),
+}
+_FIRST_PEAKS = (30, 65, 100, 12), (72, 35, 80, 7)
+PARAMS = {
+    "landscape": choice(*ARENAS, OWN),
+    **{side + knob: kind for side in _SIDES for knob, kind in _KNOBS.items()},
+    "evaluations": number(int, Staging.budget, 200, MOST_EVALUATIONS),
+    "runSeed": number(int, 0, 0, 2**31 - 1),
+    "peaks": Param(_FIRST_PEAKS, arenas.parse_peaks, AS_WRITTEN, format=arenas.format_peaks),
+    "placing": flag(),
+    "peakHeight": number(float, 1.0, 0.1, 1),
+    "peakWidth": number(float, 0.07, 0.02, 0.2),
+    "view": choice("watch", "luck"),
+    **stage.PARAMS,
+}
+_HEIGHT = 490
+
+
+def show() -> None:
+    key = params.get("landscape")
+    arena = arenas.own_arena(params.get("peaks")) if key == OWN else ARENAS[key]
+    sides = [_side(arena, name) for name in _SIDES]
+    staging = Staging(arena, sides, params.get("evaluations"), params.get("runSeed"))
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    is_placing = key == OWN and params.get("placing") and params.get("view") == "watch"
+    for column, name, side in zip(st.columns(2, gap="medium"), _SIDES, sides, strict=True):
+        with column, st.container(horizontal=True):
+            if not is_placing:
+                _knobs(arena, name, side)
+            elif name == "left":
+                widgets.slider("peakHeight", "height of the next peak", step=0.05)
+                widgets.slider("peakWidth", "width of the next peak", step=0.01)
+    with st.container():
+        if params.get("view") == "luck":
+            _luck(staging)
+        else:
+            stage.show(staging, _HEIGHT, on_peak=_toggle_peak if is_placing else None)
+    with bar:
+        _bar(staging)
+
+
+def _side(arena: Arena, name: str) -> Side:
+    """A method that is not for this kind of landscape gives way to the side's usual one."""
+    method, *knobs = (params.get(name + knob) for knob in _KNOBS)
+    return Side(method if method in arena.methods else _SIDES[name][not arena.has_peaks], *knobs).essential(arena)
+
+
+def _turn_to(landscape: str) -> None:
+    params.put(landscape=landscape, placing=landscape == OWN, at=None, who="")
+
+
+def _bar(staging: Staging) -> None:
+    titles = {key: arena.title for key, arena in ARENAS.items()}
+    titles = (
+        {key: title for key, title in titles.items() if ARENAS[key].has_peaks} | {OWN: "Peaks of your own"} | titles
+    )
+    widgets.select("landscape", "landscape", titles, setter=_turn_to, width=250, label_visibility="collapsed")
+    widgets.segments("view", "view", {"watch": "Watch", "luck": "Was that luck?"}, label_visibility="collapsed")
+    if params.get("landscape") == OWN and params.get("view") == "watch":
+        widgets.toggle("placing", "Place peaks")
+    st.space("stretch")
+    with widgets.popover("Length and seed"):
+        help_ = "An evaluation works out one individual's height or goals. Both sides get this many."
+        widgets.slider("evaluations", "evaluations", step=100, help=help_)
+        widgets.number("runSeed", "seed", help="Decides the start, and every random choice after it.")
+        st.button("Reset the page", on_click=params.clear, args=tuple(PARAMS))
+    with st.popover("Open as a table"):
+        for name, side in zip(_SIDES, staging.sides, strict=True):
+            st.caption(f"The last population on the {name}: {staging.arena.methods[side.method].title}")
+            with st.container(horizontal=True):
+                for page in ("explore", "options"):
+                    if st.button(f"{name.title()} in {page.title()}"):
+                        _open(staging, side, page)
+    with st.container(width=170):
+        _save_button(staging)
+
+
+def _open(staging: Staging, side: Side, page: str) -> None:
+    with widgets.progress("Evolving…") as report:
+        table = replay.last_population(staging.arena, side, staging.budget, staging.seed, report)
+    before = sources.current()
+    sources.adopt(table)
+    if sources.current() == before:  # it was refused, and a message waits
+        st.rerun()
+    st.switch_page(st.session_state["pages"][page])
+
+
+def _save_button(staging: Staging) -> None:
+    view = stage.view()
+
+    def page() -> str:
+        return figures.stage_html(staging.arena, staging.replays(), staging.seed, view)
+
+    downloads.button("Save as a web page", page, "evolution.html", "text/html")
+
+
+def _knobs(arena: Arena, name: str, side: Side) -> None:
+    def setter(knob: str) -> dict[str, object]:
+        return {"setter": lambda value: params.put(**{name + knob: value}, who="")}
+
+    titles, knob = {key: way.title for key, way in arena.methods.items()}, arena.methods[side.method].knob
+    widgets.select(name, f"{name} method", titles, value=side.method, width=175, **setter(""))
+    help_ = "How many individuals live at once."
+    widgets.slider(f"{name}Population", f"{name} population", step=10, help=help_, **setter("Population"))
+    if knob == "sigma":
+        help_ = "How far a niche reaches, as a share of the landscape's width. Try one far too wide."
+        widgets.slider(f"{name}Sigma", f"{name} σ, a niche's reach", step=0.01, help=help_, **setter("Sigma"))
+    elif knob == "min_size":
+        help_ = "CHUNK cuts a group in two while it has this many individuals. The groups left are its leaves."
+        widgets.slider(f"{name}MinSize", f"{name} minSize", help=help_, **setter("MinSize"))
+
+
+def _toggle_peak(x: float, y: float) -> None:
+    peak = tuple(round(100 * share) for share in (x, y, params.get("peakHeight"), params.get("peakWidth")))
+    try:
+        params.put(peaks=arenas.toggled(params.get("peaks"), peak), at=None, who="")
+    except ValueError as error:
+        params.complain(str(error))
+
+
+def _luck(staging: Staging) -> None:
+    with widgets.progress(f"Running both sides from {replay.SEEDS} starts…") as report:
+        trials = replay.trials(staging.arena, list(staging.sides), staging.budget, report)
+    st.subheader(figures.trials_sentence(staging.arena, trials), anchor=False)
+    figure = figures.trials_figure(staging.arena, trials, height=_HEIGHT - 130)
+    chart.show(figure, "seeds", lambda seed: params.put(runSeed=seed, view="watch", at=None, who=""), grow=1)
+    left, right = (f"{count:,.0f}" for count in trials.distances.mean(axis=1))
+    st.caption(
+        f"Each seed is another random start; click one to watch it. {figures.MEANINGS[staging.arena.measure]} "
+        f"Distances computed in an average run: {left} on the left, and {right} on the right."
+    )

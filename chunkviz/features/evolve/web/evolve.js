@@ -1,0 +1,185 @@
+/** Populations that evolve side by side. Python ran them; this plays the generations back. */
+
+import { unpacked } from "../../../present/web/arrays.js";
+import { Chart } from "../../../present/web/chart.js";
+import { element, whole } from "../../../present/web/dom.js";
+import { Generation } from "./fates.js";
+import { scales } from "../../../present/web/pick.js";
+import { Echoes, Player } from "../../../present/web/player.js";
+
+/**
+ * @typedef {import("./fates.js").Stage} Stage
+ * @typedef {{at: number, who: string}} View `at` counts evaluations; `who` is "left-12", "right-7" or ""
+ * @typedef {object} Data
+ * @property {string} run changes whenever the stage does
+ * @property {Stage} stage
+ * @property {View} view
+ * @property {string} height in CSS
+ * @property {boolean} distances whether their count is shown
+ * @property {boolean} [locked] a question comes first, and the run plays once it is answered
+ * @property {boolean} [placing] a click places a peak
+ */
+
+const SIDES = ["left", "right"];
+const FILM_MILLISECONDS = 10_000, QUICKEST = 40, SLOWEST = 500;
+
+/**
+ * @param {string} name
+ * @param {(Node | string)[]} children
+ */
+const box = (name, ...children) => element("div", { class: `ev-${name}` }, ...children);
+
+class Theatre {
+  echoes = new Echoes();
+  /** @type {Player} */
+  player = new Player(() => this.show(), () => this.rest());
+  /** @type {number[]} the evaluations at which either side finished a generation */
+  stops = [0];
+  who = "";
+  /** @type {Send | undefined} */
+  send;
+
+  /**
+   * @param {HTMLElement} host
+   * @param {Data} data
+   */
+  constructor(host, data) {
+    this.data = data;
+    this.root = box("stage");
+    this.story = element("div", { class: "ev-story", role: "status" });
+    host.replaceChildren(box("frame", this.root));
+    this.sides = data.stage.sides.map((_, at) => {
+      const parts = { title: box("title"), map: box("map"), key: box("key"), cover: box("cover") };
+      const chart = new Chart(parts.map, { name: `${SIDES[at]} population`, onClick: ({ datum }) => this.select(`${SIDES[at]}-${datum}`) });
+      parts.map.dataset.chart = SIDES[at];
+      parts.map.append(parts.cover);
+      parts.map.addEventListener("pointerdown", () => this.player.pause(), true);
+      parts.cover.onclick = (event) => this.placePeak(chart, event);
+      return { ...parts, chart, panel: box(`side ev-${SIDES[at]}`, parts.title, parts.map, parts.key) };
+    });
+    this.scores = ["result", "distances"].map((name) => {
+      const parts = { title: box("measure"), numbers: box("numbers"), curve: box("curve") };
+      return { ...parts, chart: new Chart(parts.curve, { name }), panel: box(`score ev-${name}`, parts.title, parts.numbers, parts.curve) };
+    });
+    this.root.append(this.player.bar, ...[...this.sides, ...this.scores].map(({ panel }) => panel), this.story);
+    this.root.dataset.sides = String(this.sides.length);
+  }
+
+  /** @param {Data} data */
+  async load(data) {
+    const before = this.data, isNews = this.echoes.isNews(data.view), at = isNews ? data.view.at : this.stops[this.player.at];
+    const stage = data.run === before.run && data !== before ? before.stage : unpacked(data.stage);
+    this.data = { ...data, stage };
+    this.root.style.setProperty("--ev-height", data.height);
+    this.root.classList.toggle("ev-uncounted", !data.distances);
+    const counts = /** @type {Stage} */ (stage).sides.map((side) => side.frames.map((frame) => frame.evaluations));
+    const first = Math.max(...counts.map(([count]) => count));
+    this.stops = [...new Set(counts.flat())].filter((count) => count >= first).sort((a, b) => a - b);
+    const pace = Math.min(SLOWEST, Math.max(QUICKEST, FILM_MILLISECONDS / this.stops.length));
+    if (isNews) {
+      this.player.stop();
+      this.who = data.view.who;
+    }
+    this.player.load(data.locked ? 1 : this.stops.length, this.stops.findLastIndex((count) => count <= at), pace);
+    for (const { cover } of this.sides) cover.hidden = !data.placing;
+    await this.show(true);
+    if (before.locked && !data.locked && before.run === data.run) this.player.play();
+  }
+
+  /** @param {boolean} [inFull] drawn by Plotly, which is slower, but can be clicked and saved */
+  show(inFull = false) {
+    const { stage } = this.data, at = this.stops[this.player.at], ink = getComputedStyle(this.root).color;
+    const generations = stage.sides.map((side) => new Generation(stage, side, at));
+    this.player.label(`${whole(at)} of ${whole(this.stops[this.stops.length - 1])} evaluations`);
+    const [side, id] = this.who.split("-"), chosen = generations[SIDES.indexOf(side)], row = chosen?.find(Number(id));
+    this.tell(chosen && row !== undefined ? chosen.story(row) : null);
+
+    const maps = generations.map((generation, index) => {
+      const { title, key, chart } = this.sides[index], name = element("b", { style: `color: ${stage.sideColours[index]}` }, generation.side.title);
+      const { sigma } = generation.side, when = `${sigma ? `σ ${sigma} · ` : ""}generation ${generation.frame.number}`;
+      title.replaceChildren(name, element("span", {}, when), element("small", {}, generation.side.says));
+      key.textContent = generation.side.key;
+      const marks = generation === chosen && row !== undefined ? generation.marks(row, ink) : [];
+      const data = [...stage.ground.data, ...generation.traces(ink), ...marks];
+      return { chart, figure: { data, layout: stage.ground.layout } };
+    });
+    const curves = this.scores.map(({ title, numbers, chart }, index) => {
+      title.textContent = index ? "distances computed" : stage.measure;
+      title.title = index ? "Every distance between two individuals that the method has measured so far." : stage.meaning;
+      numbers.replaceChildren(...generations.map(({ frame }, each) =>
+        element("b", { style: `color: ${stage.sideColours[each]}` }, ...(index ? [whole(frame.distances)] : this.result(frame.result)))));
+      const { data, layout } = stage.curves[index];
+      const soFar = data.map((trace) => {
+        const count = Array.from(trace.x).filter((evaluations) => evaluations <= at).length;
+        return { ...trace, x: trace.x.slice(0, count), y: trace.y.slice(0, count) };
+      });
+      const toCome = this.data.locked ? [] : data.map((trace) => ({ ...trace, line: { ...trace.line, color: `${trace.line.color}38` } }));
+      return { chart, figure: { data: [...toCome, ...soFar], layout } };
+    });
+    return Promise.all([...maps, ...curves].map(({ chart, figure }) =>
+      (inFull || !chart.plot._fullLayout ? chart.draw(figure) : chart.sketch(figure.data.filter((trace) => trace.type === "scatter")))));
+  }
+
+  /** @param {number} value */
+  result(value) {
+    const { peaks } = this.data.stage;
+    return peaks.length ? [String(value), element("small", {}, ` of ${peaks.length}`)] : [`${Math.round(100 * value)}%`];
+  }
+
+  /** @param {[string, string] | null} story */
+  tell(story) {
+    const { stage, placing, locked } = this.data, ticks = stage.peaks.length ? " “✓ 12” means held, with 12 individuals nearest to it." : "";
+    const [opening, rest] = placing
+      ? ["Click a map to place a peak, or click a peak to take it away.", stage.meaning]
+      : story ?? [locked ? "Make your prediction, and the run will play." : "Click a dot to see why it lived or died.", stage.meaning + ticks];
+    if (this.story.textContent !== `${opening} ${rest}`) this.story.replaceChildren(element("b", {}, opening), ` ${rest}`);
+  }
+
+  rest() {
+    this.show(true);
+    this.echoes.report({ at: this.player.at && this.stops[this.player.at], who: this.who }, this.send);
+  }
+
+  /** @param {string} who */
+  select(who) {
+    this.who = who === this.who ? "" : who;
+    this.rest();
+  }
+
+  /**
+   * @param {Chart} chart
+   * @param {MouseEvent} event
+   */
+  placePeak(chart, { offsetX, offsetY }) {
+    const to = scales(chart.plot, {});
+    const peak = [(offsetX - to.x(0)) / (to.x(1) - to.x(0)), (offsetY - to.y(0)) / (to.y(1) - to.y(0))];
+    if (peak.every((share) => share >= 0 && share <= 1)) this.send?.({ peak });
+  }
+
+  close() {
+    this.player.stop();
+    for (const { chart } of [...this.sides, ...this.scores]) chart.destroy();
+  }
+}
+
+/** @type {WeakMap<HTMLElement, Theatre>} */
+const theatres = new WeakMap();
+
+/**
+ * @param {HTMLElement} host
+ * @param {Data} data
+ * @param {Send} [send]
+ */
+export async function mount(host, data, send) {
+  if (theatres.get(host)?.sides.length !== data.stage.sides.length) unmount(host);
+  const theatre = theatres.get(host) ?? new Theatre(host, data);
+  theatres.set(host, theatre);
+  theatre.send = send;
+  await theatre.load(data);
+}
+
+/** @param {HTMLElement} host */
+export function unmount(host) {
+  theatres.get(host)?.close();
+  theatres.delete(host);
+}

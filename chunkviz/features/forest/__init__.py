@@ -1,0 +1,1 @@
+"""Forest: the rows that are most like one."""

@@ -1,0 +1,242 @@
+"""The Forest page: find a row's neighbours, and see how the trees do it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from chunkviz.app import params, sources, widgets
+from chunkviz.app.param_kinds import by_column, choice, column, number, row, tab
+from chunkviz.command.code import Code
+from chunkviz.common import Array, counted
+from chunkviz.engine.forest.grow import SPLITS
+from chunkviz.features.forest.page import tabs as forest_tabs
+from chunkviz.features.forest.records import neighbours as analysis
+from chunkviz.features.forest.records.neighbours import ForestSettings
+from chunkviz.features.forest.records.typed_row import Outside, typed_row
+from chunkviz.project.study import Study
+from chunkviz.tables.cells import show_cells
+from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.table import Table
+from chunkviz.tables.values import as_typed, read_value, read_values
+
+QUESTION = "Which rows are most like this one?"
+CONTROLS = ("seed",)
+PARAMS = {
+    "query": row(0),
+    "typed": by_column(),
+    "trees": number(int, None, 1, 150),
+    "leafSize": number(int, None, 2, 10**7),
+    "treeDepth": number(int, None, 1, 40),
+    "columns": number(int, None, 1, 12),
+    "split": choice(*SPLITS),
+    "votes": number(int, None, 1, 20),
+    "neighbours": number(int, 10, 1, 30),
+    "show": tab("neighbours", "path", "votes", "recall", "cuts"),
+    "tree": number(int, 0, 0, 149),
+    "test": number(int, 0, 0, 39),
+    "predict": column(),
+    "across": number(int, None, 0, 10**6),
+    "up": number(int, None, 0, 10**6),
+    "levels": number(int, 3, 1, 6),
+}
+_LISTED_ROWS = 2_000
+_TYPED = "a row that you typed"
+_WHAT = (
+    "Each random tree cuts the table into small groups, its leaves, and votes for the rows in your row's leaf. "
+    "Only rows with enough votes are examined."
+)
+_TABS = {
+    "neighbours": "Neighbours",
+    "path": "Down one tree",
+    "votes": "Votes",
+    "recall": "How much is missed?",
+    "cuts": "Cuts on a plane",
+}
+
+
+def show() -> None:
+    study = sources.study()
+    if len(study) < 2:
+        st.info("A row needs other rows to have neighbours. Choose a larger table.")
+        return
+    with widgets.progress("Growing the forest") as progress:
+        analysis.usual_settings(study, progress=progress)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        query, row, remarks = _query(study)
+        with widgets.popover("Forest settings", icon=":material/tune:"):
+            _controls(study)
+    settings, votes, k = _chosen(study)
+    widgets.words(f"⚠ {' '.join(remarks)}" if remarks else _WHAT, quiet=not remarks)
+    name, container = widgets.tabs("show", _TABS)
+    with container:
+        if name == "recall":
+            forest_tabs.recall(study, settings, votes, k)
+        elif name == "cuts":
+            forest_tabs.cuts(study, settings)
+        else:
+            with widgets.progress(f"Growing {counted(settings.trees, 'tree')}") as progress:
+                model = analysis.forest(study, settings, progress=progress)
+            if name == "path":
+                forest_tabs.path(study, model, query)
+                return
+            near = analysis.neighbours(study, model, query, row, k, votes)
+            if name == "votes":
+                forest_tabs.votes(study, near, query)
+            else:
+                forest_tabs.neighbours(study, near, query, row, _pick)
+
+
+def _pick(row: int) -> None:
+    params.put(query=row, typed={})
+
+
+def _typed(study: Study) -> dict[str, Any] | None:
+    """The typed row's decisions by name, if there is one."""
+    cells = {name: params.get("typed").get(at) for at, name in enumerate(study.table.frame)}
+    cells = {name: cells[name] if pd.api.types.is_scalar(cells[name]) else None for name in study.columns("decisions")}
+    return cells if params.get("typed") else None
+
+
+def as_code(code: Code) -> tuple[str, None]:
+    study = code.project.study
+    if not study.table.decisions:
+        return code.python(), None
+    (settings, votes, k), typed, row = _chosen(study), _typed(study), params.get("query")
+    shape = f"n_trees={settings.trees}, leaf_size={settings.leaf_size}, max_depth={settings.depth}"
+    shape += (
+        f", n_candidates={settings.columns}, split={settings.rule!r}, min_votes={votes}, random_state={settings.seed}"
+    )
+    lines = ["X = project.table.decision_matrix()", f"forest = RandomBinaryForest({shape}).fit(X)"]
+    if typed is None:
+        lines += [f"rows = forest.kneighbors(X[[{row}]], {k + 1})[1][0]", f"rows = rows[rows != {row}][:{k}]"]
+    elif (found := typed_row(study.table, typed)).is_stretched:
+        lines += [f"rows = forest.kneighbors([{found.query.tolist()}], {k})[1][0]  # your row, on the scale of X"]
+    else:
+        query = f"project.table.decision_matrix(pandas.DataFrame([{typed!r}]))"
+        lines += ["import pandas", f"rows = forest.kneighbors({query}, {k})[1][0]"]
+    return code.python(("RandomBinaryForest",), "\n".join([*lines, "print(project.table.row_names(rows))"])), None
+
+
+def _query(study: Study) -> tuple[Array, int | None, list[str]]:
+    """The chosen row as the forest sees it, its number unless it was typed, and what to say of a typed one."""
+    table, row = study.table, min(params.get("query"), len(study) - 1)
+    typed = _typed(study)
+    rows = np.union1d(np.arange(min(len(study), _LISTED_ROWS)), [row]).tolist()
+    listed = dict(zip(table.row_names(rows), rows, strict=True))
+
+    def choose(text: str) -> None:
+        found = listed[text] if text in listed else table.find_row(text)
+        if found is not None:
+            _pick(found)
+        elif text != _TYPED:
+            params.complain(f"No row is named {quoted(text)}. Try part of a name, or a row number.")
+
+    st.markdown("**Find the rows nearest to**", width="content")
+    options = [*([_TYPED] if typed is not None else []), *listed]
+    shown, key = table.row_name(row) if typed is None else _TYPED, f"query {hash(tuple(options))}"
+    widgets.controlled(
+        st.selectbox,
+        "Row, by name or number",
+        key,
+        shown,
+        choose,
+        options=options,
+        accept_new_options=True,
+        label_visibility="collapsed",
+    )
+    _typing(study, row, typed)
+    if typed is None:
+        return study.matrix("decisions")[row], row, []
+    found = typed_row(table, typed)
+    return found.query, None, [*(_outside_sentence(table, each) for each in found.outside[:3]), *found.notes[:3]]
+
+
+def _outside_sentence(table: Table, outside: Outside) -> str:
+    ends = [outside.value, outside.low, outside.high]
+    is_date = table.kinds[outside.column] == "date"
+    value, low, high = show_cells(pd.to_datetime(ends, unit="s") if is_date else ends)
+    return f"Your {quoted(outside.column)}, {value}, lies outside the table's, which runs from {low} to {high}."
+
+
+def _typing(study: Study, row: int, typed: dict[str, Any] | None) -> None:
+    table, names = study.table, study.columns("decisions")
+    popover = st.popover("Type a new row", icon=":material/edit:", key="typing", on_change="rerun")
+    if not popover.open:
+        return
+    cells, kinds = {}, {}
+    for name in names:
+        if table.is_quantity(name):  # as text, because the editor's number cells drop 310,000
+            value = read_values(table, name, [table.frame[name].iloc[row] if typed is None else typed[name]]).values
+            cells[name], kinds[name] = as_typed(table, name, value), st.column_config.TextColumn(alignment="right")
+        else:
+            codes, categories = table.categories(name)
+            cells[name] = [typed[name] if typed and typed[name] in categories else categories[codes[row]]]
+            kinds[name] = st.column_config.SelectboxColumn(options=categories, required=True)
+    with popover, st.form("new row", border=False):
+        st.caption("Double-click a cell to change it.")
+        edited = st.data_editor(pd.DataFrame(cells), hide_index=True, column_config=kinds, width=680, placeholder="")
+        if st.form_submit_button("Find its neighbours", type="primary"):
+            try:
+                values = {list(table.frame).index(name): _plain(table, name, edited[name].iloc[0]) for name in names}
+            except TableError as error:
+                st.error(widgets.safe_markdown(str(error)))
+            else:
+                params.put(typed=values)
+                st.rerun()
+
+
+def _plain(table: Table, name: str, cell: Any) -> Any:
+    """As a link can hold it."""
+    value = read_value(table, name, cell) if table.is_quantity(name) else cell
+    if isinstance(value, pd.Timestamp):
+        return value.isoformat()
+    if isinstance(value, float) and not np.isfinite(value):
+        raise TableError(f"In {quoted(name)}, {quoted(cell)} is not a finite number.")
+    return float(value) if isinstance(value, float) else value
+
+
+def _chosen(study: Study) -> tuple[ForestSettings, int, int]:
+    """The forest's settings, its votes and k."""
+    usual, usual_votes = analysis.usual_settings(study)
+    trees, columns = params.get("trees") or usual.trees, params.get("columns") or usual.columns
+    leaf_size = max(params.get("leafSize") or usual.leaf_size, analysis.least_leaf_size(study, trees))
+    depth, votes = params.get("treeDepth") or usual.depth, min(params.get("votes") or usual_votes, trees)
+    settings = ForestSettings(trees, leaf_size, depth, columns, params.get("split"), params.get("seed"))
+    return settings, votes, params.get("neighbours")
+
+
+def _controls(study: Study) -> None:
+    usual, usual_votes = analysis.usual_settings(study)
+    width = len(study.features("decisions"))
+    left, right = st.columns(2, gap="medium", width=520)
+    with left:
+        widgets.slider("trees", "trees", usual.trees, help="More trees miss fewer neighbours, and take longer.")
+        widgets.slider(
+            "leafSize",
+            "leaf size",
+            usual.leaf_size,
+            4 * usual.leaf_size,
+            help="A node with fewer rows is not split.",
+        )
+        widgets.slider("treeDepth", "tree depth", usual.depth, help="Nodes this deep are not split.")
+        widgets.slider(
+            "columns",
+            "columns a split",
+            usual.columns,
+            min(12, width),
+            help="Each split draws this many columns and takes the best.",
+        )
+    with right:
+        widgets.slider(
+            "votes",
+            "votes",
+            usual_votes,
+            help="A row is examined only if this many trees lead to it. If too few rows have that many, fewer will do.",
+        )
+        widgets.slider("neighbours", "k: neighbours", help="How many neighbours to find.")
+        widgets.segments("split", "split rule", {rule: rule for rule in SPLITS}, help=forest_tabs.RULES)
+    leaf_size = _chosen(study)[0].leaf_size
+    if leaf_size > (params.get("leafSize") or usual.leaf_size):
+        st.caption(f"The leaf size is {leaf_size}: smaller leaves on this many rows would take too much memory.")

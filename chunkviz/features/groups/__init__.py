@@ -1,0 +1,1 @@
+"""Groups: how many there are, and what they are."""

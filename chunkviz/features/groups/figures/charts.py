@@ -1,0 +1,130 @@
+"""The groups' map, the line between two of them, and the scores of other numbers."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from chunkviz.common import Array
+from chunkviz.engine.groups.lines import Line
+from chunkviz.features.groups.records.reasons import Alternatives
+from chunkviz.present.figures import base
+from chunkviz.present.figures.base import Spec, axis, figure, literal
+from chunkviz.present.figures.palette import ACCENT, COLOURS, DARK, GREY, INK, SECOND, SYMBOLS, category_style
+from chunkviz.present.figures.scatter import Cloud
+from chunkviz.present.records.maps import Drawn
+from chunkviz.tables.showing import first_clauses
+
+_FEWEST_BARS, _MOST_BARS = 12, 48
+
+
+def colour_of(group: int) -> str:
+    return str(COLOURS[category_style(group)])
+
+
+def map_figure(
+    drawn: Drawn,
+    labels: Array,
+    names: Sequence[str],
+    *,
+    lit: Collection[int] = (),
+    lasso: Array | None = None,
+    is_numbered: bool = True,
+    height: int,
+) -> go.Figure:
+    """`labels` are the drawn rows'. If some groups are `lit`, the others are faint."""
+    titles = np.array([literal(name) for name in names], object)
+    cloud, traces, notes = Cloud.of(drawn).saying(titles[labels]), list[Spec](), list[Spec]()
+    placed = np.isfinite(cloud.x) & np.isfinite(cloud.y)
+    if lasso is not None:
+        traces.append(cloud.trace(np.isin(drawn.rows, lasso), INK, 5, marker={"opacity": 0.55}, name="lasso"))
+    for group in np.unique(labels[placed]).tolist():
+        own, is_lit = placed & (labels == group), not lit or group in lit
+        look = {"symbol": SYMBOLS[category_style(group)], "opacity": 0.85 if is_lit else 0.15}
+        traces.append(cloud.trace(own, colour_of(group), marker=look))
+        if is_numbered:
+            badge: Spec = {
+                "bgcolor": colour_of(group),
+                "bordercolor": DARK,
+                "opacity": 1 if is_lit else 0.45,
+                "yshift": 16,
+            }
+            notes.append(base.tag(f"<b> {group} </b>", *_heart(cloud.x[own], cloud.y[own]), **badge))
+    remarks = base.sample_note(len(drawn.rows), drawn.total)
+    if unplaced := int((~placed).sum()):
+        text = f"{unplaced:,} not drawn: a value is missing"
+        above: Spec = {"xanchor": "right", "yanchor": "bottom", "yshift": 15 * len(remarks), "font": {"size": 12}}
+        remarks.append(base.page_note(text, 1, 1, **above))
+    margin = {"l": 4, "r": 4, "t": 4 + 16 * len(remarks), "b": 4}
+    return figure(
+        traces, height, annotations=notes + remarks, margin=margin, **base.plane_axes(drawn.plane, drawn.rows)
+    )
+
+
+def _heart(x: Array, y: Array) -> tuple[float, float]:
+    """The point nearest to the middle, since a ring's own middle is empty."""
+    offsets = [(half - np.median(half)) / (np.ptp(half) or 1) for half in (x / 2, y / 2)]
+    at = np.hypot(*offsets).argmin()
+    return x[at], y[at]
+
+
+def border_figure(line: Line, groups: tuple[int, int], names: Sequence[str], *, height: int) -> go.Figure:
+    own = np.concatenate([line.first, line.second])
+    # Far tails would squeeze the border, which is what there is to see, into one bar.
+    low = min(np.quantile(part, 0.01) for part in (line.first, line.second))
+    high = max(np.quantile(part, 0.99) for part in (line.first, line.second))
+    count = int(np.clip(2 * np.sqrt(len(own)), _FEWEST_BARS, _MOST_BARS))
+    start, stop = base.padded(np.array([low, high]), 0.08)
+    edges = np.linspace(start, stop, count + 1)
+    parts = [
+        (places, colour_of(group), f"{group} · {literal(first_clauses(names[group], 26))}")
+        for places, group in zip((line.first, line.second), groups, strict=True)
+    ]
+    traces = []
+    for places, colour, name in [*parts, (line.others, GREY, "other rows")]:
+        if (counts := np.histogram(places, edges)[0]).any():
+            hovers = [f"{name}: {rows:,}" for rows in counts.tolist()]
+            traces.append(base.bars((edges[:-1] + edges[1:]) / 2, counts, colour, name=name, hovertext=hovers))
+    gap = {"type": "rect", "x0": line.valley.start, "x1": line.valley.stop, "yref": "paper", "y0": 0, "y1": 1}
+    shade = {"fillcolor": SECOND, "opacity": 0.2, "line": {"width": 0}, "layer": "below"}
+    return figure(
+        traces,
+        height,
+        barmode="stack",
+        bargap=0.08,
+        shapes=[gap | shade] * line.has_gap,
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        xaxis=base.hidden(range=[edges[0], edges[-1]]),
+        yaxis=axis("rows", fixedrange=True),
+    )
+
+
+def numbers_figure(others: Alternatives, *, height: int) -> go.Figure:
+    """A click reports the number of groups."""
+    counts, scores, rival, separated = (
+        np.array([getattr(one, field) for one in others.tried])
+        for field in ("count", "score", "kmeans_score", "is_separated")
+    )
+    places, skips = np.arange(len(counts)), np.flatnonzero(np.diff(counts) > 1) + 1
+    x, ours, theirs = (np.insert(values.astype(float), skips, np.nan) for values in (places, scores, rival))
+    traces = [base.line(x, theirs, GREY, dash="dot", name="k-means"), base.line(x, ours, ACCENT)]
+    for chosen, name, symbol in ((separated, "gaps part all", "circle"), (~separated, "with slices", "circle-open")):
+        hovers = [
+            f"{count} groups: {score:z.2f}<br>k-means: {other:z.2f}"
+            for count, score, other in zip(counts[chosen], scores[chosen], rival[chosen], strict=True)
+        ]
+        facts: Spec = {"name": name, "hovertext": hovers, "customdata": counts[chosen].tolist()}
+        look = {"symbol": symbol, "line": {"width": 2, "color": ACCENT}}
+        traces += [base.dots(places[chosen], scores[chosen], ACCENT, 11, marker=look, **facts)] * bool(hovers)
+    now = [base.tag("now", at, others.score, showarrow=True, ax=0, ay=-24) for at in places[counts == others.count]]
+    return figure(
+        traces,
+        height,
+        annotations=now,
+        xaxis=axis("number of groups", tickvals=places, ticktext=list(map(str, counts)), fixedrange=True),
+        yaxis=axis(
+            "score",
+            fixedrange=True,
+            range=base.padded(np.r_[0, scores, rival, others.score, others.score + 0.3 * abs(scores).max()], 0.1),
+        ),
+    )

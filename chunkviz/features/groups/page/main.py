@@ -1,0 +1,190 @@
+"""The Groups page: the answer, a map that stays in view, and beside it the cards or the evidence."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from chunkviz.app import chart, downloads, link, params, sources, widgets
+from chunkviz.app.param_kinds import SELECTION, choice, flag, number, tab
+from chunkviz.command.code import Code, file_name
+from chunkviz.features.groups import words
+from chunkviz.features.groups.figures import charts as figures
+from chunkviz.features.groups.figures import markup
+from chunkviz.features.groups.figures.report import report_html
+from chunkviz.features.groups.page import cards
+from chunkviz.features.groups.page import tabs as groups_tabs
+from chunkviz.features.groups.page.tabs import LASSO, REST, Focus, regroup, set_number
+from chunkviz.features.groups.records import planes, reasons
+from chunkviz.features.groups.records.dossier import dossier
+from chunkviz.present.records import maps
+from chunkviz.project.grouping import MOST_GROUPS, Grouping
+from chunkviz.project.groups.grouped import Grouped
+from chunkviz.project.project import Project
+
+QUESTION = "How many groups are there, and what are they?"
+CONTROLS = ("seed", "on")
+PARAMS = {
+    "groups": replace(
+        number(int, None, 1, MOST_GROUPS),
+        get=lambda project: (project.choices.grouping or Grouping()).n_groups,
+        put=Project.set_groups,
+        resets=False,
+        private=True,
+    ),
+    "tab": tab("cards", "why", "compare", "outcomes"),
+    "map": choice(None, *planes.KINDS),
+    "a": number(int, None, 0, MOST_GROUPS),
+    "b": number(int, None, min(LASSO, REST), MOST_GROUPS),
+    "kmeans": flag(),
+    "lasso": SELECTION["lasso"],
+}
+_TABS = {"cards": "The groups", "why": "Why these groups", "compare": "Compare", "outcomes": "Labels and goals"}
+_MAP_HEIGHT, _QUICK_REPORT_CELLS = 400, 200_000
+_STYLE = """
+.st-key-group_cards [data-testid="stTextInput"] input { font-weight: 600; }
+.st-key-group_cards [class*="st-key-group_card_"] { padding: .5rem .8rem; gap: .2rem !important; }
+.st-key-group_basis { min-height: 2.2rem; }
+.st-key-group_notes button { min-height: 1.5rem; text-decoration: underline; }
+@media (max-width: 640px) {
+  .st-key-group_cards [data-testid="stElementContainer"]:has([data-testid="stTextInput"]) { min-width: 80%; }
+}
+@media (min-width: 641px) {
+  .st-key-group_basis { flex-wrap: nowrap !important; }
+  .st-key-group_basis > :first-child { flex: 1 1 0; min-width: 0; }
+  .st-key-group_basis > :not(:first-child) { flex: none; }
+  [data-testid="stColumn"]:has(.st-key-group_map_panel) { position: sticky; top: 4rem; align-self: flex-start; }
+}
+"""
+
+
+def show() -> None:
+    project = sources.project()
+    st.html(f"<style>{markup.STYLE}{_STYLE}</style>")
+    with widgets.progress("Finding the groups…") as report:
+        found = project.find_groups(report)
+    _answer(project, found)
+    left, right = st.columns([2, 3] if found.division.count > 2 else 2, gap="medium")  # two cards leave room
+    with right:
+        opened, panel = widgets.tabs("tab", _TABS)
+        with panel:
+            views = {"why": groups_tabs.why, "compare": groups_tabs.compare, "outcomes": groups_tabs.outcomes}
+            focus = views.get(opened, cards.show)(project, found)
+    with left, st.container(key="group_map_panel"):
+        _map(project, found, focus)
+
+
+def as_code(code: Code) -> tuple[str, str]:
+    """Names, merges and splits go by their rows, so only the project's file can carry them."""
+    grouping, outputs = code.project.choices.grouping or Grouping(), ("-o", "groups.html", "-o", "groups.csv")
+    ending = "print(project.group_names)\nprint(project.with_groups())"
+    if grouping.edits or grouping.names:
+        saved = file_name(code.project)
+        python = f"from chunkviz import Project\n\nproject = Project.open({saved!r})  # from Save the project\n{ending}"
+        return python, f"chunkviz groups {saved} {' '.join(outputs)}"
+    if grouping.n_groups is None:
+        return code.python(ending=ending), code.command("groups", outputs)
+    python = code.python(ending=f"project.set_groups({grouping.n_groups})\n{ending}")
+    return python, code.command("groups", (f"--groups={grouping.n_groups}", *outputs))
+
+
+def _answer(project: Project, found: Grouped) -> None:
+    answer = reasons.answer(project.study, found)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.html(f'<div class="group-answer" role="heading" aria-level="1">{words.headline(answer)}</div>')
+        st.html('<span aria-hidden="true">groups</span>', width="content")
+        widgets.controlled(
+            st.number_input,
+            "Number of groups",
+            f"number of groups {sources.current()}",
+            answer.count,
+            set_number,
+            min_value=1,
+            max_value=max(answer.count, min(MOST_GROUPS, answer.rows)),
+            label_visibility="collapsed",
+            width=150,
+        )
+        _downloads(project)
+    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="group_basis"):
+        warning = words.category_warning(answer)
+        widgets.words(f"{words.basis(answer)} {warning}", quiet=True)
+        if warning:
+            preparing = link.to_page(link.page_named("data")) | {"tab": "prepare"}
+            widgets.page_link("data", "Weigh the columns", icon=":material/tune:", query_params=preparing)
+        if answer.is_chosen:
+            st.button("Let the data decide", on_click=set_number, args=(None,), type="tertiary")
+    with st.container(gap="xxsmall", key="group_notes"):
+        _assumptions(answer)
+        for note in found.notes:
+            widgets.words(note, quiet=True)
+
+
+def _assumptions(answer: reasons.Answer) -> None:
+    def line(sentence: str, *offers: tuple[str, str, Callable[[Project], object]]) -> None:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.html(f'<div class="words quiet">{escape(sentence)}</div>', width="content")
+            for label, key, change in offers:
+                st.button(label, key, on_click=regroup, args=(change,), type="tertiary")
+
+    if answer.blank_rows:
+        label = "Set them aside" if answer.has_blank_rows else "Take them in"
+        line(
+            words.blank_rows(answer),
+            (label, "blank rows", partial(Project.take_in_blank_rows, taken=not answer.has_blank_rows)),
+        )
+    for at, (column, period) in enumerate(answer.seeming_periods.items()):
+        yes, no = (partial(Project.prepare, column=column, period=turn) for turn in (period, 0))
+        line(
+            f"{words.wrapping(column, period)} Is that right?",
+            ("Yes, it is cyclic", f"cyclic {at}", yes),
+            ("No", f"straight {at}", no),
+        )
+
+
+def _downloads(project: Project) -> None:
+    copy, kind = Project.of(project.original, project.choices), params.get("map")
+    with st.popover("Download", icon=":material/download:"):
+        is_slow = project.table.frame.size > _QUICK_REPORT_CELLS
+        downloads.report_button(
+            "The report", lambda told: report_html(dossier(copy, told, kind)), "groups.html", is_slow
+        )
+        obstacle = downloads.excel_obstacle(project.study)
+        downloads.table_buttons("Rows with their group", copy.with_groups, "groups", obstacle)
+
+
+def _map(project: Project, found: Grouped, focus: Focus) -> None:
+    study = found.study_of(project.study)
+    kinds, kept = planes.kinds_for(study, found), found.table_of(study).kept
+    with widgets.progress("Drawing the map…") as report:
+        shown = planes.group_map(study, found, params.get("map"), report)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.heading("Map", "as k-means groups it" if focus.kmeans else "")
+        titles = {kind: words.MAP_TITLES[kind] for kind in kinds}
+        look = {"label_visibility": "collapsed", "width": 190, "disabled": len(kinds) == 1}
+        widgets.select("map", "Kind of map", titles, value=shown.kind, **look)
+    drawn = maps.drawn(study, shown.plane)
+    if focus.kmeans:
+        labels = reasons.kmeans_labels(study, found, focus.kmeans, drawn.rows)
+        names = [f"k-means' group {at}" for at in range(focus.kmeans.count)]
+        figure = figures.map_figure(drawn, labels, names, is_numbered=False, height=_MAP_HEIGHT)
+    else:
+        labels = found.labels[drawn.rows]
+        figure = figures.map_figure(drawn, labels, found.names, lit=focus.groups, lasso=focus.lasso, height=_MAP_HEIGHT)
+
+    def click(row: int) -> None:
+        group = int(found.labels[row])
+        if params.get("tab") == "cards":
+            params.put(a=None if focus.groups == (group,) else group)
+        elif focus.groups and group != focus.groups[0]:
+            params.put(b=group, a=focus.groups[0])
+
+    def lasso(xs: list[float], ys: list[float]) -> None:
+        if len(rows := maps.rows_inside(shown.plane, xs, ys)):
+            sources.project().select(lasso=rows if kept is None else kept[rows])
+            params.put(tab="compare", b=LASSO)
+
+    chart.show(figure, "group_map", click, lasso)
+    if not focus.kmeans:
+        widgets.words(words.map_caption(shown, found.division.count), quiet=True)

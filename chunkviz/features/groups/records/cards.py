@@ -1,0 +1,99 @@
+"""What each group is: its size, its rule, a typical row and its profile. And any two sets of rows side by side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.groups.pieces import squared_distances
+from chunkviz.features.groups.records.columns import Contrast, Summary, by_strength, outcome_columns, summary
+from chunkviz.project.cache import cached
+from chunkviz.project.groups.grouped import Grouped
+from chunkviz.project.rules import Description, describe
+from chunkviz.project.study import Study, sample_of
+from chunkviz.tables.cells import show_cell
+
+_CANDIDATES = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Summaries:
+    clustered: list[Summary]
+    outcomes: list[Summary]
+    """Of the goals and labels that were not clustered on."""
+
+
+@dataclass(frozen=True, eq=False)
+class GroupCard:
+    number: int
+    name: str
+    size: int
+    share: float
+    rule: Description | None
+    typical: int
+    """The position of the row that is nearest, on average, to the group's others."""
+    typical_name: str
+    profile: list[tuple[Contrast, str]]
+    """Each clustered column against the whole table, the most telling first, with the typical row's value."""
+    outcomes: list[Contrast]
+
+
+def _summaries(study: Study, space: str, sets: list[Array], progress: Progress) -> Summaries:
+    clustered = study.columns(space)
+    names, found = clustered + outcome_columns(study.table, clustered), []
+    for done, name in enumerate(names):
+        progress(done / len(names))
+        found.append(summary(study.table, name, sets))
+    return Summaries(found[: len(clustered)], found[len(clustered) :])
+
+
+def by_group(study: Study, found: Grouped, progress: Progress = no_progress) -> Summaries:
+    return _by_group(study, found.nameless, progress)
+
+
+@cached
+def _by_group(study: Study, found: Grouped, progress: Progress = no_progress) -> Summaries:
+    sets = np.split(np.argsort(found.labels, kind="stable"), found.division.sizes.cumsum()[:-1])
+    return _summaries(study, found.space, sets, progress)
+
+
+@cached
+def _rule_and_typical(study: Study, found: Grouped, group: int) -> tuple[Description | None, int]:
+    rows = np.flatnonzero(found.labels == group)
+    candidates = sample_of(rows, _CANDIDATES)
+    points = study.matrix(found.space)[candidates].astype(float)
+    typical = int(candidates[np.sqrt(squared_distances(points, points)).sum(axis=1).argmin()])
+    return describe(study.table, study.features(found.space), rows, np.arange(len(study))), typical
+
+
+def cards(study: Study, found: Grouped, groups: list[int], progress: Progress = no_progress) -> list[GroupCard]:
+    columns, table, made = by_group(study, found, lambda done: progress(done / 2)), study.table, list[GroupCard]()
+    for group in groups:
+        progress((1 + len(made) / len(groups)) / 2)
+        rule, row = _rule_and_typical(study, found.nameless, group)
+        size = int(found.division.sizes[group])
+        cells = {column.column: table.cells(column.column, [row]).tolist()[0] for column in columns.clustered}
+        profile = [(column.contrast(group), show_cell(cells[column.column])) for column in columns.clustered]
+        profile.sort(key=lambda line: -abs(line[0].effect))
+        outcomes = [column.contrast(group) for column in columns.outcomes]
+        name = found.names[group]
+        made.append(GroupCard(group, name, size, size / len(table), rule, row, table.row_name(row), profile, outcomes))
+    return made
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    sizes: tuple[int, int]
+    shared: int
+    """How many rows are in both."""
+    clustered: list[Contrast]
+    outcomes: list[Contrast]
+
+
+def compare(study: Study, space: str, first: Array, second: Array, progress: Progress = no_progress) -> Comparison:
+    """Two sets of rows, column by column, the largest difference first."""
+    columns = _summaries(study, space, [first, second], progress)
+    clustered, outcomes = (
+        by_strength([column.contrast(0, 1) for column in part]) for part in (columns.clustered, columns.outcomes)
+    )
+    return Comparison((len(first), len(second)), int(np.isin(first, second).sum()), clustered, outcomes)

@@ -1,0 +1,80 @@
+"""All that a report on the groups needs, as one record."""
+
+from dataclasses import dataclass
+
+from chunkviz.common import Array, Progress, no_progress, part_of
+from chunkviz.features.groups.records import cards, planes, reasons
+from chunkviz.features.groups.records.columns import Summary
+from chunkviz.present.records import maps
+from chunkviz.present.records.filtered import RowFilter, row_filter
+from chunkviz.present.records.shares import shares
+from chunkviz.project.project import Project
+from chunkviz.tables.preparation import Preparation
+
+_MOST_BORDERS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Making:
+    """How the groups came about."""
+
+    seed: int
+    columns: list[tuple[str, float, Preparation]]
+    """Each with its share of the distance, the largest first."""
+    n_groups: int | None
+    actions: list[str]
+    named: int
+    filter: RowFilter | None
+    notes: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Dossier:
+    title: str
+    answer: reasons.Answer
+    map: planes.GroupMap
+    drawn: maps.Drawn
+    labels: Array
+    """Of the drawn rows."""
+    cards: list[cards.GroupCard]
+    outcomes: list[Summary]
+    borders: list[reasons.Border]
+    has_more_borders: bool
+    alternatives: reasons.Alternatives | None
+    making: Making
+
+    @property
+    def names(self) -> list[str]:
+        return [card.name for card in self.cards]
+
+
+def dossier(project: Project, progress: Progress = no_progress, map_kind: str | None = None) -> Dossier:
+    def step(number: int) -> Progress:
+        return part_of(progress, number, 4)
+
+    found = project.find_groups(step(0))
+    study, table = found.study_of(project.study), found.table_of(project.study)
+    shown, pairs = planes.group_map(study, found, map_kind, step(1)), reasons.nearest_pairs(found)
+    drawn, share = maps.drawn(study, shown.plane), shares(study, found.space)
+    making = Making(
+        found.seed,
+        [(name, share[name], table.preparation(name)) for name in sorted(share, key=lambda name: -share[name])],
+        found.grouping.n_groups,
+        [edit.action for edit in found.grouping.edits if edit not in found.set_aside],
+        sum(map(bool, found.named_by)),
+        row_filter(project),
+        project.study.notes(),
+    )
+    return Dossier(
+        project.title,
+        reasons.answer(study, found),
+        shown,
+        drawn,
+        found.labels[drawn.rows],
+        cards.cards(study, found, list(range(found.division.count)), step(2)),
+        cards.by_group(study, found).outcomes,
+        [reasons.border(study, found, *pair) for pair in pairs[:_MOST_BORDERS]],
+        len(pairs) > _MOST_BORDERS,
+        reasons.alternatives(study, found, step(3)),
+        making,
+    )

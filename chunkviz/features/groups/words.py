@@ -1,0 +1,127 @@
+"""Verdicts on the groups, each worked out from its record."""
+
+from chunkviz.common import counted
+from chunkviz.features.groups.records.cards import GroupCard
+from chunkviz.features.groups.records.columns import percent
+from chunkviz.features.groups.records.planes import GroupMap
+from chunkviz.features.groups.records.reasons import Alternatives, Answer, Border
+from chunkviz.tables.errors import quoted
+
+_CLEAR_GAP = 1 / 3
+_FEW_ROWS, _HEAVY_CATEGORIES, _MANY_REPEATS = 50, 0.6, 0.05
+MAP_TITLES = {"columns": "two columns", "blend": "a blend of columns", "neighbours": "by neighbours"}
+_MAP_WORDS = {
+    "columns": "The columns that show the groups best.",
+    "blend": "All columns, blended to show the groups best.",
+    "neighbours": "Like rows lie close (t-SNE), but the widths of gaps mean nothing.",
+}
+OUTCOMES = "These columns played no part in making the groups."
+SILHOUETTE = (
+    "The score is the silhouette: how much nearer rows are to their own group than to the next, up to 1. "
+    "It favours round groups, whether or not a gap parts them."
+)
+
+
+def headline(answer: Answer) -> str:
+    if answer.count == 1:
+        return "One group of all the rows" if answer.is_chosen else "One group: the rows cannot be told apart"
+    if answer.masses == 1:
+        return f"No gaps: these are {answer.count} slices of one mass"
+    if answer.parts == 1:
+        return f"{answer.count} groups that do not follow the gaps"
+    if answer.parts < answer.count:
+        return f"{answer.count} groups: slices of {answer.parts} masses that gaps part"
+    if answer.fullest_gap <= _CLEAR_GAP:
+        return f"{answer.count} groups, with clear gaps between them"
+    return f"{answer.count} groups: the rows thin out between them, though some touch"
+
+
+def basis(answer: Answer, chooser: str = "You") -> str:
+    if not answer.columns:
+        return f"{counted(answer.rows, 'row')}. No column differs from row to row, so there is nothing to group by."
+    said = f"{counted(answer.rows, 'row')}, grouped by {counted(answer.columns, 'column')}."
+    if answer.repeats >= _MANY_REPEATS:
+        said += " Repeats and replicates count once"
+        said += "." if answer.surveyed else f", which leaves {answer.separate:,}."
+    if answer.surveyed:
+        said += f" Gaps were sought in a sample of {answer.surveyed:,}."
+    if answer.is_chosen:
+        return f"{said} {chooser} chose these{f'; the gaps alone give {answer.masses}' * (answer.masses > 1)}."
+    if answer.masses == 1 and answer.separate < _FEW_ROWS:
+        return said + " With so few rows, a gap is hard to tell from chance."
+    return said + " Other borders between slices would do as well." * (answer.masses < answer.count)
+
+
+def blank_rows(answer: Answer) -> str:
+    if not answer.blank_rows:
+        return ""
+    rows = f"{counted(answer.blank_rows, 'mostly blank row')} {'is' if answer.blank_rows == 1 else 'are'}"
+    return f"{rows} taken in, on little evidence." if answer.has_blank_rows else f"{rows} set aside."
+
+
+def wrapping(column: str, period: float) -> str:
+    return f"{quoted(column)} seems to wrap round every {period:.4g}, so its two ends count as neighbours here."
+
+
+def assumptions(answer: Answer) -> list[str]:
+    """What the page offers to change."""
+    said = [blank_rows(answer), *(wrapping(*entry) for entry in answer.seeming_periods.items())]
+    return [sentence for sentence in said if sentence]
+
+
+def category_warning(answer: Answer) -> str:
+    if answer.category_share <= _HEAVY_CATEGORIES:
+        return ""
+    return f"Categories carry {answer.category_share:.0%} of the distance."
+
+
+def map_caption(shown: GroupMap, count: int) -> str:
+    if count == 1:
+        return ""
+    where = "In a sample," if shown.is_sample else "Here"
+    return f"{_MAP_WORDS[shown.kind]} {where} {percent(shown.clarity)} of a row's neighbours are of its own group."
+
+
+def size(card: GroupCard) -> str:
+    return f"{counted(card.size, 'row')} · {percent(card.share)}"
+
+
+def border_verdict(border: Border) -> str:
+    if (line := border.line) is None:
+        return "One of these has too few rows to look for a gap."
+    if not line.has_gap:
+        if border.is_joined:
+            return "No gap. These are slices of one mass: the rows thin out no more than chance could explain."
+        return "This one line shows no sure gap, though gaps were found between the masses that these belong to."
+    level = line.valley.level
+    thin = f"is {percent(level)} as crowded as the thinner side" if level else "is empty"
+    if border.is_joined:
+        return f"The shaded stretch {thin}, yet these count as one mass: other rows were found to join them."
+    return f"{'A clear gap' if level <= _CLEAR_GAP else 'A dip'}. The shaded stretch {thin}, which is beyond chance."
+
+
+def border_method(border: Border) -> str:
+    if (line := border.line) is None:
+        return ""
+    if line.bent:
+        said = "The rows near the border between the two, which may bend, each placed by its distance from it."
+    else:
+        said = "Each row is placed on the line from one group to the other."
+    said += " Only the parts of them that meet are shown." * line.partial
+    if border.has_categories:
+        way = "Places are blurred" if line.blurred else "Only the numbers count here"
+        said += f" {way}, so that one category alone makes no gap."
+    return said + " The rows are a sample." * border.is_sample
+
+
+def kmeans_verdict(others: Alternatives) -> str:
+    rival, agreement = others.kmeans, others.agreement
+    aside = " too" if rival.count == others.count else " (the most that was tried)" * (rival is others.tried[-1])
+    if agreement == 1:
+        return f"k-means would have said {rival.count} too, and chosen the same groups."
+    likeness = "nearly the same" if agreement >= 0.9 else "partly the same" if agreement >= 0.4 else "quite different"
+    return (
+        f"k-means would have said {rival.count}{aside}, with {likeness} groups "
+        f"(agreement {agreement:z.2f}, where 1 is the same and 0 is chance). "
+        f"Its groups score {rival.kmeans_score:z.2f}, and these {others.score:z.2f}."
+    )

@@ -1,0 +1,1 @@
+"""Learn: the lesson. It alone may import other features, since it shows them."""

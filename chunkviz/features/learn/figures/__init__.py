@@ -1,0 +1,26 @@
+"""The lesson's charts: large type, to be read from the back of a room."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from chunkviz.present.figures.base import Spec, figure
+from chunkviz.present.figures.palette import INK
+
+HEIGHT, ROOM = 552, (740, 505)
+"""On a 1280×720 screen: a slide's height, and the least room that its chart has, which is above a player."""
+_TYPE = {"size": 18, "color": INK}
+
+
+def enlarged(chart: go.Figure, markers: float = 1.4) -> go.Figure:
+    for trace in chart.data:
+        if (size := getattr(trace.marker, "size", None)) is not None:
+            trace.marker.size = size * markers
+    axes = {"tickfont": _TYPE, "title_font": _TYPE | {"size": 20}, "title_standoff": 14, "fixedrange": True}
+    chart.update_xaxes(**axes).update_yaxes(**axes).update_layout(font=_TYPE, legend_font=_TYPE)
+    return chart
+
+
+def slide(traces: Sequence[Spec], frames: Sequence[Spec] = (), **layout: Any) -> go.Figure:
+    return enlarged(figure(traces, HEIGHT, frames, **layout), markers=1)

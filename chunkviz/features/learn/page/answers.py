@@ -1,0 +1,74 @@
+"""A student's first answer to each question. They are kept with the visitor's tables, and never in a link."""
+
+import json
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from chunkviz.app import downloads, params, sources, visit
+from chunkviz.common import counted
+from chunkviz.features.learn.page.screen import Quiz
+from chunkviz.project.edit_words import ANSWERS
+from chunkviz.project.store.database import StoreError
+from chunkviz.project.store.folders import LESSON
+from chunkviz.project.store.shelf import Shelf
+from chunkviz.project.work import Key
+from chunkviz.tables import export
+
+_COLUMNS = ["chapter", "step", "title", "own table", "question", "first answer", "right answer", "result", "why"]
+
+
+def _lines(shelf: Shelf) -> tuple[list[dict[str, Any]], int]:
+    """The answers as they are stored now, and how many more are damaged."""
+    lines, work = [], shelf.load(LESSON).work
+    for _, value in sorted(work.items()):
+        with suppress(ValueError, TypeError, KeyError):
+            line = json.loads(value)
+            lines.append({column: line[column] for column in _COLUMNS})
+    return lines, len(work) - len(lines)
+
+
+def _as_csv(shelf: Shelf) -> bytes:
+    """Made at the click, so that an older tab gives what the newer ones did."""
+    return export.to_csv(pd.DataFrame(_lines(shelf)[0], columns=_COLUMNS))
+
+
+def record(place: tuple[int, int], title: str, table: str, quiz: Quiz, answer: int) -> None:
+    """`table` names the student's own table, if the question was about it."""
+    result, why = "right" if answer == quiz.right else "wrong", quiz.because.replace("**", "")
+    cells = [*place, title, table, quiz.prompt, quiz.choices[answer], quiz.choices[quiz.right], result, why]
+    shelf, key = visit.current().shelf, Key(ANSWERS, f"{place} {table}")
+    with sources.acting():
+        if key not in (stored := shelf.load(LESSON)).work:
+            shelf.commit(LESSON, stored, {key: json.dumps(dict(zip(_COLUMNS, cells, strict=True)))})
+
+
+def _forget() -> None:
+    shelf = visit.current().shelf
+    with sources.acting():
+        stored = shelf.load(LESSON)
+        shelf.commit(LESSON, stored, dict.fromkeys(stored.work))
+    params.clear("answer")
+
+
+def menu() -> None:
+    shelf = visit.current().shelf
+    with st.popover("My answers", key="my answers", on_change="rerun"):  # so that it counts another tab's too
+        try:
+            lines, damaged = _lines(shelf)
+        except StoreError as error:
+            st.error(str(error))
+            return
+        right = sum(line["result"] == "right" for line in lines)
+        if lines:
+            st.markdown(f"You have answered **{counted(len(lines), 'question')}**, and **{right}** right at first try.")
+        else:
+            st.markdown("You have not answered a question yet.")
+        if damaged:
+            st.warning("Some stored answers are damaged, and could not be read.")
+        obstacle = None if lines else "Answer a question first."
+        downloads.button("Download my answers", partial(_as_csv, shelf), "answers.csv", "text/csv", obstacle)
+        st.button("Forget my answers", on_click=_forget, disabled=not lines, width="stretch")

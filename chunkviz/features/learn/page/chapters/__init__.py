@@ -1,0 +1,1 @@
+"""Each step is a function from the Lesson to one Screen."""

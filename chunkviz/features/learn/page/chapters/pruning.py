@@ -1,0 +1,162 @@
+"""Chapter 7: pruning."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import plotly.graph_objects as go
+
+from chunkviz.app import params, widgets
+from chunkviz.common import counted
+from chunkviz.engine.tree import Status
+from chunkviz.features.learn.figures import HEIGHT, enlarged
+from chunkviz.features.learn.figures.goals import halves_figure
+from chunkviz.features.learn.page.screen import Lesson, Quiz, Screen, band, stock, told_apart
+from chunkviz.features.tree.figures.pruning import goal_figure
+from chunkviz.features.tree.records import audit
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study
+
+_LAST_WRIGGLE = 0.05
+_ONE_SPLIT, _WHOLE_TREE = Settings(min_size=2, max_depth=1, prune_depth=0), Settings(prune_depth=0)
+
+
+@dataclass(frozen=True)
+class _Case:
+    study: Study
+    space: audit.GoalSpace
+    stand_in: str
+
+    def whole(self, wriggle: float) -> go.Figure:
+        return enlarged(goal_figure(self.space, tolerance=wriggle, height=HEIGHT))
+
+    @property
+    def left_out(self) -> str:
+        """What the chart does not show."""
+        drawn, goals = self.space.drawn, len(self.study.table.goals)
+        lacking = int(np.isnan(drawn.plane[0].values + drawn.plane[1].values)[drawn.rows].sum())
+        notes = [f"Only 2 of the {goals} goals are drawn."] * (goals > 2)
+        return " ".join(notes + [f"Not drawn, for a missing goal: {counted(lacking, 'row')}."] * bool(lacking))
+
+
+def _obstacle(own: Study) -> str:
+    """Why the chapter cannot be told on this table, if it cannot."""
+    if not own.has_scores():
+        return "has no row with all its goals" if own.table.goals else "has no goals"
+    if not own.table.decisions:
+        return "has no decisions to split by"
+    tree = own.clustering(_ONE_SPLIT).whole
+    if tree.status[0] != Status.SPLIT:
+        return "cannot be split"
+    return "lacks a goal at a pole" * bool(
+        np.isnan(own.goals().scores[[tree.splits.west[0], tree.splits.east[0]]]).any()
+    )
+
+
+def _case(lesson: Lesson, settings: Settings, sample: str = "guns") -> _Case:
+    obstacle = _obstacle(lesson.own) if lesson.own else ""
+    study = stock(sample, 500) if obstacle else lesson.table(sample, 500)
+    stand_in = obstacle and f"This is not your table, which {obstacle}. It is {study.table.name}."
+    return _Case(study, audit.goal_space(study, settings, tuple(study.table.goals[:2])), stand_in)
+
+
+def _wriggle(usual: float) -> float:
+    return usual if params.get("gap") is None else float(params.get("gap"))
+
+
+def _slider(usual: float) -> None:
+    widgets.slider("gap", "wriggle", usual, step=0.01)
+
+
+def poles(lesson: Lesson) -> Screen:
+    case = _case(lesson, _ONE_SPLIT)
+    splits = case.space.tree.splits
+    west, east = case.study.goals().scores[[splits.west[0], splits.east[0]]]
+    return Screen(
+        "Test only the poles",
+        "In real work, finding out one row's goals can take hours: call that an **evaluation**. "
+        "So split the rows by their decisions, which is free, and evaluate only the two poles. "
+        "The cut is straight among the decisions, but this chart shows goals, so the halves may mingle.",
+        halves_figure(case.space, tolerance=1),
+        readout=f"West scores **{west:.2f}**, and east **{east:.2f}**.",
+        footnote=case.left_out,
+        stand_in=case.stand_in,
+    )
+
+
+def one_cut(lesson: Lesson) -> Screen:
+    case, wriggle = _case(lesson, _ONE_SPLIT), _wriggle(0.2)
+    lead, kept = case.space.sweep.leads[0], case.space.sweep.at(wriggle).rows
+    gap = told_apart(abs(lead), wriggle)[0]
+    outcome = f"The gap of {gap} is within wriggle, so **both halves stay**."
+    if abs(lead) > wriggle:
+        outcome = (
+            f"The gap of {gap} is more than wriggle, "
+            f"so **the {'east' if lead > 0 else 'west'} half goes**: {counted(int(len(case.study) - kept), 'row')}."
+        )
+    return Screen(
+        "Drop the worse half",
+        "If one pole scores clearly worse, bet that its whole half is worse, and drop it: this is **pruning**. "
+        "**Wriggle** is how large the gap in score must be.",
+        halves_figure(case.space, tolerance=wriggle),
+        controls=lambda: _slider(0.2),
+        readout=outcome,
+        footnote=case.left_out,
+        stand_in=case.stand_in,
+    )
+
+
+def _blame(case: _Case, wriggle: float) -> str:
+    """Which splits lost the front rows."""
+    tree, sweep, front = case.space.tree, case.space.sweep, case.study.goals().front
+    lost = len(front) - int(sweep.at(wriggle).front)
+    halves = [half for half in (tree.left[0], tree.right[0]) if half > 0 and sweep.needs[half] > wriggle]
+    first = sum(int(np.isin(front, tree.rows(half)).sum()) for half in halves)
+    if first and lost > first:
+        return f"The first split dropped {first:,}, and later ones {lost - first:,}."
+    return f"{'The first split' if first else 'Later splits'} dropped {lost:,}." if lost else ""
+
+
+def every_split(lesson: Lesson) -> Screen:
+    case, wriggle = _case(lesson, _WHOLE_TREE), _wriggle(0.2)
+    outcome, study = case.space.sweep.at(wriggle), case.study
+    least, most = case.space.sweep.at(np.array([0, np.inf])).evaluations
+    look = study.uncounted(_WHOLE_TREE)
+    return Screen(
+        "Make that bet at every split",
+        "The smaller wriggle is, the more halves go, and the fewer evaluations we pay for. "
+        "Colours are leaves, rings mark the front, and a red cross is a front row that was dropped.",
+        case.whole(wriggle),
+        controls=lambda: _slider(0.2),
+        readout=f"**{outcome.evaluations:,}** evaluations for {len(study):,} rows.  \n"
+        f"**{outcome.front:,}** of {len(study.goals().front):,} front rows kept.  \n{_blame(case, wriggle)}",
+        footnote=f"It takes {most:,} if no half is dropped, and {least:,} with wriggle 0. {look} {case.left_out}",
+        stand_in=case.stand_in,
+    )
+
+
+def pruning_question(lesson: Lesson) -> Screen:
+    case = _case(lesson, _WHOLE_TREE, "dtlz2")
+    outcome, front = case.space.sweep.at(_LAST_WRIGGLE), len(case.study.goals().front)
+    kept = int(outcome.front) / front
+    because = (
+        f"{outcome.front} of {front} survive, which is {kept:.0%}; of all the rows, "
+        f"{outcome.rows / len(case.study):.0%} do."
+    )
+    table = "This is your table" if case.study is lesson.own else "Here is a harder problem, with twelve decisions"
+    return Screen(
+        "Your turn",
+        f"{table}. Two poles may say little about their halves. "
+        f"Rings mark the front; now we prune with wriggle {_LAST_WRIGGLE}.",
+        case.whole(_LAST_WRIGGLE if lesson.answered else 1.0),
+        quiz=Quiz(
+            "How much of the front survives?",
+            ["Under 30%", "30 to 69%", "70% or more"],
+            band(kept, (0.3, 0.7)),
+            because,
+        ),
+        footnote=case.left_out,
+        stand_in=case.stand_in,
+    )
+
+
+PRUNING = [poles, one_cut, every_split, pruning_question]

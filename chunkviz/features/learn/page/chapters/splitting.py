@@ -1,0 +1,191 @@
+"""Chapters 3 and 4: one split, and then recursion."""
+
+from chunkviz.app import params, widgets
+from chunkviz.common import Array, counted
+from chunkviz.features.learn.figures.splits import SplitSlides, deepening_figure, growth_figure, stopping_figure
+from chunkviz.features.learn.page.screen import Lesson, Quiz, Screen
+from chunkviz.features.learn.records.anatomy import FLAT_ROWS, anatomy, deepening, flat_points, partition
+
+
+def _points(lesson: Lesson) -> Array:
+    return flat_points(lesson.table("blobs", FLAT_ROWS))
+
+
+def flattened(lesson: Lesson) -> str:
+    if lesson.own is None:
+        return ""
+    rows = f"A sample of {FLAT_ROWS} of your rows" if len(lesson.own) > FLAT_ROWS else "Your rows"
+    return f"{rows}, flattened to two columns so that the geometry can be seen."
+
+
+def slides(lesson: Lesson) -> SplitSlides:
+    study = lesson.table("blobs", FLAT_ROWS)
+    return SplitSlides(
+        anatomy(flat_points(study), params.get("start")), study.table.row_numbers(study.sample(FLAT_ROWS))
+    )
+
+
+def _counter(drawn: SplitSlides, passes: int) -> str:
+    rows = len(drawn.split.points)
+    return f"Distances so far: **{passes * rows:,}**  \nAll pairs would take {rows * (rows - 1) // 2:,}."
+
+
+def _start_from(row: int) -> None:
+    params.put(start=row)
+
+
+def start(lesson: Lesson) -> Screen:
+    drawn = slides(lesson)
+    return Screen(
+        "Start anywhere",
+        "Each plan or car is a **row** of a table, and grouping similar rows is **clustering**. "
+        "Here each dot is a row, and near means similar. "
+        "**CHUNK** cuts them in two, starting from any row: click one.",
+        drawn.start(),
+        _start_from,
+        readout=_counter(drawn, 0),
+        footnote=flattened(lesson),
+    )
+
+
+def west(lesson: Lesson) -> Screen:
+    drawn = slides(lesson)
+    return Screen(
+        "Go as far as you can",
+        "Measure from the start to every row, and call the farthest one **west**. "
+        "It is only a name, and may lie in any direction. Click other starts: west is always out on the edge.",
+        drawn.reach({"start": drawn.split.start, "west": drawn.split.west}),
+        _start_from,
+        readout=_counter(drawn, 1),
+        footnote=flattened(lesson),
+    )
+
+
+def east(lesson: Lesson) -> Screen:
+    drawn = slides(lesson)
+    return Screen(
+        "And as far again",
+        "Measure from west to every row, and call the farthest one **east**. "
+        "These two are the **poles**. The line between them runs roughly the long way through the data.",
+        drawn.reach({"west": drawn.split.west, "east": drawn.split.east}),
+        _start_from,
+        readout=_counter(drawn, 2),
+        footnote=flattened(lesson),
+    )
+
+
+def triangle(lesson: Lesson) -> Screen:
+    drawn, row = slides(lesson), params.get("a")
+    row = drawn.split.clearest_row() if row is None or row >= len(drawn.split.points) else row
+    sides = drawn.split.triangle(row)
+    return Screen(
+        "Where is a row along the line?",
+        "A row is **a** from west and **b** from east, and the poles are **c** apart. "
+        "The cosine rule turns those into **x**, how far along the line the row lies. Click any row.",
+        drawn.triangle(row),
+        lambda clicked: params.put(a=clicked),
+        readout="x = (a² + c² − b²) / 2c  \n"
+        f"= ({sides.a:.2f}² + {sides.c:.2f}² − {sides.b:.2f}²) / (2 × {sides.c:.2f})  \n= **{sides.x:z.2f}**",
+        footnote=flattened(lesson),
+    )
+
+
+def drop(lesson: Lesson) -> Screen:
+    drawn = slides(lesson)
+    return Screen(
+        "Every row drops onto the line",
+        "We already know each row's distance to west, so one more each, to east, gives every x. "
+        "However many columns a row has, it is now one number: this trick is called **FastMap**. Press Play.",
+        drawn.drop(),
+        is_smooth=True,
+        readout=_counter(drawn, 3),
+        footnote=f"Finding the poles took two distances for each row, and this is the third. {flattened(lesson)}",
+    )
+
+
+def cut(lesson: Lesson) -> Screen:
+    drawn = slides(lesson)
+    return Screen(
+        "Cut at the mean",
+        "The bars count the rows at each position along the line. "
+        "Rows whose x is less than the mean join west, and the others join east. That is one whole split.",
+        drawn.cut(),
+        _start_from,
+        readout=_counter(drawn, 3),
+        footnote=flattened(lesson),
+    )
+
+
+def split_question(lesson: Lesson) -> Screen:
+    drawn = slides(lesson)
+    split = drawn.split
+    row = split.close_call()
+    sides = split.triangle(row)
+    because = (
+        f"Its x is {sides.x:z.2f}, which is {'below' if split.is_west[row] else 'above'} the mean of {split.cut:.2f}."
+    )
+    return Screen(
+        "Your turn",
+        f"This row has a = {sides.a:.2f} and b = {sides.b:.2f}, and the poles are c = {sides.c:.2f} apart. "
+        f"The cut is at the mean, {split.cut:.2f}.",
+        drawn.triangle(row, solved=lesson.answered),
+        readout="x = (a² + c² − b²) / 2c",
+        quiz=Quiz("Which half does it join?", ["West", "East"], int(not split.is_west[row]), because),
+        footnote=flattened(lesson),
+    )
+
+
+def growth(lesson: Lesson) -> Screen:
+    return Screen(
+        "Split each half, again and again",
+        "Each half gets its own poles and its own cut. The bars show the same splits as a **tree**, "
+        "and so does the text: each number is a group's size, and a full stop after it marks a **leaf**, "
+        "which is split no further. "
+        "Press Play, or drag the slider.",
+        growth_figure(partition(_points(lesson), max(2, len(_points(lesson)) // 6), 6)),
+        opens_at=1,
+        footnote=flattened(lesson),
+    )
+
+
+def _stopping_controls() -> None:
+    widgets.slider("size", "minSize: rows needed to split")
+    widgets.slider("levels", "depth: most levels of splitting")
+
+
+def stopping(lesson: Lesson) -> Screen:
+    grown = partition(_points(lesson), params.get("size"), params.get("levels"))
+    return Screen(
+        "When to stop",
+        "A group becomes a leaf when it has fewer rows than **minSize**, or has been split **depth** times. "
+        "Each badge gives a leaf's size, and its shape says why it stopped.",
+        stopping_figure(grown),
+        controls=_stopping_controls,
+        readout=f"**{counted(len(grown.tree.leaves), 'leaf', 'leaves')}**. If the rows are a front, each is a niche.",
+        footnote=flattened(lesson),
+    )
+
+
+def stopping_question(lesson: Lesson) -> Screen:
+    points = _points(lesson)
+    min_size = max(2, len(points) // 8 + 1)
+    grown = deepening(points, min_size, 3)
+    count, alike, leaves = int(grown.splits.sum()), int(grown.alike.sum()), len(grown.splits)
+    choices = sorted({count, count + alike, leaves, 0, (count + leaves + 1) // 2})
+    because = (
+        f"Only a leaf with at least {min_size} rows can be split, and {count + alike} of the {leaves} had that many."
+    )
+    because += f" But in {alike} of those the rows are all one point, which cannot be cut." * bool(alike)
+    return Screen(
+        "Your turn",
+        f"This tree was grown with minSize {min_size} and depth 3. Now we allow depth 4.",
+        deepening_figure(grown, lesson.answered),
+        quiz=Quiz(
+            "How many of these leaves will now be split?", list(map(str, choices)), choices.index(count), because
+        ),
+        footnote=flattened(lesson),
+    )
+
+
+ONE_SPLIT = [start, west, east, triangle, drop, cut, split_question]
+RECURSION = [growth, stopping, stopping_question]

@@ -1,0 +1,54 @@
+"""A step, worked out once for everyone who opens it, and its picture on the page."""
+
+from dataclasses import replace
+from typing import Any
+
+import plotly.graph_objects as go
+
+from chunkviz.app import chart, params, widgets
+from chunkviz.app.film import Film
+from chunkviz.features.evolve.page import stage
+from chunkviz.features.evolve.page.stage import Staging
+from chunkviz.features.learn.figures import HEIGHT, ROOM
+from chunkviz.features.learn.page.screen import INPUTS, Lesson, Screen, Step
+from chunkviz.project.cache import Cache
+from chunkviz.project.study import Study
+
+_STOCK_STEPS = Cache(32 * 2**20)
+_FILM_MILLISECONDS, _SLOWEST = 1_500, 700
+
+
+def prepared(step: Step, own: Study | None) -> tuple[Screen, Film | Staging]:
+    """A step on the user's table is kept with that table, and so only for those who may see it."""
+    answered = params.get("answer") is not None
+
+    def work() -> tuple[Screen, Film | Staging]:
+        screen = step(Lesson(own, answered, report))
+        if isinstance(figure := screen.picture, go.Figure):
+            pace = _FILM_MILLISECONDS / len(figure.frames) if screen.is_smooth else _SLOWEST
+            return replace(screen, picture=None), Film.of(figure, "lesson chart", pace, ROOM)
+        assert screen.picture is not None
+        return replace(screen, picture=None), screen.picture
+
+    key = step, own and own.key, answered, *map(params.get, INPUTS)
+    with widgets.progress("Working out this step…") as report:
+        return (own.cache if own else _STOCK_STEPS).get(key, work)
+
+
+def show(screen: Screen, picture: Film | Staging, key: str) -> None:
+    """`key` names the step, so that a film that is playing ends with it."""
+
+    def heard(event: dict[str, Any]) -> None:
+        if "at" in event:
+            params.put(at=None if event["at"] == screen.opens_at else event["at"])
+        elif screen.on_click and "datum" in event:
+            screen.on_click(int(event["datum"]))
+
+    if isinstance(picture, Staging):
+        waits = screen.quiz is not None and params.get("answer") is None
+        start = picture.budget if screen.quiz and not waits else screen.opens_at
+        stage.show(picture, HEIGHT, key=key, start=start, locked=waits, distances=screen.counts_distances)
+    else:
+        height = f"min({chart.filling(HEIGHT)}, 105vw)"  # on a phone, no taller than its drawing can fill
+        at = stage.view(screen.opens_at)["at"]
+        picture.show(key if picture.frames else "lesson_figure", height, at, heard, bool(screen.on_click))

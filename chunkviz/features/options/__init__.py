@@ -1,0 +1,1 @@
+"""Options: a few good rows to choose between."""

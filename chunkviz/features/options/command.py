@@ -1,0 +1,68 @@
+"""`chunkviz options`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from chunkviz.command.common import given, printable, say, steps, taking
+from chunkviz.command.deciding import Limits, Weights, apply_limits, apply_weights
+from chunkviz.command.opening import File, Opening, opening_options
+from chunkviz.command.saving import PROJECT, TABLES, Force, writing
+
+if TYPE_CHECKING:
+    from chunkviz.project.project import Project
+
+_OUTPUT = "Save the report (.html), the shortlist (.csv, .xlsx) or the project (.chunkviz)."
+
+
+@taking(opening=opening_options)
+def options(
+    file: File,
+    opening: Opening,
+    count: Annotated[int | None, typer.Option("--count", "-k", "-n", min=1, max=12, help="Options. Usually 5.")] = None,
+    differ: Annotated[Literal["goals", "decisions"] | None, typer.Option(help="Usually in their goals.")] = None,
+    limit: Limits = None,
+    weight: Weights = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
+    force: Force = False,
+) -> None:
+    """Print a few good rows that are unlike each other, and the one that suits the weights."""
+    with writing([output], (".html", *TABLES, PROJECT), force, file) as outputs, steps("Reading") as step:
+        from chunkviz.features.options import words
+        from chunkviz.features.options.records.brief import brief
+        from chunkviz.features.options.records.cards import shortlist_cards, shortlist_frame
+        from chunkviz.features.options.records.weighing import weigh
+        from chunkviz.present.records.filtered import row_filter
+        from chunkviz.present.words import filter_sentence
+        from chunkviz.project.weights import weights_of
+
+        project = opening.project(file)
+        apply_limits(project, limit)
+        apply_weights(project, weight)
+        step("Choosing")
+        study, k, space = project.study, *_view(project, count, differ)
+        shortlist = shortlist_cards(study, k, space, project.settings.random_state, project.limits)
+        for each in outputs:
+            if each.kind == ".html":
+                from chunkviz.features.options.figures.report import report_html
+
+                each.write(report_html(brief(project, shortlist)))
+            elif each.kind == PROJECT:
+                each.save_project(project)
+            else:
+                caveats = [" ".join(words.caveats(card, shortlist)) for card in shortlist.cards]
+                each.save_table(shortlist_frame(study, shortlist, caveats))
+    if used := row_filter(project):
+        print(printable(filter_sentence(used)))
+    print("\n".join(map(printable, words.plain_lines(shortlist, weigh(study, shortlist, weights_of(project))))))
+    say(f"Saved {output}." if output else "Add -o report.html for the report, with its charts.")
+
+
+def _view(project: "Project", count: int | None, differ: str | None) -> tuple[int, str]:
+    """As given, or else as the project's Options page was left."""
+    views = project.choices.views
+    view = views.get("options", {}) | given(k=count, differ=differ)
+    project.choose(views=views | {"options": view} if view else views)
+    k, space = view.get("k"), view.get("differ")
+    return int(k) if k and k in range(1, 13) else 5, space if space == "decisions" else "goals"

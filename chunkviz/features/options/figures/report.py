@@ -1,0 +1,59 @@
+"""The report on a shortlist: one file that opens offline."""
+
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+
+from chunkviz.common import counted
+from chunkviz.features.options import words
+from chunkviz.features.options.figures import charts
+from chunkviz.features.options.figures.markup import CARD_STYLE, better_row_html, card_html, drivers_html
+from chunkviz.features.options.records.brief import Brief
+from chunkviz.present.bundle import page_html
+from chunkviz.present.words import filter_sentence
+
+_PAGE_STYLE = """
+main { font: 15px/1.4 system-ui, sans-serif; max-width: 1100px; margin: 2rem auto; padding: 0 1rem; }
+main h2, .cards { margin-top: 2rem; } .option { break-inside: avoid; }
+dt { float: left; clear: left; width: 10em; opacity: .7; } dd { margin-left: 10em; overflow-wrap: anywhere; }
+"""
+
+
+def report_html(brief: Brief) -> str:
+    shortlist, weighing = brief.shortlist, brief.weighing
+    mounts: dict[str, tuple[str, Any]] = {}
+
+    def chart(name: str, figure: go.Figure) -> str:
+        mounts[name] = "figure.js", {"figure": figure, "name": name}
+        return f'<div id="{name}" class="cv-host" style="height: {figure.layout.height}px"></div>'
+
+    def paragraph(*sentences: str) -> str:
+        return f"<p>{escape(' '.join(filter(None, sentences)))}</p>"
+
+    title, goals = f"{counted(len(shortlist.cards), 'option')} from {brief.title}", len(weighing.goals)
+    parts = [
+        f"<h1>{escape(title)}</h1>",
+        paragraph(filter_sentence(brief.filter), f"{words.qualify(shortlist)}.", words.pool_sentence(shortlist)),
+        chart("goals", charts.niches_figure(brief.in_goals, shortlist, height=460)),
+        paragraph(words.colours_sentence(shortlist), words.knee_sentence(shortlist)),
+        f'<div class="cards">{"".join(card_html(card, shortlist, weighing) for card in shortlist.cards)}</div>',
+    ]
+    if goals > 1:
+        parts += [
+            f"<h2>{escape(words.choice_title(shortlist, weighing))}</h2>",
+            better_row_html(weighing),
+            paragraph(words.weights_sentence(weighing), f"{words.REIGNS}:"),
+            chart("weights", charts.reigns_figure(weighing)),
+        ]
+    parts += ["<h2>What drives each goal</h2>", drivers_html(brief.drivers, goals), "<h2>The niches in decisions</h2>"]
+    parts.append(chart("decisions", charts.niches_figure(brief.in_decisions, shortlist, height=420)))
+    if goals > 2:
+        parts += [
+            "<h2>All goals at once</h2>",
+            chart("all", charts.parallel_figure(brief.profiles, shortlist, height=380)),
+        ]
+    settings = [*brief.settings, ("Against one score", words.scores_verdict(shortlist))]
+    lines = "".join(f"<dt>{name}</dt><dd>{escape(value)}</dd>" for name, value in settings)
+    body = f"<main>{''.join(parts)}<h2>How these were chosen</h2><dl>{lines}</dl></main>"
+    return page_html(title, body, mounts, _PAGE_STYLE + CARD_STYLE)

@@ -1,0 +1,53 @@
+"""All that the report on a shortlist says and draws."""
+
+from dataclasses import dataclass
+
+from chunkviz.features.options.records import niche_maps
+from chunkviz.features.options.records.cards import Shortlist, niche_rows
+from chunkviz.features.options.records.drivers import GoalDrivers, goal_drivers
+from chunkviz.features.options.records.weighing import Weighing, weigh
+from chunkviz.present.records.decision_map import decision_plane
+from chunkviz.present.records.filtered import RowFilter, row_filter
+from chunkviz.present.records.maps import Drawn, Plane
+from chunkviz.present.records.value_axes import value_axis
+from chunkviz.project.limits import in_force, in_words
+from chunkviz.project.project import Project
+from chunkviz.project.weights import weights_of
+
+
+@dataclass(frozen=True, eq=False)
+class Brief:
+    title: str
+    shortlist: Shortlist
+    weighing: Weighing
+    drivers: list[GoalDrivers]
+    in_goals: Drawn
+    in_decisions: Drawn
+    profiles: niche_maps.GoalProfiles
+    settings: list[tuple[str, str]]
+    filter: RowFilter | None
+
+
+def brief(project: Project, shortlist: Shortlist, plane: Plane | None = None) -> Brief:
+    """`plane` is the goal chart's, if not the usual one."""
+    study, table = project.study, project.table
+    limits = in_force(project.limits)
+    x, y = plane or (value_axis(study, n, shortlist.pool.qualifies) for n in niche_maps.usual_pair(study))
+    settings = [
+        ("Goals", "; ".join(f"{table.roles[name].replace('ize', 'ise')} {name}" for name in table.goals)),
+        ("Decisions", "; ".join(table.decisions) or "none"),
+        ("Limits", "; ".join(in_words(table, name, limit) for name, limit in limits.items()) or "none"),
+        ("Options differ in", shortlist.pool.space),
+        ("Seed", str(project.settings.random_state)),
+    ]
+    return Brief(
+        project.title,
+        shortlist,
+        weigh(study, shortlist, weights_of(project)),
+        goal_drivers(study, limits),
+        niche_rows(study, shortlist, (x, y)),
+        niche_rows(study, shortlist, decision_plane(study)),
+        niche_maps.goal_profiles(study, shortlist),
+        settings,
+        row_filter(project),
+    )

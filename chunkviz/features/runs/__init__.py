@@ -1,0 +1,1 @@
+"""Next runs: the rows to try when every trial is costly."""

@@ -1,0 +1,267 @@
+"""The Next runs page: which rows to try when every trial is costly, and what the trials so far have found."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from chunkviz.app import chart, goal_controls, params, sources, widgets
+from chunkviz.app.param_kinds import choice, column, flag, number, row, tab
+from chunkviz.command.code import Code
+from chunkviz.command.deciding import weight_flags
+from chunkviz.common import Array, counted
+from chunkviz.features.runs import figures, words
+from chunkviz.features.runs.page import entry, setup
+from chunkviz.features.runs.records import next_runs
+from chunkviz.features.runs.records.contest import RUNS, contest, reveal
+from chunkviz.features.runs.records.ledger import ledger, start
+from chunkviz.features.runs.records.next_runs import MOST_AT_ONCE, Standing
+from chunkviz.present.records import decision_map, maps
+from chunkviz.present.records.value_axes import value_axis
+from chunkviz.project.project import Project
+from chunkviz.project.study import DRAWN_ROWS, Study, sample_of
+from chunkviz.project.weights import weights_of
+from chunkviz.tables.errors import TableError
+from chunkviz.tables.export import unused_name
+from chunkviz.tables.samples import GAME, SAMPLES
+from chunkviz.tables.table import Table
+from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
+
+QUESTION = "Which rows should be tried next, when every trial is costly?"
+CONTROLS = ("seed",)
+PARAMS = {
+    "n": number(int, 4, 1, MOST_AT_ONCE),
+    "aim": replace(
+        choice("compromise", "front"),
+        get=lambda project: "front" if project.choices.aim == "front" else "compromise",
+        put=lambda project, aim: project.choose(aim=aim),
+        resets=False,
+        private=True,
+    ),
+    "from": tab("suggested", "own"),
+    "pick": replace(row(), resets=True),
+    "new": flag(),
+    "map": choice(None, "two", "all"),
+    **{side: column() for side in "xy"},
+} | goal_controls.PARAMS
+_MOST_LISTED = 5_000
+
+
+def show() -> None:
+    project = sources.project()
+    if params.get("new"):
+        setup.new_candidates()
+        return
+    if not project.table.goals:
+        setup.name_goals(project)
+        _other_starts()
+        return
+    goal_controls.ask_directions(project)
+    try:
+        with widgets.progress("Choosing rows") as progress:
+            now = next_runs.standing(project, params.get("n"), progress)
+    except TableError as error:
+        st.info(widgets.safe_markdown(str(error)))
+        _other_starts()
+        return
+    answers = _hidden_answers()
+    _controls(project, now, answers)
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        _choosing(project, now, answers)
+        st.space("xxsmall")
+        entry.results(project, now, can_edit=answers is None)
+        if now.results:
+            _front_rows(project.table, now)
+    with right:
+        _map(project, now, answers)
+        _progress(project, now, answers)
+        if now.results and len(project.table.goals) > 1:
+            _front_chart(project.study, now)
+
+
+def as_code(code: Code) -> tuple[str, str | None]:
+    project = code.project
+    if not project.table.goals or not project.table.decisions:
+        return code.python(), None
+    count, seed, aim, book = params.get("n"), params.get("seed"), next_runs.aim_of(project), ledger(project)
+    lines = [
+        "table, goals = project.table, project.table.goal_matrix()",
+        f"hunt = Search(table.decision_matrix(), {seed}, aim={aim!r}, weights={weights_of(project)})",
+        "done = table.frame.dropna(subset=table.goals).index",
+        "hunt.tell(done, goals[done])",
+        *(f"hunt.tell({row}, None)  # failed" for row in book.rows(FAILED)),
+        f"hunt.start({book.rows(UNDER_WAY).tolist()})  # under way",
+        f"print(table.row_names(hunt.ask({count})))",
+    ]
+    flags = (f"-n{count}", f"--aim={aim}", *weight_flags(project), "-o", "sheet.csv")
+    return code.python(("Search",), "\n".join(lines)), code.command("next", flags)
+
+
+def _hidden_answers() -> Table | None:
+    sample = SAMPLES.get(sources.current())
+    return sample.answers() if sample and sample.answers else None
+
+
+def _other_starts() -> None:
+    with st.container(horizontal=True, width="content"):
+        help_ = "Make a table of candidates from ranges and lists of choices."
+        st.button("New candidates", type="tertiary", icon=":material/add:", help=help_, on_click=setup.open_form)
+        if sources.current() != GAME:
+            look: dict[str, Any] = {
+                "help": "A sample whose answers are hidden until you run them.",
+                "icon": ":material/casino:",
+            }
+            st.button("Play against the search", type="tertiary", on_click=sources.switch_to, args=(GAME,), **look)
+
+
+def _controls(project: Project, now: Standing, answers: Table | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        widgets.number("n", "Rows at a time", width=125)
+        if len(project.table.goals) > 1:
+            help_ = "One row that balances the goals by their weights, or every row that no other beats on all of them."
+            widgets.segments("aim", "Aim at", {"compromise": "a compromise", "front": "the whole front"}, help=help_)
+            with widgets.popover("Weights"), st.container(width=320):
+                goal_controls.weight_sliders(project)
+        if answers is None:
+            entry.sheet_menu(project, now)
+        else:
+            st.button("Start again", disabled=not project.choices.runs, on_click=_start_again)
+        _other_starts()
+    entry.news()
+
+
+def _start_again() -> None:
+    with sources.changing() as project:
+        project.choose(runs={})
+
+
+def _try(numbers: list[int], answers: Table | None) -> None:
+    with sources.changing() as project:
+        rows = [row for row in map(project.table.position_of, numbers) if row is not None]
+        if len(rows) < len(numbers):
+            raise TableError("A new filter leaves out some of those rows, so none was started.")
+        if answers is None:
+            start(project, rows)
+        else:
+            reveal(project, answers, rows)
+    params.put(pick=None)
+
+
+def _try_button(table: Table, rows: list[int], answers: Table | None, key: str, **look: Any) -> None:
+    """Other rows make another button, so that a late second click cannot start them."""
+    label = f"{'Start' if answers is None else 'Run'} {'this row' if len(rows) == 1 else f'these {len(rows)}'}"
+    numbers = table.row_numbers(rows).tolist()
+    st.button(label, f"{key} {hash(tuple(numbers))}", on_click=_try, args=(numbers, answers), **look)
+
+
+def _choosing(project: Project, now: Standing, answers: Table | None) -> None:
+    table = project.table
+    if not now.rows:
+        then = "Choose among the results on Options, or bring rows whose goals are still empty."
+        then = "Enter the results of those under way." if now.count(UNDER_WAY) else then
+        st.info(f"{words.none_left_sentence(now)} {then}")
+        return
+    name, container = widgets.tabs("from", {"suggested": "Try next", "own": "Pick your own"})
+    with container:
+        if name == "suggested":
+            frame = next_runs.described(table, now.rows, table.decisions)
+            reasons = [next_runs.reason(table, suggestion) for suggestion in now.suggestions]
+            frame.insert(0, why := unused_name("why", frame), reasons)
+            wide = {why: st.column_config.TextColumn(width=185)}
+            st.dataframe(frame, height="content" if len(frame) <= 8 else 300, row_height=28, column_config=wide)
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                _try_button(table, now.rows, answers, "try suggested", type="primary")
+                widgets.words(words.foresight_sentence(now), quiet=True)
+        else:
+            _own(project, now, answers)
+
+
+def _own(project: Project, now: Standing, answers: Table | None) -> None:
+    table, untried = project.table, now.book.rows(UNTRIED)
+    rows, columns = sample_of(untried, _MOST_LISTED), [*filter(None, [table.name_column]), *table.decisions]
+    frame = table.frame[columns].take(rows).set_axis(pd.Index(table.row_numbers(rows), name="row"))
+    key = f"own rows {hash(project.study.key)}"
+    look: dict[str, Any] = {"height": 200, "row_height": 28, "column_config": widgets.number_formats(frame)}
+    ticked = st.dataframe(frame, key=key, on_select="rerun", placeholder="", **look)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if chosen := rows[ticked["selection"]["rows"]].tolist():
+            _try_button(table, chosen, answers, "try own", type="primary")
+        sample = f" This is a sample: {len(rows):,} of {len(untried):,} rows." * (len(rows) < len(untried))
+        widgets.words(f"Tick rows at the left edge, or click one on the map. A header sorts.{sample}", quiet=True)
+
+
+def _plane(study: Study) -> maps.Plane:
+    names, usual = list(study.table.kinds), decision_map.usual_decisions(study)
+    views = {"two": "two decisions", "all": "all at once"}
+    if widgets.segments("map", "Map of", views, usual="two" if usual else "all") == "all":
+        return decision_map.layout(study).plane
+    titles, pair = {names.index(name): name for name in study.table.decisions}, usual or study.table.decisions * 2
+    x, y = (
+        decision_map.spread_axis(study, names[widgets.select(side, label, titles, usual=names.index(name))])
+        for side, label, name in zip("xy", ("Across", "Up"), pair, strict=False)
+    )
+    return x, y
+
+
+def _map(project: Project, now: Standing, answers: Table | None) -> None:
+    study, picked, best = project.study, params.get("pick"), now.found.best
+    tried = sample_of(now.book.rows(DONE, FAILED, UNDER_WAY), DRAWN_ROWS // 5)
+    rows = study.drawn(None, tried, now.rows, [row for row in (picked, best) if row is not None])
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.heading("The candidates", "stronger blue is better" if now.results > 1 else "")
+        with widgets.popover("Axes", type="tertiary"):
+            drawn = maps.drawn(study, _plane(study), rows)
+    figure = figures.map_figure(drawn, now, picked=picked, height=250)
+    chart.show(figure, "runs_map", lambda row: params.put(pick=None if row == picked else row), grow=0.45)
+    if picked is not None:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            columns = [*study.table.goals * int(now.book.states[picked] == DONE), *study.table.decisions[:12]]
+            widgets.words(f"{study.table.row_name(picked)}: {words.cells_sentence(study.table, picked, columns)}", True)
+            if now.book.states[picked] == UNTRIED:
+                _try_button(study.table, [picked], answers, "try picked")
+
+
+def _progress(project: Project, now: Standing, answers: Table | None) -> None:
+    if answers is not None:
+        with widgets.progress("The search is playing") as progress:
+            scores = contest(project, answers, now, progress)
+        widgets.heading(words.contest_title(scores))
+        later = f" Only the first {RUNS} runs count." * (len(now.found.evaluated) > RUNS)
+        widgets.words(words.contest_sentence(scores) + later, quiet=True)
+        chart.show(figures.contest_figure(scores, height=175), "contest", grow=0.35)
+    elif now.results:
+        course = next_runs.course(project.table, now)
+        widgets.heading("Progress by run", f"{course.better} is better")
+        chart.show(figures.course_figure(course, height=220), "course", grow=0.35)
+        order = " The file's own results come first, in its order." * (now.results > len(project.choices.runs))
+        widgets.words(course.meaning + order, quiet=True)
+
+
+def _front(now: Standing) -> Array:
+    """Nearest the ideal first."""
+    return now.found.front[
+        np.argsort(now.found.distances[np.isin(now.found.evaluated, now.found.front)], kind="stable")
+    ]
+
+
+def _front_rows(table: Table, now: Standing) -> None:
+    front = _front(now)
+    if len(table.goals) == 1:
+        widgets.heading("The best row in full" if len(front) == 1 else f"{len(front):,} rows tie for the best so far")
+    else:
+        widgets.heading("The front so far", f"{counted(len(front), 'row')} that no other result beats outright")
+    frame = next_runs.described(table, front[:_MOST_LISTED], [*table.goals, *table.decisions])
+    st.dataframe(frame, height="content" if len(frame) <= 7 else 230, row_height=28)
+    widgets.page_link("options", "Compare the best on Options", icon=":material/arrow_forward:")
+
+
+def _front_chart(study: Study, now: Standing) -> None:
+    done, count = now.book.states == DONE, len(study.table.goals)
+    widgets.heading("The results", f"on the first two of {count} goals" if count > 2 else "")
+    x, y = (value_axis(study, name, done) for name in study.table.goals[:2])
+    rows = np.union1d(sample_of(np.flatnonzero(done), DRAWN_ROWS), _front(now)[:DRAWN_ROWS])
+    figure = figures.front_figure(maps.drawn(study, (x, y), rows), now, height=290)
+    chart.show(figure, "front_so_far", lambda row: params.put(pick=row), grow=0.1)

@@ -1,0 +1,97 @@
+"""The runs so far in words, the same on the page and on the command line."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from chunkviz.common import counted, ordinal
+from chunkviz.features.runs.records.contest import PLAYS, RUNS, Contest
+from chunkviz.features.runs.records.ledger import Entry
+from chunkviz.features.runs.records.next_runs import LEAST_TO_JUDGE, Standing, WildResult, wild_results
+from chunkviz.present.words import cells_sentence
+from chunkviz.tables.cells import show_cell
+from chunkviz.tables.table import Table
+from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
+
+_MOST_NAMED = 3
+
+
+def tally(now: Standing) -> str:
+    counts = {state or "untried": now.count(state) for state in (DONE, UNDER_WAY, FAILED, UNTRIED)}
+    return " · ".join(f"{count:,} {state}" for state, count in counts.items() if count or state == DONE)
+
+
+def foresight_sentence(now: Standing) -> str:
+    if now.results < LEAST_TO_JUDGE:
+        said = f"With {counted(now.results, 'result')} there is too little" if now.results else "There is nothing yet"
+        return f"{said} to predict from, so these suggestions are no better than chance."
+    measure = f"(rank correlation {now.foresight:z.2f}; luck alone can give {now.luck:.2f})"
+    if now.predicts:
+        return f"The results predict one another {measure}, so they can guide the search."
+    return f"The results do not yet predict one another {measure}, so these suggestions are no better than chance."
+
+
+def none_left_sentence(now: Standing) -> str:
+    if not (copies := now.count(UNTRIED)):
+        return "No row is left to try."
+    return f"No new recipe is left to try: {counted(copies, 'untried row repeats', 'untried rows repeat')} a run."
+
+
+def stray_sentence(table: Table, now: Standing) -> str:
+    if not (wild := wild_results(now)):
+        return ""
+    said = [_wild_sentence(table, result) for result in wild[:_MOST_NAMED]]
+    if more := len(wild[_MOST_NAMED:]):
+        said.append(f"{counted(more, 'more result lies', 'more results lie')} far out too.")
+    return " ".join([*said, "Correct any slip, or mark its run as failed."])
+
+
+def _wild_sentence(table: Table, result: WildResult) -> str:
+    name = table.goals[result.goal]
+    said = f"In {table.row_name(result.row)}, {cells_sentence(table, result.row, [name])} lies far from all the rest"
+    if result.factor == 1:
+        return f"{said}."
+    meant = show_cell(table.numbers(name)[result.row] / result.factor)
+    size = f"{result.factor:,.0f} times too large" if result.factor > 1 else f"{1 / result.factor:,.0f} times too small"
+    return f"{said}: it may be {size}, a slip for {meant}."
+
+
+def status_sentences(before: Table, after: Table, entries: Mapping[int, Entry]) -> list[str]:
+    """What a change of status did, where the list of runs does not show it."""
+    said = []
+    for row, entry in entries.items():
+        gaps = [name for name in after.goals if np.isnan(after.numbers(name)[row])]
+        lost = [name for name in gaps if not np.isnan(before.numbers(name)[row])]
+        if entry.state == UNTRIED and lost:
+            said.append(f"Put back {after.row_name(row)}, which had {cells_sentence(before, row, lost)}.")
+        elif entry.state == DONE and gaps:
+            said.append(f"A run is done once it has every goal, and {after.row_name(row)} lacks {', '.join(gaps)}.")
+    return said
+
+
+def best_title(table: Table, now: Standing) -> str:
+    if (best := now.found.best) is None:
+        return "No results yet"
+    return f"Best {'so far' if len(table.goals) == 1 else 'compromise so far'}: {table.row_name(best)}"
+
+
+def contest_title(contest: Contest) -> str:
+    if not len(contest.player):
+        return f"You have {RUNS} runs to beat the search"
+    if len(contest.player) == RUNS:
+        return f"After {RUNS} runs, {('it is a draw', 'you win', 'the search wins')[contest.lead]}"
+    state = ("level with", "ahead of", "behind")[contest.lead]
+    return f"After {len(contest.player)} of {RUNS} runs, you are {state} the search"
+
+
+def contest_sentence(contest: Contest) -> str:
+    if not (runs := len(contest.player)):
+        return "Pick your own rows, or take its advice. It plays alone, one run at a time."
+    yours, search, chance = (int(scores[runs - 1]) for scores in (contest.player, contest.search, contest.chance))
+    if contest.aim == "front":
+        scores = f"Your rows beat {yours}% of all that the true front beats, the search's {search}%"
+        scores += f" and random picks' {chance}%"
+    else:
+        scores = f"Your best row is {ordinal(yours)} of {contest.rows:,}, the search's {ordinal(search)}"
+        scores += f" and random picks' {ordinal(chance)}"
+    return f"{scores} (medians of {PLAYS} plays or more)."

@@ -1,0 +1,1 @@
+"""Explore and Prune: CHUNK's tree, and what pruning does to it."""

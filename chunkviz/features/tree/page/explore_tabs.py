@@ -1,0 +1,119 @@
+"""Below Explore's charts: the leaves, the selection in detail, and what other seeds make of the table."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from chunkviz.app import chart, downloads, params, widgets
+from chunkviz.common import Array, counted
+from chunkviz.features.tree.figures import explore
+from chunkviz.features.tree.figures import profiles as charts
+from chunkviz.features.tree.records import profiles, stability
+from chunkviz.present.records.outline import node_name
+from chunkviz.present.records.similar import similar_rows
+from chunkviz.present.words import rule_record
+from chunkviz.project import rules
+from chunkviz.project.cache import cached
+from chunkviz.project.project import Project
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Clustering, Study
+from chunkviz.tables import export
+
+_HEIGHT = 330
+
+Rule = rules.Description | None
+
+
+def show(project: Project, clustering: Clustering) -> None:
+    tab, container = widgets.tabs(
+        "tab", {"leaves": "Leaves", "selection": "Selection", "seeds": "Would another seed agree?"}
+    )
+    with container:
+        if tab == "leaves":
+            chart.mount("leaves.js", explore.heat_json(project.study, clustering.settings), "leaves")
+        elif tab == "seeds":
+            _seeds(project.study, clustering)
+        elif len(project.lasso):
+            _lasso(project, clustering)
+        else:
+            _node(project.study, clustering, params.get("row"))
+
+
+@cached
+def _lasso_facts(study: Study, settings: Settings, packed: bytes) -> tuple[list[profiles.Difference], Rule]:
+    rows, features = np.frombuffer(packed, int), study.features("decisions") if study.table.decisions else []
+    rule = rules.describe(study.table, features, rows, np.arange(len(study)))
+    return profiles.row_differences(study, settings, rows), rule
+
+
+def _lasso(project: Project, clustering: Clustering) -> None:
+    study, rows = project.study, project.lasso
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _apart("the lasso", *_lasso_facts(study, clustering.settings.unpruned(), rows.astype(int).tobytes()))
+    with right:
+        _rows(study, clustering, f"{counted(len(rows), 'row')} in the lasso", "", rows)
+
+
+def _node(study: Study, clustering: Clustering, row: int | None) -> None:
+    tree = clustering.tree
+    node = tree.find(params.get("node")) if row is None else int(clustering.leaves_of(row))
+    name, rows = node_name(tree, node), np.sort(tree.rows(node))
+    left, right = st.columns(2, gap="medium") if node else (None, st.container())
+    if left:
+        with left:
+            rule = rules.describe_node(study, clustering.settings.untrimmed(), tree.path(node))
+            _apart(name, profiles.differences(study, clustering, node), rule)
+    with right:
+        rows = rows if row is None else np.append(row, rows[rows != row])
+        _rows(study, clustering, f"The rows of {name}" if node else "All rows", f"{len(rows):,}", rows)
+    if row is not None:
+        offer_similar_rows(study, row)
+
+
+def _apart(name: str, differences: list[profiles.Difference], rule: Rule) -> None:
+    widgets.heading(f"What sets {name} apart")
+    chart.show(charts.differences_figure(differences, height=260), "differences", grow=0)
+    if rule:
+        widgets.heading(f"Rule: {rule}")
+    widgets.words(rule_record(rule), quiet=True)
+
+
+def _rows(study: Study, clustering: Clustering, title: str, aside: str, rows: Array) -> None:
+    def frame() -> pd.DataFrame:
+        return export.with_columns(study.table, {"leaf": export.leaf_cells(clustering.tree.labels()[rows])}, rows)
+
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.heading(title, aside)
+        with st.popover("Save these rows", icon=":material/download:", type="tertiary"):
+            obstacle, cells = downloads.excel_obstacle(study), len(rows) * study.table.frame.shape[1]
+            downloads.table_buttons("The selected rows", frame, "selection", obstacle, cells)
+    widgets.rows_table(study, rows, height=_HEIGHT)
+
+
+def offer_similar_rows(study: Study, row: int, ask: bool = True) -> None:
+    if ask and not widgets.toggle("similar", "Similar rows", help="Ask the forest for the rows nearest this one."):
+        return
+    with widgets.progress("Growing the forest") as progress:
+        distances, rows = similar_rows(study, row, progress=progress)
+    widgets.heading(f"Most like {study.table.row_name(row)}", "by their decisions")
+    widgets.rows_table(study, rows, {"distance": distances.round(3)})
+
+
+def _seeds(study: Study, clustering: Clustering) -> None:
+    with widgets.progress("Growing trees from other seeds") as progress:
+        agreements = stability.leaf_agreement(study, clustering.settings.unpruned(), progress=progress)
+    mean = agreements.mean()
+    if mean >= 0.75:
+        verdict = "Other seeds find much the same leaves. That does not show that gaps part them: Groups tests that."
+    elif mean >= 0.3:
+        verdict = "Other seeds keep some of these leaves and redraw the rest. Try a few before you rely on one."
+    else:
+        verdict = "These leaves are one of many ways to slice the table: other seeds hardly agree."
+    widgets.heading(
+        f"Agreement {mean:z.2f}", f"the adjusted Rand index against {len(agreements)} other seeds, before pruning"
+    )
+    st.write(verdict)
+    chart.show(
+        charts.agreement_figure(agreements, first_seed=clustering.settings.random_state + 1, height=150), "agreement"
+    )

@@ -1,0 +1,136 @@
+"""The Prune page: what pruning saves, what it loses, and whether it beats chance."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from chunkviz.app import chart, downloads, params, sources, widgets
+from chunkviz.app.param_kinds import number, path, tab
+from chunkviz.app.table_params import SETTINGS, settings_link
+from chunkviz.command.code import Code
+from chunkviz.engine.tree import Status
+from chunkviz.features.tree.figures import prune
+from chunkviz.features.tree.figures import pruning as charts
+from chunkviz.features.tree.page import live, prune_search
+from chunkviz.features.tree.page.scenes import SCENES, hint
+from chunkviz.features.tree.records import audit
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study
+
+QUESTION = "What does pruning save, and what does it lose?"
+PARAMS = {
+    "view": tab("live", "sweep", "trade-off", "luck", "search"),
+    "cut": path(),
+    "pair": number(int, 0, 0, audit.MOST_PAIRS - 1),
+} | prune_search.PARAMS
+_VIEWS = {
+    "live": "Live",
+    "trade-off": "Trade-off",
+    "luck": "Was that luck?",
+    "search": "Search on a budget",
+}
+_HEIGHT = 514
+_FRONT = "The front is the rows that no other row beats outright."
+
+
+def _controls() -> tuple[str, ...]:
+    view, pruning = params.get("view"), tuple(name for name in SETTINGS if name != "prune")
+    if not sources.study().has_scores():
+        return ()
+    others = {"trade-off": pruning, "luck": tuple(name for name in pruning if name != "seed"), "search": ("seed",)}
+    return others.get(view, (*pruning, "play"))
+
+
+CONTROLS = _controls
+sidebar = live.sidebar
+
+
+def show() -> None:
+    study = sources.study()
+    if not study.has_scores():
+        widgets.needs_goals(
+            "Pruning drops the rows that look worse, so it needs rows with goals, and this table has none."
+        )
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            _scenes()
+        return
+    settings = replace(sources.project().settings, prune=True)
+    name, container = widgets.tabs("view", _VIEWS)
+    with container:
+        {"live": _live, "trade-off": _trade_off, "luck": _luck, "search": prune_search.show}[name](study, settings)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _scenes()
+        if name == "live":
+            st.space("stretch")
+            _cut(study, settings)
+            with st.popover("Download", icon=":material/download:", type="tertiary"):
+                live.save_button(on_prune=True)
+                downloads.rows_buttons(study, study.clustering(settings).tree)
+
+
+def as_code(code: Code) -> tuple[str, str]:
+    pruning = replace(code, settings=replace(code.settings, prune=code.project.study.has_scores()))
+    return pruning.python(), pruning.command()
+
+
+def _scenes() -> None:
+    st.caption("Scenes:", width="content")
+    for scene in SCENES:
+        link = {"sample": scene.sample} | settings_link(scene.settings)
+        widgets.page_link("prune", scene.title, query_params=link, icon=":material/play_circle:")
+
+
+def _live(study: Study, settings: Settings) -> None:
+    live.show("prune.js", prune.view(sources.project(), hint=hint(study, settings)), _HEIGHT)
+
+
+def _cut(study: Study, settings: Settings) -> None:
+    """The rows behind the chosen cut, if there is one."""
+    clustering = study.clustering(settings)
+    tree = clustering.tree
+    if tree.status[cut := tree.find(params.get("cut"))] == Status.PRUNED:
+        with st.popover("The rows lost", icon=":material/table:", type="tertiary"):
+            split = tree.parent[cut]
+            widgets.heading("The two poles")
+            widgets.rows_table(study, np.array([tree.splits.west[split], tree.splits.east[split]]), width=700)
+            widgets.heading("The rows lost")
+            widgets.rows_table(study, np.sort(tree.rows(cut)), height=250, width=700)
+
+
+def _trade_off(study: Study, settings: Settings) -> None:
+    trade = audit.trade_off(study, settings)
+    st.markdown(f"#### {charts.trade_off_sentence(trade)}", anchors=False)
+    widgets.heading("What each evaluation buys", "every wriggle from 0, on the left, to no pruning, on the right")
+    chart.show(charts.trade_off_figure(trade, height=405), "trade_off")
+    pareto = "The Pareto rule has no wriggle: it drops a half whose pole is beaten outright."
+    widgets.words(f"{_FRONT} {pareto} {study.uncounted(settings)}", quiet=True)
+
+
+def _luck(study: Study, settings: Settings) -> None:
+    with widgets.progress(f"Pruning with {audit.SEEDS} seeds") as progress:
+        luck = audit.luck(study, settings, progress)
+    if not luck.evaluations.any():
+        st.info("Nothing was evaluated, so there is nothing to compare: the tree has no split at depthMin or below it.")
+        return
+    st.markdown(f"#### {charts.luck_verdict(luck)}\n{charts.luck_sentence(luck)}", anchors=False)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        widgets.heading("Best row found", f"with {luck.evaluations.mean():,.0f} evaluations on average")
+        chart.show(
+            charts.contest_figure(luck.found, title="best score among evaluated rows", tick_format=".2f", height=345),
+            "best_found",
+            grow=1,
+        )
+    with right:
+        widgets.heading("Front kept", "with as many rows kept")
+        chart.show(
+            charts.contest_figure(luck.front, title="share of the front kept", tick_format=".0%", height=345),
+            "front_kept",
+            grow=1,
+        )
+    legend = (
+        "Each dot is a seed, which is another random start; each band is the middle 80%, and each stroke the mean. "
+        "A row kept but never evaluated is not counted as found."
+    )
+    widgets.words(f"{legend} {study.uncounted(settings)}", quiet=True)

@@ -1,0 +1,141 @@
+/**
+ * What the modules on one page share: the user's latest changes, and what the pointer is on.
+ * A change shows at once and is then reported. It overrides Python's values until Python says that it has seen it.
+ */
+
+import { unpacked } from "../../../present/web/arrays.js";
+
+const SPARE_PARTS = 150, HELD = Infinity;
+
+class Link extends EventTarget {
+  /** @type {Map<string, {value: any, at: number}>} */
+  changes = new Map();
+  /** The number of the latest report that Python has seen. */
+  seen = 0;
+  /** @type {Hover} */
+  hover = null;
+  /** @type {Scene | null} What Explore shows, for the leaf table. */
+  scene = null;
+  /** The least wriggle that prunes nothing: where playing starts. */
+  loosest = () => 1;
+  /** @type {{tree: string, parts: Spec}} What Python has sent ahead for the next click, and for which tree. */
+  ahead = { tree: "", parts: {} };
+  #reported = 0;
+  /** @type {Map<string, any>} */
+  #parts = new Map();
+
+  /** Whether a slider is in the user's hand, or playing. */
+  get isHeld() {
+    return [...this.changes.values()].some(({ at }) => at === HELD);
+  }
+
+  get isWaiting() {
+    return this.#reported > this.seen;
+  }
+
+  /** @param {"change" | "hover" | "scene"} kind */
+  tell(kind) {
+    this.dispatchEvent(new Event(kind));
+  }
+
+  /**
+   * Show these values, and report nothing yet.
+   * @param {Spec} values
+   */
+  hold(values, at = HELD) {
+    for (const [name, value] of Object.entries(values)) {
+      this.changes.delete(name); // so that they stay in order
+      this.changes.set(name, { value, at });
+    }
+    this.tell("change");
+  }
+
+  /**
+   * A report repeats all that is unconfirmed, because Streamlit keeps only the last of several quick ones.
+   * @param {Spec} values
+   * @param {Send} [send]
+   */
+  commit(values, send) {
+    const at = Math.max(this.#reported + 1, this.seen + 1, Date.now());
+    if (send) this.#reported = at;
+    this.hold(values, at);
+    const news = [...this.changes].filter(([, change]) => change.at > this.seen && change.at !== HELD);
+    const report = { at, set: Object.fromEntries(news.map(([name, { value }]) => [name, value])) };
+    // After the frame that shows the change, which Streamlit's own redrawing would hold up.
+    if (send) requestAnimationFrame(() => setTimeout(send, 0, report));
+  }
+
+  /** @param {Hover} hover */
+  point(hover) {
+    if (hover?.node === this.hover?.node && hover?.row === this.hover?.row) return;
+    this.hover = hover;
+    this.tell("hover");
+  }
+
+  /**
+   * A view's parts by name, or null if Python left out one that is no longer here.
+   * @param {{parts: Record<string, string>, sent: Record<string, string>}} data
+   * @returns {Spec | null}
+   */
+  parts({ parts, sent }) {
+    const digests = Object.values(parts);
+    for (const digest of digests) {
+      const part = this.#parts.get(digest) ?? (sent[digest] && unpacked(JSON.parse(sent[digest])));
+      if (!part) return null;
+      this.#parts.delete(digest);
+      this.#parts.set(digest, part);
+    }
+    for (const old of [...this.#parts.keys()].slice(0, -digests.length - SPARE_PARTS)) this.#parts.delete(old);
+    return Object.fromEntries(Object.entries(parts).map(([name, digest]) => [name, this.#parts.get(digest)]));
+  }
+
+  /** After Back, the address is right and nothing here is. */
+  forget() {
+    this.changes.clear();
+    this.#reported = this.seen;
+  }
+}
+
+export const link = new Link();
+addEventListener("popstate", () => link.forget());
+
+/** One module's values. Each hears from Python at its own time. */
+export class Values {
+  /** @type {Spec} */
+  sent = {};
+  #seen = link.seen;
+
+  /**
+   * @param {Spec} values
+   * @param {number} [seen]
+   */
+  receive(values, seen = 0) {
+    this.sent = values;
+    this.#seen = Math.max(this.#seen, seen);
+    link.seen = Math.max(link.seen, seen);
+  }
+
+  /** @returns {Spec} */
+  get now() {
+    const newer = [...link.changes].filter(([name, { at }]) => at > this.#seen && name in this.sent);
+    return { ...this.sent, ...Object.fromEntries(newer.map(([name, { value }]) => [name, value])) };
+  }
+}
+
+/**
+ * A module's `mount` and `unmount`, for a class that has one instance in each host.
+ * @param {new (host: HTMLElement) => {receive(data: any, send?: Send): void, destroy(): void}} Kind
+ */
+export function mounting(Kind) {
+  const made = new WeakMap();
+  return {
+    mount(/** @type {HTMLElement} */ host, /** @type {any} */ data, /** @type {Send | undefined} */ send = undefined) {
+      if (!made.has(host)) made.set(host, new Kind(host));
+      made.get(host).receive(data, send);
+    },
+    unmount(/** @type {HTMLElement} */ host) {
+      made.get(host)?.destroy();
+      made.delete(host);
+    },
+  };
+}

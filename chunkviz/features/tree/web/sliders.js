@@ -1,0 +1,154 @@
+/** Sliders that the live views follow while they are held. Python hears of a value when it is let go. */
+
+import { element, whole } from "../../../present/web/dom.js";
+import { link, mounting, Values } from "./link.js";
+import { explained } from "./terms.js";
+
+const PLAY_MILLISECONDS = 7000, SLOWEST_STEP = 350;
+
+class Slider {
+  #input = element("input", { type: "range" });
+  #label = element("span");
+  #value = element("output", { "aria-live": "off" });
+  #note = element("div", { class: "cv-slider-note" });
+  #play = element("button", { type: "button", class: "cv-slider-play" });
+  #isHeld = false;
+  #isKeyDown = false;
+  #timer = 0;
+  /** Where playing was paused. */
+  #paused = -1;
+
+  /** @param {Spec} spec @param {Sliders} group */
+  constructor(spec, group) {
+    this.spec = spec;
+    this.group = group;
+    const head = element("div", { class: "cv-slider-head" }, this.#label, explained("?", spec.help, "cv-term cv-help"), this.#value);
+    this.root = element("div", { class: "cv-slider" }, head, element("div", { class: "cv-slider-track" }, this.#input, this.#play), this.#note);
+    const input = this.#input;
+    input.oninput = () => { this.stop(); this.#hold(input.valueAsNumber); };
+    input.onkeydown = () => { this.#isKeyDown = true; };
+    input.addEventListener("change", () => this.#isKeyDown || this.#release());
+    // A slider that is let go where it was taken fires no change.
+    input.onkeyup = input.onblur = input.onpointerup = input.ontouchend = () => {
+      this.#isKeyDown = false;
+      if (!this.#timer) this.#release();
+    };
+    this.#play.onclick = () => (this.#timer ? this.end() : this.#start());
+  }
+
+  get isPlaying() {
+    return Boolean(this.#timer);
+  }
+
+  get #now() {
+    return this.group.values.now[this.spec.name];
+  }
+
+  /** @param {number} value */
+  #hold(value) {
+    this.#isHeld = true;
+    link.hold({ [this.spec.name]: value });
+  }
+
+  #release() {
+    if (!this.#isHeld) return;
+    this.#isHeld = false;
+    link.commit({ [this.spec.name]: this.#now }, this.group.send);
+  }
+
+  /** From the least wriggle that prunes nothing down to 0, or on from a pause. */
+  #start() {
+    if (!this.group.values.now.prune) link.commit({ prune: true }, this.group.send);
+    const top = Math.ceil(100 * Math.min(this.spec.max, link.loosest())), pace = Math.min(SLOWEST_STEP, PLAY_MILLISECONDS / top);
+    let hundredths = this.#now === this.#paused && this.#paused > 0 ? Math.round(100 * this.#paused) : top;
+    const step = () => {
+      this.#timer = setTimeout(hundredths ? step : () => this.end(), pace);
+      this.#hold(hundredths-- / 100);
+    };
+    step();
+  }
+
+  stop() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+  }
+
+  end() {
+    this.#paused = this.#now;
+    this.stop();
+    this.#release();
+  }
+
+  show() {
+    const { label, help, min, max, step, disabled = false, play, prunes, note } = this.spec, value = Math.min(this.#now, max);
+    const isOff = prunes && !disabled && !this.group.values.now.prune;
+    Object.assign(this.#input, { min, max, step, disabled, ariaLabel: label, ariaDescription: help });
+    if (this.#input.valueAsNumber !== value) this.#input.value = String(value);
+    this.#input.style.setProperty("--share", `${(100 * (value - min)) / (max - min)}%`);
+    this.#label.textContent = label;
+    this.#value.textContent = step === 1 ? whole(value) : Number(value.toFixed(2)) === value ? value.toFixed(2) : String(value);
+    this.#note.textContent = isOff ? "Acts once pruning is on." : this.group.isMoved && !disabled ? "" : note;
+    this.root.classList.toggle("cv-idle", Boolean(isOff || disabled));
+    const action = this.#timer ? "Pause" : "Play";
+    Object.assign(this.#play, { hidden: !play, disabled, ariaLabel: `${action} ${label}`, title: this.#timer ? action : "Play: prune harder and harder" });
+    this.#play.dataset.action = action;
+  }
+}
+
+class Sliders {
+  values = new Values();
+  /** @type {Send | undefined} */
+  send;
+  /** @type {Slider[]} */
+  #sliders = [];
+  #box = element("input", { type: "checkbox", role: "switch" });
+  #switch = element("div", { class: "cv-slider cv-switch" },
+    element("label", {}, this.#box, "pruning"), explained("?", "Drop the half of a split whose pole is clearly worse.", "cv-term cv-help"));
+
+  #root = element("div", { class: "cv-sliders" });
+  #done = new AbortController();
+
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    host.append(this.#root);
+    this.#box.onchange = () => link.commit({ prune: this.#box.checked }, this.send);
+    link.addEventListener("change", () => this.#show(), this.#done);
+  }
+
+  /** Python's notes are about the values that it sent. */
+  get isMoved() {
+    return Object.entries(this.values.now).some(([name, value]) => value !== this.values.sent[name]);
+  }
+
+  /** @param {Spec} data @param {Send} [send] */
+  receive({ sliders, values, seen, hasSwitch }, send) {
+    if (!hasSwitch) this.#switch.remove();
+    else if (!this.#switch.parentNode) this.#root.prepend(this.#switch);
+    this.send = send;
+    this.values.receive(values, seen);
+    if (!this.#sliders.length) this.#sliders = sliders.map((/** @type {Spec} */ spec) => new Slider(spec, this));
+    for (const [at, slider] of this.#sliders.entries()) {
+      slider.spec = sliders[at];
+      if (slider.isPlaying && (!slider.spec.play || slider.spec.disabled)) slider.end();
+      if (!slider.root.parentNode) this.#root.append(slider.root);
+    }
+    this.#show();
+  }
+
+  #show() {
+    for (const slider of this.#sliders) slider.show();
+    this.#box.checked = this.values.now.prune;
+    this.#root.toggleAttribute("data-busy", link.isWaiting);
+  }
+
+  destroy() {
+    this.#done.abort();
+    for (const slider of this.#sliders) {
+      slider.stop();
+      link.changes.delete(slider.spec.name);
+    }
+    this.#root.remove();
+  }
+}
+
+export const { mount, unmount } = mounting(Sliders);

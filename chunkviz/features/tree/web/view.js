@@ -1,0 +1,177 @@
+/** What Explore and Prune share: when to draw, and the charts, headings and menus that they are made of. */
+
+import { Chart } from "../../../present/web/chart.js";
+import { element } from "../../../present/web/dom.js";
+import { link, Values } from "./link.js";
+import { Grown, Shape } from "./trim.js";
+
+const REST_MILLISECONDS = 200, PATIENCE_MILLISECONDS = 2000;
+
+/** @param {(Node | string)[]} title */
+export const heading = (title, /** @type {(Node | string)[]} */ ...aside) =>
+  element("div", { class: "cv-heading" }, element("b", {}, ...title), element("span", {}, ...aside));
+
+/** A chart in a place of its own, made again only when what it depends on has changed. */
+export class Panel {
+  /** @type {unknown[]} */
+  #causes = [];
+
+  /** @param {string} key @param {Omit<import("../../../present/web/chart.js").Options, "name">} options */
+  constructor(key, options) {
+    this.root = element("div", { class: `cv-panel cv-${key}`, "data-chart": key });
+    this.chart = new Chart(this.root, { name: key.replace("_", " "), ...options });
+  }
+
+  /**
+   * @param {unknown[]} causes
+   * @param {(box: Box) => Figure} make
+   */
+  show(causes, make) {
+    const box = this.chart.box, all = [box.width, box.height, ...causes];
+    if (!box.width || (all.length === this.#causes.length && all.every((cause, at) => cause === this.#causes[at]))) return;
+    this.#causes = all;
+    this.chart.follow(make(box));
+  }
+}
+
+export class View {
+  values = new Values();
+  /** @type {Spec} What Python said last. */
+  facts = {};
+  /** @type {Spec} */
+  parts = {};
+  /** @type {Grown} */
+  tree = new Grown({ size: [] });
+  /** @type {Send | undefined} */
+  send;
+  /** @type {Panel[]} */
+  panels = [];
+  menus = element("div", { class: "cv-menus" });
+  #frame = 0;
+  #rest = 0;
+  #done = new AbortController();
+  #watcher = new ResizeObserver(() => this.soon());
+  /** @type {Map<string, {key: string, shape: Shape}>} */
+  #shapes = new Map();
+
+  /** @param {HTMLElement} host @param {string} kind */
+  constructor(host, kind) {
+    this.root = element("div", { class: `cv-view cv-${kind}` });
+    this.outer = element("div", { class: "cv-fit" }, this.root);
+    host.append(this.outer);
+    link.addEventListener("change", () => this.soon(), this.#done);
+    link.addEventListener("hover", () => this.#isShown && this.light(link.hover), this.#done);
+  }
+
+  get #isShown() {
+    return Boolean(this.parts.tree && this.root.offsetParent);
+  }
+
+  /** @param {string} key @param {Omit<import("../../../present/web/chart.js").Options, "name">} options */
+  panel(key, options) {
+    const panel = new Panel(key, options);
+    this.panels.push(panel);
+    this.#watcher.observe(panel.chart.frame);
+    return panel;
+  }
+
+  /** @param {any} data @param {Send} [send] */
+  receive(data, send) {
+    this.send = send;
+    const parts = link.parts(data);
+    if (!parts) return link.commit({ lacks: true }, send);
+    if (parts.tree !== this.tree.part) {
+      this.tree = new Grown(parts.tree);
+      this.#shapes.clear();
+      link.point(null);
+    }
+    if (JSON.stringify(data.menus) !== JSON.stringify(this.facts.menus)) this.#showMenus(data.menus);
+    [this.facts, this.parts] = [data, parts];
+    this.values.receive({ ...data.values, lasso: parts.lasso ?? null }, data.seen);
+    if (data.height) this.root.style.setProperty("--cv-height", data.height);
+    this.#draw();
+  }
+
+  /** @param {Spec} values */
+  commit(values) {
+    link.commit(values, this.send);
+  }
+
+  /**
+   * The tree at these values. It stays the same object for as long as it stays the same tree.
+   * @param {Spec} values
+   * @param {import("./trim.js").Pruning | null} pruning
+   */
+  shapeAt(values, pruning) {
+    const kind = pruning ? "pruned" : "whole", old = this.#shapes.get(kind);
+    const key = [values.minSize, values.depth, pruning?.tolerance, pruning?.depthMin, pruning && this.facts.parts.stakes].join();
+    if (old?.key === key) return old.shape;
+    const made = new Shape(this.tree, values, pruning);
+    const isSame = old?.shape.judged.length === made.judged.length && made.status.every((status, node) => status === old.shape.status[node]);
+    this.#shapes.set(kind, { key, shape: isSame ? old.shape : made });
+    return isSame ? old.shape : made;
+  }
+
+  soon() {
+    this.root.dataset.busy = "";
+    this.#frame ||= requestAnimationFrame(() => this.#draw());
+  }
+
+  /** Charts are sketched while things move, and drawn by Plotly once they rest and Python has answered. */
+  #draw() {
+    cancelAnimationFrame(this.#frame);
+    clearTimeout(this.#rest);
+    this.#frame = 0;
+    const values = this.values.now;
+    if (this.#isShown && this.tree.reaches(values)) {
+      link.loosest = () => this.#loosest();
+      this.draw(values);
+      if (link.hover) this.light(link.hover);
+    }
+    this.root.toggleAttribute("data-busy", !link.isHeld);
+    if (!link.isHeld) this.#rest = setTimeout(() => this.#settle(), link.isWaiting ? PATIENCE_MILLISECONDS : REST_MILLISECONDS);
+  }
+
+  /** One chart at a time, so that the next action waits for no more than that. */
+  #settle() {
+    const sketched = this.panels.find((panel) => panel.chart.isSketched);
+    if (!sketched || this.#frame) return this.root.toggleAttribute("data-busy", Boolean(this.#frame));
+    sketched.chart.finish();
+    this.#rest = setTimeout(() => this.#settle(), 30);
+  }
+
+  #loosest() {
+    const values = this.values.now, { stakes } = this.parts;
+    const { judged } = new Shape(this.tree, values, { stakes, tolerance: Infinity, depthMin: values.depthMin });
+    return judged.reduce((most, node) => Math.max(most, Math.abs(stakes.lead[node])), 0) / this.facts.unit || 0;
+  }
+
+  /** @param {Spec[]} menus */
+  #showMenus(menus) {
+    const focused = this.menus.contains(document.activeElement) && document.activeElement?.ariaLabel;
+    const selects = menus.map(({ name, label, value, options }) => {
+      const select = element("select", { "aria-label": label }, ...options.map((/** @type {any[]} */ [, title]) => element("option", {}, title)));
+      select.selectedIndex = options.findIndex((/** @type {any[]} */ [option]) => option === value);
+      select.onchange = () => this.commit({ [name]: options[select.selectedIndex][0] });
+      return select;
+    });
+    this.menus.replaceChildren(...selects);
+    selects.find((select) => select.ariaLabel === focused)?.focus();
+  }
+
+  /** @param {Spec} values */
+  draw(values) { throw new Error(`Nothing draws ${values}.`); }
+
+  /** @param {Hover} hover */
+  light(hover) { throw new Error(`Nothing lights ${hover}.`); }
+
+  destroy() {
+    this.#done.abort();
+    this.#watcher.disconnect();
+    cancelAnimationFrame(this.#frame);
+    clearTimeout(this.#rest);
+    for (const panel of this.panels) panel.chart.destroy();
+    link.hover = null;
+    this.outer.remove();
+  }
+}

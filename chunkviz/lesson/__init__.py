@@ -1,1 +1,0 @@
-"""The chapters' experiments, figures and rivals."""

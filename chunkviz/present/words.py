@@ -1,0 +1,45 @@
+"""Results in words, for pages and reports."""
+
+from typing import Any
+
+from chunkviz.common import Array, counted
+from chunkviz.present.records.filtered import RowFilter
+from chunkviz.project.rules import Description
+from chunkviz.tables.cells import show_cells
+from chunkviz.tables.table import Table
+from chunkviz.tables.trials import may_not_apply
+
+
+def filter_sentence(used: RowFilter | None) -> str:
+    if used is None:
+        return ""
+    return f"The row filter keeps {used.kept:,} of {used.total:,} rows, and only those count: {'; '.join(used.terms)}."
+
+
+def seeds_record(gains: Array) -> str:
+    """How one side did against another, from its gain on each seed. Every seed is accounted for."""
+    gains = gains.round(9)
+    rest = {"tied": int((gains == 0).sum()), "behind": int((gains < 0).sum())}
+    *parts, last = (
+        f"ahead on {(gains > 0).sum()} of {counted(len(gains), 'seed')}",
+        *(f"{word} on {count}" for word, count in rest.items() if count),
+    )
+    return f"{', '.join(parts)} and {last}" if parts else last
+
+
+def rule_record(rule: Description | None, among: str = "") -> str:
+    """How well a rule does, among the table's rows or those named."""
+    if rule is None:
+        return "No short rule tells its rows from the others."
+    others = counted(rule.matched - rule.hits, "other") if rule.matched > rule.hits else "no other"
+    return f"Fits {rule.hits:,} of its {counted(rule.group, 'row')}, and {others}{among and f' among the {among}'}."
+
+
+def cells_of(table: Table, name: str, rows: Any) -> list[str]:
+    cells = table.cells(name, rows)
+    gap = "does not apply" if may_not_apply(table, name) else "missing"
+    return [gap if is_gap else text for text, is_gap in zip(show_cells(cells), cells.isna(), strict=True)]
+
+
+def cells_sentence(table: Table, row: int, columns: list[str]) -> str:
+    return "; ".join(f"{name} = {cells_of(table, name, [row])[0]}" for name in columns)

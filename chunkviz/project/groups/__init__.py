@@ -1,0 +1,1 @@
+"""A project's groups, and the user's names, merges and splits."""
