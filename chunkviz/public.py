@@ -19,9 +19,9 @@ class Project(project.Project):
     def groups_report(self, path: FilePath | None = None) -> str:
         """The Groups page's report, as one web page."""
         from chunkviz.features.groups.figures.report import report_html
-        from chunkviz.features.groups.records.dossier import dossier
+        from chunkviz.features.groups.records.report import groups_report
 
-        return _written(report_html(dossier(self.of(self.original, self.choices))), path)
+        return _written(report_html(groups_report(self.of(self.original, self.choices))), path)
 
     def _repr_html_(self) -> str:
         from chunkviz.features.tree.figures.saved_page import framed

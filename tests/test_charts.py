@@ -42,7 +42,9 @@ FIGURES = {
     "trade-off": lambda: pruning.trade_off_figure(audit.trade_off(CARS, Settings()), height=300),
     "niches": lambda: options.niches_figure(cards.niche_rows(CARS, _shortlist(), PLANE), _shortlist(), height=300),
     "parallel": lambda: options.parallel_figure(niche_maps.goal_profiles(CARS, _shortlist()), _shortlist(), height=300),
-    "votes": lambda: figures.votes_figure(neighbours.ballot(CARS, _near(), CARS.matrix("decisions")[0]), height=300),
+    "votes": lambda: figures.votes_figure(
+        neighbours.vote_counts(CARS, _near(), CARS.matrix("decisions")[0]), height=300
+    ),
     "order": lambda: budget_charts.order_figure(
         budget.searched_rows(CARS, PLANE), budget.run(CARS, 6, 0, "guided"), height=300
     ),

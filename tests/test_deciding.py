@@ -20,9 +20,9 @@ from chunkviz.features.options.figures.charts import niches_figure
 from chunkviz.features.options.figures.markup import card_html
 from chunkviz.features.options.figures.report import report_html
 from chunkviz.features.options.records import niche_maps
-from chunkviz.features.options.records.brief import brief
 from chunkviz.features.options.records.cards import niche_rows, shortlist_cards, similar_within
 from chunkviz.features.options.records.drivers import goal_drivers
+from chunkviz.features.options.records.report import options_report
 from chunkviz.features.options.records.weighing import weigh
 from chunkviz.present.records.decision_map import decision_plane
 from chunkviz.project.limits import qualifying
@@ -186,11 +186,11 @@ def test_the_winner_at_every_weight_matches_brute_force(weights):
     losses = ((goals[listed.rows] - known.min(axis=0)) / np.ptp(known, axis=0)) ** 2
     weighing = weigh(Study(CARS), listed, weights)
     assert weighing.winners == ["ABCDEFG"[(losses @ weights).argmin()]]
-    for goal, reigns in enumerate(weighing.reigns):
+    for goal, winning_ranges in enumerate(weighing.winning_ranges):
         others = np.delete(weights, goal) if np.delete(weights, goal).any() else np.ones(2)
         for share in np.arange(0.005, 1, 0.01):
             winner = "ABCDEFG"[(losses @ np.insert(others / others.sum() * (1 - share), goal, share)).argmin()]
-            assert [reign.letter for reign in reigns if reign.start <= share < reign.stop] == [winner]
+            assert [winning.letter for winning in winning_ranges if winning.start <= share < winning.stop] == [winner]
 
 
 def test_only_a_front_that_bends_has_a_knee():
@@ -227,7 +227,7 @@ def test_users_text_stays_text_in_cards_and_the_report():
     project = Project(table_of(**{evil: [evil, "b"] * 3, f"{evil}a_": range(6), "b_": [9, 4, 3, 2, 1, 0]}))
     listed = cards(project.table, 3)
     assert "<img" not in card_html(listed.cards[0], listed, weigh(project.study, listed, (50, 50)))
-    assert "<img src=x" not in report_html(brief(project, listed))
+    assert "<img src=x" not in report_html(options_report(project, listed))
 
 
 def test_the_command_prints_the_shortlist_and_writes_the_report(tmp_path):

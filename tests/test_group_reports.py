@@ -12,7 +12,7 @@ from chunkviz.features.groups import words
 from chunkviz.features.groups.figures.report import report_html
 from chunkviz.features.groups.records import cards, planes, reasons
 from chunkviz.features.groups.records.columns import outcome_columns, summary
-from chunkviz.features.groups.records.dossier import dossier
+from chunkviz.features.groups.records.report import groups_report
 from tests.test_project_groups import shops
 
 
@@ -106,7 +106,7 @@ def test_a_users_text_stays_text_in_the_report():
     evil = "<img src=x>"
     frame = shops().rename(columns={"age": evil}).assign(tag=[evil, "b"] * 150)
     project = Project(read_table(frame).with_roles({"tag": "label"})).choose(title=evil).rename_group(0, evil)
-    report = report_html(dossier(project.set_filter({evil: (0, None)})))
+    report = report_html(groups_report(project.set_filter({evil: (0, None)})))
     assert evil not in report and "&lt;img src=x&gt; at least 0" in report
 
 

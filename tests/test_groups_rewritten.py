@@ -16,7 +16,7 @@ from chunkviz.features.data.records.suggestions import suggestions
 from chunkviz.features.groups import words
 from chunkviz.features.groups.figures.report import report_html
 from chunkviz.features.groups.records import cards, reasons
-from chunkviz.features.groups.records.dossier import dossier
+from chunkviz.features.groups.records.report import groups_report
 from chunkviz.tables.cycles import seeming_period
 from chunkviz.tables.features import is_constant
 from tests import rewritten
@@ -38,7 +38,7 @@ def answer(project):
 def test_the_same_table_written_otherwise_has_the_same_groups(way):
     frame, kinds = rewritten.table(0)
     project = project_of(written := way(frame, np.random.default_rng(1)))
-    assert (answer(project).masses, answer(project).count) == (3, 3)
+    assert (answer(project).clusters, answer(project).count) == (3, 3)
     assert adjusted_rand_score(kinds[written.index], project.groups) > 0.9
     assert (project.assigned(written).groups == project.with_groups()["group"]).all()
 
@@ -46,26 +46,26 @@ def test_the_same_table_written_otherwise_has_the_same_groups(way):
 @EACH_WAY
 def test_no_structure_gives_no_gaps_however_it_is_written(way):
     frame = rewritten.table(0, has_groups=False)[0]
-    assert answer(project_of(way(frame, np.random.default_rng(1)))).masses == 1
+    assert answer(project_of(way(frame, np.random.default_rng(1)))).clusters == 1
 
 
 def test_groups_that_lie_in_how_columns_go_together_vanish_when_each_is_shuffled():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(400, 30)) + 1.4 * rng.integers(2, size=(400, 1))).add_prefix("c")
-    assert answer(Project(frame)).masses == 2
-    assert answer(Project(frame.apply(lambda column: rng.permutation(column.to_numpy())))).masses == 1
+    assert answer(Project(frame)).clusters == 2
+    assert answer(Project(frame.apply(lambda column: rng.permutation(column.to_numpy())))).clusters == 1
 
 
 @pytest.mark.parametrize("name", TRUTHS)
 def test_the_stored_tables_with_groups(name):
     project, truth = Project(read_table(INPUTS / name)), list(TRUTHS[name])
-    assert answer(project).masses == len(set(project.groups)) == len(set(truth))
+    assert answer(project).clusters == len(set(project.groups)) == len(set(truth))
     assert adjusted_rand_score(truth, project.groups) >= 0.95
 
 
 @pytest.mark.parametrize("name", ["repeated-rows.csv", "float-noise-constant.csv"])
 def test_the_stored_tables_without(name):
-    assert answer(Project(read_table(INPUTS / name))).masses == 1
+    assert answer(Project(read_table(INPUTS / name))).clusters == 1
 
 
 def test_copies_change_nothing_and_are_told_of():
@@ -105,16 +105,16 @@ def survey():
 
 def test_mostly_blank_rows_are_set_aside_visibly():
     project = Project(survey())
-    assert (project.groups[:60] == -1).all() and project.groups[60:].min() == 0 and answer(project).masses == 1
+    assert (project.groups[:60] == -1).all() and project.groups[60:].min() == 0 and answer(project).clusters == 1
     named = project.with_groups()["group"]
     assert (named[:60] == "mostly blank").all() and (project.assigned(survey()).groups == named).all()
-    assert "60 mostly blank rows are set aside" in report_html(dossier(project, map_kind="columns"))
+    assert "60 mostly blank rows are set aside" in report_html(groups_report(project, map_kind="columns"))
     assert not words.assumptions(answer(Project(survey()[60:])))
 
 
 def test_mostly_blank_rows_can_be_taken_in_and_are_still_no_group():
     project = Project.open(Project(survey()).take_in_blank_rows().to_bytes())
-    assert project.groups.min() == 0 and (answer(project).rows, answer(project).masses) == (300, 1)
+    assert project.groups.min() == 0 and (answer(project).rows, answer(project).clusters) == (300, 1)
     assert project.take_in_blank_rows(False).groups.min() == -1
 
 
@@ -152,15 +152,15 @@ def test_a_column_that_seems_cyclic_is_asked_about_until_the_user_answers():
         return any(suggestion.refusal for suggestion in suggestions(project.study, "decisions"))
 
     assert is_asked() and answer(project).seeming_periods == {"longitude": 360}
-    assert answer(project.prepare("longitude", period=0)).masses == 3 and not is_asked()
+    assert answer(project.prepare("longitude", period=0)).clusters == 3 and not is_asked()
     project = Project.open(project.prepare("longitude", period=360).to_bytes())
-    assert answer(project).masses == 2 and not is_asked() and not answer(project).seeming_periods
+    assert answer(project).clusters == 2 and not is_asked() and not answer(project).seeming_periods
 
 
 def test_a_cyclic_column_is_near_across_its_seam_and_has_a_mean_there():
     rng = np.random.default_rng(0)
     project = Project(pd.DataFrame({"shift": np.r_[rng.normal(99, 3, 80), rng.normal(50, 3, 40)] % 100}))
-    assert answer(project).masses == 3 and answer(project.prepare("shift", period=100)).masses == 2
+    assert answer(project).clusters == 3 and answer(project.prepare("shift", period=100)).clusters == 2
     before, after = project.table.decision_matrix(pd.DataFrame({"shift": [99.5, 0.5]}))[:, 0]
     assert abs(before - after) < 0.02
     card = cards.cards(project.study, project.find_groups(), [0])[0]

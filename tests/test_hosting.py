@@ -256,7 +256,7 @@ def test_room_that_was_promised_is_not_given_twice(tight):
 
 
 def test_an_upload_past_the_bound_is_refused_before_it_is_received(tight):
-    memory.tenants["mine"] = tenant = memory.Tenant()
+    memory.footprints["mine"] = footprint = memory.Footprint()
     upload = {"link": "/_stcore/upload_file/mine/f", "guard": memory.RoomForUploads, "method": "PUT"}
-    assert ask(content_length=str(10 * MB), **upload)[2] == "the app" and not tenant.complaints
-    assert ask(content_length=str(150 * MB), **upload)[0] == 507 and "too little memory" in tenant.complaints[0]
+    assert ask(content_length=str(10 * MB), **upload)[2] == "the app" and not footprint.complaints
+    assert ask(content_length=str(150 * MB), **upload)[0] == 507 and "too little memory" in footprint.complaints[0]

@@ -118,7 +118,9 @@ def test_a_small_table_still_gives_lines_and_is_told_who_won():
     assert values(trace(own_step("only categories", "5.2"), "GAC")["x"]) == [5, 10, 20]
 
     def outcome(*ours):
-        return speed._outcome(*([race.Lap(8 << at, s, 0) for at, s in enumerate(laps)] for laps in (ours, (2, 2, 2))))
+        return speed._outcome(
+            *([race.Timing(8 << at, s, 0) for at, s in enumerate(laps)] for laps in (ours, (2, 2, 2)))
+        )
 
     assert "every size" in outcome(1, 1, 1) and "from 32 rows" in outcome(1, 3, 1) and "not yet" in outcome(1, 1, 3)
 

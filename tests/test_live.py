@@ -114,7 +114,7 @@ def test_the_bulky_parts_are_sent_once_and_serve_every_position_of_a_slider():
 def test_the_map_can_be_coloured_by_group():
     view = mounted(start(sample="penguins", colour="groups"), "explore.js")[0]
     legend = json.loads(view["sent"][view["parts"]["points"]])["legend"]
-    assert len(legend) == len(Project(load_sample("penguins")).group_names) > 1
+    assert [name for name, *_ in legend] == [*Project(load_sample("penguins")).group_names, "mostly blank"]
 
 
 @pytest.mark.parametrize(

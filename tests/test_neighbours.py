@@ -49,9 +49,9 @@ def test_the_rows_above_the_line_are_those_that_the_engine_examined(leaf_size):
     model = RandomBinaryForest(10, leaf_size).fit(DIGITS.matrix("decisions"))
     for votes in range(1, 11):
         near = near_row(DIGITS, 5, model, votes)
-        ballot = neighbours.ballot(DIGITS, near, query)
+        vote_counts = neighbours.vote_counts(DIGITS, near, query)
         examined = model.query([query], 11, min_votes=votes)[2][0] - 1
-        assert (ballot.votes[-1] >= ballot.needed).sum() == len(near.examined) == examined
+        assert (vote_counts.votes[-1] >= vote_counts.needed).sum() == len(near.examined) == examined
         assert np.isin(near.found, near.examined).all()
 
 

@@ -55,7 +55,9 @@ def test_a_name_stays_with_its_rows_and_never_passes_to_others(project):
 
 def test_new_rows_get_a_group_once_there_are_groups(project):
     new = pd.DataFrame({"age": [71, 19], "spend": [310, 90]})
-    assert "group" not in project.assign(new)
+    before = project.choices
+    assert len(project.groups) == len(project.with_groups()) and project.group_names and project.groups_report()
+    assert project.choices == before and "group" not in project.assign(new)
     project.rename_group(2, "Seniors").rename_group(0, "Thrifty")
     assert project.assign(new)["group"].tolist() == ["Seniors", "Thrifty"]
 

@@ -11,7 +11,7 @@ from chunkviz.cli import app
 from chunkviz.features.runs import words
 from chunkviz.features.runs.records.contest import RUNS, contest, reveal
 from chunkviz.features.runs.records.ledger import Entry, ledger, record, start
-from chunkviz.features.runs.records.next_runs import course, covered, standing
+from chunkviz.features.runs.records.next_runs import course, covered, run_status
 from chunkviz.features.runs.records.sheet import sheet, take_sheet
 from chunkviz.features.tree.records import budget
 from chunkviz.project.opening import carried_over, open_source
@@ -57,7 +57,7 @@ def fill(frame, row, strength=np.nan, cost=np.nan, status=None):
 
 def test_results_stand_in_the_table_and_tried_rows_are_not_suggested():
     project = under_way()
-    now = standing(project, 90)
+    now = run_status(project, 90)
     assert sorted(now.rows) == sorted(set(range(60)) - {3, 7, 9, 20, 21})
     assert words.tally(now) == "2 done · 2 under way · 1 failed · 55 untried"
     assert now.book.numbers[[7, 3, 9, 20, 21]].tolist() == [1, 2, 3, 4, 5]
@@ -95,7 +95,7 @@ def test_results_weights_and_aim_survive_the_file_a_rename_and_a_filter(tmp_path
     project.rename("cost-", "price").save(tmp_path / "lab.chunkviz")
     back = Project.open(tmp_path / "lab.chunkviz")
     assert (back.choices, weights_of(back), state_of(back)) == (project.choices, (50, 90), state_of(project))
-    assert standing(back, 4).rows == standing(project, 4).rows
+    assert run_status(back, 4).rows == run_status(project, 4).rows
     start(back.set_filter({"wood": ["oak"]}), [10])
     assert ledger(back.set_filter({})).rows(UNDER_WAY).tolist() == [20, 21, 30]
 
@@ -109,7 +109,7 @@ def test_results_follow_their_rows_when_the_file_is_read_again():
 
 
 def test_a_goal_known_beforehand_leaves_its_rows_untried():
-    now = standing(lab(CSV.replace(",,\n", ",,7\n")), 4)
+    now = run_status(lab(CSV.replace(",,\n", ",,7\n")), 4)
     assert (len(now.rows), now.count(UNTRIED)) == (4, 60)
 
 
@@ -214,33 +214,33 @@ def searched(goal, seed, runs=24):
     points = np.random.default_rng(seed).random((200, 3))
     project = Project(pd.DataFrame(points, columns=list("xyz")).assign(**{"loss-": np.nan}))
     for _ in range(runs // 8):
-        record(project, {row: Entry({"loss-": goal(points[row])}) for row in standing(project, 8).rows})
+        record(project, {row: Entry({"loss-": goal(points[row])}) for row in run_status(project, 8).rows})
     return project
 
 
 def test_it_says_when_results_do_not_predict_one_another():
     rng = np.random.default_rng(0)
-    noisy = [standing(searched(lambda _: rng.random(), seed), 1) for seed in range(20)]
-    smooth = [standing(searched(lambda point: point[0] + point[1] ** 2, seed), 1) for seed in range(4)]
+    noisy = [run_status(searched(lambda _: rng.random(), seed), 1) for seed in range(20)]
+    smooth = [run_status(searched(lambda point: point[0] + point[1] ** 2, seed), 1) for seed in range(4)]
     assert sum("no better than chance" in words.foresight_sentence(now) for now in noisy) >= 17
     assert not any("chance" in words.foresight_sentence(now) for now in smooth)
-    assert "too little" in words.foresight_sentence(standing(under_way(), 1))
+    assert "too little" in words.foresight_sentence(run_status(under_way(), 1))
 
 
 def test_reasons_and_progress_are_true():
     project = searched(lambda point: point[0] + point[1] ** 2, 0, runs=16)
-    now, losses = standing(project, 8), project.table.numbers("loss-")
+    now, losses = run_status(project, 8), project.table.numbers("loss-")
     near = [one.near for one in now.suggestions if one.near is not None]
     assert near and (losses[near] <= np.sort(losses)[4]).all()
-    assert all(one.near is None for one in standing(lab(), 8).suggestions)
+    assert all(one.near is None for one in run_status(lab(), 8).suggestions)
     assert course(project.table, now).best.tolist() == pd.Series(losses[now.book.rows(DONE)]).cummin().tolist()
 
 
 def test_a_result_far_from_all_others_is_named():
     record(project := lab(), {row: result(10 + row, 900 + 7 * row) for row in range(8)})
-    assert words.stray_sentence(project.table, standing(project, 0)) == ""
+    assert words.stray_sentence(project.table, run_status(project, 0)) == ""
     record(project, {4: result(14, 93149)})
-    assert words.stray_sentence(project.table, standing(project, 0)).startswith("In row 4, cost- = 93149 lies far")
+    assert words.stray_sentence(project.table, run_status(project, 0)).startswith("In row 4, cost- = 93149 lies far")
 
 
 def test_a_change_of_status_says_what_it_erased_or_could_not_do():
@@ -283,9 +283,9 @@ def test_the_game_hides_its_answers_and_scores_by_them():
     G = answers.goal_matrix()
     ranked = np.argsort((((G - G.min(axis=0)) / np.ptp(G, axis=0)) ** 2).sum(axis=1), kind="stable")
     reveal(project, answers, ranked[-RUNS + 1 :].tolist())
-    assert "behind the search" in words.contest_title(contest(project, answers, standing(project, 0)))
+    assert "behind the search" in words.contest_title(contest(project, answers, run_status(project, 0)))
     reveal(project, answers, [ranked[0]])
-    scores = contest(project, answers, standing(project, 0))
+    scores = contest(project, answers, run_status(project, 0))
     assert scores.player[-1] == 1 and scores.search[-1] < scores.chance[-1]
     assert "the search wins" not in words.contest_title(scores)
     assert np.isfinite(project.table.goal_matrix()).all(axis=1).sum() == RUNS

@@ -9,15 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkviz import Project, read_table
-from chunkviz.features.groups.figures import report as groups_report
+from chunkviz.features.groups.figures import report as groups_page
 from chunkviz.features.groups.records import cards
 from chunkviz.features.groups.records.columns import Classes
-from chunkviz.features.groups.records.dossier import dossier
+from chunkviz.features.groups.records.report import groups_report
 from chunkviz.features.options import words
 from chunkviz.features.options.figures import report
-from chunkviz.features.options.records.brief import brief
 from chunkviz.features.options.records.cards import shortlist_cards
 from chunkviz.features.options.records.drivers import goal_drivers
+from chunkviz.features.options.records.report import options_report
 from chunkviz.features.tree.records import profiles
 from chunkviz.features.tree.records.phrases import phrases
 from chunkviz.features.tree.records.reach import reach_of
@@ -158,8 +158,8 @@ def test_both_reports_name_the_row_filter(is_filtered):
     project = Project(load_sample("cars")).choose(filter={"origin": ["Japan"] if is_filtered else []})
     listed = shortlist_cards(project.study, 2, "goals", 0, {})
     for page in (
-        report.report_html(brief(project, listed)),
-        groups_report.report_html(dossier(project, map_kind="columns")),
+        report.report_html(options_report(project, listed)),
+        groups_page.report_html(groups_report(project, map_kind="columns")),
     ):
         assert ("The row filter keeps 79 of 406 rows, and only those count: origin is Japan." in page) == is_filtered
 

@@ -14,7 +14,7 @@ from chunkviz.features.options import words
 from chunkviz.features.options.records.cards import shortlist_cards
 from chunkviz.features.options.records.weighing import weigh
 from chunkviz.features.runs import words as run_words
-from chunkviz.features.runs.records.next_runs import standing
+from chunkviz.features.runs.records.next_runs import run_status
 from chunkviz.optimize.search import Found
 from chunkviz.project.weights import set_weights, weights_of
 from chunkviz.tables.samples import load_sample
@@ -43,19 +43,19 @@ def test_a_recipe_is_suggested_once_and_never_after_it_was_measured():
     frame = project.table.frame
     recipes = list(frame[project.table.decisions].itertuples(index=False))
     measured = {recipes[row] for row in frame.dropna().index}
-    suggested = [recipes[row] for row in standing(project, 96).rows]
+    suggested = [recipes[row] for row in run_status(project, 96).rows]
     assert sorted(suggested) == sorted(set(recipes) - measured)
 
 
 def test_a_recipe_that_was_run_outside_the_filter_is_not_suggested():
     frame = pd.DataFrame({"x": [1, 2, 3] * 2, "week!": list("aaabbb"), "y+": [5, 6, *[np.nan] * 4]})
-    assert len(standing(Project(frame).choose(filter={"week!": ["b"]}), 3).rows) == 1
+    assert len(run_status(Project(frame).choose(filter={"week!": ["b"]}), 3).rows) == 1
 
 
 def test_a_blank_is_not_the_same_recipe_as_the_median():
     frame = pd.DataFrame({"x": [1, 2, 3, np.nan, 3], "y+": [5, 6, 7, np.nan, np.nan]})
-    assert standing(Project(frame), 3).rows == [3]
-    now = standing(Project(frame.drop(3)), 3)
+    assert run_status(Project(frame), 3).rows == [3]
+    now = run_status(Project(frame.drop(3)), 3)
     assert run_words.none_left_sentence(now) == "No new recipe is left to try: 1 untried row repeats a run."
 
 
@@ -83,7 +83,7 @@ def test_a_tenfold_slip_is_named_and_moves_no_other_row():
     x = np.linspace(0, 1, 21)
     clean = pd.DataFrame({"x": x, "cost-": 40 + 50 * x, "gain+": x})
     slipped = clean.assign(**{"cost-": np.where(x == x[16], 10, 1) * clean["cost-"]})
-    before, after = (standing(Project(frame), 0) for frame in (clean, slipped))
+    before, after = (run_status(Project(frame), 0) for frame in (clean, slipped))
     assert before.found.best == after.found.best == 10
     assert run_words.stray_sentence(Project(clean).table, before) == ""
     said = run_words.stray_sentence(Project(slipped).table, after)
@@ -105,7 +105,7 @@ def test_options_and_next_runs_name_the_same_best_row(weights, k):
     named = (
         [weighing.better_row] if weighing.better_row else [c.name for c in listed.cards if c.letter in weighing.winners]
     )
-    assert project.table.row_name(standing(project, 0).found.best) in named
+    assert project.table.row_name(run_status(project, 0).found.best) in named
 
 
 @pytest.mark.parametrize("method", ["chunk", "sharing", "crowding"])

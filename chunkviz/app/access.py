@@ -182,8 +182,7 @@ def _no_token(request: HTTPConnection) -> Response | None:
     kept = "".join(f'<input type="hidden" name="{escape(key)}" value="{escape(value)}">' for key, value in rest)
     return _page(
         403,
-        "<p><b>That is not this server's token.</b>"
-        * (given is not None)
+        ("<p><b>That is not this server's token.</b>" if given is not None else "")
         + f'<form>{kept}<p><label for="token">Type the token that your host gave you, such as ABCD-2345.</label>'
         '<p><input id="token" name="token" autocomplete="off" autocapitalize="characters" autofocus required> '
         "<button>Come in</button></form><p>If you are the host, it is printed where you started the server.",

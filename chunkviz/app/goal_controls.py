@@ -9,7 +9,7 @@ from chunkviz.app import param_kinds, sources, widgets
 from chunkviz.project.project import Project
 from chunkviz.project.weights import MOST_WEIGHT, USUAL_WEIGHT, set_weights, weights_of
 from chunkviz.tables.errors import quoted
-from chunkviz.tables.recognising import direction_question, doubtful_goals
+from chunkviz.tables.read.recognising import direction_question, doubtful_goals
 
 
 def _weights_by_position(project: Project) -> dict[int, float]:

@@ -42,7 +42,7 @@ os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 @dataclass(eq=False)
-class Tenant:
+class Footprint:
     """What the server knows of a session's use of memory."""
 
     size: int = 0
@@ -52,7 +52,7 @@ class Tenant:
     complaints: list[str] = field(default_factory=list)
 
 
-tenants: WeakValueDictionary[str, Tenant] = WeakValueDictionary()
+footprints: WeakValueDictionary[str, Footprint] = WeakValueDictionary()
 """By session."""
 _promises: list[int] = []
 _deciding = threading.Lock()
@@ -108,9 +108,9 @@ def _make_room(most: float) -> bool:
 def _rest_idle(most: float) -> None:
     """A page's callbacks hold its table, so the session itself must let go, by showing a page without it."""
     excess, asked = used() - most, False
-    for session_id, size in _idle_tenants():
-        if excess > 0 and (tenant := tenants.get(session_id)):
-            tenant.must_rest, excess, asked = True, excess - size, True
+    for session_id, size in _idle_sessions():
+        if excess > 0 and (footprint := footprints.get(session_id)):
+            footprint.must_rest, excess, asked = True, excess - size, True
             sessions.rerun(session_id)
     for _ in range(10 * asked):
         time.sleep(0.2)
@@ -119,12 +119,12 @@ def _rest_idle(most: float) -> None:
             return
 
 
-def _idle_tenants() -> list[tuple[str, int]]:
+def _idle_sessions() -> list[tuple[str, int]]:
     """The sessions that are worth asking, the longest idle first, with what each holds."""
     return [
-        (session_id, tenant.size)
-        for session_id, tenant in sorted(tenants.copy().items(), key=lambda entry: entry[1].idle_since)
-        if time.monotonic() - tenant.idle_since > IDLE_SECONDS and tenant.size > _WORTH_RESTING
+        (session_id, footprint.size)
+        for session_id, footprint in sorted(footprints.copy().items(), key=lambda entry: entry[1].idle_since)
+        if time.monotonic() - footprint.idle_since > IDLE_SECONDS and footprint.size > _WORTH_RESTING
     ]
 
 
@@ -140,7 +140,7 @@ def _forget_results(most: float) -> None:
 
 def holders() -> set[str]:
     """The sessions that have an upload open."""
-    return {session_id for session_id, tenant in tenants.copy().items() if tenant.size}
+    return {session_id for session_id, footprint in footprints.copy().items() if footprint.size}
 
 
 def tidy(a_holder_left: bool) -> None:
@@ -183,15 +183,18 @@ class RoomForUploads:
         if not upload:
             await self.app(scope, receive, send)
             return
-        size, tenant = int(HTTPConnection(scope).headers.get("content-length", 0)), tenants.get(upload[1], Tenant())
-        tenant.idle_since = math.inf  # however slow the network
+        size, footprint = (
+            int(HTTPConnection(scope).headers.get("content-length", 0)),
+            footprints.get(upload[1], Footprint()),
+        )
+        footprint.idle_since = math.inf  # however slow the network
         fits = await asyncio.to_thread(_promise, to_read(size), size)
         try:
             await (self.app if fits else PlainTextResponse(FULL, 507))(scope, receive, send)
         finally:
-            tenant.idle_since = time.monotonic()
+            footprint.idle_since = time.monotonic()
             if fits:
                 _promises.remove(size)
         if not fits:  # the upload box shows only a status code
-            tenant.complaints.append(FULL)
+            footprint.complaints.append(FULL)
             sessions.rerun(upload[1])

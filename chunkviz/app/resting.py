@@ -7,9 +7,9 @@ from chunkviz.app import sessions, sources, visit, widgets
 
 def show_if_asked() -> bool:
     here = visit.current()
-    if not here.tenant.must_rest:
+    if not here.footprint.must_rest:
         return False
-    here.tenant.must_rest = False
+    here.footprint.must_rest = False
     title = sources.put_away()
     sessions.forget_uploads()
     widgets.heading(title)

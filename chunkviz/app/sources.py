@@ -47,7 +47,7 @@ def put_away() -> str:
     here, now = visit.current(), opened()
     here.remember_view()
     if not now.unkept:  # else this is the only copy
-        here.open, here.refusal, here.tenant.size = None, None, 0
+        here.open, here.refusal, here.footprint.size = None, None, 0
     return now.project.title
 
 

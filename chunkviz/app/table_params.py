@@ -7,10 +7,10 @@ from typing import Any
 from chunkviz.app.param_kinds import Param, by_column, choice, flag, limits, names_as_read, number, text
 from chunkviz.project.project import Project
 from chunkviz.project.settings import MOST_DEPTH, Settings
+from chunkviz.tables.columns import ROLES
 from chunkviz.tables.errors import MAX_ROWS
 from chunkviz.tables.preparation import PLAIN, Preparation
 from chunkviz.tables.samples import SAMPLES, Recipe
-from chunkviz.tables.table import ROLES
 
 UPLOAD, OFFERED = "upload", "class"
 _AS_CATEGORY, _MOST_SEED = "cat", 2**31 - 1
@@ -59,7 +59,8 @@ def _roles(project: Project) -> str:
     choices, words = project.choices, []
     for at, name in enumerate(names_as_read(project)):
         words += [f"{at}{choices.roles[name][:3]}"] if name in choices.roles else []
-        words += [f"{at}{_AS_CATEGORY}"] * (name in choices.categories)
+        if name in choices.categories:
+            words.append(f"{at}{_AS_CATEGORY}")
     return ".".join(words)
 
 

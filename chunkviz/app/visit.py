@@ -58,18 +58,18 @@ class Visit:
     shown: dict[str, None] = field(default_factory=dict)
     """The messages on screen. They stay until the user's next change, since a chart too can ask for a rerun."""
     refusal: Refusal | None = None
-    tenant: memory.Tenant = field(default_factory=memory.Tenant)
+    footprint: memory.Footprint = field(default_factory=memory.Footprint)
     _remembered: tuple[str, dict[str, Any]] | None = None
     _remembered_at: float = 0
 
     @property
     def complaints(self) -> list[str]:
-        return self.tenant.complaints
+        return self.footprint.complaints
 
     def remember_view(self) -> None:
         """Work needs no such call: each edit is stored as it is made."""
         original = self.open.project.original if self.open and not self.open.shared else None
-        self.tenant.size = original.size + original.cache.size if original else 0
+        self.footprint.size = original.size + original.cache.size if original else 0
         if self.open is None:
             return
         now = self.open.key, view_record(self.open.project.choices) | {"recipe": asdict(self.recipe)}
@@ -81,9 +81,9 @@ class Visit:
 def current() -> Visit:
     if "visit" not in st.session_state:
         st.session_state["visit"] = _arriving()
-        memory.tenants[sessions.own_id()] = st.session_state["visit"].tenant
+        memory.footprints[sessions.own_id()] = st.session_state["visit"].footprint
     visit: Visit = st.session_state["visit"]
-    visit.tenant.idle_since = time.monotonic()
+    visit.footprint.idle_since = time.monotonic()
     return visit
 
 

@@ -57,7 +57,8 @@ class Code:
         else:
             changes = self._changes(self.project.settings)
             reader, lines = "Project", [f"project = Project.open({file_name(self.project)!r})"]
-            lines += [_call("project.set", **changes)] * bool(changes)
+            if changes:
+                lines.append(_call("project.set", **changes))
         return "\n".join(
             [f"from chunkviz import {', '.join(sorted({'Project', reader, *imports}))}", "", *lines, ending]
         )
@@ -69,7 +70,9 @@ class Code:
         else:
             recipe = [f"--{'data-seed' if key == 'seed' else key}={value}" for key, value in self._recipe().items()]
             words = (
-                [SAMPLE + self.sample[0], *recipe] if self.sample else ["./" * str(file).startswith("-") + str(file)]
+                [SAMPLE + self.sample[0], *recipe]
+                if self.sample
+                else [("./" if str(file).startswith("-") else "") + str(file)]
             )
             options = source.options if source else {}
             words += reading_flags(options | {"roles": options.get("roles", {}) | self._roles()})
@@ -78,7 +81,7 @@ class Code:
             ]
         for key, value in self._changes(usual).items():
             flag = _FLAGS.get(key, key).replace("_", "-")
-            words.append(f"--{'no-' * (not value)}{flag}" if isinstance(value, bool) else f"--{flag}={value}")
+            words.append(f"--{'no-' if not value else ''}{flag}" if isinstance(value, bool) else f"--{flag}={value}")
         return command_line(["chunkviz", name, *words, *ending], self.windows)
 
     def _built(self, table: str) -> list[str]:
@@ -87,16 +90,16 @@ class Code:
         roles, codes = self._roles(), [name for name in choices.categories if name in known]
         changes = ", ".join(f"{key}={value!r}" for key, value in self._changes(Settings()).items())
         lines = [f"table = {table}"]
-        lines += ["table = " + _call("table.with_roles", roles, **{"categories": codes} if codes else {})] * bool(
-            roles or codes
-        )
-        lines.append(f"project = Project(table{', ' * bool(changes)}{changes})")
+        if roles or codes:
+            lines.append("table = " + _call("table.with_roles", roles, **{"categories": codes} if codes else {}))
+        lines.append(f"project = Project(table{', ' if changes else ''}{changes})")
         names = {old: new for old, new in choices.names.items() if old in known}
         if known.keys() & names.values():  # one at a time, two columns would share a name on the way
             lines.append(_call("project.choose", names=names))
         else:
             lines += [_call("project.rename", old, new) for old, new in names.items()]
-        lines += [_call("project.set_filter", project.filter)] * bool(project.filter)
+        if project.filter:
+            lines.append(_call("project.set_filter", project.filter))
         for name, preparation in project.table.preparations.items():
             parts = {key: value for key, value in vars(preparation).items() if value != getattr(PLAIN, key)}
             lines.append(_call("project.prepare", name, **parts))

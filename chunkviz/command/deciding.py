@@ -87,7 +87,9 @@ def limit_flags(project: "Project") -> list[str]:
             ends = zip((">=", "<="), as_typed(project.table, name, limit), strict=True)
             said += [f"{name}{sign}{end}" for sign, end in ends if end]
         else:
-            said += [f"{name}~{limit}"] * bool(limit) if isinstance(limit, str) else [f"{name}={one}" for one in limit]
+            said += (
+                ([f"{name}~{limit}"] if limit else []) if isinstance(limit, str) else [f"{name}={one}" for one in limit]
+            )
     return [f"--limit={words}" for words in said]
 
 

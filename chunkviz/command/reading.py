@@ -6,7 +6,8 @@ import typer
 
 from chunkviz.command.common import given
 from chunkviz.command.quoting import command_line
-from chunkviz.tables.errors import Question, grouped, listed
+from chunkviz.tables.errors import grouped, listed
+from chunkviz.tables.reading import Question
 
 if TYPE_CHECKING:
     from chunkviz.project.project import Project

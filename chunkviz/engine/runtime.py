@@ -1,9 +1,12 @@
 """How kernels are compiled, threaded and seeded."""
 
+import hashlib
 import numbers
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -18,9 +21,24 @@ R = TypeVar("R")
 def kernel(function: F) -> F:
     """Compile a function. It releases the GIL for our own threads: numba's are not safe under several users."""
     try:
-        return cast(F, numba.njit(function, nogil=True, error_model="numpy", cache=True))
+        compiled = numba.njit(function, nogil=True, error_model="numpy", cache=True)
     except RuntimeError:  # no folder is writable, so compile at each start
         return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
+    # numba looks only at a kernel's own file, and would run old code after a change to one that it calls.
+    compiled._cache._cache_file._source_stamp = _source_digest(function.__code__.co_filename)
+    return cast(F, compiled)
+
+
+@cache
+def _source_digest(own_file: str) -> str:
+    """Of a kernel's file and all the engine's."""
+    paths = [Path(own_file), *sorted(Path(__file__).parent.rglob("*.py"))]
+    return hashlib.sha256(b"".join(map(_file_digest, paths))).hexdigest()
+
+
+@cache
+def _file_digest(path: Path) -> bytes:
+    return hashlib.sha256(path.read_bytes()).digest()
 
 
 def thread_count(n_jobs: int | None) -> int:

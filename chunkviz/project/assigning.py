@@ -7,7 +7,7 @@ from typing import IO, Any, TypeAlias
 import pandas as pd
 
 from chunkviz.common import Array
-from chunkviz.engine.kernels.grow import descend
+from chunkviz.engine.growing import descend
 from chunkviz.files import FilePath
 from chunkviz.project.grouping import Grouping
 from chunkviz.project.groups.grouped import grouped

@@ -41,7 +41,7 @@ class Seen:
 
 
 @dataclass(frozen=True)
-class Run:
+class EnteredRun:
     """What was entered for one row."""
 
     order: int
@@ -85,7 +85,7 @@ class Choices:
     """How much each goal counts in a compromise."""
     aim: str = "compromise"
     """What the next runs look for: that compromise, or the whole "front"."""
-    runs: dict[int, Run] = field(default_factory=dict)
+    runs: dict[int, EnteredRun] = field(default_factory=dict)
     """By row number. Their results stand in the table's cells."""
     views: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By page of the app, its own controls."""

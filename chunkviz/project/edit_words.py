@@ -84,6 +84,8 @@ def _runs(changes: list[Change], is_removal: bool) -> str:
 def _groups(before: dict[str, Any], after: dict[str, Any]) -> str:
     if before.get("n_groups") != after.get("n_groups"):
         return "the number of groups"
+    if bool(before.get("with_blank_rows")) != bool(after.get("with_blank_rows")):
+        return "taking in the blank rows" if after.get("with_blank_rows") else "setting the blank rows aside"
     if edits := [edit for edit in after.get("edits", ()) if edit not in before.get("edits", ())]:
         return f"the {edits[-1]['action']} of {counted(len(edits[-1]['groups']), 'group')}"
     if names := [name for name in after.get("names", ()) if name not in before.get("names", ())]:

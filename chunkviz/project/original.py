@@ -13,9 +13,10 @@ from chunkviz.project.choices import Choices
 from chunkviz.project.limits import fitting, qualifying
 from chunkviz.project.results import with_results, with_room_for
 from chunkviz.project.study import Study
+from chunkviz.tables.columns import GOAL_ROLES
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.read.source import read_table
-from chunkviz.tables.table import GOAL_ROLES, Table
+from chunkviz.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)

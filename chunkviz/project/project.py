@@ -24,11 +24,12 @@ from chunkviz.project.original import Original
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Clustering, Study
 from chunkviz.project.work import MOST_UNDOS, difference, has_same_work, with_view, work_of
+from chunkviz.tables.columns import GOAL_ROLES
 from chunkviz.tables.encoder import NewRowsWarning
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.read.source import read_table
-from chunkviz.tables.table import GOAL_ROLES, Table
+from chunkviz.tables.table import Table
 
 _LONGEST_NAME = 200
 
@@ -110,19 +111,22 @@ class Project:
     @property
     def groups(self) -> Array:
         """Each row's group, by number; -1 where it is set aside as mostly blank."""
-        return self.find_groups().all_labels
+        return self._grouped().all_labels
 
     @property
     def group_names(self) -> list[str]:
         """The user's names, or else suggested ones."""
-        return list(self.find_groups().names)
+        return list(self._grouped().names)
 
     def find_groups(self, progress: Progress = no_progress) -> Grouped:
-        """From the first time that they are asked for the project has groups, and `assign` gives them too."""
-        found = groups.grouped(self.study, self.settings, self.choices.grouping, progress)
+        """After this, or any choice about them, the project has groups, and `assign` gives them too."""
+        found = self._grouped(progress)
         if self.choices.grouping is None:
             self.choose(grouping=found.grouping)
         return found
+
+    def _grouped(self, progress: Progress = no_progress) -> Grouped:
+        return groups.grouped(self.study, self.settings, self.choices.grouping, progress)
 
     def set_groups(self, count: int | None) -> Self:
         """Set the number of groups, in place of any merges and splits. None lets the data decide."""
@@ -130,13 +134,13 @@ class Project:
 
     def rename_group(self, group: Group, name: str) -> Self:
         """Here and below, a group goes by its number or its name."""
-        return self.choose(grouping=groups.renamed(self.study, self.find_groups(), group, name))
+        return self.choose(grouping=groups.renamed(self.study, self._grouped(), group, name))
 
     def merge_groups(self, *merging: Group) -> Self:
-        return self.choose(grouping=groups.merged(self.study, self.find_groups(), merging))
+        return self.choose(grouping=groups.merged(self.study, self._grouped(), merging))
 
     def split_group(self, group: Group) -> Self:
-        return self.choose(grouping=groups.split(self.study, self.find_groups(), group))
+        return self.choose(grouping=groups.split(self.study, self._grouped(), group))
 
     def take_in_blank_rows(self, taken: bool = True) -> Self:
         """Group the rows that are mostly blank too, or set them aside again."""
@@ -148,7 +152,7 @@ class Project:
 
     def with_groups(self) -> pd.DataFrame:
         """The table's rows, each with its group's name. Those that a filter leaves out say so."""
-        found = self.find_groups()
+        found = self._grouped()
         return with_columns(self.table, {"group": found.names_of(found.all_labels)})
 
     @property

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from chunkviz.project.choices import Run
+from chunkviz.project.choices import EnteredRun
 from chunkviz.tables import trials
 from chunkviz.tables.cells import category_name
 from chunkviz.tables.errors import TableError
@@ -29,7 +29,7 @@ def with_room_for(table: Table, names: Collection[str]) -> Table:
     return replace(table, frame=frame, kinds=kinds, roles=roles)
 
 
-def with_results(table: Table, runs: Mapping[int, Run]) -> Table:
+def with_results(table: Table, runs: Mapping[int, EnteredRun]) -> Table:
     """The table is whole, and has its names as read. A run that failed has no goals."""
     if not (runs := {row: run for row, run in runs.items() if 0 <= row < len(table)}):
         return table
@@ -57,7 +57,7 @@ def with_results(table: Table, runs: Mapping[int, Run]) -> Table:
     return replace(table, frame=frame, as_written=as_written, kinds=kinds, reading=reading)
 
 
-def _notations(runs: Mapping[int, Run]) -> dict[str, Notation]:
+def _notations(runs: Mapping[int, EnteredRun]) -> dict[str, Notation]:
     """Each result's notation adds to those before it, so together they give all that has been shown."""
     found: dict[str, Notation] = {}
     for run in runs.values():
@@ -67,7 +67,7 @@ def _notations(runs: Mapping[int, Run]) -> dict[str, Notation]:
     return found
 
 
-def carried_runs(old: Table, new: Table, runs: Mapping[int, Run]) -> dict[int, Run]:
+def carried_runs(old: Table, new: Table, runs: Mapping[int, EnteredRun]) -> dict[int, EnteredRun]:
     """The same runs on a file that was read in another way, in which rows may have moved."""
     if not runs or (len(old) == len(new) and list(old.kinds) == list(new.kinds)):
         return dict(runs)

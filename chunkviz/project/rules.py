@@ -14,7 +14,8 @@ from chunkviz.project.cache import cached
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.cells import in_figures
-from chunkviz.tables.table import Feature, Table
+from chunkviz.tables.features import Feature
+from chunkviz.tables.table import Table
 
 MOST_CONDITIONS = 3
 LEAST_PRECISION = LEAST_COVERAGE = 0.6

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from chunkviz.engine.chunk import Chunk, default_min_size
-from chunkviz.engine.kernels.grow import NO_LIMIT
+from chunkviz.engine.growing import NO_LIMIT
 from chunkviz.engine.pruning import RULES, WRIGGLE_UNITS
 from chunkviz.engine.runtime import require_choice, require_whole
 

@@ -14,7 +14,8 @@ from chunkviz.engine.tree import PoleSplits, Status, Tree
 from chunkviz.project.cache import Cache, cached
 from chunkviz.project.settings import Settings
 from chunkviz.tables.errors import TableError
-from chunkviz.tables.table import Feature, Table
+from chunkviz.tables.features import Feature
+from chunkviz.tables.table import Table
 
 DRAWN_ROWS = 5_000
 """A chart of more rows than this shows a sample."""

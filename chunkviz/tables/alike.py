@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from chunkviz.files import FilePath
+from chunkviz.tables.cells import text_array
 from chunkviz.tables.errors import TableError
-from chunkviz.tables.read import numerals
-from chunkviz.tables.read.grid import text_array
+from chunkviz.tables.parse import numerals
 from chunkviz.tables.read.source import read_table
 from chunkviz.tables.reading import AS_IS
 from chunkviz.tables.table import Table

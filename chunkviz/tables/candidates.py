@@ -11,9 +11,10 @@ import pandas as pd
 from scipy.stats import qmc
 
 from chunkviz.common import Array
+from chunkviz.tables.columns import GOAL_ROLES, MAX_CATEGORIES
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.preparation import Preparation
-from chunkviz.tables.table import GOAL_ROLES, MAX_CATEGORIES, Table
+from chunkviz.tables.table import Table
 from chunkviz.tables.values import read_values
 
 MOST_CANDIDATES, MOST_DECISIONS = 100_000, 100

@@ -1,10 +1,12 @@
 """Cells, as numbers and as words. Values that are shown together get enough figures to tell them apart."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from chunkviz.common import Array
 
@@ -126,3 +128,15 @@ def grid_figures(cells: Array) -> int:
         return 15
     least = max(5, len(f"{max(map(abs, known)):.0f}"))
     return next((n for n in range(least, 15) if len({f"{cell:.{n}g}" for cell in known}) == len(known)), 15)
+
+
+def as_seen(word: str) -> str:
+    """Without what the eye misses: doubled spaces, or an accent stored apart from its letter."""
+    return " ".join(unicodedata.normalize("NFKC", word).split())
+
+
+def text_array(cells: Sequence[str]) -> pa.Array:
+    try:
+        return pa.array(cells, pa.string())
+    except UnicodeError:  # JSON allows half a surrogate pair
+        return text_array([cell.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for cell in cells])

@@ -4,20 +4,18 @@ import re
 import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array, counted
 from chunkviz.tables.cells import OTHER, category_name, seconds
+from chunkviz.tables.columns import Columns
 from chunkviz.tables.errors import MAX_CELLS, TableError, quoted
 from chunkviz.tables.features import Feature
 from chunkviz.tables.trials import NOT_APPLYING, may_not_apply
 from chunkviz.tables.values import read_values
-
-if TYPE_CHECKING:
-    from chunkviz.tables.table import Table
 
 _LISTED = 5
 
@@ -28,7 +26,7 @@ class NewRowsWarning(UserWarning):
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    table: "Table"
+    table: Columns
     columns: list[str]
     keeps_blanks: bool = False
     """A missing number stays NaN."""

@@ -1,12 +1,9 @@
 """Why a table is refused, and the limits on its size."""
 
 import difflib
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Iterable
 
-if TYPE_CHECKING:
-    from chunkviz.tables.reading import Reading
+from chunkviz.tables.reading import Question, Reading
 
 MAX_BYTES = 200 * 2**20
 MAX_UNPACKED_BYTES = 2**30
@@ -15,20 +12,6 @@ MAX_COLUMNS = 2_000
 MAX_CELLS = 50_000_000
 SPARE_ROWS = 1_000
 """Allowed on top of the limits while titles and footnotes are still among the rows."""
-
-
-@dataclass(frozen=True)
-class Question:
-    """Something that the file cannot settle. Each answer is a value for one reading option."""
-
-    text: str
-    option: str
-    answers: dict[str, Any]
-
-    def answered(self, options: Mapping[str, Any], answer: str) -> dict[str, Any]:
-        """These reading options with one answer added. An answer about one line or column leaves the others be."""
-        value = self.answers[answer]
-        return {**options, self.option: (options.get(self.option) or {}) | value if isinstance(value, dict) else value}
 
 
 class TableError(ValueError):
@@ -72,9 +55,10 @@ def quoted(text: object) -> str:
 
 def listed(texts: Collection[str], most: int = 8) -> str:
     """“a”, “b” and “c”; past `most`, the rest are counted."""
-    *first, last = [*map(quoted, list(texts)[:most]), *[f"{len(texts) - most:,} more"] * (len(texts) > most)] or [
-        "none"
-    ]
+    *first, last = [
+        *map(quoted, list(texts)[:most]),
+        *([f"{len(texts) - most:,} more"] if len(texts) > most else []),
+    ] or ["none"]
     return f"{', '.join(first)} and {last}" if first else last
 
 

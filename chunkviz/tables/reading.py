@@ -6,14 +6,26 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from chunkviz.tables.errors import Question
-
 KINDS = ("number", "category", "date", "text")
 """The types that a column can be given."""
 AS_IS = "as is"
 """In place of a type: leave the column's cells unread, as text or as the values that the format holds."""
 EMPTY_LINE = "empty"
 """The `why` of a line with nothing on it."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that the file cannot settle. Each answer is a value for one reading option."""
+
+    text: str
+    option: str
+    answers: dict[str, Any]
+
+    def answered(self, options: Mapping[str, Any], answer: str) -> dict[str, Any]:
+        """These reading options with one answer added. An answer about one line or column leaves the others be."""
+        value = self.answers[answer]
+        return {**options, self.option: (options.get(self.option) or {}) | value if isinstance(value, dict) else value}
 
 
 @dataclass(frozen=True)
@@ -117,7 +129,7 @@ class Reading:
             return ["data", "skipped"]
         header = self._header()
         is_beside = row.line not in header and (row.line - 1 in header or row.line + 1 in header)
-        return [] if row.why == EMPTY_LINE else ["header", "data", "skipped"] + ["joined"] * is_beside
+        return [] if row.why == EMPTY_LINE else ["header", "data", "skipped"] + (["joined"] if is_beside else [])
 
     def marking(self, options: Mapping[str, Any], line: int, mark: str) -> dict[str, Any]:
         """The changes to the options that give a line one of its marks."""

@@ -3,16 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array
 from chunkviz.tables.cells import MISSING, OTHER, show, show_numbers, show_times
-
-if TYPE_CHECKING:
-    from chunkviz.tables.table import Table
+from chunkviz.tables.columns import Columns
 
 _DAY, _MONTH = 86_400, 31 * 86_400
 _ROOM_FOR_WORDS = 28
@@ -20,7 +17,7 @@ _ROOM_FOR_WORDS = 28
 _ANSWERS = {"yes", "no", "true", "false", "none", "other", "unknown", "low", "medium", "high", "off", MISSING, OTHER}
 
 
-def show_quantities(table: "Table", name: str, values: Iterable[float]) -> list[str]:
+def show_quantities(table: Columns, name: str, values: Iterable[float]) -> list[str]:
     """Numbers from `Table.numbers`, such as the means of several groups, as the column's reader would expect them."""
     numbers = [float(value) for value in values]
     if table.is_ordered(name):
@@ -34,7 +31,7 @@ def show_quantities(table: "Table", name: str, values: Iterable[float]) -> list[
     return show_times(numbers)
 
 
-def show_ticks(table: "Table", name: str, marks: Sequence[float] | Array) -> tuple[tuple[float, str], ...]:
+def show_ticks(table: Columns, name: str, marks: Sequence[float] | Array) -> tuple[tuple[float, str], ...]:
     """Marks along a column's scale, with their words. Over months, they move inwards to a midnight."""
     places = np.array(marks, float)
     if table.kinds[name] == "date" and len(places) > 1 and np.diff(np.sort(places)).min() > _MONTH:
@@ -42,7 +39,7 @@ def show_ticks(table: "Table", name: str, marks: Sequence[float] | Array) -> tup
     return tuple(zip(places.tolist(), show_quantities(table, name, places), strict=True))
 
 
-def telling_categories(table: "Table") -> set[str]:
+def telling_categories(table: Columns) -> set[str]:
     """Those that mean something without their column's name, as Japan does and Yes does not."""
     columns = [name for name in table.decisions if not table.is_quantity(name)]
     counts = Counter(category for name in columns for category in table.categories(name)[1])

@@ -4,14 +4,11 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from chunkviz.common import Array
-
-if TYPE_CHECKING:
-    from chunkviz.tables.table import Table
+from chunkviz.tables.columns import Columns
 
 SHEET_COLUMNS = ROW, ORDER, STATUS, STAMP = "chunkviz row", "run order", "run status", "chunkviz stamp"
 """The columns that a sheet of runs adds."""
@@ -42,7 +39,7 @@ class Export:
     constraints: tuple[str, ...] = ()
 
 
-def export_of(table: "Table") -> Export | None:
+def export_of(table: Columns) -> Export | None:
     return _export(tuple(map(table.name_as_read, table.kinds)))
 
 
@@ -64,23 +61,23 @@ def _export(names: Collection[str]) -> Export | None:
     return None
 
 
-def may_not_apply(table: "Table", name: str) -> bool:
+def may_not_apply(table: Columns, name: str) -> bool:
     """Whether a gap in this column means that the trial had no such parameter."""
     name = table.name_as_read(name)
     return name.startswith("param") and (export := export_of(table)) is not None and name in export.parameters
 
 
-def column_read_as(table: "Table", name: str | None) -> str | None:
+def column_read_as(table: Columns, name: str | None) -> str | None:
     """The present name of a column, if the table has it."""
     return next((shown for shown in table.kinds if table.name_as_read(shown) == name), None)
 
 
-def status_column(table: "Table") -> str | None:
+def status_column(table: Columns) -> str | None:
     export = export_of(table)
     return column_read_as(table, STATUS) or (column_read_as(table, export.state) if export else None)
 
 
-def stated(table: "Table") -> Array:
+def stated(table: Columns) -> Array:
     """What the table's own column says of each row: one of the four states, or None for a word that is not known."""
     states = np.full(len(table), UNTRIED, object)
     if (column := status_column(table)) is not None:
@@ -90,7 +87,7 @@ def stated(table: "Table") -> Array:
     return states
 
 
-def infeasible(table: "Table") -> Array:
+def infeasible(table: Columns) -> Array:
     """Trials that break a constraint. Optuna stores a number for each, and one above 0 is broken."""
     broken, export = np.zeros(len(table), bool), export_of(table)
     for name in export.constraints if export else ():
@@ -105,7 +102,7 @@ def state_named(word: str) -> str | None:
     return next((state for state, spellings in _STATES.items() if re.fullmatch(spellings, word)), None)
 
 
-def unfinished(table: "Table") -> Array:
+def unfinished(table: Columns) -> Array:
     """Trials whose goals, if they have any, do not count: a tuner writes them even if it stopped one early, or
     if one broke a constraint.
     """

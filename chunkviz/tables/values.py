@@ -8,23 +8,20 @@ import numbers
 import re
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from chunkviz.common import Array
-from chunkviz.tables.cells import MISSING, category_name, show_cells
-from chunkviz.tables.errors import Question, TableError, listed, quoted
-from chunkviz.tables.read import numerals
-from chunkviz.tables.read.dates import read_dates
-from chunkviz.tables.read.grid import as_seen, text_array
-from chunkviz.tables.read.measures import TRUTH, UNIT, Measures, number_parts
-from chunkviz.tables.reading import Layout, Notation
-
-if TYPE_CHECKING:
-    from chunkviz.tables.table import Table
+from chunkviz.tables.cells import MISSING, as_seen, category_name, show_cells, text_array
+from chunkviz.tables.columns import Columns
+from chunkviz.tables.errors import TableError, listed, quoted
+from chunkviz.tables.parse import numerals
+from chunkviz.tables.parse.dates import read_dates
+from chunkviz.tables.parse.measures import TRUTH, UNIT, Measures, number_parts
+from chunkviz.tables.reading import Layout, Notation, Question
 
 _LISTED = 5
 _UNIT_IN_NAME = re.compile(rf"(?:[(\[]({UNIT})[)\]]|_(?=\w\w)({UNIT})|(%)[)\]]?) ?[-+]?$")
@@ -71,7 +68,7 @@ class Values:
 
 
 def read_values(
-    table: "Table",
+    table: Columns,
     name: str,
     cells: Any,
     decimal: str | None = None,
@@ -99,7 +96,7 @@ def read_values(
     return _words(table, name, cells)
 
 
-def read_value(table: "Table", name: str, cell: Any) -> Any:
+def read_value(table: Columns, name: str, cell: Any) -> Any:
     """One cell's value, or None for a blank. Raises a TableError if it cannot be read, or is ambiguous."""
     if faults := (read := read_values(table, name, [cell])).faults():
         raise TableError(faults[0])
@@ -108,7 +105,7 @@ def read_value(table: "Table", name: str, cell: Any) -> Any:
     return None if pd.isna(value := read.values.iloc[0]) else value
 
 
-def as_typed(table: "Table", name: str, values: Any) -> list[str]:
+def as_typed(table: Columns, name: str, values: Any) -> list[str]:
     """Numbers or dates as text to be edited, which `read_values` reads back the same."""
     if table.kinds[name] == "date":
         return ["" if pd.isna(value) else str(value).removesuffix(" 00:00:00") for value in values]
@@ -118,7 +115,7 @@ def as_typed(table: "Table", name: str, values: Any) -> list[str]:
     return ["" if pd.isna(value) else str(float(value)).removesuffix(".0").replace(".", mark) for value in values]
 
 
-def notation_of(table: "Table", name: str) -> Notation:
+def notation_of(table: Columns, name: str) -> Notation:
     table = table.whole
     notation = table.reading.notations.get(table.name_as_read(name)) or _recovered(table, name)
     if not notation.unit and not notation.sign and (found := _UNIT_IN_NAME.search(table.name_as_read(name))):
@@ -126,7 +123,7 @@ def notation_of(table: "Table", name: str) -> Notation:
     return notation
 
 
-def _recovered(table: "Table", name: str) -> Notation:
+def _recovered(table: Columns, name: str) -> Notation:
     """For a table that was stored without notations: from its layout, and the cells that it kept as written."""
     layout, written = table.reading.layout, table.as_written.get(name)
     has_values = bool(table.frame[name].notna().any())
@@ -145,7 +142,7 @@ def _recovered(table: "Table", name: str) -> Notation:
     return notation
 
 
-def _sign_on_first_lines(table: "Table", name: str) -> str:
+def _sign_on_first_lines(table: Columns, name: str) -> str:
     """The currency or percent sign that all of a column's numbers have, on those lines of the file that were kept."""
     lines, name = table.reading.raw_rows, table.name_as_read(name)
     at = next((line.cells.index(name) for line in lines if line.mark == "header" and name in line.cells), None)
@@ -163,7 +160,7 @@ def _split(cells: pd.Series, is_ready: Any) -> tuple[pd.Series, pd.Series]:
     return cells.astype(object)[ready], texts.mask(texts == "")
 
 
-def _numbers(table: "Table", name: str, cells: pd.Series, notation: Notation, decimal: str | None) -> Values:
+def _numbers(table: Columns, name: str, cells: pd.Series, notation: Notation, decimal: str | None) -> Values:
     if cells.dtype.kind == "m":
         cells = cells.dt.total_seconds().astype("str") + " s" if notation.unit else cells.dt.total_seconds()
     if pd.api.types.is_numeric_dtype(cells):
@@ -176,7 +173,7 @@ def _numbers(table: "Table", name: str, cells: pd.Series, notation: Notation, de
     return replace(read, values=pd.Series(values))
 
 
-def _spelt_numbers(table: "Table", name: str, texts: pa.Array, notation: Notation, decimal: str | None) -> Values:
+def _spelt_numbers(table: Columns, name: str, texts: pa.Array, notation: Notation, decimal: str | None) -> Values:
     """Each of the texts is there once."""
     plain = numerals.plain_numbers(texts, None if notation.has_both_marks else decimal or notation.decimal)
     if plain is not None or not len(texts):
@@ -263,7 +260,7 @@ def _in_own_unit(
     return values, is_guess, notation
 
 
-def _as_before(table: "Table", name: str, words: Array, values: Array, among: Array) -> Array:
+def _as_before(table: Columns, name: str, words: Array, values: Array, among: Array) -> Array:
     """Give any text that the column itself holds the value that it has there. Returns which those are."""
     written = table.as_written.get(name)
     if written is None or not among.any():
@@ -274,7 +271,7 @@ def _as_before(table: "Table", name: str, words: Array, values: Array, among: Ar
     return np.isin(np.arange(len(words)), places)
 
 
-def _dates(table: "Table", name: str, cells: pd.Series, day_first: bool | None) -> Values:
+def _dates(table: Columns, name: str, cells: pd.Series, day_first: bool | None) -> Values:
     notation, own = notation_of(table, name), table.frame[name]
     if cells.dtype.kind == "M":
         return Values(name, "date", cells, notation)
@@ -314,7 +311,7 @@ def _date_text(cell: Any) -> str:
     return cell.isoformat() if isinstance(cell, datetime.date) else category_name(cell)
 
 
-def _words(table: "Table", name: str, cells: pd.Series) -> Values:
+def _words(table: Columns, name: str, cells: pd.Series) -> Values:
     """Each in the column's own spelling, if it has one and only one. Others stay as they are."""
     which, distinct = cells.factorize()
     texts = [category_name(cell).strip() for cell in distinct]

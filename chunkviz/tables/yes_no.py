@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import pandas as pd
 
 from chunkviz.tables.cells import MISSING
-from chunkviz.tables.read.measures import TRUTH
-from chunkviz.tables.read.numerals import GAP
+from chunkviz.tables.parse.measures import TRUTH
+from chunkviz.tables.parse.numerals import GAP
 
 
 def are_yes_no(categories: Iterable[str]) -> bool:

@@ -33,10 +33,10 @@ AWKWARD = pd.DataFrame(
 )
 _TRIM = """async ([data, grid]) => {
     const { link } = await import('chunkviz/link.js'), { Grown, Shape, pruningAt } = await import('chunkviz/trim.js');
-    const { tree: part, stakes } = link.parts(data), tree = new Grown(part);
+    const { tree: part, pruningScores } = link.parts(data), tree = new Grown(part);
     return grid.map((values) => {
-        const shape = new Shape(tree, values, pruningAt(stakes, data, values));
-        const { best, ...counts } = shape.outcome(stakes);
+        const shape = new Shape(tree, values, pruningAt(pruningScores, data, values));
+        const { best, ...counts } = shape.outcome(pruningScores);
         const nodes = shape.nodes.map((node) => `${tree.size[node]} ${shape.status[node]} ${shape.name(node)}`).join();
         return tree.reaches(values) && { ...counts, best: best.toFixed(2), nodes };
     });

@@ -19,8 +19,8 @@ class _Regroup:
     table: Array
     """A row's new group, by its group and its mass."""
 
-    def __call__(self, survey: Survey, X: Array, masses: Array, labels: Array) -> Array:
-        return np.asarray(self.table[labels, masses], np.int32)
+    def __call__(self, survey: Survey, X: Array, clusters: Array, labels: Array) -> Array:
+        return np.asarray(self.table[labels, clusters], np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class _Slice:
     groups: Array
     """Where the rows nearest to each centre go."""
 
-    def __call__(self, survey: Survey, X: Array, masses: Array, labels: Array) -> Array:
+    def __call__(self, survey: Survey, X: Array, clusters: Array, labels: Array) -> Array:
         rows, labels = labels == self.group, labels.copy()
         labels[rows] = self.groups[survey.nearest(X if rows.all() else X[rows], self.centres)]
         return labels
@@ -41,7 +41,7 @@ class Division:
     """A method that takes X takes the rows that were surveyed."""
 
     survey: Survey
-    masses: Array
+    clusters: Array
     labels: Array
     steps: tuple[_Regroup | _Slice, ...] = ()
 
@@ -50,14 +50,14 @@ class Division:
         """One group for each mass."""
         surveying = 1 / (1 + len(X) / 200_000)
         survey = Survey.of(X, seed, lambda done: progress(surveying * done))
-        masses = survey.masses_of(X, lambda done: progress(surveying + (1 - surveying) * done))
-        return cls(survey, masses, masses)
+        clusters = survey.masses_of(X, lambda done: progress(surveying + (1 - surveying) * done))
+        return cls(survey, clusters, clusters)
 
     @cached_property
     def holdings(self) -> Array:
         """For each group, how many rows it has of each mass."""
         count = self.survey.count
-        cells = np.bincount(self.labels * count + self.masses, minlength=(self.labels.max() + 1) * count)
+        cells = np.bincount(self.labels * count + self.clusters, minlength=(self.labels.max() + 1) * count)
         return cells.reshape(-1, count)
 
     @property
@@ -78,15 +78,15 @@ class Division:
         return self.count > 1 and int(self.joined.sum()) == self.count
 
     def assign(self, X: Array) -> Array:
-        labels = masses = self.survey.masses_of(X)
+        labels = clusters = self.survey.masses_of(X)
         for step in self.steps:
-            labels = step(self.survey, X, masses, labels)
+            labels = step(self.survey, X, clusters, labels)
         return labels
 
     def of_sample(self) -> "Division":
         """The same, for the survey's sample alone."""
         rows = self.survey.rows
-        return replace(self, masses=self.masses[rows], labels=self.labels[rows])
+        return replace(self, clusters=self.clusters[rows], labels=self.labels[rows])
 
     def into(self, X: Array, count: int | None, progress: Progress = no_progress) -> "Division":
         """From `by_gaps`: so many groups, the largest first. None keeps the masses, or slices a single one.
@@ -94,14 +94,14 @@ class Division:
         Too many masses are joined across their narrowest gaps, and too few are sliced.
         """
         survey, division, rng = self.survey, self, np.random.default_rng(self.survey.seed)
-        points, masses = survey.ground.points, survey.masses.labels
+        points, clusters = survey.smoothed.points, survey.clusters.labels
         if count is None and survey.count == 1:
             division = self._sliced(X, 0, points, best_slices(points, rng, progress))
         elif count is not None and count < survey.count:
-            joins = linkage(squareform(survey.masses.widths, checks=False), "single")
+            joins = linkage(squareform(survey.clusters.widths, checks=False), "single")
             division = self._renumbered(X, cut_tree(joins, count)[:, 0])
         elif count is not None:
-            parts = [points[masses == mass] for mass in range(survey.count)]
+            parts = [points[clusters == mass] for mass in range(survey.count)]
             for mass, labels in enumerate(shared_out(parts, count, rng, progress)):
                 division = division._sliced(X, mass, parts[mass], labels)
         return division._renumbered(X, np.argsort(np.argsort(-division.sizes, kind="stable")))
@@ -122,7 +122,7 @@ class Division:
             rows = np.flatnonzero(self.labels == group)
             points = self.survey.place(X[rng.permutation(rows)[:SAMPLE_ROWS]])
             return self._sliced(X, group, points, slices(points, 2, rng))
-        widths = self.survey.masses.widths[np.ix_(held, held)]
+        widths = self.survey.clusters.widths[np.ix_(held, held)]
         side = cut_tree(linkage(squareform(widths, checks=False), "single"), 2)[:, 0]
         table = np.repeat(np.arange(self.count)[:, None], self.survey.count, axis=1)
         table[group, held[side == np.bincount(side, self.holdings[group, held]).argmin()]] = self.count
@@ -154,4 +154,4 @@ class Division:
         return self._after(X, _Regroup(np.repeat(numbers[:, None], self.survey.count, axis=1)))
 
     def _after(self, X: Array, step: _Regroup | _Slice) -> "Division":
-        return replace(self, labels=step(self.survey, X, self.masses, self.labels), steps=(*self.steps, step))
+        return replace(self, labels=step(self.survey, X, self.clusters, self.labels), steps=(*self.steps, step))

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from chunkviz.common import Array
-from chunkviz.engine.groups.ground import Ground
 from chunkviz.engine.groups.pieces import centroids, pieces, squared_distances
+from chunkviz.engine.groups.smoothing import SmoothedRows
 from chunkviz.engine.groups.valley import NO_VALLEY, Valley, valley
 
 _SURE, _SURER_IF_BENT = 3.3, 0.5
@@ -47,26 +47,26 @@ class Line:
         return replace(self, first=-self.second, second=-self.first, others=-self.others, valley=gap)
 
 
-def between(ground: Ground, first: Array, second: Array) -> Line:
+def between(smoothed: SmoothedRows, first: Array, second: Array) -> Line:
     """The first line that shows a gap between the rows of two masks, or else the one that comes nearest to it."""
     if min(first.sum(), second.sum()) < 2:
-        line = ground.points[second].mean(axis=0) - ground.points[first].mean(axis=0)
-        at = ground.points @ line
+        line = smoothed.points[second].mean(axis=0) - smoothed.points[first].mean(axis=0)
+        at = smoothed.points @ line
         return Line(at[first], at[second], at[:0], NO_VALLEY)
     tried = []
-    for line in _lines(ground, first, second, np.random.default_rng(0)):
+    for line in _lines(smoothed, first, second, np.random.default_rng(0)):
         if line.has_gap:
             return line
         tried.append(line)
     return max(tried, key=lambda line: line.margin)
 
 
-def _lines(ground: Ground, first: Array, second: Array, rng: np.random.Generator) -> Iterator[Line]:
+def _lines(smoothed: SmoothedRows, first: Array, second: Array, rng: np.random.Generator) -> Iterator[Line]:
     fold = rng.integers(_FOLDS * 2, size=len(first))
     for group in (first, second):
         fold[group] = rng.permutation(int(group.sum()))
-    measured = ground.measured
-    touch = not measured.shape[1] or _touch(ground, first, second)
+    measured = smoothed.measured
+    touch = not measured.shape[1] or _touch(smoothed, first, second)
     if measured.shape[1]:
         hills = _peaked(measured[first]) and _peaked(measured[second])
         if hills:
@@ -78,18 +78,18 @@ def _lines(ground: Ground, first: Array, second: Array, rng: np.random.Generator
                 else _straight(measured, first, second, fold % _FOLDS)[0]
             )
             a, b = at[first], at[second]
-            a = a[a >= np.quantile(a, 0.95) - _BORDER * np.median(ground.reach[first])]
-            b = b[b <= np.quantile(b, 0.05) + _BORDER * np.median(ground.reach[second])]
+            a = a[a >= np.quantile(a, 0.95) - _BORDER * np.median(smoothed.reach[first])]
+            b = b[b <= np.quantile(b, 0.05) + _BORDER * np.median(smoothed.reach[second])]
             yield Line(a, b, a[:0], NO_VALLEY if touch else valley(a, b, a[:0]), bent=True)
-    if ground.steps.any() or not measured.shape[1]:
-        yield _through_categories(ground, first, second, fold % _FOLDS, rng)
+    if smoothed.steps.any() or not measured.shape[1]:
+        yield _through_categories(smoothed, first, second, fold % _FOLDS, rng)
 
 
-def _touch(ground: Ground, first: Array, second: Array) -> bool:
+def _touch(smoothed: SmoothedRows, first: Array, second: Array) -> bool:
     """Whether each group has rows that are as crowded as is usual for it, with many neighbours in the other."""
     for own, other in ((first, second), (second, first)):
-        reach = ground.reach[own]
-        mixed = other[ground.neighbours[own]].mean(axis=1) >= _MIXED
+        reach = smoothed.reach[own]
+        mixed = other[smoothed.neighbours[own]].mean(axis=1) >= _MIXED
         if (mixed & (reach <= _LOOSE * np.median(reach))).sum() < _CONTACTS:
             return False
     return True
@@ -116,16 +116,18 @@ def _straight(points: Array, first: Array, second: Array, fold: Array) -> tuple[
     return at, _aside(points, points[first].mean(axis=0), points[second].mean(axis=0))
 
 
-def _through_categories(ground: Ground, first: Array, second: Array, fold: Array, rng: np.random.Generator) -> Line:
+def _through_categories(
+    smoothed: SmoothedRows, first: Array, second: Array, fold: Array, rng: np.random.Generator
+) -> Line:
     """From centroid to centroid, blurred so that a change of one category, which flips two columns, leaves no gap."""
-    points, at = ground.smooth, np.empty(len(first))
+    points, at = smoothed.smooth, np.empty(len(first))
     blur = rng.normal(size=len(first))
     for group in (first, second):  # evenly, since a random blur would leave dips of its own
         blur[group] = ndtri((rng.permutation(int(group.sum())) + 0.5) / group.sum())
     for held in range(_FOLDS):
         west, east = (points[group & (fold != held)].mean(axis=0) for group in (first, second))
         line, rows = _unit(east - west), fold == held
-        jump = np.sort(np.abs(line) * ground.steps)[-2:].sum()
+        jump = np.sort(np.abs(line) * smoothed.steps)[-2:].sum()
         at[rows] = (points[rows] - (west + east) / 2) @ line + jump / 2 * blur[rows]
     aside = _aside(points, points[first].mean(axis=0), points[second].mean(axis=0))
     return _in_tube(at, aside, first, second, True, blurred=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from chunkviz.common import Array
-from chunkviz.engine.kernels.grow import Growth, grow
+from chunkviz.engine.growing import Growth, grow
 from chunkviz.engine.runtime import root_key
 
 _REFINE = 5

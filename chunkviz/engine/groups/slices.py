@@ -18,7 +18,7 @@ def slices(points: Array, count: int, rng: np.random.Generator) -> Array:
     return min(tries, key=lambda labels: scatter(points, labels).sum())
 
 
-class Judge:
+class Silhouette:
     """Scores groupings of the same points by their silhouette: from -1 to 1, how much nearer rows are to their own."""
 
     def __init__(self, points: Array) -> None:
@@ -43,7 +43,7 @@ def best_slices(points: Array, rng: np.random.Generator, progress: Progress = no
 
     The silhouette alone goes on rising among categories, until each combination of them has its own slice.
     """
-    judge, tried = Judge(points), []
+    judge, tried = Silhouette(points), []
     for count in range(2, max(2, min(MOST_SLICES, len(points) // 5)) + 1):
         tried.append(slices(points, count, rng))
         progress(count / MOST_SLICES)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from chunkviz.common import Array, Progress, no_progress
-from chunkviz.engine.groups.ground import Ground
-from chunkviz.engine.groups.masses import Masses, find_masses
+from chunkviz.engine.groups.clusters import Clusters, find_clusters
 from chunkviz.engine.groups.pieces import nearest
 from chunkviz.engine.groups.repeats import without_copies, without_replicates
+from chunkviz.engine.groups.smoothing import SmoothedRows
 from chunkviz.engine.runtime import blocks
 
 SAMPLE_ROWS = 4_000
@@ -25,8 +25,8 @@ class Survey:
     centre: Array
     unit: float
     """Taken off every row and divided out, the same for all columns, so that no square overflows or cancels."""
-    ground: Ground
-    masses: Masses
+    smoothed: SmoothedRows
+    clusters: Clusters
     seed: int
     is_sample: bool
     """Some rows were left to chance."""
@@ -39,12 +39,14 @@ class Survey:
         rows, is_sample, repeats = _sample(X, rng)
         points, centre, unit = _centred(X[rows])
         single = without_replicates(points)
-        ground, repeats = Ground.of(points[single], rng), 1 - (1 - repeats) * len(single) / len(rows)
-        return cls(rows[single], centre, unit, ground, find_masses(ground, rng, progress), seed, is_sample, repeats)
+        smoothed, repeats = SmoothedRows.of(points[single], rng), 1 - (1 - repeats) * len(single) / len(rows)
+        return cls(
+            rows[single], centre, unit, smoothed, find_clusters(smoothed, rng, progress), seed, is_sample, repeats
+        )
 
     @property
     def count(self) -> int:
-        return len(self.masses.widths)
+        return len(self.clusters.widths)
 
     def place(self, X: Array) -> Array:
         with np.errstate(over="ignore"):
@@ -62,7 +64,7 @@ class Survey:
         """Each row's mass: that of its nearest row in the sample."""
         if self.count == 1:
             return np.zeros(len(X), np.int32)
-        return self.masses.labels.astype(np.int32)[self.nearest(X, self.ground.points, progress)]
+        return self.clusters.labels.astype(np.int32)[self.nearest(X, self.smoothed.points, progress)]
 
 
 def _sample(X: Array, rng: np.random.Generator) -> tuple[Array, bool, float]:

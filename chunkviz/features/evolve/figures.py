@@ -101,11 +101,13 @@ def _key(arena: Arena, replay: Replay) -> str:
     method, model = replay.side.method, arena.problem
     colour = {"chunk": "leaf", "gale": "leaf", "clearing": "niche"}.get(method)
     parts = [f"colour: {colour or ('nearest peak' if arena.has_peaks else 'place along the front')}", "✕ died"]
-    parts += ["lines: CHUNK's cuts"] * any(len(frame.cuts) for frame in replay.frames)
-    parts += ["hollow: not evaluated"] * (method == "gale")
+    if any(len(frame.cuts) for frame in replay.frames):
+        parts.append("lines: CHUNK's cuts")
+    if method == "gale":
+        parts.append("hollow: not evaluated")
     if isinstance(model, Model):
         front = "grey: the true front" if len(arena.front) > 1 else "grey: one point is best at every goal"
-        parts += [front] + [f"2 of {len(model.goals)} goals drawn"] * (len(model.goals) > 3)
+        parts += [front] + ([f"2 of {len(model.goals)} goals drawn"] if len(model.goals) > 3 else [])
     return " · ".join(parts)
 
 

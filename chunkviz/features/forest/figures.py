@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from chunkviz.common import Array, counted
 from chunkviz.features.forest.records.neighbour_map import NeighbourMap
-from chunkviz.features.forest.records.neighbours import Ballot, Neighbours
+from chunkviz.features.forest.records.neighbours import Neighbours, VoteCounts
 from chunkviz.features.forest.records.path import Weighed
 from chunkviz.features.forest.records.trials import Trial
 from chunkviz.present.figures import base
@@ -66,18 +66,18 @@ def pictures_figure(yours: Array, found: Array, exact: Array, missed: Array, *, 
     )
 
 
-def votes_figure(ballot: Ballot, *, height: int) -> go.Figure:
+def votes_figure(vote_counts: VoteCounts, *, height: int) -> go.Figure:
     """Each candidate's votes against its true distance, as trees are added."""
-    true, others = np.flatnonzero(ballot.is_true), np.flatnonzero(~ballot.is_true)
-    counts = np.unique(np.geomspace(1, len(ballot.votes), _VOTE_FRAMES).round().astype(int))
+    true, others = np.flatnonzero(vote_counts.is_true), np.flatnonzero(~vote_counts.is_true)
+    counts = np.unique(np.geomspace(1, len(vote_counts.votes), _VOTE_FRAMES).round().astype(int))
 
     def votes(count: int, shown: Array) -> Array:
-        return ballot.votes[count - 1, shown]
+        return vote_counts.votes[count - 1, shown]
 
     def group(shown: Array, colour: str, size: int, name: str, marker: Spec) -> Spec:
-        hovers = literals(ballot.names[shown])
+        hovers = literals(vote_counts.names[shown])
         return dots(
-            ballot.distances[shown],
+            vote_counts.distances[shown],
             votes(counts[-1], shown),
             colour,
             size,
@@ -86,17 +86,17 @@ def votes_figure(ballot: Ballot, *, height: int) -> go.Figure:
             hovertext=hovers,
         )
 
-    reach = base.padded(np.append(ballot.distances, 0))
+    reach = base.padded(np.append(vote_counts.distances, 0))
     traces = [
         group(others, GREY, 7, "other rows with a vote", {"opacity": 0.6}),
         group(true, ACCENT, 12, "true neighbours", {"symbol": "diamond"}),
         line(
             reach,
-            [ballot.needed - 0.5] * 2,
+            [vote_counts.needed - 0.5] * 2,
             SECOND,
             2,
             "dash",
-            name=f"examined: {counted(ballot.needed, 'vote')} or more",
+            name=f"examined: {counted(vote_counts.needed, 'vote')} or more",
         ),
     ]
     frames = [
@@ -112,8 +112,8 @@ def votes_figure(ballot: Ballot, *, height: int) -> go.Figure:
         height,
         frames,
         xaxis=axis("true distance from your row", range=reach),
-        yaxis=axis("votes", range=[-0.5, 1.05 * max(ballot.needed, int(ballot.votes.max())) + 1]),
-        annotations=[note | {"y": 0.9} for note in base.sample_note(len(true) + len(others), ballot.total)],
+        yaxis=axis("votes", range=[-0.5, 1.05 * max(vote_counts.needed, int(vote_counts.votes.max())) + 1]),
+        annotations=[note | {"y": 0.9} for note in base.sample_note(len(true) + len(others), vote_counts.total)],
     )
 
 

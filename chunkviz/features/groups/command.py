@@ -81,11 +81,11 @@ def _described(project: "Project", progress: Progress) -> list[str]:
 
 def _save(project: "Project", output: Output, progress: Progress) -> None:
     from chunkviz.features.groups.figures.report import report_html
-    from chunkviz.features.groups.records.dossier import dossier
+    from chunkviz.features.groups.records.report import groups_report
 
     if output.kind == PROJECT:
         output.save_project(project)
     elif output.kind == ".html":
-        output.write(report_html(dossier(project, progress)))
+        output.write(report_html(groups_report(project, progress)))
     else:
         output.save_table(project.with_groups())

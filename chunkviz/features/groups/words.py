@@ -25,7 +25,7 @@ SILHOUETTE = (
 def headline(answer: Answer) -> str:
     if answer.count == 1:
         return "One group of all the rows" if answer.is_chosen else "One group: the rows cannot be told apart"
-    if answer.masses == 1:
+    if answer.clusters == 1:
         return f"No gaps: these are {answer.count} slices of one mass"
     if answer.parts == 1:
         return f"{answer.count} groups that do not follow the gaps"
@@ -46,10 +46,12 @@ def basis(answer: Answer, chooser: str = "You") -> str:
     if answer.surveyed:
         said += f" Gaps were sought in a sample of {answer.surveyed:,}."
     if answer.is_chosen:
-        return f"{said} {chooser} chose these{f'; the gaps alone give {answer.masses}' * (answer.masses > 1)}."
-    if answer.masses == 1 and answer.separate < _FEW_ROWS:
+        return (
+            f"{said} {chooser} chose these{f'; the gaps alone give {answer.clusters}' if answer.clusters > 1 else ''}."
+        )
+    if answer.clusters == 1 and answer.separate < _FEW_ROWS:
         return said + " With so few rows, a gap is hard to tell from chance."
-    return said + " Other borders between slices would do as well." * (answer.masses < answer.count)
+    return said + (" Other borders between slices would do as well." if answer.clusters < answer.count else "")
 
 
 def blank_rows(answer: Answer) -> str:
@@ -107,16 +109,19 @@ def border_method(border: Border) -> str:
         said = "The rows near the border between the two, which may bend, each placed by its distance from it."
     else:
         said = "Each row is placed on the line from one group to the other."
-    said += " Only the parts of them that meet are shown." * line.partial
+    if line.partial:
+        said += " Only the parts of them that meet are shown."
     if border.has_categories:
         way = "Places are blurred" if line.blurred else "Only the numbers count here"
         said += f" {way}, so that one category alone makes no gap."
-    return said + " The rows are a sample." * border.is_sample
+    return said + (" The rows are a sample." if border.is_sample else "")
 
 
 def kmeans_verdict(others: Alternatives) -> str:
     rival, agreement = others.kmeans, others.agreement
-    aside = " too" if rival.count == others.count else " (the most that was tried)" * (rival is others.tried[-1])
+    aside = (
+        " too" if rival.count == others.count else (" (the most that was tried)" if rival is others.tried[-1] else "")
+    )
     if agreement == 1:
         return f"k-means would have said {rival.count} too, and chosen the same groups."
     likeness = "nearly the same" if agreement >= 0.9 else "partly the same" if agreement >= 0.4 else "quite different"

@@ -30,8 +30,8 @@ def options(
     """Print a few good rows that are unlike each other, and the one that suits the weights."""
     with writing([output], (".html", *TABLES, PROJECT), force, file) as outputs, steps("Reading") as step:
         from chunkviz.features.options import words
-        from chunkviz.features.options.records.brief import brief
         from chunkviz.features.options.records.cards import shortlist_cards, shortlist_frame
+        from chunkviz.features.options.records.report import options_report
         from chunkviz.features.options.records.weighing import weigh
         from chunkviz.present.records.filtered import row_filter
         from chunkviz.present.words import filter_sentence
@@ -47,7 +47,7 @@ def options(
             if each.kind == ".html":
                 from chunkviz.features.options.figures.report import report_html
 
-                each.write(report_html(brief(project, shortlist)))
+                each.write(report_html(options_report(project, shortlist)))
             elif each.kind == PROJECT:
                 each.save_project(project)
             else:

@@ -3,7 +3,7 @@
 from chunkviz.common import counted, ordinal
 from chunkviz.features.options.records.cards import Card, Shortlist
 from chunkviz.features.options.records.drivers import LEAST_ROWS, GoalDrivers
-from chunkviz.features.options.records.weighing import Reign, Weighing
+from chunkviz.features.options.records.weighing import Weighing, WinningRange
 
 
 def listed(words: list[str], most: int = 3) -> str:
@@ -100,7 +100,7 @@ def better_row_sentence(weighing: Weighing) -> str:
     return weighing.better_row and said
 
 
-REIGNS = "Who wins as a goal's share changes (△ is now)"
+WINNERS_BY_WEIGHT = "Who wins as a goal's share changes (△ is now)"
 
 
 def scores_verdict(shortlist: Shortlist) -> str:
@@ -136,25 +136,31 @@ def plain_lines(shortlist: Shortlist, weighing: Weighing) -> list[str]:
         details = [
             trade_off(card),
             "Goals: " + "; ".join(f"{goal.name} = {goal.value}" for goal in card.goals),
-            *["Decisions: " + "; ".join(f"{name} = {value}" for name, value in card.decisions)] * bool(card.decisions),
-            *[f"Rows like it: {card.option.rule}"] * bool(card.option.rule and len(card.option.members) > 1),
+            *(
+                ["Decisions: " + "; ".join(f"{name} = {value}" for name, value in card.decisions)]
+                if card.decisions
+                else []
+            ),
+            *([f"Rows like it: {card.option.rule}"] if card.option.rule and len(card.option.members) > 1 else []),
             *caveats(card, shortlist),
         ]
         lines += ["", f"{card.letter}  {card.name}", *(f"   {line}" for line in details)]
     lines += ["", f"{choice_title(shortlist, weighing)}."]
-    if weighing.reigns:
+    if weighing.winning_ranges:
         lines += filter(None, (weights_sentence(weighing), better_row_sentence(weighing), knee_sentence(shortlist)))
-    for goal, reigns in zip(weighing.goals, weighing.reigns[: 1 if len(weighing.goals) == 2 else None], strict=False):
-        spans = ", ".join(f"{reign.letter} {span(reign)}" for reign in reigns)
+    for goal, winning_ranges in zip(
+        weighing.goals, weighing.winning_ranges[: 1 if len(weighing.goals) == 2 else None], strict=False
+    ):
+        spans = ", ".join(f"{winning.letter} {span(winning)}" for winning in winning_ranges)
         lines.append(f"Winner by the share of weight on {goal}: {spans}")
     return lines
 
 
-def span(reign: Reign) -> str:
+def span(winning: WinningRange) -> str:
     """With as many decimals as it takes to tell its ends apart, and from 0% and 100%."""
 
     def percent(share: float) -> str:
         decimals = next((n for n in range(7) if 0 < round(100 * share, n) < 100), 0)
-        return f"{share:.{max(decimals, int(reign.stop - reign.start < 0.01 and 0 < share < 1))}%}"
+        return f"{share:.{max(decimals, int(winning.stop - winning.start < 0.01 and 0 < share < 1))}%}"
 
-    return f"{percent(reign.start)} to {percent(reign.stop)}"
+    return f"{percent(winning.start)} to {percent(winning.stop)}"

@@ -30,7 +30,7 @@ def next_runs(
     with writing([output], (*TABLES, PROJECT), force, file, *results or ()) as outputs, steps("Reading") as step:
         from chunkviz.features.runs import words
         from chunkviz.features.runs.records.ledger import start
-        from chunkviz.features.runs.records.next_runs import reason, standing
+        from chunkviz.features.runs.records.next_runs import reason, run_status
         from chunkviz.features.runs.records.sheet import sheet, take_sheet
 
         is_read_already = results and (file.startswith(SAMPLE) or file.lower().endswith(PROJECT))
@@ -40,7 +40,7 @@ def next_runs(
             taken = take_sheet(project, path, **opening.reading)
             say(str(taken), *taken.problems)
         step("Choosing")
-        now, table = standing(project, count), project.table
+        now, table = run_status(project, count), project.table
         start(project, now.rows)
         for each in outputs:
             if each.kind == PROJECT:
@@ -57,10 +57,10 @@ def next_runs(
         say(stray)
     if len(table.goals) > 1 and len(front := now.found.front):
         numbers = ", ".join(map(str, table.row_numbers(front[:20])))
-        say(f"Rows on the front so far: {numbers}{f' and {len(front) - 20:,} more' * (len(front) > 20)}.")
+        say(f"Rows on the front so far: {numbers}{f' and {len(front) - 20:,} more' if len(front) > 20 else ''}.")
     if count:
         say(words.foresight_sentence(now) if now.rows else words.none_left_sentence(now))
     if output is not None:
-        say(f"Saved {output}{', with these rows under way' * bool(now.rows)}.")
+        say(f"Saved {output}{', with these rows under way' if now.rows else ''}.")
     elif now.rows or results:
         say("Nothing was saved. Add -o sheet.csv for a sheet to fill in and to give to this command next time.")

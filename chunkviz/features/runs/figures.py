@@ -6,7 +6,7 @@ from scipy.stats import rankdata
 
 from chunkviz.common import Array
 from chunkviz.features.runs.records.contest import Contest
-from chunkviz.features.runs.records.next_runs import Course, Standing
+from chunkviz.features.runs.records.next_runs import ProgressCurve, RunStatus
 from chunkviz.present.figures import base
 from chunkviz.present.figures.base import Spec
 from chunkviz.present.figures.palette import ACCENT, DARK, GREY, INK, LOST, SECOND
@@ -35,7 +35,7 @@ def _numbers(cloud: Cloud, names: Array, shown: Array) -> list[Spec]:
     return tags
 
 
-def map_figure(drawn: Drawn, now: Standing, *, picked: int | None, height: int) -> go.Figure:
+def map_figure(drawn: Drawn, now: RunStatus, *, picked: int | None, height: int) -> go.Figure:
     """Suggestions carry their row's number, as in the list beside the map."""
     cloud, states, grow = Cloud.of(drawn), now.book.states[drawn.rows], 4 * (now.results <= _FEW)
     goodness = np.zeros(len(now.book.states))
@@ -48,7 +48,8 @@ def map_figure(drawn: Drawn, now: Standing, *, picked: int | None, height: int) 
     }
     traces = [cloud.background(states == UNTRIED, 0.4)]
     for state, (colour, marker, name) in kinds.items():
-        traces += [cloud.trace(states == state, colour, grow, marker=marker, name=name)] * bool((states == state).any())
+        if (states == state).any():
+            traces.append(cloud.trace(states == state, colour, grow, marker=marker, name=name))
     traces += _star(cloud, now.found.best, "best")
     notes, suggested = base.sample_note(len(drawn.rows), drawn.total), np.isin(drawn.rows, now.rows)
     if suggested.any():
@@ -62,10 +63,10 @@ def map_figure(drawn: Drawn, now: Standing, *, picked: int | None, height: int) 
     return base.figure(traces, height, annotations=notes, **axes)
 
 
-def front_figure(drawn: Drawn, now: Standing, *, height: int) -> go.Figure:
+def front_figure(drawn: Drawn, now: RunStatus, *, height: int) -> go.Figure:
     """`drawn` has only rows with results."""
     cloud, on_front = Cloud.of(drawn), np.isin(drawn.rows, now.found.front)
-    traces = [cloud.background(~on_front, 0.7, name="beaten")] * bool((~on_front).any())
+    traces = [cloud.background(~on_front, 0.7, name="beaten")] if (~on_front).any() else []
     traces += [cloud.trace(on_front, ACCENT, 2, name="on the front"), *_star(cloud, now.found.best, "best compromise")]
     notes = base.sample_note(len(drawn.rows), now.results)
     return base.figure(traces, height, annotations=notes, **base.plane_axes(drawn.plane, drawn.rows))
@@ -75,7 +76,7 @@ def _run_axis(last: int) -> Spec:
     return base.axis("run", range=[0.5, last + 0.5], **{"dtick": 1} if last < 10 else {})
 
 
-def course_figure(course: Course, *, height: int) -> go.Figure:
+def course_figure(course: ProgressCurve, *, height: int) -> go.Figure:
     steps = np.union1d(np.flatnonzero(np.diff(course.best, prepend=np.nan) != 0), [len(course.runs) - 1])
     traces, notes = [base.line(course.runs[steps], course.best[steps], ACCENT, 3, shape="hv", name="best so far")], []
     if course.own is None:

@@ -7,7 +7,7 @@ import numpy as np
 from chunkviz.common import counted, ordinal
 from chunkviz.features.runs.records.contest import PLAYS, RUNS, Contest
 from chunkviz.features.runs.records.ledger import Entry
-from chunkviz.features.runs.records.next_runs import LEAST_TO_JUDGE, Standing, WildResult, wild_results
+from chunkviz.features.runs.records.next_runs import LEAST_TO_JUDGE, RunStatus, WildResult, wild_results
 from chunkviz.present.words import cells_sentence
 from chunkviz.tables.cells import show_cell
 from chunkviz.tables.table import Table
@@ -16,12 +16,12 @@ from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
 _MOST_NAMED = 3
 
 
-def tally(now: Standing) -> str:
+def tally(now: RunStatus) -> str:
     counts = {state or "untried": now.count(state) for state in (DONE, UNDER_WAY, FAILED, UNTRIED)}
     return " · ".join(f"{count:,} {state}" for state, count in counts.items() if count or state == DONE)
 
 
-def foresight_sentence(now: Standing) -> str:
+def foresight_sentence(now: RunStatus) -> str:
     if now.results < LEAST_TO_JUDGE:
         said = f"With {counted(now.results, 'result')} there is too little" if now.results else "There is nothing yet"
         return f"{said} to predict from, so these suggestions are no better than chance."
@@ -31,13 +31,13 @@ def foresight_sentence(now: Standing) -> str:
     return f"The results do not yet predict one another {measure}, so these suggestions are no better than chance."
 
 
-def none_left_sentence(now: Standing) -> str:
+def none_left_sentence(now: RunStatus) -> str:
     if not (copies := now.count(UNTRIED)):
         return "No row is left to try."
     return f"No new recipe is left to try: {counted(copies, 'untried row repeats', 'untried rows repeat')} a run."
 
 
-def stray_sentence(table: Table, now: Standing) -> str:
+def stray_sentence(table: Table, now: RunStatus) -> str:
     if not (wild := wild_results(now)):
         return ""
     said = [_wild_sentence(table, result) for result in wild[:_MOST_NAMED]]
@@ -69,7 +69,7 @@ def status_sentences(before: Table, after: Table, entries: Mapping[int, Entry]) 
     return said
 
 
-def best_title(table: Table, now: Standing) -> str:
+def best_title(table: Table, now: RunStatus) -> str:
     if (best := now.found.best) is None:
         return "No results yet"
     return f"Best {'so far' if len(table.goals) == 1 else 'compromise so far'}: {table.row_name(best)}"

@@ -37,7 +37,7 @@ _LEAST_POPULATION, _MOST_IDLE = 10, 100
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class EvolutionResult:
     """What `evolve` found: the archive and the last population, without those that were never evaluated."""
 
     solutions: Array
@@ -60,7 +60,7 @@ def evolve(
     population: int | None = None,
     history: int = 200,
     progress: Progress = no_progress,
-) -> Run:
+) -> EvolutionResult:
     """Minimise `function`, which takes (n, d) decisions within `bounds` = (lows, highs) and returns (n,) or (n, goals).
 
     It is given at most `budget` rows in all. `niching` is a method's name, or a rule(parents, world) that returns the
@@ -146,9 +146,11 @@ def _checked_survivors(survivors: Any) -> Population:
     return survivors
 
 
-def _result(living: Population, world: World, past: History) -> Run:
+def _result(living: Population, world: World, past: History) -> EvolutionResult:
     found = world.archive + living[living.evaluated]
     found = found[np.sort(np.unique(found.ids, return_index=True)[1])]
     goals = found.cost if world.is_flat else found.goals
     archived = np.isin(found.ids, world.archive.ids)
-    return Run(world.unscaled(found.x), goals, archived, world.evaluations, world.distances_measured, past.kept)
+    return EvolutionResult(
+        world.unscaled(found.x), goals, archived, world.evaluations, world.distances_measured, past.kept
+    )

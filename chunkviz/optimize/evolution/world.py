@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from chunkviz.common import Array, counted
 from chunkviz.engine.fastmap import farthest
 from chunkviz.engine.goals import Bounds, complete, goal_range
-from chunkviz.engine.kernels.grow import NO_LIMIT, Growth, grow
+from chunkviz.engine.growing import NO_LIMIT, Growth, grow
 from chunkviz.engine.tree import PoleSplits, Tree
 from chunkviz.optimize.evolution.population import Population
 

@@ -13,8 +13,9 @@ from chunkviz.project.rules import roundest_between
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import DRAWN_ROWS, Study, sample_of
 from chunkviz.tables.cells import show_cells
+from chunkviz.tables.features import Feature
 from chunkviz.tables.showing import show_ticks
-from chunkviz.tables.table import Feature, Table
+from chunkviz.tables.table import Table
 
 _BARS, _ROUNDING, _STRIP_SALT = 30, 1e-3, 2**20
 _STRAY_STEP = 0.2

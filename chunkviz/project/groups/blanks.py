@@ -12,7 +12,7 @@ from chunkviz.common import Array
 from chunkviz.engine.runtime import blocks
 from chunkviz.project.study import sample_of
 from chunkviz.tables.cells import MISSING
-from chunkviz.tables.table import Feature
+from chunkviz.tables.features import Feature
 
 _WELL_FILLED, _FEWEST_BLANKS = 0.9, 4
 _DONORS, _BLOCK_ROWS = 1_000, 2_000

@@ -92,8 +92,8 @@ def by_gaps(study: Study, space: str, seed: int, progress: Progress = no_progres
 
 @cached
 def _found(study: Study, space: str, seed: int, count: int | None, progress: Progress = no_progress) -> Division:
-    masses = by_gaps(study, space, seed, lambda done: progress(0.8 * done))
-    return masses.into(study.matrix(space), count, lambda done: progress(0.8 + 0.2 * done))
+    clusters = by_gaps(study, space, seed, lambda done: progress(0.8 * done))
+    return clusters.into(study.matrix(space), count, lambda done: progress(0.8 + 0.2 * done))
 
 
 def grouped(study: Study, settings: Settings, grouping: Grouping | None, progress: Progress = no_progress) -> Grouped:
@@ -160,7 +160,9 @@ def _set_aside_notes(set_aside: list[Edit | Name]) -> list[str]:
     said = [f"the name {quoted(name.text)}" for name in set_aside if isinstance(name, Name)]
     actions = [edit.action for edit in set_aside if isinstance(edit, Edit)]
     said += [counted(actions.count(action), action) for action in dict.fromkeys(actions)]
-    return [f"The groups have changed, so these are set aside until theirs come back: {', '.join(said)}."] * bool(said)
+    return (
+        [f"The groups have changed, so these are set aside until theirs come back: {', '.join(said)}."] if said else []
+    )
 
 
 def mark(study: Study, found: Grouped, group: int) -> Mark:

@@ -11,8 +11,9 @@ from chunkviz.engine.runtime import blocks
 from chunkviz.project.grouping import LONGEST_NAME
 from chunkviz.tables.cells import show_shares
 from chunkviz.tables.codes import is_code
+from chunkviz.tables.features import Feature
 from chunkviz.tables.showing import shortened, show_quantities
-from chunkviz.tables.table import Feature, Table
+from chunkviz.tables.table import Table
 
 _NOTABLE, _NEARLY_AS_STRONG, _MOST_TRAITS = 0.5, 0.6, 3
 _ROOM = LONGEST_NAME - len(" (100)")

@@ -13,7 +13,8 @@ from chunkviz.project.groups.blanks import Filler
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.cycles import seeming_period
 from chunkviz.tables.encoder import Encoder
-from chunkviz.tables.table import Feature, Table
+from chunkviz.tables.features import Feature
+from chunkviz.tables.table import Table
 
 _JUDGED_ROWS, _LEAST_ROWS = 20_000, 10
 _FEW_SLIPS = 4

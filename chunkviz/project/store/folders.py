@@ -16,6 +16,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from chunkviz.project.choices import EnteredRun
 from chunkviz.project.edit_words import ANSWERS
 from chunkviz.project.project import Project
 from chunkviz.project.store import history, table_files
@@ -123,8 +124,12 @@ class _Verbatim(str):
     __repr__ = str.__str__
 
 
+def _version_1_name(record: Any) -> str:
+    return "Run" if isinstance(record, EnteredRun) else type(record).__name__
+
+
 def _as_in_version_1(value: Any) -> Any:
-    if is_dataclass(value) and (kind := type(value).__name__) in _VERSION_1_FIELDS:
+    if is_dataclass(value) and (kind := _version_1_name(value)) in _VERSION_1_FIELDS:
         parts = (f"{name}={_as_in_version_1(getattr(value, name))!r}" for name in _VERSION_1_FIELDS[kind].split())
         return _Verbatim(f"{kind}({', '.join(parts)})")
     if isinstance(value, dict):

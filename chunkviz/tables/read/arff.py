@@ -10,8 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from chunkviz.common import counted
+from chunkviz.tables.cells import text_array
 from chunkviz.tables.errors import SPARE_ROWS, TableError, check_size
-from chunkviz.tables.read.grid import Grid, text_array
+from chunkviz.tables.read.grid import Grid
 from chunkviz.tables.reading import Layout
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from chunkviz.common import Array
+from chunkviz.tables.parse.measures import leading_numbers
 from chunkviz.tables.read.cells import is_value
 from chunkviz.tables.read.grid import Grid, take
-from chunkviz.tables.read.measures import leading_numbers
 
 Statistic = Callable[[Array], Any]
 
@@ -43,7 +43,7 @@ class Arithmetic:
     def runs(self, at: int, following: int, may_be_on_top: bool) -> Iterator[Array]:
         """The nearest first: back to each earlier total or the top, and on to the next suspect or the end."""
         above = [(total + 1, at) for total in [*islice(reversed(self.agreeing), 30), -1]]
-        below = [(at + 1, following), (at + 1, self.height)] * may_be_on_top
+        below = [(at + 1, following), (at + 1, self.height)] if may_be_on_top else []
         for start, end in [*above[:1], *below[:1], *above[1:], *below[1:]]:
             yield start + np.flatnonzero(self.is_data[start:end])
 

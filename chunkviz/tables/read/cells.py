@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from statistics import median
 
-from chunkviz.tables.read.dates import DATE_LIKE
-from chunkviz.tables.read.measures import DURATION
-from chunkviz.tables.read.numerals import EXCUSE, GAP, LOOKS_NUMERIC
+from chunkviz.tables.parse.dates import DATE_LIKE
+from chunkviz.tables.parse.measures import DURATION
+from chunkviz.tables.parse.numerals import EXCUSE, GAP, LOOKS_NUMERIC
 
 Row = Sequence[str]
 

@@ -16,13 +16,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chunkviz.common import Array, counted
-from chunkviz.tables.errors import Question, quoted
-from chunkviz.tables.read import dates, numerals
+from chunkviz.tables.columns import MAX_CATEGORIES
+from chunkviz.tables.errors import quoted
+from chunkviz.tables.parse import dates, numerals
+from chunkviz.tables.parse.measures import Measures
 from chunkviz.tables.read.grid import as_text
-from chunkviz.tables.read.measures import Measures
 from chunkviz.tables.read.spellings import are_few, usual_spellings
-from chunkviz.tables.reading import AS_IS, Layout, Misfits, Notation
-from chunkviz.tables.table import MAX_CATEGORIES
+from chunkviz.tables.reading import AS_IS, Layout, Misfits, Notation, Question
 
 PRUNED = "pruned"
 """What an export's leaf column says of a pruned row."""
@@ -208,7 +208,7 @@ class Column:
             return False
         marks = [quoted(mark) for mark in cells.texts.filter(cells.gaps).to_pylist() if mark]
         self.notes += [other_mark, measured, *(f"read the numbers without their {sign} sign" for sign in signs)]
-        self.notes.append(f"took {', '.join(marks[:4])} as missing" * bool(marks))
+        self.notes.append(f"took {', '.join(marks[:4])} as missing" if marks else "")
         if (signed := (values < 0) & ~cells.like("^[^\\d(]*[-−–]")).any():
             self.notes.append(f"read {cells.first(signed)} as {values[signed][0]:g}")
         if is_guess and (nones := cells.like("(?i)^none$")).any() and are_few(len(values), len(cells.which)):

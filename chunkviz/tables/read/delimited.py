@@ -15,11 +15,12 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from chunkviz.common import Array, counted
-from chunkviz.tables.errors import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, SPARE_ROWS, Question, TableError, check_size
+from chunkviz.tables.cells import text_array
+from chunkviz.tables.errors import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, SPARE_ROWS, TableError, check_size
+from chunkviz.tables.parse.numerals import matches
 from chunkviz.tables.read.cells import REMARK, is_value
-from chunkviz.tables.read.grid import Grid, blank, take, text_array
-from chunkviz.tables.read.numerals import matches
-from chunkviz.tables.reading import Layout
+from chunkviz.tables.read.grid import Grid, blank, take
+from chunkviz.tables.reading import Layout, Question
 
 FORMULA_START = r"'*[=+\-@\t\r]"
 """Exports put an apostrophe before text that starts so, and reading takes it off."""

@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -13,10 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chunkviz.common import Array
-from chunkviz.tables.errors import Question, quoted
+from chunkviz.tables.cells import text_array
+from chunkviz.tables.errors import quoted
+from chunkviz.tables.parse.numerals import decimal_mark
 from chunkviz.tables.read.cells import Row
-from chunkviz.tables.read.numerals import decimal_mark
-from chunkviz.tables.reading import Layout, Note
+from chunkviz.tables.reading import Layout, Note, Question
 
 
 @dataclass
@@ -73,11 +73,6 @@ def as_text(cells: pa.Array) -> pa.Array:
     return pc.utf8_trim_whitespace(cells.cast(pa.string()).fill_null(""))
 
 
-def as_seen(word: str) -> str:
-    """Without what the eye misses: doubled spaces, or an accent stored apart from its letter."""
-    return " ".join(unicodedata.normalize("NFKC", word).split())
-
-
 def take(column: pa.Array, rows: Array) -> pa.Array:
     is_a_run = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
     return column[rows[0] : rows[-1] + 1] if is_a_run else column.take(rows)
@@ -99,13 +94,6 @@ def worded(cells: pa.Array) -> tuple[Array, pa.Array]:
     )
     places = np.flatnonzero(np.asarray(reduce(pc.or_, tests)))
     return places, pc.utf8_trim_whitespace(cells.take(places))
-
-
-def text_array(cells: Sequence[str]) -> pa.Array:
-    try:
-        return pa.array(cells, pa.string())
-    except UnicodeError:  # JSON allows half a surrogate pair
-        return text_array([cell.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for cell in cells])
 
 
 def grid_of_values(columns: Sequence[Sequence[Any]], layout: Layout, **details: Any) -> Grid:

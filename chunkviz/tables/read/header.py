@@ -15,12 +15,13 @@ from itertools import groupby, pairwise, takewhile
 import numpy as np
 
 from chunkviz.common import Array
-from chunkviz.tables.errors import Question, TableError
+from chunkviz.tables.errors import TableError
+from chunkviz.tables.parse.measures import UNIT
 from chunkviz.tables.read import orange
 from chunkviz.tables.read.cells import REMARK, TOP_ROWS, Row, filled, is_excuse
 from chunkviz.tables.read.grid import Grid
-from chunkviz.tables.read.measures import UNIT
 from chunkviz.tables.read.votes import Line, lines_of
+from chunkviz.tables.reading import Question
 
 _UNITS = re.compile(
     rf"(in )?({UNIT}|[$€£¥%]|[A-Z]{{3}}|(?i:units?|count|points|pts|[dmy]+-mm-[dy]+))|[(\[{{].*[)\]}}]|\S*[/^]\S+|-"
@@ -72,7 +73,7 @@ def _header(grid: Grid, lines: list[Line]) -> list[Line]:
     may_be_data = ((best.is_doubtful or best.looks_like_its_words) and len(header) == 1) or any(
         line.lead < 0 for line in lost
     )
-    _ask(grid, best, [*(line for line in lost if line in found), *rivals, *[None] * may_be_data])
+    _ask(grid, best, [*(line for line in lost if line in found), *rivals, *([None] if may_be_data else [])])
     if (at := lines.index(header[0])) and not grid.header_question:
         _ask_about_the_row_above(grid, header, lines[at - 1])
     return header

@@ -13,10 +13,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from chunkviz.common import Array
-from chunkviz.tables.errors import Question
+from chunkviz.tables.parse.numerals import matches
 from chunkviz.tables.read.cells import REMARK, TOP_ROWS, Body, Row, filled, form, is_excuse, is_value
 from chunkviz.tables.read.grid import Grid, take, worded
-from chunkviz.tables.read.numerals import matches
+from chunkviz.tables.reading import Question
 
 _RULE = "[-–=_*]{3,}"
 _EDGE_ROWS, _MOST_REMARKS, _SECOND_TABLE_ROWS = 20, 10_000, 200

@@ -8,9 +8,9 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
+from chunkviz.tables.columns import ROLES
 from chunkviz.tables.errors import TableError, listed, quoted
 from chunkviz.tables.reading import AS_IS, KINDS, Layout
-from chunkviz.tables.table import ROLES
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from chunkviz.tables.errors import MAX_ROWS, SPARE_ROWS, Question, TableError, check_size, listed, quoted
-from chunkviz.tables.read.grid import Grid, grid_of_values, text_array
-from chunkviz.tables.reading import Layout
+from chunkviz.tables.cells import text_array
+from chunkviz.tables.errors import MAX_ROWS, SPARE_ROWS, TableError, check_size, listed, quoted
+from chunkviz.tables.read.grid import Grid, grid_of_values
+from chunkviz.tables.reading import Layout, Question
 
 _BETWEEN = re.compile(r"([\s,]+|(//|#).*)*")
 

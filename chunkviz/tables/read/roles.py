@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from chunkviz.tables.errors import Question, quoted
+from chunkviz.tables.errors import quoted
+from chunkviz.tables.parse.measures import UNIT
+from chunkviz.tables.parse.numerals import SIGN
 from chunkviz.tables.read.cells import ROW_NOUNS
 from chunkviz.tables.read.columns import Column, are_whole
-from chunkviz.tables.read.measures import UNIT
-from chunkviz.tables.read.numerals import SIGN
 from chunkviz.tables.read.spellings import are_few
+from chunkviz.tables.reading import Question
 
 _MARK = re.compile(rf"(.*[^-+\s/])\s?([-+−–＋－])(\s*[(\[].*[)\]]|(?<=[^\W\d].)\s+({UNIT}|{SIGN}))?", re.DOTALL)
 _ION = re.compile(

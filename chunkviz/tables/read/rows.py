@@ -8,15 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chunkviz.common import Array, counted
-from chunkviz.tables.errors import SPARE_ROWS, Question, TableError, check_size
+from chunkviz.tables.errors import SPARE_ROWS, TableError, check_size
+from chunkviz.tables.parse.numerals import decimal_mark
 from chunkviz.tables.read.cells import TOP_ROWS, Body
 from chunkviz.tables.read.delimited import aligned
 from chunkviz.tables.read.grid import Grid, blank, take
 from chunkviz.tables.read.header import find_header
 from chunkviz.tables.read.margins import ask_about_another_table, mark_interruptions, mark_notes
-from chunkviz.tables.read.numerals import decimal_mark
 from chunkviz.tables.read.totals import mark_totals
-from chunkviz.tables.reading import Note
+from chunkviz.tables.reading import Note, Question
 
 NO_DATA = "The file has no data rows."
 _MOST_DOUBTS = 10

@@ -142,7 +142,8 @@ class _OdsSheets:
                 self.sheet.columns = max(self.sheet.columns, self.column)
                 self.add_text(len(attributes.get("office:string-value", "")))
                 last = row + count("table:number-rows-spanned") - 1, column + count("table:number-columns-spanned") - 1
-                self.sheet.merges += [((row, column), last)] * (last != (row, column))
+                if last != (row, column):
+                    self.sheet.merges.append(((row, column), last))
         elif tag == "text:s":
             self.add_text(count("text:c"))
 

@@ -4,8 +4,8 @@ import re
 
 import pandas as pd
 
-from chunkviz.tables.read.grid import as_seen
-from chunkviz.tables.table import MAX_CATEGORIES
+from chunkviz.tables.cells import as_seen
+from chunkviz.tables.columns import MAX_CATEGORIES
 
 
 def are_few(distinct: int, present: int) -> bool:

@@ -7,15 +7,16 @@ import pandas as pd
 import pyarrow as pa
 
 from chunkviz.common import counted
-from chunkviz.tables.errors import Question, TableError, check_size, grouped, listed, quoted, require_columns
+from chunkviz.tables.columns import GOAL_ROLES
+from chunkviz.tables.errors import TableError, check_size, grouped, listed, quoted, require_columns
 from chunkviz.tables.read.columns import Column
 from chunkviz.tables.read.grid import Grid, blank, take
 from chunkviz.tables.read.options import Overrides
+from chunkviz.tables.read.recognising import recognised
 from chunkviz.tables.read.roles import Guess, guess_role, marked_goal, unmet_mark
 from chunkviz.tables.read.rows import NO_DATA, data_rows
-from chunkviz.tables.reading import AS_IS, EMPTY_LINE, Note, RawRow, Reading, as_note
-from chunkviz.tables.recognising import recognised
-from chunkviz.tables.table import GOAL_ROLES, Table
+from chunkviz.tables.reading import AS_IS, EMPTY_LINE, Note, Question, RawRow, Reading, as_note
+from chunkviz.tables.table import Table
 
 _MOST_NOTES, _MOST_QUESTIONS = 200, 40
 _RAW_TOP, _RAW_BOTTOM, _RAW_BETWEEN, _RAW_COLUMNS = 6, 4, 40, 20
@@ -31,7 +32,7 @@ def tidy(grid: Grid, name: str, chosen: Overrides) -> Table:
         grid.notes.append(Note(f"Skipped {counted(empty, 'empty column')}.", "empty"))
     check_size(len(rows), len(used))
     headers = _distinct([names[at].strip() for at in used], grid.notes)
-    require_columns([*chosen.types, *chosen.roles] * chosen.strict, headers)
+    require_columns([*chosen.types, *chosen.roles] if chosen.strict else [], headers)
 
     def read(header: str, at: int) -> Column:
         column = Column(header, cells[at], grid.layout, mark_is_given, lines, grid.line_word)

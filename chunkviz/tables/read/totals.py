@@ -17,10 +17,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from chunkviz.common import Array
+from chunkviz.tables.parse.numerals import matches
 from chunkviz.tables.read.arithmetic import Arithmetic, Statistic
 from chunkviz.tables.read.cells import Body
 from chunkviz.tables.read.grid import Grid, take, worded
-from chunkviz.tables.read.numerals import matches
 
 _SUMS = r"(sub-?)?tota(l[se]?|al|ux)|sum|\w*summ[ae]|\w*gesamt\w*|somme|suma|итого|всего|合计|合計|小計|overall|all"
 _MEANS = r"averages?|avg|means?|\w*schnitt|mittel(wert)?|moyenne|m[eé]dia|promedio|gemiddelde|ø|whole class"

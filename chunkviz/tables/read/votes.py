@@ -14,9 +14,10 @@ from itertools import compress, repeat
 import numpy as np
 
 from chunkviz.common import Array
+from chunkviz.tables.cells import text_array
+from chunkviz.tables.parse.numerals import either_mark
 from chunkviz.tables.read.cells import ROW_NOUNS, Body, Row, filled, is_excuse, is_value
-from chunkviz.tables.read.grid import Grid, text_array
-from chunkviz.tables.read.numerals import either_mark
+from chunkviz.tables.read.grid import Grid
 
 _HEADING = re.compile(
     rf"(?i)(\w+[ _])?(\w*name|id)|({ROW_NOUNS}|compound|country|region|model|method|product|well|text|title)s?"

@@ -13,12 +13,12 @@ import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from xlsxwriter.utility import xl_col_to_name
 
-from chunkviz.tables.errors import MAX_CELLS, Question, TableError, listed, quoted
+from chunkviz.tables.errors import MAX_CELLS, TableError, listed, quoted
 from chunkviz.tables.read.grid import Grid, grid_of_values
 from chunkviz.tables.read.lone_sheet import START, Sheet, Shown, parsed_sheet
 from chunkviz.tables.read.looks import Looks, Merge, xls_looks
 from chunkviz.tables.read.sheets import Extent, measure_ods, measure_xlsx
-from chunkviz.tables.reading import Layout
+from chunkviz.tables.reading import Layout, Question
 
 HIDDEN = "hidden_columns"
 """The reading option that takes them in."""
@@ -142,7 +142,8 @@ def _fill_merged(rows: list[list[Any]], corner: tuple[int, int], merges: list[Me
             continue
         is_whole = right - left + 1 >= len(rows[0])
         if (left == 0 < right or is_whole) and sum(cell != "" for cell in rows[top]) == 1:
-            headings += [top] * (is_whole and isinstance(value, str) and len(rows[0]) > 1)
+            if is_whole and isinstance(value, str) and len(rows[0]) > 1:
+                headings.append(top)
             continue
         if filled > MAX_CELLS:
             break

@@ -25,7 +25,9 @@ def inspect(file: File, opening: Opening) -> None:
         lines = Listing(reading.line_word, "taken as", "cells", box=None, pad_edge=False)
         for row in reading.raw_rows:
             lines.add_row(
-                str(row.line), row.mark + f": {row.why}" * bool(row.why), printable(" | ".join(row.cells).rstrip(" |"))
+                str(row.line),
+                row.mark + (f": {row.why}" if row.why else ""),
+                printable(" | ".join(row.cells).rstrip(" |")),
             )
         out.print(lines)
     columns = Listing("column", "type", "role", "missing", "", box=None, pad_edge=False)

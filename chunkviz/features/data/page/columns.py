@@ -12,10 +12,11 @@ from chunkviz.features.data.records.summaries import column_summary
 from chunkviz.project.original import Source
 from chunkviz.project.project import Project
 from chunkviz.tables import export
+from chunkviz.tables.columns import GOAL_ROLES
 from chunkviz.tables.errors import listed, quoted
 from chunkviz.tables.read.roles import marked_goal
 from chunkviz.tables.reading import KINDS
-from chunkviz.tables.table import GOAL_ROLES, Table
+from chunkviz.tables.table import Table
 
 _ROLES = {
     "decision": "decision",
@@ -97,7 +98,8 @@ def _misfits(table: Table, name: str) -> str:
     if not (misfits := table.reading.misfits.get(table.name_as_read(name))):
         return ""
     items = [f"{table.reading.line_word} {line}: {quoted(cell)}" for line, cell in misfits.cells]
-    items += [f"and {misfits.count - len(items):,} more"] * (misfits.count > len(items))
+    if misfits.count > len(items):
+        items.append(f"and {misfits.count - len(items):,} more")
     title = f"{counted(misfits.count, 'cell does', 'cells do')} not fit: taken as missing"
     bullets = "".join(f"<li>{escape(item)}</li>" for item in items)
     return f'<details class="quiet"><summary>{title}</summary><ul>{bullets}</ul></details>'

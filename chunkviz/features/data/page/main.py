@@ -102,7 +102,7 @@ def _by_role(table: Table) -> str:
     roles = Counter(table.roles.values())
     counts = {"decision": roles["decision"], "goal": len(table.goals), "label": roles["label"]}
     parts = [counted(count, noun) if count else f"no {noun}s" for noun, count in counts.items()]
-    return ", ".join(parts + [f"{roles['ignore']:,} ignored"] * bool(roles["ignore"]))
+    return ", ".join(parts + ([f"{roles['ignore']:,} ignored"] if roles["ignore"] else []))
 
 
 def _preview(project: Project) -> None:

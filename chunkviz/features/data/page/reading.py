@@ -11,9 +11,9 @@ from chunkviz.app.visit import Refusal
 from chunkviz.common import counted, web_text
 from chunkviz.project.file import is_project
 from chunkviz.project.original import Source
-from chunkviz.tables.errors import Question, quoted
+from chunkviz.tables.errors import quoted
 from chunkviz.tables.read.options import SEPARATORS
-from chunkviz.tables.reading import Reading
+from chunkviz.tables.reading import Question, Reading
 
 _SHEET = st.components.v2.component(
     "chunkviz_sheet",
@@ -163,7 +163,7 @@ def _option(source: Source, reading: Reading, option: str, place: str) -> None:
     def title(value: Any) -> str:
         return f"rows {', '.join(map(str, value))}" if isinstance(value, list | tuple) else known.get(value, str(value))
 
-    keys = [None, *known] + [chosen] * (chosen not in [None, *known])
+    keys = [None, *known] + ([chosen] if chosen not in [None, *known] else [])
     titles = ["work it out" + (f" ({title(guess)})" if chosen is None and guess is not None else "")]
     titles += map(title, keys[1:])
     widgets.controlled(

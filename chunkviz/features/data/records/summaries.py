@@ -4,7 +4,7 @@ import numpy as np
 
 from chunkviz.project.cache import cached
 from chunkviz.project.study import Study
-from chunkviz.tables.table import Feature
+from chunkviz.tables.features import Feature
 
 
 @cached

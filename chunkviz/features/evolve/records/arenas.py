@@ -37,7 +37,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Way:
+class MethodChoice:
     """A method as the page offers it."""
 
     title: str
@@ -47,23 +47,25 @@ class Way:
     """The field of `Side` that it reads, besides the population."""
 
 
-_RANDOM = Way("Random sampling", "Fresh random tries, keeping the best.", lambda _: evolution.RandomSampling())
+_RANDOM = MethodChoice("Random sampling", "Fresh random tries, keeping the best.", lambda _: evolution.RandomSampling())
 FOR_PEAKS = {
-    "none": Way("No niching", "The fitter breed and survive.", lambda _: evolution.NoNiching()),
-    "sharing": Way(
+    "none": MethodChoice("No niching", "The fitter breed and survive.", lambda _: evolution.NoNiching()),
+    "sharing": MethodChoice(
         "Fitness sharing",
         "Height is divided by the crowd within σ.",
         lambda side: evolution.Sharing(side.sigma, worst=0),
         "sigma",
     ),
-    "crowding": Way("Crowding", "A child competes only with its nearer parent.", lambda _: evolution.Crowding()),
-    "clearing": Way(
+    "crowding": MethodChoice(
+        "Crowding", "A child competes only with its nearer parent.", lambda _: evolution.Crowding()
+    ),
+    "clearing": MethodChoice(
         "Clearing",
         "Within σ of a better individual, fitness is zero.",
         lambda side: evolution.Clearing(side.sigma),
         "sigma",
     ),
-    "chunk": Way(
+    "chunk": MethodChoice(
         "CHUNK niches",
         "Breed and compete within a leaf.",
         lambda side: evolution.ChunkNiches(side.min_size, restart=False),
@@ -72,12 +74,12 @@ FOR_PEAKS = {
     "random": _RANDOM,
 }
 FOR_FRONTS = {
-    "score": Way("One score", "The farthest from the worst corner survive.", lambda _: evolution.OneScore()),
-    "nsga2": Way("NSGA-II", "The unbeaten survive, the least crowded first.", lambda _: evolution.NSGA2()),
-    "gale": Way(
+    "score": MethodChoice("One score", "The farthest from the worst corner survive.", lambda _: evolution.OneScore()),
+    "nsga2": MethodChoice("NSGA-II", "The unbeaten survive, the least crowded first.", lambda _: evolution.NSGA2()),
+    "gale": MethodChoice(
         "GALE", "Evaluate only poles, and move toward the better.", lambda s: evolution.Gale(s.min_size), "min_size"
     ),
-    "chunk": Way(
+    "chunk": MethodChoice(
         "CHUNK niches",
         "The unbeaten survive, evenly from every leaf.",
         lambda side: evolution.ChunkFronts(side.min_size),
@@ -102,7 +104,7 @@ class Arena:
         return isinstance(self.problem, Landscape)
 
     @property
-    def methods(self) -> dict[str, Way]:
+    def methods(self) -> dict[str, MethodChoice]:
         return FOR_PEAKS if self.has_peaks else FOR_FRONTS
 
     @property

@@ -8,8 +8,8 @@ import pandas as pd
 from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.engine.goals import complete, goal_range
 from chunkviz.engine.tree import PoleSplits, Status, Tree
-from chunkviz.features.evolve.records.arenas import KNEE, Arena, Side, Way
-from chunkviz.optimize.evolution import Generation, Run, evolve
+from chunkviz.features.evolve.records.arenas import KNEE, Arena, MethodChoice, Side
+from chunkviz.optimize.evolution import EvolutionResult, Generation, evolve
 from chunkviz.optimize.landscapes import Landscape
 from chunkviz.optimize.models import Model
 from chunkviz.present.records.chance import clear_lead
@@ -47,11 +47,11 @@ class Frame:
 @dataclass(frozen=True, eq=False)
 class Replay:
     side: Side
-    way: Way
+    way: MethodChoice
     frames: list[Frame]
 
 
-def _run(arena: Arena, side: Side, budget: int, seed: int, history: int, progress: Progress) -> Run:
+def _run(arena: Arena, side: Side, budget: int, seed: int, history: int, progress: Progress) -> EvolutionResult:
     problem, rule = arena.problem, arena.methods[side.method].rule(side)
     return evolve(
         problem.cost, problem.bounds, budget, rule, seed, population=side.population, history=history, progress=progress

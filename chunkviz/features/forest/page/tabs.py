@@ -14,7 +14,7 @@ from chunkviz.features.forest import figures
 from chunkviz.features.forest.records import path as forest_path
 from chunkviz.features.forest.records import trials
 from chunkviz.features.forest.records.neighbour_map import neighbour_map
-from chunkviz.features.forest.records.neighbours import ForestSettings, Neighbours, ballot, pictures
+from chunkviz.features.forest.records.neighbours import ForestSettings, Neighbours, pictures, vote_counts
 from chunkviz.present.figures.tree import icicle_figure
 from chunkviz.present.records.cuts import both_partitions
 from chunkviz.project.study import Study
@@ -56,7 +56,9 @@ def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pi
     with left:
         view = neighbour_map(study, near, query, row)
         chart.show(figures.query_figure(view, near, height=425 - 30 * bool(why)), "neighbour_map", pick, grow=1)
-        st.caption("Click any point to ask about that row." + " Rows on one spot are shaken apart." * view.is_shaken)
+        st.caption(
+            "Click any point to ask about that row." + (" Rows on one spot are shaken apart." if view.is_shaken else "")
+        )
     with right:
         has_pictures = len(query) == study.table.picture_side**2
         _listing(study, near, row, has_pictures)
@@ -75,7 +77,7 @@ def _listing(study: Study, near: Neighbours, row: int | None, has_pictures: bool
     decimals = max(3, 2 - math.floor(math.log10(distances.max() or 1)))
     lines = sorted(zip(distances, np.append(near.found, missed), strict=True))
     listed = ({} if row is None else {row: "your row"}) | {other: f"{gap:.{decimals}f}" for gap, other in lines}
-    marks = {"missed": ["✕" * (other in missed) for other in listed]} if len(missed) else {}
+    marks = {"missed": [("✕" if other in missed else "") for other in listed]} if len(missed) else {}
     others = [name for name in table.kinds if name not in decisions]
     columns = others if has_pictures else [*filter(None, [table.name_column]), *decisions, *others]
     room = 275 if has_pictures else 375
@@ -118,7 +120,7 @@ def path(study: Study, model: RandomBinaryForest, query: Array) -> None:
         best, cut, centre = _CHOICES[model.split]
         rows, size = int(weighed[0].counts.sum()), int(tree.size[nodes[at]])
         counted_on = f"a sample of {rows} of its {size:,} rows" if rows < size else f"its {counted(size, 'row')}"
-        last = f" The last {len(shown)} are shown." * (len(shown) < len(weighed))
+        last = f" The last {len(shown)} are shown." if len(shown) < len(weighed) else ""
         widgets.words(
             f"The node drew {counted(len(weighed), 'column')} at random and took the one with {best}, "
             f"judged on {counted_on}.{last}"
@@ -134,7 +136,7 @@ def votes(study: Study, near: Neighbours, query: Array) -> None:
     if why := _other_threshold(near):
         widgets.words(why, quiet=True)
     height = 455 - 30 * bool(why)
-    film = Film.of(figures.votes_figure(ballot(study, near, query), height=height), "votes", pace=250)
+    film = Film.of(figures.votes_figure(vote_counts(study, near, query), height=height), "votes", pace=250)
     film.show("votes", chart.filling(height), at=film.frames - 1)
 
 
@@ -182,7 +184,7 @@ def _prediction(study: Study, settings: ForestSettings, needed: int, k: int) -> 
     blank = len(study) - scores.labelled
     st.caption(
         f"Tested on {scores.queries:,} of the {scores.labelled:,} labelled rows, kept out of the forest."
-        + f" It leaves out the {counted(blank, 'row')} with no label." * bool(blank)
+        + (f" It leaves out the {counted(blank, 'row')} with no label." if blank else "")
     )
 
 

@@ -103,7 +103,7 @@ def pictures(study: Study, points: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Ballot:
+class VoteCounts:
     """The true neighbours, and all the other rows with a vote or a sample of them."""
 
     names: Array
@@ -115,7 +115,7 @@ class Ballot:
     needed: int
 
 
-def ballot(study: Study, near: Neighbours, query: Array) -> Ballot:
+def vote_counts(study: Study, near: Neighbours, query: Array) -> VoteCounts:
     """A sample keeps rows on both sides of the threshold, however few are above it."""
     voted = np.setdiff1d(np.concatenate(near.hits), near.exact)
     is_examined = np.isin(voted, near.examined)
@@ -124,4 +124,4 @@ def ballot(study: Study, near: Neighbours, query: Array) -> Ballot:
     votes = np.array([np.isin(shown, rows) for rows in near.hits]).cumsum(axis=0, dtype=np.int16)
     distances = np.linalg.norm(study.matrix("decisions")[shown].astype(float) - query, axis=1)
     is_true = np.arange(len(shown)) < len(near.exact)
-    return Ballot(row_names(study, shown), is_true, distances, votes, len(voted) + len(near.exact), near.needed)
+    return VoteCounts(row_names(study, shown), is_true, distances, votes, len(voted) + len(near.exact), near.needed)

@@ -12,8 +12,8 @@ from chunkviz.engine.forest.estimator import RandomBinaryForest
 from chunkviz.engine.tree import AxisSplits, Tree
 from chunkviz.project.cache import cached
 from chunkviz.project.study import Study
+from chunkviz.tables.features import Feature
 from chunkviz.tables.showing import show_quantities
-from chunkviz.tables.table import Feature
 
 _BARS = 24
 _DAY = 86_400

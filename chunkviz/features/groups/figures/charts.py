@@ -92,7 +92,7 @@ def border_figure(line: Line, groups: tuple[int, int], names: Sequence[str], *, 
         height,
         barmode="stack",
         bargap=0.08,
-        shapes=[gap | shade] * line.has_gap,
+        shapes=[gap | shade] if line.has_gap else [],
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         xaxis=base.hidden(range=[edges[0], edges[-1]]),
         yaxis=axis("rows", fixedrange=True),
@@ -115,7 +115,8 @@ def numbers_figure(others: Alternatives, *, height: int) -> go.Figure:
         ]
         facts: Spec = {"name": name, "hovertext": hovers, "customdata": counts[chosen].tolist()}
         look = {"symbol": symbol, "line": {"width": 2, "color": ACCENT}}
-        traces += [base.dots(places[chosen], scores[chosen], ACCENT, 11, marker=look, **facts)] * bool(hovers)
+        if hovers:
+            traces.append(base.dots(places[chosen], scores[chosen], ACCENT, 11, marker=look, **facts))
     now = [base.tag("now", at, others.score, showarrow=True, ax=0, ay=-24) for at in places[counts == others.count]]
     return figure(
         traces,

@@ -48,7 +48,7 @@ def _cells(contrast: Contrast, track: str) -> list[str]:
 
 
 def _left_off(total: int, most: int, noun: str) -> str:
-    return f"<small>The first {most} of {total:,} {noun}.</small>" * (total > most)
+    return f"<small>The first {most} of {total:,} {noun}.</small>" if total > most else ""
 
 
 def card_body(card: GroupCard) -> str:
@@ -63,12 +63,14 @@ def card_body(card: GroupCard) -> str:
         f" <small>all: {escape(one.second.text)}</small></p>"
         for one in card.outcomes[:_OUTCOMES_IN_VIEW]
     )
-    brief = _table(["", "", "here", "all"], (row(contrast) for contrast, _ in card.profile[:_IN_VIEW]), "profile")
+    options_report = _table(
+        ["", "", "here", "all"], (row(contrast) for contrast, _ in card.profile[:_IN_VIEW]), "profile"
+    )
     every = ([*row(contrast), escape(typical)] for contrast, typical in card.profile[:_MOST_COLUMNS])
     full = _table(["", "", "here", "all", "typical row"], every, "profile")
     return (
         f'<div class="group-card" data-group="{card.number}"><div class="group-halves">'
-        f'<div><p class="rule">{rule}<small>{rule_record(card.rule)}</small></p>{outcomes}</div>{brief}</div>'
+        f'<div><p class="rule">{rule}<small>{rule_record(card.rule)}</small></p>{outcomes}</div>{options_report}</div>'
         f"<details><summary>Typical: {escape(card.typical_name)} · every column</summary>"
         f"{full}{_left_off(len(card.profile), _MOST_COLUMNS, 'columns')}</details></div>"
     )

@@ -11,8 +11,8 @@ from chunkviz.features.groups.figures import charts as figures
 from chunkviz.features.groups.figures import markup
 from chunkviz.features.groups.records.cards import GroupCard
 from chunkviz.features.groups.records.columns import percent
-from chunkviz.features.groups.records.dossier import Dossier, Making
 from chunkviz.features.groups.records.reasons import Alternatives
+from chunkviz.features.groups.records.report import GroupsReport, Provenance
 from chunkviz.present.bundle import page_html
 from chunkviz.present.words import filter_sentence
 from chunkviz.tables.preparation import Preparation
@@ -40,7 +40,7 @@ def _said(text: str, kind: str = "") -> str:
     return f'<p class="{kind}">{escape(text)}</p>' if text else ""
 
 
-def report_html(found: Dossier) -> str:
+def report_html(found: GroupsReport) -> str:
     """Its map holds the names and places of the rows that it draws."""
     answer, names, charts, title = found.answer, found.names, _Charts(), f"Groups in {found.title}"
     overview = figures.map_figure(found.drawn, found.labels, names, height=420)
@@ -49,7 +49,7 @@ def report_html(found: Dossier) -> str:
         f'<h1 class="group-answer">{words.headline(answer)}</h1>',
         _said(f"{words.basis(answer, chooser='The author')} {words.category_warning(answer)}"),
         _said(" ".join(words.assumptions(answer))),
-        _said(filter_sentence(found.making.filter)),
+        _said(filter_sentence(found.provenance.filter)),
         f'<div class="columns"><div>{charts.place(overview, "map")}',
         _said(words.map_caption(found.map, answer.count), "quiet"),
         f"</div>{markup.sizes_html(names, [card.size for card in found.cards])}</div>",
@@ -57,7 +57,7 @@ def report_html(found: Dossier) -> str:
         _part("Labels and goals", words.OUTCOMES, markup.outcomes_html(found.outcomes, names)),
         _borders(found, charts),
         _numbers(found.alternatives, charts) if found.alternatives else "",
-        _method(found.making),
+        _method(found.provenance),
     ]
     return page_html(title, "".join(body), charts, markup.STYLE + _STYLE)
 
@@ -71,7 +71,7 @@ def _card(card: GroupCard) -> str:
     return f"<section><h3>{size}{markup.badge(card.number)} {escape(card.name)}</h3>{markup.card_body(card)}</section>"
 
 
-def _borders(found: Dossier, charts: _Charts) -> str:
+def _borders(found: GroupsReport, charts: _Charts) -> str:
     parts = []
     for border in found.borders:
         pair = border.groups
@@ -92,25 +92,26 @@ def _numbers(others: Alternatives, charts: _Charts) -> str:
 
 
 def _column(name: str, share: float, how: Preparation) -> str:
-    said = [percent(share), *[f"weight {how.weight:g}"] * (how.weight != 1)]
-    said += [f"{how.scale} scale"] * (how.scale != "linear") + [" < ".join(how.order)] * bool(how.order)
+    said = [percent(share), *([f"weight {how.weight:g}"] if how.weight != 1 else [])]
+    said += ([f"{how.scale} scale"] if how.scale != "linear" else []) + ([" < ".join(how.order)] if how.order else [])
     if how.period:
         said.append(f"cyclic every {how.period:.4g}")
     return f"{name} ({', '.join(said)})"
 
 
-def _method(making: Making) -> str:
-    columns = ", ".join(_column(*column) for column in making.columns[:_MOST_COLUMNS])
-    columns += f" and {more:,} more" if (more := len(making.columns[_MOST_COLUMNS:])) else ""
-    chosen = [f"{making.n_groups} as the number of groups"] * (making.n_groups is not None)
-    chosen += [counted(making.actions.count(action), action) for action in dict.fromkeys(making.actions)]
-    chosen += [counted(making.named, "name")] * bool(making.named)
+def _method(provenance: Provenance) -> str:
+    columns = ", ".join(_column(*column) for column in provenance.columns[:_MOST_COLUMNS])
+    columns += f" and {more:,} more" if (more := len(provenance.columns[_MOST_COLUMNS:])) else ""
+    chosen = [f"{provenance.n_groups} as the number of groups"] if provenance.n_groups is not None else []
+    chosen += [counted(provenance.actions.count(action), action) for action in dict.fromkeys(provenance.actions)]
+    if provenance.named:
+        chosen.append(counted(provenance.named, "name"))
     facts = {
         "Method": "The rows were cut into small pieces, and neighbouring pieces were joined unless the rows thin out "
-        f"between them by more than chance would explain. Rows with no such gap are sliced. Seed {making.seed}.",
+        f"between them by more than chance would explain. Rows with no such gap are sliced. Seed {provenance.seed}.",
         "Columns, with their share of the distance between rows": columns,
         "Chosen by the author": ", ".join(chosen),
-        "Notes on the table": " ".join(making.notes),
+        "Notes on the table": " ".join(provenance.notes),
     }
     listed = "".join(f"<dt>{name}</dt><dd>{escape(text)}</dd>" for name, text in facts.items() if text)
     return f"<h2>How this was made</h2><dl>{listed}</dl>"

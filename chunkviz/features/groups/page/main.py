@@ -18,7 +18,7 @@ from chunkviz.features.groups.page import cards
 from chunkviz.features.groups.page import tabs as groups_tabs
 from chunkviz.features.groups.page.tabs import LASSO, REST, Focus, regroup, set_number
 from chunkviz.features.groups.records import planes, reasons
-from chunkviz.features.groups.records.dossier import dossier
+from chunkviz.features.groups.records.report import groups_report
 from chunkviz.present.records import maps
 from chunkviz.project.grouping import MOST_GROUPS, Grouping
 from chunkviz.project.groups.grouped import Grouped
@@ -148,7 +148,7 @@ def _downloads(project: Project) -> None:
     with st.popover("Download", icon=":material/download:"):
         is_slow = project.table.frame.size > _QUICK_REPORT_CELLS
         downloads.report_button(
-            "The report", lambda told: report_html(dossier(copy, told, kind)), "groups.html", is_slow
+            "The report", lambda told: report_html(groups_report(copy, told, kind)), "groups.html", is_slow
         )
         obstacle = downloads.excel_obstacle(project.study)
         downloads.table_buttons("Rows with their group", copy.with_groups, "groups", obstacle)

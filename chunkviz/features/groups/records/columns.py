@@ -45,7 +45,9 @@ class Amounts:
 
     def contrast(self, first: int, second: int = -1) -> Contrast:
         effect = float(np.nan_to_num(self.scores[first] - self.scores[second]))
-        return Contrast(self.column + " (median)" * self.is_median, self.readings[first], self.readings[second], effect)
+        return Contrast(
+            self.column + (" (median)" if self.is_median else ""), self.readings[first], self.readings[second], effect
+        )
 
 
 @dataclass(frozen=True, eq=False)

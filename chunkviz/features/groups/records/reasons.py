@@ -13,7 +13,7 @@ from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.division import Division
 from chunkviz.engine.groups.lines import Line, between
 from chunkviz.engine.groups.pieces import centroids, squared_distances
-from chunkviz.engine.groups.slices import MOST_SLICES, Judge
+from chunkviz.engine.groups.slices import MOST_SLICES, Silhouette
 from chunkviz.present.records.shares import shares
 from chunkviz.project.cache import cached
 from chunkviz.project.grouping import MOST_GROUPS
@@ -26,7 +26,7 @@ _AROUND = 2
 @dataclass(frozen=True)
 class Answer:
     count: int
-    masses: int
+    clusters: int
     """How many groups the gaps alone would give."""
     parts: int
     """Into how many sets gaps part these groups."""
@@ -57,13 +57,15 @@ def answer(study: Study, found: Grouped) -> Answer:
     study, table, division, survey = found.study_of(study), found.table_of(study), found.division, found.division.survey
     parts, part_of = connected_components(division.joined)
     part = part_of[division.holdings.argmax(axis=0)]
-    fullest = max((line.valley.level for (a, b), line in survey.masses.lines.items() if part[a] != part[b]), default=0)
+    fullest = max(
+        (line.valley.level for (a, b), line in survey.clusters.lines.items() if part[a] != part[b]), default=0
+    )
     share = {name: part for name, part in shares(study, found.space).items() if part}
     categories = [share[name] for name in share if not study.table.is_quantity(name)]
     is_chosen = found.grouping.n_groups is not None or any(e not in found.set_aside for e in found.grouping.edits)
     return Answer(
         count=division.count,
-        masses=survey.count,
+        clusters=survey.count,
         parts=int(parts),
         fullest_gap=fullest,
         is_chosen=is_chosen,
@@ -98,11 +100,11 @@ def border(study: Study, found: Grouped, first: int, second: int) -> Border:
 def _border(study: Study, found: Grouped, first: int, second: int) -> Border:
     division, survey = found.division, found.division.survey
     low, high = (found.labels[survey.rows] == group for group in sorted((first, second)))
-    line = between(survey.ground, low, high) if min(low.sum(), high.sum()) >= 2 else None
+    line = between(survey.smoothed, low, high) if min(low.sum(), high.sum()) >= 2 else None
     line = line.reversed() if line and first > second else line
     if line and not line.has_gap:
         line = _where_they_meet(division, first, second) or line
-    is_sample, has_categories = survey.is_sample, bool(survey.ground.steps.any())
+    is_sample, has_categories = survey.is_sample, bool(survey.smoothed.steps.any())
     return Border((first, second), line, bool(division.joined[first, second]), is_sample, has_categories)
 
 
@@ -111,7 +113,7 @@ def _where_they_meet(division: Division, first: int, second: int) -> Line | None
     is_whole = division.holdings == division.holdings.sum(axis=0)
     lines = [
         replace(line if ends == pair else line.reversed(), partial=True)
-        for pair, line in division.survey.masses.lines.items()
+        for pair, line in division.survey.clusters.lines.items()
         for ends in (pair, pair[::-1])
         if is_whole[first, ends[0]] and is_whole[second, ends[1]]
     ]
@@ -123,8 +125,8 @@ def nearest_pairs(found: Grouped) -> list[tuple[int, int]]:
     survey = found.division.survey
     groups, labels = np.unique(found.labels[survey.rows], return_inverse=True)
     if len(groups) < 2:
-        return [(0, 1)] * (found.division.count > 1)
-    apart = squared_distances(*[centroids(survey.ground.points, labels)] * 2)
+        return [(0, 1)] if found.division.count > 1 else []
+    apart = squared_distances(*[centroids(survey.smoothed.points, labels)] * 2)
     np.fill_diagonal(apart, np.inf)
     pairs = ((int(groups[at]), int(groups[apart[at].argmin()])) for at in np.argsort(apart.min(axis=1), kind="stable"))
     return list(dict.fromkeys((min(pair), max(pair)) for pair in pairs))
@@ -154,18 +156,18 @@ class Alternatives:
 
 
 @cached
-def _judge(study: Study, space: str, seed: int) -> Judge:
-    return Judge(by_gaps(study, space, seed).survey.ground.points)
+def _judge(study: Study, space: str, seed: int) -> Silhouette:
+    return Silhouette(by_gaps(study, space, seed).survey.smoothed.points)
 
 
 @cached
 def _alternative(study: Study, space: str, seed: int, count: int) -> Alternative | None:
-    masses, judge = by_gaps(study, space, seed).of_sample(), _judge(study, space, seed)
-    division = masses.into(study.matrix(space)[masses.survey.rows], count)
+    clusters, judge = by_gaps(study, space, seed).of_sample(), _judge(study, space, seed)
+    division = clusters.into(study.matrix(space)[clusters.survey.rows], count)
     if division.count < count:
         return None
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        rival = KMeans(count, n_init=4, random_state=0).fit(masses.survey.ground.points)
+        rival = KMeans(count, n_init=4, random_state=0).fit(clusters.survey.smoothed.points)
     return Alternative(
         count, judge(division.labels), division.is_separated, judge(rival.labels_), rival.cluster_centers_
     )

@@ -61,9 +61,9 @@ class Plans:
     def figure(self, *traces: Spec, hell: bool = True) -> go.Figure:
         ends = {"range": [-0.07, 1.1], "tickvals": [0, 0.5, 1], "constrain": "domain"}
         corner = landmarks(([0], [0]), size=20, symbol="x")
-        notes = [base.tag("<b>hell</b>", 0, 0, xanchor="left", yanchor="top", xshift=12, yshift=4)] * hell
+        notes = [base.tag("<b>hell</b>", 0, 0, xanchor="left", yanchor="top", xshift=12, yshift=4)] if hell else []
         axes: Spec = {"xaxis": axis("guns", **ends), "yaxis": axis("butter", scaleanchor="x", **ends)}
-        return slide([*traces, *[corner] * hell], annotations=notes, **axes)
+        return slide([*traces, *([corner] if hell else [])], annotations=notes, **axes)
 
 
 def two_ways_figure(drawn: Drawn, shortlists: Mapping[str, Shortlist]) -> go.Figure:

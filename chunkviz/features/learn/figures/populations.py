@@ -47,7 +47,7 @@ def costs_figure(sizes: Sequence[int], counts: Mapping[str, Sequence[float]], re
     ticks = 10 ** np.arange(np.floor(powers.min()), np.ceil(powers.max()) + 1)
     return slide(
         _lines(sizes, counts, len(sizes) if revealed else 1),
-        annotations=[base.page_note("?", 0.6, 0.5, **_UNKNOWN)] * (not revealed),
+        annotations=[base.page_note("?", 0.6, 0.5, **_UNKNOWN)] if not revealed else [],
         xaxis=_logarithmic("population", sizes),
         yaxis=_logarithmic("distances a generation", ticks.tolist()),
     )
@@ -77,7 +77,8 @@ def budgets_figure(
         traces += _lines(budgets, results, len(budgets) * revealed, xaxis=f"x{at + 1}", showlegend=not at)
         layout[f"xaxis{at + 1}"] = _logarithmic("evaluations", budgets, domain=[0.53 * at, 0.47 + 0.53 * at])
         notes.append(base.page_note(f"<b>{title}</b>", middle, 1, xanchor="center", yanchor="top"))
-        notes += [base.page_note("?", middle, 0.5, **_UNKNOWN)] * (not revealed)
+        if not revealed:
+            notes.append(base.page_note("?", middle, 0.5, **_UNKNOWN))
     return slide(traces, annotations=notes, **layout)
 
 

@@ -167,7 +167,7 @@ def growth_figure(partition: Partition) -> go.Figure:
         cuts = cut_lines(partition, splits[:count])
         cuts |= {side: [None if np.isnan(value) else value for value in cuts[side].tolist()] or [None] for side in "xy"}
         shown = [lines[node] for node in nodes[exists]]
-        text = "<br>".join(shown[:_MOST_TRACE_LINES] + ["…"] * (len(shown) > _MOST_TRACE_LINES))
+        text = "<br>".join(shown[:_MOST_TRACE_LINES] + (["…"] if len(shown) > _MOST_TRACE_LINES else []))
         look: Spec = {"xanchor": "left", "yanchor": "top", "align": "left", "font": {"family": "monospace", "size": 17}}
         return [_coloured(partition, holders), cuts, bars], [base.page_note(text, edge, 1, **look)]
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from sklearn.datasets import load_iris, load_wine
-from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.cluster import contingency_matrix
 from sklearn.preprocessing import minmax_scale
@@ -13,7 +12,7 @@ from chunkviz.common import Array
 from chunkviz.engine.chunk import Chunk
 from chunkviz.features.learn.records.anatomy import flat_points
 from chunkviz.present.records.cuts import Partition, chunk_partition
-from chunkviz.present.records.maps import principal_components
+from chunkviz.present.records.maps import principal_components, principal_directions
 from chunkviz.project.cache import cached
 from chunkviz.project.study import Study
 
@@ -30,7 +29,7 @@ def _matrix(study: Study) -> Array:
 
 
 def first_component(matrix: Array) -> Array:
-    return np.asarray(PCA(1, random_state=0).fit(matrix).components_[0])
+    return principal_directions(matrix)[:, 0]
 
 
 def cosines(matrix: Array, refine: int = 0) -> Array:

@@ -31,7 +31,7 @@ _CANOPY_ROUNDS, _CANOPY_LOOSENESS = 5, 1.5
 
 
 @dataclass(frozen=True)
-class Lap:
+class Timing:
     rows: int
     seconds: float
     distances: int | None
@@ -41,7 +41,7 @@ class Lap:
     clusters: int = 0
 
 
-Race = dict[str, list[Lap]]
+Race = dict[str, list[Timing]]
 
 
 def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -79,9 +79,9 @@ def to_single_rows(study: Study, *, progress: Progress = no_progress) -> Race:
     race: Race = {"CHUNK": [], "GAC": []}
     for at, points in enumerate(tables := _sized(study, SIZES)):
         seconds, _, distances = _chunk(points)
-        race["CHUNK"].append(Lap(len(points), seconds, distances))
+        race["CHUNK"].append(Timing(len(points), seconds, distances))
         seconds, _, distances = _gac(points, 1)
-        race["GAC"].append(Lap(len(points), seconds, distances))
+        race["GAC"].append(Timing(len(points), seconds, distances))
         progress((at + 1) / len(tables))
         if seconds > _QUICK_SECONDS and len(points) >= 256:
             break
@@ -132,7 +132,7 @@ def to_clusters(study: Study, *, progress: Progress = no_progress) -> Race:
         for name, runner in _RUNNERS.items():
             seconds, labels, distances = runner(points, max(2, round(len(points) ** 0.5)))
             looseness = max(0.0, within_scatter(points, labels) / (sum_of_squares(points) or 1))
-            race[name].append(Lap(len(points), seconds, distances, looseness, len(set(labels))))
+            race[name].append(Timing(len(points), seconds, distances, looseness, len(set(labels))))
         progress((at + 1) / len(tables))
         if max(laps[-1].seconds for laps in race.values()) > _QUICK_SECONDS and len(points) >= 256:
             break

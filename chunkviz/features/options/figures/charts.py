@@ -88,20 +88,22 @@ def _clearest_side(places: Array, shown: Array, letters: Array) -> tuple[float, 
     return float(x), float(y)
 
 
-def reigns_figure(weighing: Weighing) -> go.Figure:
+def winners_figure(weighing: Weighing) -> go.Figure:
     """A strip for each goal: the winner at every share of the weight, and a mark at the present share."""
-    strips = weighing.reigns[:1] if len(weighing.goals) == 2 else weighing.reigns  # the second would mirror the first
+    strips = (
+        weighing.winning_ranges[:1] if len(weighing.goals) == 2 else weighing.winning_ranges
+    )  # the second would mirror the first
     traces, notes = [], []
-    for at, (goal, reigns) in enumerate(zip(weighing.goals, strips, strict=False)):
+    for at, (goal, winning_ranges) in enumerate(zip(weighing.goals, strips, strict=False)):
         name = base.literal(goal, 40)
-        look: Spec = {"orientation": "h", "width": 0.42, "base": [reign.start for reign in reigns]}
-        look["hovertext"] = [f"{r.letter} wins while {name} has {span(r)} of the weight" for r in reigns]
-        widths, colours = [r.stop - r.start for r in reigns], [option_colour(r.letter) for r in reigns]
-        traces.append(base.bars(widths, [at] * len(reigns), colours, **look))
+        look: Spec = {"orientation": "h", "width": 0.42, "base": [winning.start for winning in winning_ranges]}
+        look["hovertext"] = [f"{r.letter} wins while {name} has {span(r)} of the weight" for r in winning_ranges]
+        widths, colours = [r.stop - r.start for r in winning_ranges], [option_colour(r.letter) for r in winning_ranges]
+        traces.append(base.bars(widths, [at] * len(winning_ranges), colours, **look))
         notes.append(base.note(name, 0, at - 0.21, xanchor="left", yanchor="bottom", borderpad=0, font={"size": 12}))
         notes += [
             base.note(f"<b>{r.letter}</b>", (r.start + r.stop) / 2, at, font={"color": DARK})
-            for r in reigns
+            for r in winning_ranges
             if r.stop - r.start > 0.035
         ]
     marks = (weighing.shares[: len(strips)], np.arange(len(strips)) + 0.3)

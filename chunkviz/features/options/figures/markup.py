@@ -48,7 +48,7 @@ def _pairs(pairs: Iterable[tuple[str, str]]) -> str:
 def _decisions_html(card: Card) -> str:
     shown, folded = card.decisions[:_DECISIONS_IN_SIGHT], card.decisions[_DECISIONS_IN_SIGHT:]
     more = f"<details><summary>{counted(len(folded), 'more decision')}</summary>{_pairs(folded)}</details>"
-    return _pairs(shown) + more * bool(folded)
+    return _pairs(shown) + (more if folded else "")
 
 
 def card_html(card: Card, shortlist: Shortlist, weighing: Weighing) -> str:
@@ -67,7 +67,7 @@ def card_html(card: Card, shortlist: Shortlist, weighing: Weighing) -> str:
         + (f"<p><small>Rows like it:</small> {escape(str(option.rule))}</p>" if option.rule and has_kin else "")
         + "".join(f'<p class="caveat">{caveat}</p>' for caveat in words.caveats(card, shortlist))
         + f"<details><summary>{niche}</summary><small>"
-        + (f"{'The rule: ' * bool(option.rule)}{rule_record(option.rule, shortlist.pool_name)} " if has_kin else "")
+        + (f"{'The rule: ' if option.rule else ''}{rule_record(option.rule, shortlist.pool_name)} " if has_kin else "")
         + f"Splitting is partly random: this niche came back with {card.comebacks} of {NICHE_SEEDS} other seeds."
         + "</small></details></div>"
     )
@@ -84,8 +84,8 @@ def choice_html(shortlist: Shortlist, weighing: Weighing) -> str:
     asides = (
         f"<small>With these weights, no option comes nearer the best of every goal.</small>{better_row_html(weighing)}"
     )
-    only_goal = f'<table class="goals">{_goal_row(card.goals[0])}</table>' + _decisions_html(card) * (
-        len(weighing.winners) == 1
+    only_goal = f'<table class="goals">{_goal_row(card.goals[0])}</table>' + (
+        _decisions_html(card) if len(weighing.winners) == 1 else ""
     )
     return (
         f'<div class="option" style="border-color: {option_colour(card.letter)}">'

@@ -9,7 +9,7 @@ from chunkviz.common import counted
 from chunkviz.features.options import words
 from chunkviz.features.options.figures import charts
 from chunkviz.features.options.figures.markup import CARD_STYLE, better_row_html, card_html, drivers_html
-from chunkviz.features.options.records.brief import Brief
+from chunkviz.features.options.records.report import OptionsReport
 from chunkviz.present.bundle import page_html
 from chunkviz.present.words import filter_sentence
 
@@ -20,8 +20,8 @@ dt { float: left; clear: left; width: 10em; opacity: .7; } dd { margin-left: 10e
 """
 
 
-def report_html(brief: Brief) -> str:
-    shortlist, weighing = brief.shortlist, brief.weighing
+def report_html(options_report: OptionsReport) -> str:
+    shortlist, weighing = options_report.shortlist, options_report.weighing
     mounts: dict[str, tuple[str, Any]] = {}
 
     def chart(name: str, figure: go.Figure) -> str:
@@ -31,11 +31,13 @@ def report_html(brief: Brief) -> str:
     def paragraph(*sentences: str) -> str:
         return f"<p>{escape(' '.join(filter(None, sentences)))}</p>"
 
-    title, goals = f"{counted(len(shortlist.cards), 'option')} from {brief.title}", len(weighing.goals)
+    title, goals = f"{counted(len(shortlist.cards), 'option')} from {options_report.title}", len(weighing.goals)
     parts = [
         f"<h1>{escape(title)}</h1>",
-        paragraph(filter_sentence(brief.filter), f"{words.qualify(shortlist)}.", words.pool_sentence(shortlist)),
-        chart("goals", charts.niches_figure(brief.in_goals, shortlist, height=460)),
+        paragraph(
+            filter_sentence(options_report.filter), f"{words.qualify(shortlist)}.", words.pool_sentence(shortlist)
+        ),
+        chart("goals", charts.niches_figure(options_report.in_goals, shortlist, height=460)),
         paragraph(words.colours_sentence(shortlist), words.knee_sentence(shortlist)),
         f'<div class="cards">{"".join(card_html(card, shortlist, weighing) for card in shortlist.cards)}</div>',
     ]
@@ -43,17 +45,21 @@ def report_html(brief: Brief) -> str:
         parts += [
             f"<h2>{escape(words.choice_title(shortlist, weighing))}</h2>",
             better_row_html(weighing),
-            paragraph(words.weights_sentence(weighing), f"{words.REIGNS}:"),
-            chart("weights", charts.reigns_figure(weighing)),
+            paragraph(words.weights_sentence(weighing), f"{words.WINNERS_BY_WEIGHT}:"),
+            chart("weights", charts.winners_figure(weighing)),
         ]
-    parts += ["<h2>What drives each goal</h2>", drivers_html(brief.drivers, goals), "<h2>The niches in decisions</h2>"]
-    parts.append(chart("decisions", charts.niches_figure(brief.in_decisions, shortlist, height=420)))
+    parts += [
+        "<h2>What drives each goal</h2>",
+        drivers_html(options_report.drivers, goals),
+        "<h2>The niches in decisions</h2>",
+    ]
+    parts.append(chart("decisions", charts.niches_figure(options_report.in_decisions, shortlist, height=420)))
     if goals > 2:
         parts += [
             "<h2>All goals at once</h2>",
-            chart("all", charts.parallel_figure(brief.profiles, shortlist, height=380)),
+            chart("all", charts.parallel_figure(options_report.profiles, shortlist, height=380)),
         ]
-    settings = [*brief.settings, ("Against one score", words.scores_verdict(shortlist))]
+    settings = [*options_report.settings, ("Against one score", words.scores_verdict(shortlist))]
     lines = "".join(f"<dt>{name}</dt><dd>{escape(value)}</dd>" for name, value in settings)
     body = f"<main>{''.join(parts)}<h2>How these were chosen</h2><dl>{lines}</dl></main>"
     return page_html(title, body, mounts, _PAGE_STYLE + CARD_STYLE)

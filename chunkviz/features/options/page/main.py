@@ -15,8 +15,8 @@ from chunkviz.features.options.figures.markup import CARD_STYLE, choice_html
 from chunkviz.features.options.figures.report import report_html
 from chunkviz.features.options.page import tabs
 from chunkviz.features.options.records import niche_maps
-from chunkviz.features.options.records.brief import brief
 from chunkviz.features.options.records.cards import Shortlist, niche_rows, shortlist_cards, shortlist_frame
+from chunkviz.features.options.records.report import options_report
 from chunkviz.features.options.records.shortlist import MOST_OPTIONS
 from chunkviz.features.options.records.weighing import Weighing, weigh
 from chunkviz.present.records.filtered import row_filter
@@ -132,8 +132,8 @@ def _choice(project: Project, shortlist: Shortlist, weighing: Weighing) -> None:
     with st.container() if count <= _SLIDERS_IN_SIGHT else widgets.popover("Weigh the goals", width="stretch"):
         widgets.heading("Weights", "how much each goal counts")
         goal_controls.weight_sliders(project)
-    widgets.words(words.REIGNS, quiet=True)
-    chart.show(charts.reigns_figure(weighing), "winners_by_weight", grow=0)
+    widgets.words(words.WINNERS_BY_WEIGHT, quiet=True)
+    chart.show(charts.winners_figure(weighing), "winners_by_weight", grow=0)
 
 
 def _downloads(project: Project, shortlist: Shortlist, plane: Plane) -> None:
@@ -142,5 +142,5 @@ def _downloads(project: Project, shortlist: Shortlist, plane: Plane) -> None:
     downloads.table_buttons("The shortlist", lambda: shortlist_frame(study, shortlist, caveats), "options", None, cells)
     as_now = copy(project)  # the file is made later, on another thread
     downloads.button(
-        "A report, as HTML", lambda: report_html(brief(as_now, shortlist, plane)), "options.html", "text/html"
+        "A report, as HTML", lambda: report_html(options_report(as_now, shortlist, plane)), "options.html", "text/html"
     )

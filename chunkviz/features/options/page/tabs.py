@@ -87,7 +87,9 @@ def _answer(study: Study, shortlist: Shortlist, card: Card) -> None:
         widgets.rows_table(study, rows)
     else:
         distances, rows = similar_within(study, shortlist.pool, row)
-        widgets.heading(f"Most like {card.name}", "by their decisions" + ", within the limits" * shortlist.is_limited)
+        widgets.heading(
+            f"Most like {card.name}", "by their decisions" + (", within the limits" if shortlist.is_limited else "")
+        )
         widgets.rows_table(study, rows, {"distance": distances.round(3)})
 
 

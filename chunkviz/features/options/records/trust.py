@@ -18,14 +18,14 @@ _ALIKE = 0.03
 
 
 @dataclass(frozen=True, eq=False)
-class Trust:
+class NicheStability:
     comebacks: Array
     """For each option, in how many of the other seeds its niche came back."""
     twins: list[tuple[int, int]]
     """Options that are really one: nearly the same row, or in one niche under most other seeds."""
 
 
-def trust(pool: Pool, options: list[Option], k: int, seed: int, progress: Progress = no_progress) -> Trust:
+def trust(pool: Pool, options: list[Option], k: int, seed: int, progress: Progress = no_progress) -> NicheStability:
     ours, centres = np.zeros(len(pool.rows), int), np.searchsorted(pool.rows, [option.row for option in options])
     for at, option in enumerate(options):
         ours[np.searchsorted(pool.rows, option.members)] = at
@@ -39,7 +39,7 @@ def trust(pool: Pool, options: list[Option], k: int, seed: int, progress: Progre
         progress(step / NICHE_SEEDS)
     # Goals go by the front's own extent, which may be a speck beside the range of the poor rows.
     points = pool.points[centres] / (np.ptp(pool.points, axis=0).clip(1e-30) if pool.space == "goals" else 1)
-    return Trust(
+    return NicheStability(
         comebacks,
         [
             (one, other)

@@ -13,7 +13,7 @@ from chunkviz.project.study import Study
 
 
 @dataclass(frozen=True)
-class Reign:
+class WinningRange:
     """An option wins while one goal's share of the weight runs from `start` to `stop`."""
 
     letter: str
@@ -29,7 +29,7 @@ class Weighing:
     shares: list[float]
     winners: list[str]
     """More than one if they tie."""
-    reigns: list[list[Reign]]
+    winning_ranges: list[list[WinningRange]]
     """For each goal, with the other goals' weights kept in proportion."""
     better_row: str
     """The name of the front row that suits the weights best, if that is no option."""
@@ -47,11 +47,15 @@ def weigh(study: Study, shortlist: Shortlist, weights: tuple[float, ...]) -> Wei
     winners = [letter for letter, distance in zip(letters, distances, strict=True) if distance == distances.min()]
     is_bettered = bool(least[0] < distances.min())
     cells = [(name, cells_of(table, name, [row])[0]) for name in (*table.goals, *table.decisions) if is_bettered]
-    reigns = [_reigns(letters, losses, shares, goal) for goal in range(len(shares))] if len(shares) > 1 else []
-    return Weighing(table.goals, shares.tolist(), winners, reigns, table.row_name(row) if is_bettered else "", cells)
+    winning_ranges = (
+        [_winning_ranges(letters, losses, shares, goal) for goal in range(len(shares))] if len(shares) > 1 else []
+    )
+    return Weighing(
+        table.goals, shares.tolist(), winners, winning_ranges, table.row_name(row) if is_bettered else "", cells
+    )
 
 
-def _reigns(letters: list[str], losses: Array, shares: Array, goal: int) -> list[Reign]:
+def _winning_ranges(letters: list[str], losses: Array, shares: Array, goal: int) -> list[WinningRange]:
     """Each option's loss is a straight line in the goal's share, so the winner changes only where two lines cross."""
     others = np.delete(shares, goal)
     without = np.average(np.delete(losses, goal, axis=1), axis=1, weights=others if others.any() else None)
@@ -59,8 +63,14 @@ def _reigns(letters: list[str], losses: Array, shares: Array, goal: int) -> list
     with np.errstate(divide="ignore", invalid="ignore"):
         crossings = ((without[:, None] - without) / (slopes - slopes[:, None])).round(9)
     edges = np.unique([0, 1, *crossings[(crossings > 0) & (crossings < 1)]]).tolist()
-    reigns: list[Reign] = []
+    winning_ranges: list[WinningRange] = []
     for start, stop in pairwise(edges):
         letter = letters[int(np.argmin(without + slopes * (start + stop) / 2))]
-        reigns.append(Reign(letter, reigns.pop().start if reigns and reigns[-1].letter == letter else start, stop))
-    return reigns
+        winning_ranges.append(
+            WinningRange(
+                letter,
+                winning_ranges.pop().start if winning_ranges and winning_ranges[-1].letter == letter else start,
+                stop,
+            )
+        )
+    return winning_ranges

@@ -13,7 +13,7 @@ from chunkviz.app import downloads, sessions, sources, widgets
 from chunkviz.common import Array
 from chunkviz.features.runs import words
 from chunkviz.features.runs.records.ledger import whole_ledger
-from chunkviz.features.runs.records.next_runs import Standing, described
+from chunkviz.features.runs.records.next_runs import RunStatus, described
 from chunkviz.features.runs.records.sheet import Taken, sheet, take_sheet
 from chunkviz.features.runs.records.typing_in import type_in
 from chunkviz.project.project import Project
@@ -52,7 +52,7 @@ class _Refused:
     options: dict[str, Any]
 
 
-def results(project: Project, now: Standing, can_edit: bool) -> None:
+def results(project: Project, now: RunStatus, can_edit: bool) -> None:
     table, best = project.table, now.found.best
     widgets.heading(words.best_title(table, now))
     # Always there: if the grid moved down, it would be rebuilt under the user's fingers.
@@ -95,7 +95,7 @@ def results(project: Project, now: Standing, can_edit: bool) -> None:
         widgets.words(f"⚠ {stray}")
 
 
-def _grid(project: Project, now: Standing, status: str) -> _Grid:
+def _grid(project: Project, now: RunStatus, status: str) -> _Grid:
     table = project.table
     old: _Grid | None = st.session_state.get("results grid")
     latest = table.row_numbers(np.append(now.book.rows(UNDER_WAY), now.book.rows(DONE, FAILED)[::-1])[:_MOST_ROWS])
@@ -142,7 +142,7 @@ def _typing_news(project: Project) -> None:
         widgets.words(" ".join(said))
 
 
-def sheet_menu(project: Project, now: Standing) -> None:
+def sheet_menu(project: Project, now: RunStatus) -> None:
     as_now, rows, width = copy(project), now.rows, len(project.table.kinds)  # files are made later, on another thread
     key = f"sheet {st.session_state.setdefault('sheets taken', 0)}"
     with st.popover("Sheet", icon=":material/table:", key=f"menu of {key}"):  # a new one is shut, and hides no news

@@ -17,7 +17,7 @@ from chunkviz.features.runs.page import entry, setup
 from chunkviz.features.runs.records import next_runs
 from chunkviz.features.runs.records.contest import RUNS, contest, reveal
 from chunkviz.features.runs.records.ledger import ledger, start
-from chunkviz.features.runs.records.next_runs import MOST_AT_ONCE, Standing
+from chunkviz.features.runs.records.next_runs import MOST_AT_ONCE, RunStatus
 from chunkviz.present.records import decision_map, maps
 from chunkviz.present.records.value_axes import value_axis
 from chunkviz.project.project import Project
@@ -61,7 +61,7 @@ def show() -> None:
     goal_controls.ask_directions(project)
     try:
         with widgets.progress("Choosing rows") as progress:
-            now = next_runs.standing(project, params.get("n"), progress)
+            now = next_runs.run_status(project, params.get("n"), progress)
     except TableError as error:
         st.info(widgets.safe_markdown(str(error)))
         _other_starts()
@@ -117,7 +117,7 @@ def _other_starts() -> None:
             st.button("Play against the search", type="tertiary", on_click=sources.switch_to, args=(GAME,), **look)
 
 
-def _controls(project: Project, now: Standing, answers: Table | None) -> None:
+def _controls(project: Project, now: RunStatus, answers: Table | None) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widgets.number("n", "Rows at a time", width=125)
         if len(project.table.goals) > 1:
@@ -157,7 +157,7 @@ def _try_button(table: Table, rows: list[int], answers: Table | None, key: str, 
     st.button(label, f"{key} {hash(tuple(numbers))}", on_click=_try, args=(numbers, answers), **look)
 
 
-def _choosing(project: Project, now: Standing, answers: Table | None) -> None:
+def _choosing(project: Project, now: RunStatus, answers: Table | None) -> None:
     table = project.table
     if not now.rows:
         then = "Choose among the results on Options, or bring rows whose goals are still empty."
@@ -179,7 +179,7 @@ def _choosing(project: Project, now: Standing, answers: Table | None) -> None:
             _own(project, now, answers)
 
 
-def _own(project: Project, now: Standing, answers: Table | None) -> None:
+def _own(project: Project, now: RunStatus, answers: Table | None) -> None:
     table, untried = project.table, now.book.rows(UNTRIED)
     rows, columns = sample_of(untried, _MOST_LISTED), [*filter(None, [table.name_column]), *table.decisions]
     frame = table.frame[columns].take(rows).set_axis(pd.Index(table.row_numbers(rows), name="row"))
@@ -189,7 +189,7 @@ def _own(project: Project, now: Standing, answers: Table | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if chosen := rows[ticked["selection"]["rows"]].tolist():
             _try_button(table, chosen, answers, "try own", type="primary")
-        sample = f" This is a sample: {len(rows):,} of {len(untried):,} rows." * (len(rows) < len(untried))
+        sample = f" This is a sample: {len(rows):,} of {len(untried):,} rows." if len(rows) < len(untried) else ""
         widgets.words(f"Tick rows at the left edge, or click one on the map. A header sorts.{sample}", quiet=True)
 
 
@@ -206,7 +206,7 @@ def _plane(study: Study) -> maps.Plane:
     return x, y
 
 
-def _map(project: Project, now: Standing, answers: Table | None) -> None:
+def _map(project: Project, now: RunStatus, answers: Table | None) -> None:
     study, picked, best = project.study, params.get("pick"), now.found.best
     tried = sample_of(now.book.rows(DONE, FAILED, UNDER_WAY), DRAWN_ROWS // 5)
     rows = study.drawn(None, tried, now.rows, [row for row in (picked, best) if row is not None])
@@ -224,30 +224,30 @@ def _map(project: Project, now: Standing, answers: Table | None) -> None:
                 _try_button(study.table, [picked], answers, "try picked")
 
 
-def _progress(project: Project, now: Standing, answers: Table | None) -> None:
+def _progress(project: Project, now: RunStatus, answers: Table | None) -> None:
     if answers is not None:
         with widgets.progress("The search is playing") as progress:
             scores = contest(project, answers, now, progress)
         widgets.heading(words.contest_title(scores))
-        later = f" Only the first {RUNS} runs count." * (len(now.found.evaluated) > RUNS)
+        later = f" Only the first {RUNS} runs count." if len(now.found.evaluated) > RUNS else ""
         widgets.words(words.contest_sentence(scores) + later, quiet=True)
         chart.show(figures.contest_figure(scores, height=175), "contest", grow=0.35)
     elif now.results:
         course = next_runs.course(project.table, now)
         widgets.heading("Progress by run", f"{course.better} is better")
         chart.show(figures.course_figure(course, height=220), "course", grow=0.35)
-        order = " The file's own results come first, in its order." * (now.results > len(project.choices.runs))
+        order = " The file's own results come first, in its order." if now.results > len(project.choices.runs) else ""
         widgets.words(course.meaning + order, quiet=True)
 
 
-def _front(now: Standing) -> Array:
+def _front(now: RunStatus) -> Array:
     """Nearest the ideal first."""
     return now.found.front[
         np.argsort(now.found.distances[np.isin(now.found.evaluated, now.found.front)], kind="stable")
     ]
 
 
-def _front_rows(table: Table, now: Standing) -> None:
+def _front_rows(table: Table, now: RunStatus) -> None:
     front = _front(now)
     if len(table.goals) == 1:
         widgets.heading("The best row in full" if len(front) == 1 else f"{len(front):,} rows tie for the best so far")
@@ -258,7 +258,7 @@ def _front_rows(table: Table, now: Standing) -> None:
     widgets.page_link("options", "Compare the best on Options", icon=":material/arrow_forward:")
 
 
-def _front_chart(study: Study, now: Standing) -> None:
+def _front_chart(study: Study, now: RunStatus) -> None:
     done, count = now.book.states == DONE, len(study.table.goals)
     widgets.heading("The results", f"on the first two of {count} goals" if count > 2 else "")
     x, y = (value_axis(study, name, done) for name in study.table.goals[:2])

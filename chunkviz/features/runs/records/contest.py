@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.goals import comparable, distance_to_ideal
 from chunkviz.features.runs.records.ledger import Entry, record
-from chunkviz.features.runs.records.next_runs import Standing, aim_of, covered
+from chunkviz.features.runs.records.next_runs import RunStatus, aim_of, covered
 from chunkviz.optimize.search import Search
 from chunkviz.project.cache import cached
 from chunkviz.project.original import Original
@@ -50,7 +50,7 @@ def reveal(project: Project, answers: Table, rows: list[int]) -> None:
     record(project, {row: Entry({name: truth.numbers(name)[row] for name in truth.goals}) for row in numbers})
 
 
-def contest(project: Project, answers: Table, now: Standing, progress: Progress = no_progress) -> Contest:
+def contest(project: Project, answers: Table, now: RunStatus, progress: Progress = no_progress) -> Contest:
     """By the true answers, whatever was typed in."""
     study, aim, weights = answered(project, answers), aim_of(project), weights_of(project)
     played = project.table.row_numbers(now.found.evaluated[:RUNS])

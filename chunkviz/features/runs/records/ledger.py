@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array
-from chunkviz.project.choices import Run, Seen
+from chunkviz.project.choices import EnteredRun, Seen
 from chunkviz.project.project import Project
 from chunkviz.tables import trials
 from chunkviz.tables.errors import TableError, quoted
@@ -86,7 +86,7 @@ def record(project: Project, entries: Mapping[int, Entry]) -> None:
     for row, entry in entries.items():
         if not 0 <= row < len(table):
             raise TableError(f"There is no row {row}.")
-        run = runs.get(row) or Run(0, FAILED if states[row] == FAILED else UNDER_WAY)
+        run = runs.get(row) or EnteredRun(0, FAILED if states[row] == FAILED else UNDER_WAY)
         if states[row] == UNTRIED:
             run = replace(run, order=(last := last + 1))
         cleared = {name: None for name in table.goals if entry.state == UNTRIED and _is_result(project, run, name)}
@@ -105,7 +105,7 @@ def record(project: Project, entries: Mapping[int, Entry]) -> None:
     project.choose(runs=runs)
 
 
-def _with_origins(run: Run, entry: Entry, table: Table, as_in_file: Mapping[str, Notation]) -> Run:
+def _with_origins(run: EnteredRun, entry: Entry, table: Table, as_in_file: Mapping[str, Notation]) -> EnteredRun:
     """With what must be known to read the next result, or the same sheet again."""
     read = {table.name_as_read(name): how for name, how in entry.notations.items() if name in entry.results}
     notations = {
@@ -118,12 +118,12 @@ def _with_origins(run: Run, entry: Entry, table: Table, as_in_file: Mapping[str,
     )
 
 
-def _is_result(project: Project, run: Run, name: str) -> bool:
+def _is_result(project: Project, run: EnteredRun, name: str) -> bool:
     """A goal that the file gives beforehand, such as a price, is no result of the run."""
     return not run.order or project.table.name_as_read(name) in run.results
 
 
-def _corrected(run: Run, name: str, in_cell: float, value: float | None) -> Run:
+def _corrected(run: EnteredRun, name: str, in_cell: float, value: float | None) -> EnteredRun:
     old = run.results.get(name, in_cell)
     past = [*run.replaced.get(name, ()), *([float(old)] if old is not None and math.isfinite(old) else [])]
     past = [earlier for earlier in dict.fromkeys(past) if earlier != value]

@@ -13,7 +13,7 @@ import numpy as np
 from chunkviz.common import Array
 from chunkviz.features.runs.records.ledger import Entry, whole_ledger
 from chunkviz.features.runs.records.stamps import Stamp
-from chunkviz.project.choices import Run, Seen
+from chunkviz.project.choices import EnteredRun, Seen
 from chunkviz.project.project import Project
 from chunkviz.project.results import with_room_for
 from chunkviz.tables.cells import show_cells
@@ -72,8 +72,8 @@ class Merging:
         blanks = {name for name, cells in zip(self._held, line.results.T, strict=True) if np.isnan(cells).all()}
         return bool(blanks & (seen.results.keys() - line.stamp.made_from.results.keys()))
 
-    def _run(self, row: int) -> Run:
-        return self._runs.get(row) or Run(0)
+    def _run(self, row: int) -> EnteredRun:
+        return self._runs.get(row) or EnteredRun(0)
 
     def _add(self, row: int, line: Line) -> None:
         run, written = self._run(row), self._written(row, line)

@@ -25,7 +25,7 @@ _MOST_STEPS, _EXACT_GOALS, _CORNER = 200, 4, 1.1
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class ProgressCurve:
     """One measure after each run, and the run's own value of it if it has one."""
 
     title: str
@@ -38,7 +38,7 @@ class Course:
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class RunStatus:
     book: Ledger
     aim: str
     suggestions: list[Suggestion]
@@ -83,13 +83,13 @@ def aim_of(project: Project) -> str:
     return project.choices.aim if project.choices.aim in AIMS and len(project.table.goals) > 1 else AIMS[0]
 
 
-def standing(project: Project, count: int, progress: Progress = no_progress) -> Standing:
+def run_status(project: Project, count: int, progress: Progress = no_progress) -> RunStatus:
     study, aim, weights, seed = project.study, aim_of(project), weights_of(project), project.settings.random_state
     study.require_goals()
     if not study.table.decisions:
         raise TableError("The table has only goals. To choose among rows, the search needs columns that describe them.")
 
-    def work_out() -> Standing:
+    def work_out() -> RunStatus:
         book, (recipes, is_tried) = ledger(project), _recipes(project)
         hunt = Search(study.matrix("decisions"), seed, aim=aim, weights=weights, recipes=recipes)
         over = book.rows(DONE, FAILED)
@@ -100,7 +100,7 @@ def standing(project: Project, count: int, progress: Progress = no_progress) -> 
         while len(suggestions) < count and (more := hunt.suggest()):
             progress(len(suggestions) / count)
             suggestions += more
-        return Standing(book, aim, suggestions, hunt.found, hunt.foresight())
+        return RunStatus(book, aim, suggestions, hunt.found, hunt.foresight())
 
     return study.cache.get((study.key, "standing", count, aim, weights, seed), work_out)
 
@@ -115,7 +115,7 @@ def _recipes(project: Project) -> tuple[Array, Array]:
     return recipes[rows], np.isin(recipes[rows], recipes[whole_ledger(project).states != UNTRIED])
 
 
-def wild_results(now: Standing) -> list[WildResult]:
+def wild_results(now: RunStatus) -> list[WildResult]:
     goals = now.found.goals
     low, high = goal_scale(goals)
     factors = [slip_factors(column) for column in goals.T]
@@ -136,21 +136,25 @@ def described(table: Table, rows: Array | list[int], columns: list[str]) -> pd.D
     return pd.DataFrame(cells, pd.Index(table.row_numbers(rows), name="row"), dtype="str")
 
 
-def course(table: Table, now: Standing) -> Course:
+def course(table: Table, now: RunStatus) -> ProgressCurve:
     """With goals scaled by all the results so far, so that the line only ever improves."""
     done = now.book.states[now.found.evaluated] == DONE
     runs, goals = now.book.numbers[now.found.evaluated[done]], now.found.goals[done]
     if len(table.goals) == 1:
         sign, better = table.goal_signs()[0], "higher" if table.goal_signs()[0] < 0 else "lower"
-        return Course(table.goals[0], better, "", runs, sign * np.minimum.accumulate(goals[:, 0]), sign * goals[:, 0])
+        return ProgressCurve(
+            table.goals[0], better, "", runs, sign * np.minimum.accumulate(goals[:, 0]), sign * goals[:, 0]
+        )
     if now.aim == "compromise":
         distances = now.found.distances[done]
         meaning = "The ideal would have the best result so far on every goal."
-        return Course("distance from the ideal", "lower", meaning, runs, np.minimum.accumulate(distances), distances)
+        return ProgressCurve(
+            "distance from the ideal", "lower", meaning, runs, np.minimum.accumulate(distances), distances
+        )
     counts = np.unique(np.linspace(1, len(runs), min(len(runs), _MOST_STEPS)).astype(int))
     volumes = covered(1 - now.found.merits[done], counts)
     meaning = "How much the results beat between them (their hypervolume), as a share of today's."
-    return Course("% of today's front", "higher", meaning, runs[counts - 1], 100 * volumes / volumes[-1])
+    return ProgressCurve("% of today's front", "higher", meaning, runs[counts - 1], 100 * volumes / volumes[-1])
 
 
 def covered(costs: Array, counts: Array) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array
-from chunkviz.project.choices import Run, Seen
+from chunkviz.project.choices import EnteredRun, Seen
 from chunkviz.tables.trials import FAILED, UNDER_WAY, UNTRIED
 
 _LETTERS = {UNTRIED: "n", UNDER_WAY: "t", FAILED: "f"}
@@ -27,7 +27,7 @@ class Stamp:
     made_from: Seen
 
 
-def stamps(runs: Mapping[int, Run], ids: Array, states: Array, results: Mapping[str, Array]) -> pd.Series:
+def stamps(runs: Mapping[int, EnteredRun], ids: Array, states: Array, results: Mapping[str, Array]) -> pd.Series:
     """One for each row, such as s1a2b3c4d_7t_09af=48.0. `results` go by the goals' names as read."""
     sheet = hashlib.sha256(repr(sorted(runs.items())).encode()).hexdigest()[:8]
     texts = f"s{sheet}_" + pd.Series(ids).astype("str") + pd.Series(states).map(_LETTERS).fillna(_LETTERS[UNDER_WAY])

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from chunkviz.common import Array, counted
-from chunkviz.features.tree.records.budget import Run
+from chunkviz.features.tree.records.budget import SearchTrace
 from chunkviz.present.figures import base
 from chunkviz.present.figures.base import Spec
 from chunkviz.present.figures.palette import ACCENT, GREY, SECOND
@@ -15,7 +15,7 @@ METHOD_NAMES = {"guided": "search", "sway": "SWAY", "random": "random"}
 _LOOKS = {"guided": (ACCENT, "solid"), "sway": (SECOND, "dash"), "random": (GREY, "dot")}
 
 
-def order_figure(pool: Drawn, run: Run, *, height: int) -> go.Figure:
+def order_figure(pool: Drawn, run: SearchTrace, *, height: int) -> go.Figure:
     rows, plane, cloud = pool.rows, pool.plane, Cloud.of(pool)
     x, y = (side.values[run.rows].tolist() for side in plane)
     hovers = [f"evaluation {at + 1}<br>{name}" for at, name in enumerate(cloud.hovers[np.searchsorted(rows, run.rows)])]

@@ -217,7 +217,7 @@ def _points(study: Study, reach: Reach, shown: Map) -> Part:
         styles = [category_style(code) for code in range(min(len(names), _LEGEND_ENTRIES))]
         titles = [base.literal(first_clauses(name, 32)) for name in names]
         legend = [(title, COLOURS[at], SYMBOLS[at]) for title, at in zip(titles, styles, strict=False)]
-        key["legend"] = legend + [("others", GREY, "circle")] * (len(names) > _LEGEND_ENTRIES)
+        key["legend"] = legend + ([("others", GREY, "circle")] if len(names) > _LEGEND_ENTRIES else [])
     elif colouring:
         marks, texts = zip(*colouring.ticks, strict=True)
         key["shades"] = sample_colorscale(_rgb_scale(), _SHADES)
@@ -245,8 +245,9 @@ def heat_json(study: Study, settings: Settings) -> str:
     """For leaves.js."""
     clustering = study.clustering(settings)
     tree, heat = clustering.tree, profiles.heat(study, clustering)
-    limits = [f"the {len(heat.leaves)} largest leaves"] * (len(heat.leaves) < len(tree.leaves))
-    limits += [f"the {len(heat.names)} columns that vary most"] * (len(heat.names) < heat.feature_count)
+    limits = [f"the {len(heat.leaves)} largest leaves"] if len(heat.leaves) < len(tree.leaves) else []
+    if len(heat.names) < heat.feature_count:
+        limits.append(f"the {len(heat.names)} columns that vary most")
     cells = {"names": heat.names, "effects": heat.effects.round(2).tolist(), "means": heat.means, "scale": DIVERGING}
     cells |= {"narrow": labels(heat.titles, 18), "wide": labels(heat.titles, 32)}
     leaves = {"paths": list(map(tree.path, heat.leaves)), "leaves": len(tree.leaves)}

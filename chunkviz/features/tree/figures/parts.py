@@ -10,7 +10,7 @@ import numpy as np
 from chunkviz.common import Array
 from chunkviz.engine.tree import Status
 from chunkviz.features.tree.records.phrases import phrases
-from chunkviz.features.tree.records.reach import Reach, reached, stakes
+from chunkviz.features.tree.records.reach import Reach, pruning_scores, reached
 from chunkviz.present.bundle import packed, to_json
 from chunkviz.present.figures.base import Spec
 from chunkviz.present.figures.palette import BRANCH_LOOKS, branch_looks
@@ -61,7 +61,7 @@ def slider_values(study: Study, settings: Settings) -> Spec:
 
 def tree_parts(study: Study, reach: Reach, settings: Settings) -> dict[str, Part]:
     parts = {"tree": _tree(study, reach)}
-    return parts | ({"stakes": _stakes(study, reach, settings.rule)} if study.has_scores() else {})
+    return parts | ({"pruningScores": _pruning_scores(study, reach, settings.rule)} if study.has_scores() else {})
 
 
 def rule_facts(study: Study, settings: Settings) -> Spec:
@@ -94,8 +94,8 @@ def _tree(study: Study, reach: Reach) -> Part:
 
 
 @cached
-def _stakes(study: Study, reach: Reach, rule: str) -> Part:
-    tree, weighed = reached(study, reach), stakes(study, reach, rule)
+def _pruning_scores(study: Study, reach: Reach, rule: str) -> Part:
+    tree, weighed = reached(study, reach), pruning_scores(study, reach, rule)
     scores, which = np.unique(weighed.best, return_inverse=True)
     best = np.array([round(score, 2) for score in scores.tolist()])[which]  # JavaScript rounds a tie the other way
     poles = {side: packed(getattr(tree.splits, side), "i4") for side in ("west", "east")}

@@ -48,7 +48,7 @@ def _points(study: Study, reach: Reach, pair: tuple[str, ...]) -> Part:
     edge = np.searchsorted(rows, audit.front_edge(study, rows[on_front], pair))
     marks = {"onFront": packed(on_front, "u1"), "edge": edge.tolist(), "axes": base.plane_axes(plane, rows)}
     # With more goals, some of the front lies off the line, which then needs a name.
-    marks["edgeName"] = "front of these 2 goals" * (len(study.table.goals) > 2)
+    marks["edgeName"] = "front of these 2 goals" if len(study.table.goals) > 2 else ""
     return Part.of(parts.cloud(study, reach, rows, plane[0].values[rows], plane[1].values[rows]) | marks)
 
 

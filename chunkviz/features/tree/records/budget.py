@@ -20,7 +20,7 @@ STAGES = (32, 64, 128)
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class SearchTrace:
     rows: Array
     """In the order evaluated."""
     regrets: Array
@@ -56,12 +56,12 @@ def _order(study: Study, seed: int, method: str, stage: int, progress: Progress 
     return hunt.found.evaluated
 
 
-def run(study: Study, budget: int, seed: int, method: str, progress: Progress = no_progress) -> Run:
+def run(study: Study, budget: int, seed: int, method: str, progress: Progress = no_progress) -> SearchTrace:
     order = _order(study, seed, method, int(np.searchsorted(STAGES, budget)), progress)[:budget]
     rows, regrets = pool(study)[order], _regrets(study)[order]
     least = np.minimum.accumulate(regrets)
     best = np.maximum.accumulate(np.arange(len(rows)) * (np.diff(least, prepend=np.inf) < 0))
-    return Run(rows, least, rows[best], 1 + int((_regrets(study) < least[-1]).sum()))
+    return SearchTrace(rows, least, rows[best], 1 + int((_regrets(study) < least[-1]).sum()))
 
 
 def regret_curves(study: Study, budget: int, progress: Progress = no_progress) -> dict[str, Array]:

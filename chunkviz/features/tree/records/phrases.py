@@ -13,8 +13,9 @@ from chunkviz.features.tree.records.reach import Reach, largest_splits, reached
 from chunkviz.project.rules import roundest_between
 from chunkviz.project.study import ChunkTree, Study
 from chunkviz.tables.cells import in_figures, show
+from chunkviz.tables.features import Feature
 from chunkviz.tables.showing import labels, shortened, show_quantities, telling_categories
-from chunkviz.tables.table import Feature, Table
+from chunkviz.tables.table import Table
 
 _NOTABLE = 0.2
 """In standard deviations."""

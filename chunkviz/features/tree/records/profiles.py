@@ -11,8 +11,9 @@ from chunkviz.project.settings import Settings
 from chunkviz.project.study import ChunkTree, Clustering, Study
 from chunkviz.tables.cells import show_shares
 from chunkviz.tables.codes import is_code
+from chunkviz.tables.features import Feature
 from chunkviz.tables.showing import labels, show_quantities
-from chunkviz.tables.table import Feature, Table
+from chunkviz.tables.table import Table
 
 _LONGEST_LABEL = 40
 

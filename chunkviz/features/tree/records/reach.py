@@ -50,7 +50,7 @@ def largest_splits(tree: ChunkTree, most: int) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Stakes:
+class PruningScores:
     """What pruning weighs at each node. With these, any wriggle and depthMin need only comparing and adding."""
 
     lead: Array
@@ -60,7 +60,7 @@ class Stakes:
     """The best score among the node's rows; NaN if none has one."""
 
 
-def stakes(study: Study, reach: Reach, rule: str) -> Stakes:
+def pruning_scores(study: Study, reach: Reach, rule: str) -> PruningScores:
     tree, goals, splits = reached(study, reach), study.goals(), np.flatnonzero(reached(study, reach).left >= 0)
     lead, best = np.zeros((2, len(tree)))
     poles = goals.values[tree.splits.west[splits]], goals.values[tree.splits.east[splits]]
@@ -69,4 +69,4 @@ def stakes(study: Study, reach: Reach, rule: str) -> Stakes:
     for level in tree.levels[::-1]:
         above = level[tree.left[level] >= 0]
         best[above] = np.fmax(best[tree.left[above]], best[tree.right[above]])
-    return Stakes(lead, counts_within(tree, study.grown(reach.grown).places[goals.front]), best)
+    return PruningScores(lead, counts_within(tree, study.grown(reach.grown).places[goals.front]), best)

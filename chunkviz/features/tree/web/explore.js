@@ -74,7 +74,7 @@ class Explore extends View {
   /** @param {Spec} values */
   draw(values) {
     this.#gather(values);
-    const shape = this.shapeAt(values, values.prune && this.parts.stakes ? pruningAt(this.parts.stakes, this.facts, values) : null);
+    const shape = this.shapeAt(values, values.prune && this.parts.pruningScores ? pruningAt(this.parts.pruningScores, this.facts, values) : null);
     const lasso = values.lasso && this.#lassoOf(values.lasso), row = lasso ? null : values.row, place = this.#about(row)?.place;
     const node = lasso ? 0 : place === undefined ? shape.find(values.node) : shape.leafAt(place);
     const old = this.#scene, isSame = old.shape === shape && old.node === node && old.row === row && old.lasso === lasso;
@@ -106,7 +106,7 @@ class Explore extends View {
   /** @param {Spec} values @param {boolean} isSame */
   #say(values, isSame) {
     const { shape, node, row, lasso } = this.#scene, { title, columns, space, uncounted } = this.facts, { size } = this.tree;
-    const { rows, evaluations } = shape.outcome(this.parts.stakes);
+    const { rows, evaluations } = shape.outcome(this.parts.pruningScores);
     const cost = [` · ${whole(size[0] - rows)} pruned after `, term("evaluation", counted(evaluations, "evaluation")), uncounted && explained("*", uncounted)];
     const summary = heading([title], `${counted(rows, "row")} in `, term("leaf", counted(shape.kept, "leaf", "leaves")),
       ", grouped by ", term(space, counted(columns, space)), ...(values.prune ? cost : []));

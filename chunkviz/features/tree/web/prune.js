@@ -104,7 +104,7 @@ class Prune extends View {
 
   /** @param {Spec} values */
   draw(values) {
-    const { stakes, points } = this.parts, pruning = pruningAt(stakes, this.facts, values);
+    const { pruningScores, points } = this.parts, pruning = pruningAt(pruningScores, this.facts, values);
     const all = this.#all = this.shapeAt(values, null), kept = this.#kept = this.shapeAt(values, pruning);
     const cut = cutAbove(kept, all.find(values.cut)), pair = this.parts.poles[this.tree.parent[cut]];
     if (link.hover && all.status[link.hover.node] > PRUNED) link.point(null);
@@ -121,14 +121,14 @@ class Prune extends View {
 
   /** @param {Shape} kept */
   #count(kept) {
-    const { stakes } = this.parts, { rows, evaluations, front, best } = kept.outcome(stakes), total = this.tree.size[0];
+    const { pruningScores } = this.parts, { rows, evaluations, front, best } = kept.outcome(pruningScores), total = this.tree.size[0];
     const ideal = explained(`2·log₂N = ${Math.round(2 * Math.log2(total))}`, "The cost for N rows if every split dropped a half, all the way down to one row: two evaluations a level.");
     /** @type {[(Node | string)[], string, ...(Node | string)[]][]} */
     const numbers = [
       [["Rows kept"], whole(rows), `of ${whole(total)}`],
       [[term("evaluation", "Evaluations")], whole(evaluations), `of ${whole(total)} · `, ideal],
-      [[term("front", "Front"), " rows kept"], whole(front), `of ${whole(stakes.front[0])}`],
-      [["Best ", term("score"), " kept"], Number.isFinite(best) ? best.toFixed(2) : "none", `the table's best is ${stakes.best[0].toFixed(2)}`],
+      [[term("front", "Front"), " rows kept"], whole(front), `of ${whole(pruningScores.front[0])}`],
+      [["Best ", term("score"), " kept"], Number.isFinite(best) ? best.toFixed(2) : "none", `the table's best is ${pruningScores.best[0].toFixed(2)}`],
     ];
     this.#numbers.replaceChildren(...numbers.map(([name, value, ...beside]) =>
       element("div", {}, element("div", {}, ...name), element("output", { "aria-live": "off" }, value), element("span", { class: "cv-quiet" }, ...beside))));
@@ -150,14 +150,14 @@ class Prune extends View {
 
   /** @param {number} cut @param {Spec[] | undefined} pair @param {Spec} values @param {number} tolerance */
   #explain(cut, pair, { wriggle }, tolerance) {
-    const { stakes } = this.parts, split = this.tree.parent[cut], loser = cut === split + 1 ? "west" : "east";
+    const { pruningScores } = this.parts, split = this.tree.parent[cut], loser = cut === split + 1 ? "west" : "east";
     const limit = `wriggle ${wriggle}${this.facts.inDeviations ? ` sd = ${tolerance.toFixed(3)}` : ""}`;
-    const why = this.facts.rule === "pareto" ? `The ${loser} pole is dominated` : `Score gap ${Math.abs(stakes.lead[split]).toFixed(3)} > ${limit}`;
+    const why = this.facts.rule === "pareto" ? `The ${loser} pole is dominated` : `Score gap ${Math.abs(pruningScores.lead[split]).toFixed(3)} > ${limit}`;
     const line = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ cells) => element("tr", {}, ...cells.map((cell) => element(tag, { title: cell }, cell)));
     const lines = pair?.map(({ name, cells }, side) => line("td", [`${["west", "east"][side]}: ${name}`, ...cells]));
     return [
       element("b", {}, `${why}, so the ${loser} half goes.`),
-      element("p", {}, `${counted(this.tree.size[cut], "row")} lost, ${whole(stakes.front[cut])} on the front.`),
+      element("p", {}, `${counted(this.tree.size[cut], "row")} lost, ${whole(pruningScores.front[cut])} on the front.`),
       ...(lines ? [element("table", {}, line("th", ["pole", ...this.facts.goals, "score"]), ...lines)] : []),
     ];
   }

@@ -67,7 +67,7 @@ export class Grown {
   }
 }
 
-/** @typedef {{stakes: Spec, tolerance: number, depthMin: number}} Pruning */
+/** @typedef {{pruningScores: Spec, tolerance: number, depthMin: number}} Pruning */
 
 export class Shape {
   /** @type {number[]} In pre-order. A pruned branch is one node. */
@@ -102,7 +102,7 @@ export class Shape {
         continue;
       }
       if (pruning && tree.depth[node] >= pruning.depthMin) {
-        const lead = pruning.stakes.lead[node];
+        const lead = pruning.pruningScores.lead[node];
         this.judged.push(node);
         if (Math.abs(lead) > pruning.tolerance) status[lead > 0 ? tree.east[node] : node + 1] = PRUNED;
       }
@@ -131,25 +131,25 @@ export class Shape {
     return node === 0 ? "all rows" : last > first ? `leaves ${first}–${last}` : `above leaf ${first}`;
   }
 
-  /** What is kept, and at what cost. A pole of several splits is paid for once. @param {Spec} [stakes] */
-  outcome(stakes) {
+  /** What is kept, and at what cost. A pole of several splits is paid for once. @param {Spec} [pruningScores] */
+  outcome(pruningScores) {
     let rows = 0, front = 0, best = -Infinity;
     for (const leaf of this.leaves) {
       if (this.status[leaf] === PRUNED) continue;
       rows += this.tree.size[leaf];
-      front += stakes?.front[leaf] ?? 0;
-      if (stakes?.best[leaf] > best) best = stakes?.best[leaf];
+      front += pruningScores?.front[leaf] ?? 0;
+      if (pruningScores?.best[leaf] > best) best = pruningScores?.best[leaf];
     }
     const poles = new Set();
-    for (const node of this.judged) poles.add(stakes?.west[node]).add(stakes?.east[node]);
+    for (const node of this.judged) poles.add(pruningScores?.west[node]).add(pruningScores?.east[node]);
     return { rows, evaluations: poles.size, front, best };
   }
 }
 
 /**
- * @param {Spec} stakes
+ * @param {Spec} pruningScores
  * @param {Spec} facts
  * @param {Spec} values
  * @returns {Pruning}
  */
-export const pruningAt = (stakes, facts, { wriggle, depthMin }) => ({ stakes, tolerance: wriggle * facts.unit, depthMin });
+export const pruningAt = (pruningScores, facts, { wriggle, depthMin }) => ({ pruningScores, tolerance: wriggle * facts.unit, depthMin });

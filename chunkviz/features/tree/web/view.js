@@ -104,7 +104,7 @@ export class View {
    */
   shapeAt(values, pruning) {
     const kind = pruning ? "pruned" : "whole", old = this.#shapes.get(kind);
-    const key = [values.minSize, values.depth, pruning?.tolerance, pruning?.depthMin, pruning && this.facts.parts.stakes].join();
+    const key = [values.minSize, values.depth, pruning?.tolerance, pruning?.depthMin, pruning && this.facts.parts.pruningScores].join();
     if (old?.key === key) return old.shape;
     const made = new Shape(this.tree, values, pruning);
     const isSame = old?.shape.judged.length === made.judged.length && made.status.every((status, node) => status === old.shape.status[node]);
@@ -141,9 +141,9 @@ export class View {
   }
 
   #loosest() {
-    const values = this.values.now, { stakes } = this.parts;
-    const { judged } = new Shape(this.tree, values, { stakes, tolerance: Infinity, depthMin: values.depthMin });
-    return judged.reduce((most, node) => Math.max(most, Math.abs(stakes.lead[node])), 0) / this.facts.unit || 0;
+    const values = this.values.now, { pruningScores } = this.parts;
+    const { judged } = new Shape(this.tree, values, { pruningScores, tolerance: Infinity, depthMin: values.depthMin });
+    return judged.reduce((most, node) => Math.max(most, Math.abs(pruningScores.lead[node])), 0) / this.facts.unit || 0;
   }
 
   /** @param {Spec[]} menus */

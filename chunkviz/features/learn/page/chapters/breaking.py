@@ -21,7 +21,7 @@ def _sampled(lesson: Lesson) -> str:
 
 def _drawn(lesson: Lesson, study: Study) -> str:
     is_flattened = study.matrix("decisions").shape[1] > 2
-    return "Drawn flattened to two columns, so leaves may seem to mingle. " * is_flattened + _sampled(lesson)
+    return ("Drawn flattened to two columns, so leaves may seem to mingle. " if is_flattened else "") + _sampled(lesson)
 
 
 def _reveal(
@@ -89,7 +89,7 @@ def outlier(lesson: Lesson) -> Screen:
     contrast = breakage.outlier(lesson.table("blobs", FLAT_ROWS))
     moved, splits = 1 - contrast.measure, contrast.after.tree.splits
     is_pole = len(contrast.before.points) in (splits.west[0], splits.east[0])
-    because = f"{moved:.0%} do." + " The stray row became a pole, so it steers the cut." * is_pole
+    because = f"{moved:.0%} do." + (" The stray row became a pole, so it steers the cut." if is_pole else "")
     return _reveal(
         lesson,
         "One stray row",
@@ -123,7 +123,7 @@ def rings(lesson: Lesson) -> Screen:
         Quiz(
             "Predict: do its leaves follow the rings?", _AGREEMENTS[0], band(contrast.measure, _AGREEMENTS[1]), because
         ),
-        stand_in="This is not your table: the step needs the Rings table." * (lesson.own is not None),
+        stand_in="This is not your table: the step needs the Rings table." if lesson.own is not None else "",
     )
 
 
@@ -164,7 +164,7 @@ def mending(lesson: Lesson) -> Screen:
         mending_figure(results, breakage.REFINE, lesson.answered),
         quiz=Quiz("Predict: which does it help most?", names, names.index(most), because),
         footnote=f"Means over {breakage.SEEDS} seeds. {_sampled(lesson)}"
-        + " The rings are not from your table." * (lesson.own is not None),
+        + (" The rings are not from your table." if lesson.own is not None else ""),
     )
 
 

@@ -169,9 +169,11 @@ def niche_question(lesson: Lesson) -> Screen:
     letters = [card.letter for row in shortlist.top_scores for card in shortlist.cards if row in card.option.members]
     outside = len(shortlist.top_scores) - len(letters)
     shares = [f"{letters.count(letter)} in {letter}" for letter in sorted(set(letters))]
-    shares += [f"{outside} not even on the front"] * bool(outside)
+    if outside:
+        shares.append(f"{outside} not even on the front")
     because = f"The ringed cars: {', '.join(shares)}."
-    because += f" One score never shows the other {counted(_NICHES - count, 'niche')}." * (count < _NICHES)
+    if count < _NICHES:
+        because += f" One score never shows the other {counted(_NICHES - count, 'niche')}."
     return Screen(
         "Your turn",
         f"The cars' front has {_NICHES} niches, each with a letter. Hell, thirsty and slow, is top left. "

@@ -34,8 +34,8 @@ class _Case:
         """What the chart does not show."""
         drawn, goals = self.space.drawn, len(self.study.table.goals)
         lacking = int(np.isnan(drawn.plane[0].values + drawn.plane[1].values)[drawn.rows].sum())
-        notes = [f"Only 2 of the {goals} goals are drawn."] * (goals > 2)
-        return " ".join(notes + [f"Not drawn, for a missing goal: {counted(lacking, 'row')}."] * bool(lacking))
+        notes = [f"Only 2 of the {goals} goals are drawn."] if goals > 2 else []
+        return " ".join(notes + ([f"Not drawn, for a missing goal: {counted(lacking, 'row')}."] if lacking else []))
 
 
 def _obstacle(own: Study) -> str:
@@ -47,8 +47,10 @@ def _obstacle(own: Study) -> str:
     tree = own.clustering(_ONE_SPLIT).whole
     if tree.status[0] != Status.SPLIT:
         return "cannot be split"
-    return "lacks a goal at a pole" * bool(
-        np.isnan(own.goals().scores[[tree.splits.west[0], tree.splits.east[0]]]).any()
+    return (
+        "lacks a goal at a pole"
+        if np.isnan(own.goals().scores[[tree.splits.west[0], tree.splits.east[0]]]).any()
+        else ""
     )
 
 

@@ -27,7 +27,7 @@ def distances(lesson: Lesson) -> Screen:
     )
 
 
-def _outcome(ours: list[race.Lap], theirs: list[race.Lap]) -> str:
+def _outcome(ours: list[race.Timing], theirs: list[race.Timing]) -> str:
     behind = [at for at, (one, other) in enumerate(zip(ours, theirs, strict=True)) if one.seconds >= other.seconds]
     if not behind:
         return "Here CHUNK is ahead at every size."

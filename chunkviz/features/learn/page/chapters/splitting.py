@@ -175,7 +175,8 @@ def stopping_question(lesson: Lesson) -> Screen:
     because = (
         f"Only a leaf with at least {min_size} rows can be split, and {count + alike} of the {leaves} had that many."
     )
-    because += f" But in {alike} of those the rows are all one point, which cannot be cut." * bool(alike)
+    if alike:
+        because += f" But in {alike} of those the rows are all one point, which cannot be cut."
     return Screen(
         "Your turn",
         f"This tree was grown with minSize {min_size} and depth 3. Now we allow depth 4.",

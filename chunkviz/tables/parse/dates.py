@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chunkviz.common import Array
-from chunkviz.tables.errors import Question, quoted
-from chunkviz.tables.reading import Layout
+from chunkviz.tables.errors import quoted
+from chunkviz.tables.reading import Layout, Question
 
 _MONTH = r"(?i:(jan|febr?)(uary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|(sept?|oct|nov|dec)(ember|ober)?)\.?"
 _DAY = r"\d{1,2}(\.|st|nd|rd|th)?"
@@ -103,7 +103,8 @@ def read_dates(name: str, cells: pd.Series, layout: Layout, is_meant: bool) -> D
         for shift, rows in years.groupby((century - years + 99) // 100).groups.items():
             values[rows] += pd.DateOffset(years=100 * int(shift))
         notes.append(f"took two-digit years to lie in {century} to {century + 99}")
-    notes += ["the time zones differ, so each time is as its own clock showed it"] * lost_zones
+    if lost_zones:
+        notes.append("the time zones differ, so each time is as its own clock showed it")
     settled = replace(layout, day_first=None if is_dotted or days.equals(months) else day_first, century=century)
     possible, is_open = (days.notna() | months.notna()).to_numpy(), days.equals(months)
     order = layout.day_first if is_open else day_first

@@ -6,9 +6,9 @@ import numpy as np
 
 from chunkviz.common import Array, Progress
 from chunkviz.engine.groups.chains import chained
-from chunkviz.engine.groups.ground import Ground
 from chunkviz.engine.groups.lines import Line, between
 from chunkviz.engine.groups.pieces import nearest, renumbered, squared_distances
+from chunkviz.engine.groups.smoothing import SmoothedRows
 
 _LEAST_ROWS, _LEAST_SHARE = 5, 0.005
 _PROBES = 1_000
@@ -21,7 +21,7 @@ Lines = dict[tuple[int, int], Line]
 
 
 @dataclass(frozen=True, eq=False)
-class Masses:
+class Clusters:
     labels: Array
     widths: Array
     """For any two, how far apart their nearest rows are."""
@@ -29,22 +29,24 @@ class Masses:
     """For neighbours, the line that showed their gap."""
 
 
-def find_masses(ground: Ground, rng: np.random.Generator, progress: Progress) -> Masses:
-    may_retry = ground.steps.any() and ground.measured.shape[1]
+def find_clusters(smoothed: SmoothedRows, rng: np.random.Generator, progress: Progress) -> Clusters:
+    may_retry = smoothed.steps.any() and smoothed.measured.shape[1]
     first = 0.7 if may_retry else 1.0
-    labels, lines = _parted(ground, ground.smooth, rng, lambda done: progress(first * done))
+    labels, lines = _parted(smoothed, smoothed.smooth, rng, lambda done: progress(first * done))
     if may_retry and not lines:  # the pieces may all have gone on parting categories, and none on the amounts
-        labels, lines = _parted(ground, ground.measured, rng, lambda done: progress(first + (1 - first) * done))
+        labels, lines = _parted(smoothed, smoothed.measured, rng, lambda done: progress(first + (1 - first) * done))
     number = np.cumsum(np.bincount(labels) > 0) - 1
     lines = {(int(number[a]), int(number[b])): line for (a, b), line in lines.items()}
-    return Masses(number[labels], _widths(*_reaches(ground.smooth, number[labels])), lines)
+    return Clusters(number[labels], _widths(*_reaches(smoothed.smooth, number[labels])), lines)
 
 
-def _parted(ground: Ground, points: Array, rng: np.random.Generator, progress: Progress) -> tuple[Array, Lines]:
+def _parted(smoothed: SmoothedRows, points: Array, rng: np.random.Generator, progress: Progress) -> tuple[Array, Lines]:
     labels = np.zeros(len(points), int)
     if len(points) >= 2 * _LEAST_ROWS and np.ptp(points, axis=0).any():
-        labels = _folded(ground.points, _alike(ground.points, chained(points, rng, lambda done: progress(0.6 * done))))
-    return _closed(ground, labels, lambda done: progress(0.6 + 0.4 * done))
+        labels = _folded(
+            smoothed.points, _alike(smoothed.points, chained(points, rng, lambda done: progress(0.6 * done)))
+        )
+    return _closed(smoothed, labels, lambda done: progress(0.6 + 0.4 * done))
 
 
 def _alike(points: Array, labels: Array) -> Array:
@@ -86,19 +88,19 @@ def _widths(own: Array, reaches: Array) -> Array:
     return np.asarray(np.sqrt(np.minimum(edge, np.transpose(edge))))
 
 
-def _closed(ground: Ground, labels: Array, progress: Progress) -> tuple[Array, Lines]:
+def _closed(smoothed: SmoothedRows, labels: Array, progress: Progress) -> tuple[Array, Lines]:
     """Join the neighbours with the least sign of a gap, and look again, until every gap is sure."""
     lines: Lines = {}
-    pairs, sets, joined = _neighbours(ground.smooth, labels, 1), labels.max() + 1, 0
+    pairs, sets, joined = _neighbours(smoothed.smooth, labels, 1), labels.max() + 1, 0
     while True:
         for a, b in sorted(pairs - lines.keys()):
-            lines[a, b] = between(ground, labels == a, labels == b)
+            lines[a, b] = between(smoothed, labels == a, labels == b)
             progress(joined / sets)
         if all(line.has_gap for line in lines.values()):
             # Joined sets have new neighbours. And a set that differs only by a category is seldom the very nearest.
-            pairs |= _neighbours(ground.smooth, labels, 2 if ground.steps.any() else 1)
-            if ground.steps.any() and ground.measured.shape[1]:
-                pairs |= _neighbours(ground.measured, labels, 1)
+            pairs |= _neighbours(smoothed.smooth, labels, 2 if smoothed.steps.any() else 1)
+            if smoothed.steps.any() and smoothed.measured.shape[1]:
+                pairs |= _neighbours(smoothed.measured, labels, 1)
             if len(pairs) == len(lines):
                 return labels, lines
             continue

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from chunkviz.common import Array
-from chunkviz.tables.errors import Question, TableError, quoted
-from chunkviz.tables.reading import Note
+from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.reading import Note, Question
 
 OTHER_MARK = {".": ",", ",": "."}
 

@@ -17,7 +17,7 @@ _MOST_ODD = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class SmoothedRows:
     points: Array
     is_measured: Array
     """For each column, whether it holds amounts. The others are categories, of two values."""
@@ -33,7 +33,7 @@ class Ground:
     """The distance to the last of them."""
 
     @classmethod
-    def of(cls, points: Array, rng: np.random.Generator) -> "Ground":
+    def of(cls, points: Array, rng: np.random.Generator) -> "SmoothedRows":
         steps = np.array([_step(values) for values in points.T])
         is_measured = np.isnan(steps)
         smooth, variances = points.copy(), points.var(axis=0)

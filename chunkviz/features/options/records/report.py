@@ -16,7 +16,7 @@ from chunkviz.project.weights import weights_of
 
 
 @dataclass(frozen=True, eq=False)
-class Brief:
+class OptionsReport:
     title: str
     shortlist: Shortlist
     weighing: Weighing
@@ -28,7 +28,7 @@ class Brief:
     filter: RowFilter | None
 
 
-def brief(project: Project, shortlist: Shortlist, plane: Plane | None = None) -> Brief:
+def options_report(project: Project, shortlist: Shortlist, plane: Plane | None = None) -> OptionsReport:
     """`plane` is the goal chart's, if not the usual one."""
     study, table = project.study, project.table
     limits = in_force(project.limits)
@@ -40,7 +40,7 @@ def brief(project: Project, shortlist: Shortlist, plane: Plane | None = None) ->
         ("Options differ in", shortlist.pool.space),
         ("Seed", str(project.settings.random_state)),
     ]
-    return Brief(
+    return OptionsReport(
         project.title,
         shortlist,
         weigh(study, shortlist, weights_of(project)),

@@ -8,9 +8,9 @@ import numpy as np
 
 from chunkviz.common import counted
 from chunkviz.tables import trials
-from chunkviz.tables.errors import Question, quoted
+from chunkviz.tables.errors import quoted
 from chunkviz.tables.preparation import Preparation
-from chunkviz.tables.reading import Note
+from chunkviz.tables.reading import Note, Question
 from chunkviz.tables.table import Table
 
 _SOUNDS_GOOD = re.compile(r"(?i)acc|score|auc|f1|r2|precision|recall|reward|yield|throughput")

@@ -15,7 +15,7 @@ _MOST_BORDERS = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Making:
+class Provenance:
     """How the groups came about."""
 
     seed: int
@@ -29,7 +29,7 @@ class Making:
 
 
 @dataclass(frozen=True, eq=False)
-class Dossier:
+class GroupsReport:
     title: str
     answer: reasons.Answer
     map: planes.GroupMap
@@ -41,14 +41,14 @@ class Dossier:
     borders: list[reasons.Border]
     has_more_borders: bool
     alternatives: reasons.Alternatives | None
-    making: Making
+    provenance: Provenance
 
     @property
     def names(self) -> list[str]:
         return [card.name for card in self.cards]
 
 
-def dossier(project: Project, progress: Progress = no_progress, map_kind: str | None = None) -> Dossier:
+def groups_report(project: Project, progress: Progress = no_progress, map_kind: str | None = None) -> GroupsReport:
     def step(number: int) -> Progress:
         return part_of(progress, number, 4)
 
@@ -56,7 +56,7 @@ def dossier(project: Project, progress: Progress = no_progress, map_kind: str | 
     study, table = found.study_of(project.study), found.table_of(project.study)
     shown, pairs = planes.group_map(study, found, map_kind, step(1)), reasons.nearest_pairs(found)
     drawn, share = maps.drawn(study, shown.plane), shares(study, found.space)
-    making = Making(
+    provenance = Provenance(
         found.seed,
         [(name, share[name], table.preparation(name)) for name in sorted(share, key=lambda name: -share[name])],
         found.grouping.n_groups,
@@ -65,7 +65,7 @@ def dossier(project: Project, progress: Progress = no_progress, map_kind: str | 
         row_filter(project),
         project.study.notes(),
     )
-    return Dossier(
+    return GroupsReport(
         project.title,
         reasons.answer(study, found),
         shown,
@@ -76,5 +76,5 @@ def dossier(project: Project, progress: Progress = no_progress, map_kind: str | 
         [reasons.border(study, found, *pair) for pair in pairs[:_MOST_BORDERS]],
         len(pairs) > _MOST_BORDERS,
         reasons.alternatives(study, found, step(3)),
-        making,
+        provenance,
     )

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from chunkviz.common import Array
 from chunkviz.tables.errors import quoted
-from chunkviz.tables.read.numerals import EXCUSE, either_mark, matches, read_numbers, units
+from chunkviz.tables.parse.numerals import EXCUSE, either_mark, matches, read_numbers, units
 
 Read = tuple[Array, str]
 """The numbers, and what to say of them."""
