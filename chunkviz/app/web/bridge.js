@@ -27,14 +27,17 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (host.json !== data.json) {
     host.json = data.json;
     host.dataset.busy = "";
-    loading.then(async ([module]) => {
-      if (host.json !== data.json) return; // newer data came while the module loaded
-      await module.mount(host, JSON.parse(data.json), (/** @type {any} */ event) => host.report("event", event));
-      delete host.dataset.busy;
-    }, () => {
-      page.chunkvizLoaded = null;
-      host.textContent = "The chart could not be loaded. Reload the page.";
-    });
+    loading.then(
+      async ([module]) => {
+        if (host.json !== data.json) return; // newer data came while the module loaded
+        await module.mount(host, JSON.parse(data.json), (/** @type {any} */ event) => host.report("event", event));
+        delete host.dataset.busy;
+      },
+      () => {
+        page.chunkvizLoaded = null;
+        host.textContent = "The chart could not be loaded. Reload the page.";
+      },
+    );
   }
   return () => {
     host.json = null;

@@ -20,7 +20,9 @@ class Tab {
   #others = new BroadcastChannel("chunkviz");
   #isBehind = false;
   /** Whether the address is the one that this tab had before, and not a link that someone gave it. */
-  #isReturning = performance.getEntriesByType("navigation").some((entry) => /** @type {PerformanceNavigationTiming} */ (entry).type !== "navigate");
+  #isReturning = performance
+    .getEntriesByType("navigation")
+    .some((entry) => /** @type {PerformanceNavigationTiming} */ (entry).type !== "navigate");
   /** @type {{session?: string, wasBusy: boolean, hasRun: boolean} | null} */
   #outage = null;
   /** @type {EventTarget | null} */
@@ -29,7 +31,9 @@ class Tab {
   #presses = null;
 
   constructor() {
-    new MutationObserver(() => this.#watch()).observe(this.#app, { attributeFilter: ["data-test-connection-state", "data-test-script-state"] });
+    new MutationObserver(() => this.#watch()).observe(this.#app, {
+      attributeFilter: ["data-test-connection-state", "data-test-script-state"],
+    });
     this.#others.addEventListener("message", ({ data: [project, changes] }) => {
       const own = this.#data?.revision;
       this.#isBehind ||= Boolean(own && own[0] === project && own[1] < changes);
@@ -46,7 +50,8 @@ class Tab {
 
   /** @param {TabData} data @param {(event: string) => void} send */
   update(data, send) {
-    if (data.revision && String(data.revision) !== String(this.#data?.revision)) this.#others.postMessage(data.revision);
+    if (data.revision && String(data.revision) !== String(this.#data?.revision))
+      this.#others.postMessage(data.revision);
     const isNewSession = data.session !== this.#data?.session;
     this.#data = data;
     this.#send = send;
@@ -73,7 +78,8 @@ class Tab {
    * So after an outage the page is drawn again, and takes no input until then.
    */
   #watch() {
-    const app = this.#app, isBusy = app.dataset.testScriptState !== "notRunning";
+    const app = this.#app,
+      isBusy = app.dataset.testScriptState !== "notRunning";
     if (app.dataset.testConnectionState !== "CONNECTED") {
       this.#presses = null;
       this.#outage ??= { session: this.#data?.session, wasBusy: isBusy, hasRun: false };
@@ -105,12 +111,19 @@ class Tab {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const key = event.key.toLowerCase(), target = /** @type {HTMLElement} */ (event.target);
+    const key = event.key.toLowerCase(),
+      target = /** @type {HTMLElement} */ (event.target);
     if (key === "enter" && target.tagName === "INPUT") this.#typingIn = null;
     if (!(event.ctrlKey || event.metaKey) || event.altKey || !["z", "y"].includes(key)) return;
     // Text that is not yet entered has the browser's own Undo.
-    if (target === this.#typingIn && target.matches("textarea, input:not([type=range], [type=checkbox], [type=radio], [role=combobox])")) return;
-    const button = document.querySelector(`.st-key-repeatable-${key === "y" || event.shiftKey ? "redo" : "undo"} button`);
+    if (
+      target === this.#typingIn &&
+      target.matches("textarea, input:not([type=range], [type=checkbox], [type=radio], [role=combobox])")
+    )
+      return;
+    const button = document.querySelector(
+      `.st-key-repeatable-${key === "y" || event.shiftKey ? "redo" : "undo"} button`,
+    );
     if (button instanceof HTMLElement && !(event.metaKey && key === "y")) {
       event.preventDefault();
       event.stopPropagation();
@@ -135,7 +148,8 @@ function showWholeLabel(event) {
  * @param {MouseEvent} event
  */
 function swallowSecondClick(event) {
-  const button = event.target instanceof Element && event.target.closest("[data-testid=stButton], [data-testid=stFormSubmitButton]");
+  const button =
+    event.target instanceof Element && event.target.closest("[data-testid=stButton], [data-testid=stFormSubmitButton]");
   if (event.detail > 1 && button && !button.closest("[class*=st-key-repeatable]")) event.stopImmediatePropagation();
 }
 

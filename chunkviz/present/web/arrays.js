@@ -2,9 +2,14 @@
 
 /** @type {Record<string, new (buffer: ArrayBuffer) => Numbers>} */
 const TYPES = {
-  f8: Float64Array, f4: Float32Array,
-  i4: Int32Array, i2: Int16Array, i1: Int8Array,
-  u4: Uint32Array, u2: Uint16Array, u1: Uint8Array,
+  f8: Float64Array,
+  f4: Float32Array,
+  i4: Int32Array,
+  i2: Int16Array,
+  i1: Int8Array,
+  u4: Uint32Array,
+  u2: Uint16Array,
+  u1: Uint8Array,
 };
 
 /**
@@ -18,7 +23,8 @@ export function unpacked(value) {
   if (typeof value.bdata !== "string" || value.shape) {
     return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, unpacked(part)]));
   }
-  const text = atob(value.bdata), bytes = new Uint8Array(text.length);
+  const text = atob(value.bdata),
+    bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   return new TYPES[value.dtype](bytes.buffer);
 }

@@ -26,10 +26,15 @@ const axesOf = (layout) => Object.entries(layout).filter(([name]) => /^[xy]axis/
  * All of a figure that a sketch cannot show. A note that `moves` is sketched with the traces.
  * @param {Figure} figure
  */
-const setting = ({ data, layout }) => JSON.stringify([
-  { ...layout, annotations: layout.annotations?.filter((/** @type {Spec} */ note) => !note.moves) },
-  data.flatMap((trace) => (trace.showlegend || trace.marker?.colorbar || trace.z ? [trace.name, trace.visible, trace.marker?.colorbar, trace.z] : [])),
-]);
+const setting = ({ data, layout }) =>
+  JSON.stringify([
+    { ...layout, annotations: layout.annotations?.filter((/** @type {Spec} */ note) => !note.moves) },
+    data.flatMap((trace) =>
+      trace.showlegend || trace.marker?.colorbar || trace.z
+        ? [trace.name, trace.visible, trace.marker?.colorbar, trace.z]
+        : [],
+    ),
+  ]);
 
 export class Chart {
   /** @type {Figure | null} */
@@ -52,7 +57,14 @@ export class Chart {
   constructor(host, options) {
     this.options = options;
     this.plot = /** @type {Plot} */ (/** @type {HTMLElement} */ (element("div")));
-    this.frame = element("div", { class: "cv-chart", role: "figure", "aria-label": options.name }, this.plot, this.#sketch, this.#light, this.#tip);
+    this.frame = element(
+      "div",
+      { class: "cv-chart", role: "figure", "aria-label": options.name },
+      this.plot,
+      this.#sketch,
+      this.#light,
+      this.#tip,
+    );
     host.append(this.frame);
     this.#watcher.observe(this.frame);
     this.#listen();
@@ -75,10 +87,15 @@ export class Chart {
     this.#config ??= this.#tools(layout);
     const drawing = Plotly.react(this.plot, {
       // Copies, because Plotly writes the zoom and the hidden traces into what it is given.
-      data: data.map((trace) => ({ ...trace, ...(trace.name && { uid: `n${Array.from(trace.name, (sign) => sign.codePointAt(0)).join("-")}` }) })),
+      data: data.map((trace) => ({
+        ...trace,
+        ...(trace.name && { uid: `n${Array.from(trace.name, (sign) => sign.codePointAt(0)).join("-")}` }),
+      })),
       layout: structuredClone({
         dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // so that a swipe scrolls the page
-        ...layout, width, height,
+        ...layout,
+        width,
+        height,
         font: { family: getComputedStyle(this.frame).fontFamily, size: Math.round(0.87 * rem()), ...layout.font },
         uirevision: JSON.stringify(axesOf(layout).map(([, axis]) => [axis.title?.text, axis.range])),
         legend: { ...layout.legend, uirevision: "kept" },
@@ -103,7 +120,10 @@ export class Chart {
     this.figure = figure;
     this.#hideMovingNotes(true);
     const notes = figure.layout.annotations?.filter((/** @type {Spec} */ note) => note.moves);
-    this.sketch(figure.data.filter((trace) => trace.type !== "heatmap"), notes);
+    this.sketch(
+      figure.data.filter((trace) => trace.type !== "heatmap"),
+      notes,
+    );
   }
 
   finish() {
@@ -116,7 +136,8 @@ export class Chart {
 
   /** @returns {Box} */
   get box() {
-    const [width, height] = this.#measure(), { fontFamily, color } = getComputedStyle(this.frame);
+    const [width, height] = this.#measure(),
+      { fontFamily, color } = getComputedStyle(this.frame);
     return { width, height, rem: rem(), family: fontFamily, ink: color };
   }
 
@@ -156,7 +177,10 @@ export class Chart {
     this.#watcher.disconnect();
     this.figure = null;
     // A page has few WebGL contexts, and the browser is slow to take back one that is merely dropped.
-    const contexts = Array.from(this.plot.querySelectorAll("canvas"), (canvas) => /** @type {any} */ (canvas).__data__?.regl?._gl);
+    const contexts = Array.from(
+      this.plot.querySelectorAll("canvas"),
+      (canvas) => /** @type {any} */ (canvas).__data__?.regl?._gl,
+    );
     Plotly.purge(this.plot);
     for (const context of contexts) context?.getExtension("WEBGL_lose_context")?.loseContext();
     this.frame.remove();
@@ -168,7 +192,12 @@ export class Chart {
 
   /** @param {Spec} layout */
   #tools(layout) {
-    const button = (/** @type {string} */ name, /** @type {Spec} */ icon, /** @type {() => void} */ click) => ({ name, title: name, icon, click });
+    const button = (/** @type {string} */ name, /** @type {Spec} */ icon, /** @type {() => void} */ click) => ({
+      name,
+      title: name,
+      icon,
+      click,
+    });
     const zooms = axesOf(layout).some(([, axis]) => !axis.fixedrange);
     const groups = [
       [...(this.options.onArea ? ["lasso2d", "select2d"] : []), ...(zooms ? ["zoom2d", "pan2d", "resetScale2d"] : [])],
@@ -178,7 +207,12 @@ export class Chart {
         button("Full screen", CORNERS, () => this.#toggleFullScreen()),
       ],
     ];
-    return { displaylogo: false, showTips: false, doubleClick: "reset", modeBarButtons: groups.filter((group) => group.length) };
+    return {
+      displaylogo: false,
+      showTips: false,
+      doubleClick: "reset",
+      modeBarButtons: groups.filter((group) => group.length),
+    };
   }
 
   #toggleFullScreen() {
@@ -190,18 +224,31 @@ export class Chart {
 
   #listen() {
     const under = (/** @type {PointerEvent} */ event) =>
-      (this.plot._fullLayout && !(/** @type {Element} */ (event.target).closest(CONTROLS)) ? pick(this.plot, event, this.#sketched ?? this.plot.data) : null);
+      this.plot._fullLayout && !(/** @type {Element} */ (event.target).closest(CONTROLS))
+        ? pick(this.plot, event, this.#sketched ?? this.plot.data)
+        : null;
     this.frame.onpointerdown = (down) => {
       this.#tip.hidden = true;
-      const hit = down.button === 0 && under(down), done = new AbortController();
+      const hit = down.button === 0 && under(down),
+        done = new AbortController();
       let strayed = false;
       // On the window, because Plotly covers the page while a button is down.
-      addEventListener("pointermove", (move) => { strayed ||= Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) > CLICK_PIXELS; }, done);
+      addEventListener(
+        "pointermove",
+        (move) => {
+          strayed ||= Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) > CLICK_PIXELS;
+        },
+        done,
+      );
       addEventListener("pointercancel", () => done.abort(), done);
-      addEventListener("pointerup", () => {
-        done.abort();
-        if (hit && !strayed) this.options.onClick?.(hit);
-      }, done);
+      addEventListener(
+        "pointerup",
+        () => {
+          done.abort();
+          if (hit && !strayed) this.options.onClick?.(hit);
+        },
+        done,
+      );
     };
     this.frame.onpointermove = (event) => {
       if (event.pointerType === "touch" || event.buttons || !(this.options.onClick || this.options.onHover)) return;
@@ -216,7 +263,9 @@ export class Chart {
   #showTip(lines, { clientX, clientY }) {
     this.#tip.hidden = !lines.length;
     if (!lines.length) return;
-    const { left, top, width, height } = this.frame.getBoundingClientRect(), x = clientX - left, y = clientY - top;
+    const { left, top, width, height } = this.frame.getBoundingClientRect(),
+      x = clientX - left,
+      y = clientY - top;
     const translate = `${x > width / 2 ? "calc(-100% - 14px)" : "14px"} ${y > height / 2 ? "calc(-100% - 10px)" : "14px"}`;
     Object.assign(this.#tip.style, { left: `${x}px`, top: `${y}px`, translate });
     this.#tip.replaceChildren(...lines.map((line) => element("div", {}, line)));
@@ -226,9 +275,13 @@ export class Chart {
   #shrinkLongTitles() {
     const frame = this.frame.getBoundingClientRect();
     for (const title of /** @type {NodeListOf<SVGElement>} */ (this.plot.querySelectorAll(".xtitle, .ytitle"))) {
-      const own = title.getBoundingClientRect(), isAcross = title.matches(".xtitle");
-      const beyond = isAcross ? Math.max(frame.left - own.left, own.right - frame.right) : Math.max(frame.top - own.top, own.bottom - frame.bottom);
-      if (beyond > 0) title.style.fontSize = `${parseFloat(title.style.fontSize) * (1 - 2 * beyond / (isAcross ? own.width : own.height))}px`;
+      const own = title.getBoundingClientRect(),
+        isAcross = title.matches(".xtitle");
+      const beyond = isAcross
+        ? Math.max(frame.left - own.left, own.right - frame.right)
+        : Math.max(frame.top - own.top, own.bottom - frame.bottom);
+      if (beyond > 0)
+        title.style.fontSize = `${parseFloat(title.style.fontSize) * (1 - (2 * beyond) / (isAcross ? own.width : own.height))}px`;
     }
   }
 
@@ -245,7 +298,8 @@ export class Chart {
 
   /** @param {Spec | undefined} event */
   async #selected(event) {
-    const box = event?.range, lasso = event?.lassoPoints;
+    const box = event?.range,
+      lasso = event?.lassoPoints;
     if (!box && !lasso) return;
     // The figure will mark the selection in its own way, so Plotly's marks go.
     await Plotly.update(this.plot, { selectedpoints: null }, { selections: [] });

@@ -27,8 +27,12 @@ const LEAST_ZOOM = 0.68;
 function zoomed(value, zoom) {
   if (value === null || typeof value !== "object" || ArrayBuffer.isView(value)) return value;
   if (Array.isArray(value)) return value.map((part) => zoomed(part, zoom));
-  return Object.fromEntries(Object.entries(value).map(([key, part]) =>
-    [key, IN_PIXELS.has(key) && typeof part === "number" ? part * zoom : zoomed(part, zoom)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, part]) => [
+      key,
+      IN_PIXELS.has(key) && typeof part === "number" ? part * zoom : zoomed(part, zoom),
+    ]),
+  );
 }
 
 class Film {
@@ -45,22 +49,30 @@ class Film {
   constructor(host, data) {
     const screen = element("div", { class: "cv-screen" });
     this.data = data;
-    this.player = new Player(() => this.draw(), (at) => this.echoes.report({ at }, this.send));
+    this.player = new Player(
+      () => this.draw(),
+      (at) => this.echoes.report({ at }, this.send),
+    );
     host.replaceChildren(element("div", { class: "cv-film" }, screen, this.player.bar));
     this.chart = new Chart(screen, { name: data.name });
     this.#watcher.observe(this.chart.frame);
   }
 
   #fittingZoom() {
-    const { room } = this.data, { clientWidth, clientHeight } = this.chart.frame;
+    const { room } = this.data,
+      { clientWidth, clientHeight } = this.chart.frame;
     return room ? Math.max(LEAST_ZOOM, Math.min(clientWidth / room[0], clientHeight / room[1])) : 1;
   }
 
   /** A frame's name is its label, and it changes the traces that it lists, or else the first ones. */
   draw() {
-    const { data, layout, frames } = this.data.figure, frame = frames?.[this.player.at] ?? { name: "", data: [] };
+    const { data, layout, frames } = this.data.figure,
+      frame = frames?.[this.player.at] ?? { name: "", data: [] };
     const changed = (/** @type {number} */ at) => frame.data[frame.traces ? frame.traces.indexOf(at) : at];
-    const figure = { data: data.map((trace, at) => ({ ...trace, ...changed(at) })), layout: { ...layout, ...frame.layout } };
+    const figure = {
+      data: data.map((trace, at) => ({ ...trace, ...changed(at) })),
+      layout: { ...layout, ...frame.layout },
+    };
     this.player.label(frame.name);
     this.#zoom = this.#fittingZoom();
     return this.chart.draw(zoomed(figure, this.#zoom));
@@ -82,7 +94,8 @@ const films = new WeakMap();
  * @param {Send} [send]
  */
 export async function mount(host, data, send) {
-  const film = films.get(host) ?? new Film(host, data), isNews = film.echoes.isNews({ at: data.at });
+  const film = films.get(host) ?? new Film(host, data),
+    isNews = film.echoes.isNews({ at: data.at });
   const frames = data.figure.frames?.length ?? 0;
   films.set(host, Object.assign(film, { data: unpacked(data), send }));
   film.chart.options.onClick = data.clicks ? ({ datum }) => send?.({ datum }) : undefined;

@@ -31,9 +31,12 @@ const stamps = new Map();
  * @param {number} rimWidth
  */
 function stamp(symbol, size, colour, rim, rimWidth) {
-  const key = [symbol, size, colour, rim, rimWidth, devicePixelRatio].join(), known = stamps.get(key);
+  const key = [symbol, size, colour, rim, rimWidth, devicePixelRatio].join(),
+    known = stamps.get(key);
   if (known) return known;
-  const made = document.createElement("canvas"), radius = size / 2, corners = OUTLINES[symbol];
+  const made = document.createElement("canvas"),
+    radius = size / 2,
+    corners = OUTLINES[symbol];
   made.width = made.height = Math.ceil((1.3 * size + rimWidth + 1) * devicePixelRatio);
   const pen = /** @type {Pen} */ (made.getContext("2d", { willReadFrequently: true }));
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, made.width / 2, made.height / 2);
@@ -56,27 +59,38 @@ const plain = (text) => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCo
  * @param {Pen} pen @param {Spec} note @param {ReturnType<typeof scales>} to @param {Spec} font
  */
 function paintNote(pen, note, to, font) {
-  const size = note.font?.size ?? font.size, text = plain(note.text);
+  const size = note.font?.size ?? font.size,
+    text = plain(note.text);
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: `${size}px ${font.family}` });
-  const width = pen.measureText(text).width + 4, height = size + 7;
+  const width = pen.measureText(text).width + 4,
+    height = size + 7;
   const x = (note.xref ? to.left + note.x * to.width : to.x(note.x)) + width * (ANCHORS[note.xanchor] ?? 0);
   const y = (note.yref ? to.paperY(note.y) : to.y(note.y)) + height * (ANCHORS[note.yanchor] ?? 0) - (note.yshift ?? 0);
   if (x < to.left || x > to.left + to.width || y > to.paperY(0)) return;
-  Object.assign(pen, { fillStyle: note.bgcolor ?? "transparent" }).fillRect(x - width / 2, y - height / 2, width, height);
+  Object.assign(pen, { fillStyle: note.bgcolor ?? "transparent" }).fillRect(
+    x - width / 2,
+    y - height / 2,
+    width,
+    height,
+  );
   Object.assign(pen, { fillStyle: note.font?.color ?? font.color }).fillText(text, x, y + 1);
 }
 
 /** @type {Record<string, (pen: Pen, trace: Spec, to: ReturnType<typeof scales>, font: Spec) => void>} */
 const PAINTERS = {
   markers(pen, { x, y, marker }, to) {
-    const { symbol = "circle", size, color, line = {} } = marker, ratio = devicePixelRatio;
-    const colourAt = (/** @type {number} */ at) => (marker.colorscale ? marker.colorscale[color[at]][1] : valueAt(color, at)); // a stop for each whole value
-    const stampAt = (/** @type {number} */ at) => stamp(valueAt(symbol, at), valueAt(size, at), colourAt(at), line.color, valueAt(line.width, at) ?? 0);
+    const { symbol = "circle", size, color, line = {} } = marker,
+      ratio = devicePixelRatio;
+    const colourAt = (/** @type {number} */ at) =>
+      marker.colorscale ? marker.colorscale[color[at]][1] : valueAt(color, at); // a stop for each whole value
+    const stampAt = (/** @type {number} */ at) =>
+      stamp(valueAt(symbol, at), valueAt(size, at), colourAt(at), line.color, valueAt(line.width, at) ?? 0);
     const same = [symbol, size, color, line.width].some(isList) ? null : stampAt(0);
     pen.save();
     pen.resetTransform();
     for (let at = 0; at < x.length; at++) {
-      const picture = same ?? stampAt(at), half = picture.width / 2;
+      const picture = same ?? stampAt(at),
+        half = picture.width / 2;
       pen.globalAlpha = valueAt(marker.opacity, at) ?? 1;
       pen.drawImage(picture, Math.round(to.x(x[at]) * ratio - half), Math.round(to.y(y[at]) * ratio - half));
     }
@@ -95,11 +109,16 @@ const PAINTERS = {
     for (let at = 0; at < trace.x.length; at++) {
       if (!trace.text[at]) continue;
       const bar = trace.type === "bar" && barBox(trace, at, to);
-      const [x, y] = bar ? [(bar.left + bar.right) / 2, (bar.top + bar.bottom) / 2] : [to.x(trace.x[at]), to.y(trace.y[at])];
-      const colour = valueAt(trace.textfont.color, at), size = valueAt(trace.textfont.size, at), lines = trace.text[at].split("<br>");
+      const [x, y] = bar
+        ? [(bar.left + bar.right) / 2, (bar.top + bar.bottom) / 2]
+        : [to.x(trace.x[at]), to.y(trace.y[at])];
+      const colour = valueAt(trace.textfont.color, at),
+        size = valueAt(trace.textfont.size, at),
+        lines = trace.text[at].split("<br>");
       pen.font = `${trace.textfont.weight ?? 400} ${size}px ${font.family}`;
       pen.fillStyle = colour === INK ? font.color : colour;
-      for (const [row, line] of lines.entries()) pen.fillText(plain(line), x, y + 1 + (row - (lines.length - 1) / 2) * 1.3 * size);
+      for (const [row, line] of lines.entries())
+        pen.fillText(plain(line), x, y + 1 + (row - (lines.length - 1) / 2) * 1.3 * size);
     }
   },
   bars(pen, trace, to) {
@@ -108,7 +127,13 @@ const PAINTERS = {
       const { left, right, top, bottom } = barBox(trace, at, to);
       Object.assign(pen, { fillStyle: valueAt(color, at), globalAlpha: valueAt(opacity, at) ?? 1 });
       pen.fillRect(left, top, right - left, bottom - top);
-      if (line?.width) Object.assign(pen, { strokeStyle: line.color, lineWidth: line.width }).strokeRect(left, top, right - left, bottom - top);
+      if (line?.width)
+        Object.assign(pen, { strokeStyle: line.color, lineWidth: line.width }).strokeRect(
+          left,
+          top,
+          right - left,
+          bottom - top,
+        );
     }
     pen.globalAlpha = 1;
   },
@@ -124,7 +149,8 @@ const PAINTERS = {
 export function paint(canvas, plot, traces, notes = []) {
   canvas.toggleAttribute("hidden", !traces.length);
   if (canvas.hidden) return;
-  const { width, height } = plot._fullLayout, font = { ...plot._fullLayout.font, color: getComputedStyle(plot).color };
+  const { width, height } = plot._fullLayout,
+    font = { ...plot._fullLayout.font, color: getComputedStyle(plot).color };
   const pixels = { width: Math.floor(width * devicePixelRatio), height: Math.floor(height * devicePixelRatio) };
   if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels); // which lays out the page again
   const pen = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));

@@ -8,12 +8,18 @@ import { valueAt } from "./arrays.js";
  * @param {Spec} trace
  */
 export function scales(plot, trace) {
-  const [across, up] = ["x", "y"].map((side) => plot._fullLayout[`${side}axis${(trace[`${side}axis`] ?? "").slice(1).replace(/^1$/, "")}`]);
+  const [across, up] = ["x", "y"].map(
+    (side) => plot._fullLayout[`${side}axis${(trace[`${side}axis`] ?? "").slice(1).replace(/^1$/, "")}`],
+  );
   return {
     x: /** @param {number} value @returns {number} */ (value) => across._offset + across.c2p(value),
     y: /** @param {number} value @returns {number} */ (value) => up._offset + up.c2p(value),
-    paperY: /** @param {number} share @returns {number} */ (share) => plot._fullLayout._size.t + (1 - share) * plot._fullLayout._size.h,
-    left: across._offset, top: up._offset, width: across._length, height: up._length,
+    paperY: /** @param {number} share @returns {number} */ (share) =>
+      plot._fullLayout._size.t + (1 - share) * plot._fullLayout._size.h,
+    left: across._offset,
+    top: up._offset,
+    width: across._length,
+    height: up._length,
   };
 }
 
@@ -24,11 +30,14 @@ export function scales(plot, trace) {
  * @param {ReturnType<typeof scales>} to
  */
 export function barBox(trace, at, to) {
-  const base = valueAt(trace.base, at) ?? 0, half = (valueAt(trace.width, at) ?? 0.8) / 2;
-  const x = trace.x[at], y = trace.y[at];
-  const [x0, x1, y0, y1] = trace.orientation === "h"
-    ? [to.x(base), to.x(base + x), to.y(y - half), to.y(y + half)]
-    : [to.x(x - half), to.x(x + half), to.y(base), to.y(base + y)];
+  const base = valueAt(trace.base, at) ?? 0,
+    half = (valueAt(trace.width, at) ?? 0.8) / 2;
+  const x = trace.x[at],
+    y = trace.y[at];
+  const [x0, x1, y0, y1] =
+    trace.orientation === "h"
+      ? [to.x(base), to.x(base + x), to.y(y - half), to.y(y + half)]
+      : [to.x(x - half), to.x(x + half), to.y(base), to.y(base + y)];
   return { left: Math.min(x0, x1), right: Math.max(x0, x1), top: Math.min(y0, y1), bottom: Math.max(y0, y1) };
 }
 
@@ -41,21 +50,26 @@ export function barBox(trace, at, to) {
  * @returns {Hit | null}
  */
 export function pick(plot, event, traces = plot.data) {
-  const box = plot.getBoundingClientRect(), x = event.clientX - box.left, y = event.clientY - box.top;
+  const box = plot.getBoundingClientRect(),
+    x = event.clientX - box.left,
+    y = event.clientY - box.top;
   const reach = event.pointerType === "touch" ? 22 : 12;
-  let best = null, nearest = reach;
+  let best = null,
+    nearest = reach;
   for (const trace of traces) {
     const data = trace.type === "heatmap" ? trace.meta : trace.customdata;
     if (!data || trace.visible === "legendonly") continue;
     const to = scales(plot, trace);
-    if (x < to.left - reach || x > to.left + to.width + reach || y < to.top - reach || y > to.top + to.height + reach) continue;
+    if (x < to.left - reach || x > to.left + to.width + reach || y < to.top - reach || y > to.top + to.height + reach)
+      continue;
     for (let at = 0; at < data.length; at++) {
       let distance;
       if (trace.type === "heatmap") {
         distance = x >= to.x(at - 0.5) && x < to.x(at + 0.5) ? 0 : Infinity;
       } else if (trace.type === "bar") {
         const bar = barBox(trace, at, to);
-        distance = reach - 4 + Math.hypot(Math.max(0, bar.left - x, x - bar.right), Math.max(0, bar.top - y, y - bar.bottom));
+        distance =
+          reach - 4 + Math.hypot(Math.max(0, bar.left - x, x - bar.right), Math.max(0, bar.top - y, y - bar.bottom));
       } else {
         const across = to.x(trace.x[at]) - x;
         distance = Math.abs(across) > reach ? Infinity : Math.hypot(across, to.y(trace.y[at]) - y);

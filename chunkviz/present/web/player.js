@@ -74,7 +74,7 @@ export class Player {
 
   /** @param {number} at */
   #place(at) {
-    this.#slider.value = String(this.at = Math.max(0, Math.min(this.#last, at)));
+    this.#slider.value = String((this.at = Math.max(0, Math.min(this.#last, at))));
   }
 
   /** @param {number} at */
@@ -103,13 +103,15 @@ export class Echoes {
    */
   report(view, send) {
     if (JSON.stringify(view) === this.#latest) return;
-    this.#awaited.push(this.#latest = JSON.stringify(view));
+    this.#awaited.push((this.#latest = JSON.stringify(view)));
     send?.(view);
   }
 
   /** @param {unknown} view */
   isNews(view) {
-    const text = JSON.stringify(view), at = this.#awaited.indexOf(text), isNews = at < 0 && text !== this.#latest;
+    const text = JSON.stringify(view),
+      at = this.#awaited.indexOf(text),
+      isNews = at < 0 && text !== this.#latest;
     this.#awaited = at < 0 ? [] : this.#awaited.slice(at + 1);
     if (isNews) this.#latest = text;
     return isNews;

@@ -27,11 +27,18 @@ export function save(plot, format, name) {
   const inks = [INK, getComputedStyle(plot).color];
   const { font, margin } = plot._fullLayout;
   // WebGL's points would be a bitmap inside the SVG.
-  const data = printed(plot.data, inks).map((/** @type {Spec} */ trace) => (trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace));
+  const data = printed(plot.data, inks).map((/** @type {Spec} */ trace) =>
+    trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace,
+  );
   const layout = {
-    ...printed(plot.layout, inks), ...SLIDE, paper_bgcolor: "white",
+    ...printed(plot.layout, inks),
+    ...SLIDE,
+    paper_bgcolor: "white",
     font: { color: PRINT, size: Math.max(17, font.size), family: "Helvetica, Arial, sans-serif" },
     margin: { l: margin.l + 36, r: margin.r + 16, t: margin.t + 20, b: margin.b + 36 },
   };
-  return Plotly.downloadImage({ data, layout }, { format, ...SLIDE, scale: format === "png" ? 2 : 1, filename: name.replaceAll(" ", "-") });
+  return Plotly.downloadImage(
+    { data, layout },
+    { format, ...SLIDE, scale: format === "png" ? 2 : 1, filename: name.replaceAll(" ", "-") },
+  );
 }

@@ -1,6 +1,10 @@
 /** The look of figures made in the browser. It matches charts/base.py and charts/palette.py. */
 
-export const INK = "#7b8494", GREY = "#9aa0aa", LOST = "#e5383b", DARK = "#14181f", CLEAR = "rgba(0,0,0,0)";
+export const INK = "#7b8494",
+  GREY = "#9aa0aa",
+  LOST = "#e5383b",
+  DARK = "#14181f",
+  CLEAR = "rgba(0,0,0,0)";
 const AXIS = { gridcolor: "rgba(128,136,150,0.16)", zeroline: false, automargin: true, title: { standoff: 10 } };
 
 /**
@@ -12,8 +16,17 @@ export const figure = (traces, layout) => ({
   data: traces.map((trace) => ({ showlegend: false, hoverinfo: "none", ...trace })),
   layout: {
     template: { layout: { xaxis: AXIS, yaxis: AXIS } },
-    margin: { l: 4, r: 4, t: layout.annotations?.some((/** @type {Spec} */ note) => note.name === "sample") ? 20 : 4, b: 4 },
-    paper_bgcolor: CLEAR, plot_bgcolor: CLEAR, font: { color: INK }, hovermode: false, barmode: "overlay",
+    margin: {
+      l: 4,
+      r: 4,
+      t: layout.annotations?.some((/** @type {Spec} */ note) => note.name === "sample") ? 20 : 4,
+      b: 4,
+    },
+    paper_bgcolor: CLEAR,
+    plot_bgcolor: CLEAR,
+    font: { color: INK },
+    hovermode: false,
+    barmode: "overlay",
     showlegend: traces.some((trace) => trace.showlegend),
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemsizing: "constant" },
     ...layout,
@@ -24,8 +37,18 @@ export const figure = (traces, layout) => ({
  * Placed by shares of the plot's width and height.
  * @param {string} text @param {number} x @param {number} y @param {Spec} more
  */
-export const pageNote = (text, x, y, more = {}) =>
-  ({ text, x, y, xref: "paper", yref: "paper", xanchor: x ? "right" : "left", yanchor: "bottom", showarrow: false, font: { size: 12 }, ...more });
+export const pageNote = (text, x, y, more = {}) => ({
+  text,
+  x,
+  y,
+  xref: "paper",
+  yref: "paper",
+  xanchor: x ? "right" : "left",
+  yanchor: "bottom",
+  showarrow: false,
+  font: { size: 12 },
+  ...more,
+});
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 

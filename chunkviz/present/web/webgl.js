@@ -25,10 +25,12 @@ export function hasWebGL() {
  * @returns {Spec}
  */
 function thinned(part, length, kept) {
-  return Object.fromEntries(Object.entries(part).map(([name, value]) => {
-    if (name === "marker") return [name, thinned(value, length, kept)];
-    return [name, isList(value) && value.length === length ? kept.map((at) => value[at]) : value];
-  }));
+  return Object.fromEntries(
+    Object.entries(part).map(([name, value]) => {
+      if (name === "marker") return [name, thinned(value, length, kept)];
+      return [name, isList(value) && value.length === length ? kept.map((at) => value[at]) : value];
+    }),
+  );
 }
 
 /**
@@ -39,20 +41,38 @@ function thinned(part, length, kept) {
  */
 export function withoutWebGL(figure) {
   const clouds = figure.data.filter((trace) => trace.type === "scattergl");
-  const count = (/** @type {Spec[]} */ traces) => new Set(traces.flatMap((trace) => Array.from(trace.customdata ?? []))).size
-    || traces.reduce((sum, trace) => sum + trace.x.length, 0);
-  const before = count(clouds), share = SVG_POINTS / before, drawn = /** @type {Spec[]} */ ([]);
+  const count = (/** @type {Spec[]} */ traces) =>
+    new Set(traces.flatMap((trace) => Array.from(trace.customdata ?? []))).size ||
+    traces.reduce((sum, trace) => sum + trace.x.length, 0);
+  const before = count(clouds),
+    share = SVG_POINTS / before,
+    drawn = /** @type {Spec[]} */ ([]);
   const data = figure.data.map((trace) => {
     if (trace.type !== "scattergl") return trace;
     // By the golden ratio of a row's number, so that a row is kept or left out in every chart alike.
-    const kept = Array.from(trace.x, (_, at) => at)
-      .filter((at) => trace.x.length <= FEW || ((trace.customdata?.[at] ?? at) * 0.6180339887) % 1 < share);
+    const kept = Array.from(trace.x, (_, at) => at).filter(
+      (at) => trace.x.length <= FEW || ((trace.customdata?.[at] ?? at) * 0.6180339887) % 1 < share,
+    );
     drawn.push({ ...thinned(trace, trace.x.length, kept), type: "scatter" });
     return drawn[drawn.length - 1];
   });
   if (share >= 1) return { ...figure, data };
-  const notes = /** @type {Spec[]} */ (figure.layout.annotations ?? []), old = notes.find((note) => note.name === "sample");
-  const place = { name: "sample", xref: "paper", yref: "paper", x: 1, y: 1, xanchor: "right", yanchor: "top", showarrow: false };
+  const notes = /** @type {Spec[]} */ (figure.layout.annotations ?? []),
+    old = notes.find((note) => note.name === "sample");
+  const place = {
+    name: "sample",
+    xref: "paper",
+    yref: "paper",
+    x: 1,
+    y: 1,
+    xanchor: "right",
+    yanchor: "top",
+    showarrow: false,
+  };
   const text = `a sample: ${whole(count(drawn))} of ${old?.text.match(/of ([\d,]+)/)[1] ?? whole(before)} rows (no WebGL)`;
-  return { ...figure, data, layout: { ...figure.layout, annotations: [...notes.filter((note) => note !== old), { ...(old ?? place), text }] } };
+  return {
+    ...figure,
+    data,
+    layout: { ...figure.layout, annotations: [...notes.filter((note) => note !== old), { ...(old ?? place), text }] },
+  };
 }

@@ -21,7 +21,9 @@ import { Echoes, Player } from "../../../present/web/player.js";
  */
 
 const SIDES = ["left", "right"];
-const FILM_MILLISECONDS = 10_000, QUICKEST = 40, SLOWEST = 500;
+const FILM_MILLISECONDS = 10_000,
+  QUICKEST = 40,
+  SLOWEST = 500;
 
 /**
  * @param {string} name
@@ -32,7 +34,10 @@ const box = (name, ...children) => element("div", { class: `ev-${name}` }, ...ch
 class Theatre {
   echoes = new Echoes();
   /** @type {Player} */
-  player = new Player(() => this.show(), () => this.rest());
+  player = new Player(
+    () => this.show(),
+    () => this.rest(),
+  );
   /** @type {number[]} the evaluations at which either side finished a generation */
   stops = [0];
   who = "";
@@ -50,7 +55,10 @@ class Theatre {
     host.replaceChildren(box("frame", this.root));
     this.sides = data.stage.sides.map((_, at) => {
       const parts = { title: box("title"), map: box("map"), key: box("key"), cover: box("cover") };
-      const chart = new Chart(parts.map, { name: `${SIDES[at]} population`, onClick: ({ datum }) => this.select(`${SIDES[at]}-${datum}`) });
+      const chart = new Chart(parts.map, {
+        name: `${SIDES[at]} population`,
+        onClick: ({ datum }) => this.select(`${SIDES[at]}-${datum}`),
+      });
       parts.map.dataset.chart = SIDES[at];
       parts.map.append(parts.cover);
       parts.map.addEventListener("pointerdown", () => this.player.pause(), true);
@@ -59,7 +67,11 @@ class Theatre {
     });
     this.scores = ["result", "distances"].map((name) => {
       const parts = { title: box("measure"), numbers: box("numbers"), curve: box("curve") };
-      return { ...parts, chart: new Chart(parts.curve, { name }), panel: box(`score ev-${name}`, parts.title, parts.numbers, parts.curve) };
+      return {
+        ...parts,
+        chart: new Chart(parts.curve, { name }),
+        panel: box(`score ev-${name}`, parts.title, parts.numbers, parts.curve),
+      };
     });
     this.root.append(this.player.bar, ...[...this.sides, ...this.scores].map(({ panel }) => panel), this.story);
     this.root.dataset.sides = String(this.sides.length);
@@ -67,7 +79,9 @@ class Theatre {
 
   /** @param {Data} data */
   async load(data) {
-    const before = this.data, isNews = this.echoes.isNews(data.view), at = isNews ? data.view.at : this.stops[this.player.at];
+    const before = this.data,
+      isNews = this.echoes.isNews(data.view),
+      at = isNews ? data.view.at : this.stops[this.player.at];
     const stage = data.run === before.run && data !== before ? before.stage : unpacked(data.stage);
     this.data = { ...data, stage };
     this.root.style.setProperty("--ev-height", data.height);
@@ -80,7 +94,11 @@ class Theatre {
       this.player.stop();
       this.who = data.view.who;
     }
-    this.player.load(data.locked ? 1 : this.stops.length, this.stops.findLastIndex((count) => count <= at), pace);
+    this.player.load(
+      data.locked ? 1 : this.stops.length,
+      this.stops.findLastIndex((count) => count <= at),
+      pace,
+    );
     for (const { cover } of this.sides) cover.hidden = !data.placing;
     await this.show(true);
     if (before.locked && !data.locked && before.run === data.run) this.player.play();
@@ -88,15 +106,21 @@ class Theatre {
 
   /** @param {boolean} [inFull] drawn by Plotly, which is slower, but can be clicked and saved */
   show(inFull = false) {
-    const { stage } = this.data, at = this.stops[this.player.at], ink = getComputedStyle(this.root).color;
+    const { stage } = this.data,
+      at = this.stops[this.player.at],
+      ink = getComputedStyle(this.root).color;
     const generations = stage.sides.map((side) => new Generation(stage, side, at));
     this.player.label(`${whole(at)} of ${whole(this.stops[this.stops.length - 1])} evaluations`);
-    const [side, id] = this.who.split("-"), chosen = generations[SIDES.indexOf(side)], row = chosen?.find(Number(id));
+    const [side, id] = this.who.split("-"),
+      chosen = generations[SIDES.indexOf(side)],
+      row = chosen?.find(Number(id));
     this.tell(chosen && row !== undefined ? chosen.story(row) : null);
 
     const maps = generations.map((generation, index) => {
-      const { title, key, chart } = this.sides[index], name = element("b", { style: `color: ${stage.sideColours[index]}` }, generation.side.title);
-      const { sigma } = generation.side, when = `${sigma ? `σ ${sigma} · ` : ""}generation ${generation.frame.number}`;
+      const { title, key, chart } = this.sides[index],
+        name = element("b", { style: `color: ${stage.sideColours[index]}` }, generation.side.title);
+      const { sigma } = generation.side,
+        when = `${sigma ? `σ ${sigma} · ` : ""}generation ${generation.frame.number}`;
       title.replaceChildren(name, element("span", {}, when), element("small", {}, generation.side.says));
       key.textContent = generation.side.key;
       const marks = generation === chosen && row !== undefined ? generation.marks(row, ink) : [];
@@ -105,34 +129,57 @@ class Theatre {
     });
     const curves = this.scores.map(({ title, numbers, chart }, index) => {
       title.textContent = index ? "distances computed" : stage.measure;
-      title.title = index ? "Every distance between two individuals that the method has measured so far." : stage.meaning;
-      numbers.replaceChildren(...generations.map(({ frame }, each) =>
-        element("b", { style: `color: ${stage.sideColours[each]}` }, ...(index ? [whole(frame.distances)] : this.result(frame.result)))));
+      title.title = index
+        ? "Every distance between two individuals that the method has measured so far."
+        : stage.meaning;
+      numbers.replaceChildren(
+        ...generations.map(({ frame }, each) =>
+          element(
+            "b",
+            { style: `color: ${stage.sideColours[each]}` },
+            ...(index ? [whole(frame.distances)] : this.result(frame.result)),
+          ),
+        ),
+      );
       const { data, layout } = stage.curves[index];
       const soFar = data.map((trace) => {
         const count = Array.from(trace.x).filter((evaluations) => evaluations <= at).length;
         return { ...trace, x: trace.x.slice(0, count), y: trace.y.slice(0, count) };
       });
-      const toCome = this.data.locked ? [] : data.map((trace) => ({ ...trace, line: { ...trace.line, color: `${trace.line.color}38` } }));
+      const toCome = this.data.locked
+        ? []
+        : data.map((trace) => ({ ...trace, line: { ...trace.line, color: `${trace.line.color}38` } }));
       return { chart, figure: { data: [...toCome, ...soFar], layout } };
     });
-    return Promise.all([...maps, ...curves].map(({ chart, figure }) =>
-      (inFull || !chart.plot._fullLayout ? chart.draw(figure) : chart.sketch(figure.data.filter((trace) => trace.type === "scatter")))));
+    return Promise.all(
+      [...maps, ...curves].map(({ chart, figure }) =>
+        inFull || !chart.plot._fullLayout
+          ? chart.draw(figure)
+          : chart.sketch(figure.data.filter((trace) => trace.type === "scatter")),
+      ),
+    );
   }
 
   /** @param {number} value */
   result(value) {
     const { peaks } = this.data.stage;
-    return peaks.length ? [String(value), element("small", {}, ` of ${peaks.length}`)] : [`${Math.round(100 * value)}%`];
+    return peaks.length
+      ? [String(value), element("small", {}, ` of ${peaks.length}`)]
+      : [`${Math.round(100 * value)}%`];
   }
 
   /** @param {[string, string] | null} story */
   tell(story) {
-    const { stage, placing, locked } = this.data, ticks = stage.peaks.length ? " “✓ 12” means held, with 12 individuals nearest to it." : "";
+    const { stage, placing, locked } = this.data,
+      ticks = stage.peaks.length ? " “✓ 12” means held, with 12 individuals nearest to it." : "";
     const [opening, rest] = placing
       ? ["Click a map to place a peak, or click a peak to take it away.", stage.meaning]
-      : story ?? [locked ? "Make your prediction, and the run will play." : "Click a dot to see why it lived or died.", stage.meaning + ticks];
-    if (this.story.textContent !== `${opening} ${rest}`) this.story.replaceChildren(element("b", {}, opening), ` ${rest}`);
+      : (story ?? [
+          locked ? "Make your prediction, and the run will play." : "Click a dot to see why it lived or died.",
+          stage.meaning + ticks,
+        ]);
+    if (this.story.textContent !== `${opening} ${rest}`)
+      this.story.replaceChildren(element("b", {}, opening), ` ${rest}`);
   }
 
   rest() {

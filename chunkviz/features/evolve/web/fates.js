@@ -34,8 +34,11 @@
 
 import { rem } from "../../../present/web/dom.js";
 
-const DIED = 0, ARCHIVED = 2;
-const GREY = "#8a92a0", LOST = "#e5383b", RIM = "#14181f";
+const DIED = 0,
+  ARCHIVED = 2;
+const GREY = "#8a92a0",
+  LOST = "#e5383b",
+  RIM = "#14181f";
 
 /** @param {number} value */
 const short = (value) => String(Number(value.toPrecision(3)));
@@ -48,7 +51,11 @@ export class Generation {
    * @param {number} evaluations
    */
   constructor(stage, side, evaluations) {
-    const at = Math.max(0, side.frames.findLastIndex((frame) => frame.evaluations <= evaluations)), start = side.ends[at - 1] ?? 0;
+    const at = Math.max(
+        0,
+        side.frames.findLastIndex((frame) => frame.evaluations <= evaluations),
+      ),
+      start = side.ends[at - 1] ?? 0;
     this.stage = stage;
     this.side = side;
     this.frame = side.frames[at];
@@ -75,7 +82,15 @@ export class Generation {
    */
   #dots(rows, marker) {
     const of = (/** @type {Numbers} */ values) => rows.map((row) => values[row]);
-    return { type: "scatter", mode: "markers", x: of(this.side.x), y: of(this.side.y), customdata: of(this.side.ids), marker, hoverinfo: "skip" };
+    return {
+      type: "scatter",
+      mode: "markers",
+      x: of(this.side.x),
+      y: of(this.side.y),
+      customdata: of(this.side.ids),
+      marker,
+      hoverinfo: "skip",
+    };
   }
 
   /**
@@ -83,20 +98,36 @@ export class Generation {
    * @returns {Spec[]}
    */
   traces(ink) {
-    const { side, stage, frame } = this, size = Math.round(0.75 * rem());
+    const { side, stage, frame } = this,
+      size = Math.round(0.75 * rem());
     const living = this.rows.filter((row) => side.fates[row] !== DIED);
     const marker = {
-      size, opacity: 0.85,
+      size,
+      opacity: 0.85,
       color: living.map((row) => stage.colours[side.styles[row]]),
       symbol: living.map((row) => (side.evaluated[row] ? stage.symbols[side.styles[row]] : "circle-open")),
       line: { color: RIM, width: living.map((row) => (side.evaluated[row] ? 0.6 : 1.5)) },
     };
     return [
-      lines(frame.cuts.flatMap(([x0, y0, x1, y1]) => [[x0, y0], [x1, y1], [NaN, NaN]]), GREY, 1.5),
-      this.#dots(this.rows.filter((row) => side.fates[row] === DIED), { size: size - 4, symbol: "x", color: GREY, opacity: 0.6 }),
+      lines(
+        frame.cuts.flatMap(([x0, y0, x1, y1]) => [
+          [x0, y0],
+          [x1, y1],
+          [NaN, NaN],
+        ]),
+        GREY,
+        1.5,
+      ),
+      this.#dots(
+        this.rows.filter((row) => side.fates[row] === DIED),
+        { size: size - 4, symbol: "x", color: GREY, opacity: 0.6 },
+      ),
       this.#dots(living, marker),
       {
-        type: "scatter", mode: "text", hoverinfo: "skip", cliponaxis: false,
+        type: "scatter",
+        mode: "text",
+        hoverinfo: "skip",
+        cliponaxis: false,
         x: stage.peaks.map(([x]) => x),
         y: stage.peaks.map(([, y]) => y + (stage.shape === "curve" ? 0.09 : 0.06 * stage.width)),
         text: frame.crowds.map((count) => (count > 0 ? `✓ ${count}` : "not held")),
@@ -112,16 +143,40 @@ export class Generation {
    * @returns {Spec[]}
    */
   marks(row, ink) {
-    const { x, y, sigma } = this.side, other = this.find(this.note("rival", row)) ?? this.find(this.note("toward", row));
-    const reach = (sigma ?? 0) * this.stage.width, turns = Array.from({ length: 49 }, (_, at) => (at * Math.PI) / 24);
-    const around = this.stage.shape === "map"
-      ? turns.map((turn) => [x[row] + reach * Math.cos(turn), y[row] + reach * Math.sin(turn)])
-      : [[-1, 0.03], [-1, -0.03], [-1, 0], [1, 0], [1, 0.03], [1, -0.03]].map(([across, up]) => [x[row] + across * reach, y[row] + up]);
-    const ring = (/** @type {number} */ at, /** @type {number} */ size, /** @type {string} */ color) =>
-      ({ ...this.#dots([at], { size, color, symbol: "circle-open", line: { width: 2.5 } }), customdata: undefined });
+    const { x, y, sigma } = this.side,
+      other = this.find(this.note("rival", row)) ?? this.find(this.note("toward", row));
+    const reach = (sigma ?? 0) * this.stage.width,
+      turns = Array.from({ length: 49 }, (_, at) => (at * Math.PI) / 24);
+    const around =
+      this.stage.shape === "map"
+        ? turns.map((turn) => [x[row] + reach * Math.cos(turn), y[row] + reach * Math.sin(turn)])
+        : [
+            [-1, 0.03],
+            [-1, -0.03],
+            [-1, 0],
+            [1, 0],
+            [1, 0.03],
+            [1, -0.03],
+          ].map(([across, up]) => [x[row] + across * reach, y[row] + up]);
+    const ring = (/** @type {number} */ at, /** @type {number} */ size, /** @type {string} */ color) => ({
+      ...this.#dots([at], { size, color, symbol: "circle-open", line: { width: 2.5 } }),
+      customdata: undefined,
+    });
     return [
       ...(sigma ? [lines(around, ink, 2)] : []),
-      ...(other === undefined ? [] : [lines([[x[row], y[row]], [x[other], y[other]]], LOST, 2), ring(other, 18, LOST)]),
+      ...(other === undefined
+        ? []
+        : [
+            lines(
+              [
+                [x[row], y[row]],
+                [x[other], y[other]],
+              ],
+              LOST,
+              2,
+            ),
+            ring(other, 18, LOST),
+          ]),
       ring(row, 26, ink),
     ];
   }
@@ -131,9 +186,12 @@ export class Generation {
    * @returns {[string, string]} what became of an individual, and why
    */
   story(row) {
-    const name = `No. ${this.side.ids[row]}`, fate = this.side.fates[row];
-    if (!this.frame.number) return [`${name} starts here.`, "The first generation is placed at random. Step on to see it judged."];
-    if (fate === ARCHIVED) return [`${name} is in the archive.`, "Nothing else there beats it, so it is kept as an answer."];
+    const name = `No. ${this.side.ids[row]}`,
+      fate = this.side.fates[row];
+    if (!this.frame.number)
+      return [`${name} starts here.`, "The first generation is placed at random. Step on to see it judged."];
+    if (fate === ARCHIVED)
+      return [`${name} is in the archive.`, "Nothing else there beats it, so it is kept as an answer."];
     return [`${name} ${fate === DIED ? "died" : "lives"}.`, this.#reason(row, fate !== DIED)];
   }
 
@@ -142,16 +200,21 @@ export class Generation {
    * @param {boolean} lives
    */
   #reason(row, lives) {
-    const note = (/** @type {string} */ name) => this.note(name, row), height = `Its height is ${short(note("height"))}`;
-    const rival = this.find(note("rival")), places = this.rows.filter((each) => this.side.fates[each] !== DIED).length;
+    const note = (/** @type {string} */ name) => this.note(name, row),
+      height = `Its height is ${short(note("height"))}`;
+    const rival = this.find(note("rival")),
+      places = this.rows.filter((each) => this.side.fates[each] !== DIED).length;
     const named = rival === undefined ? "" : `no. ${this.side.ids[rival]} (ringed in red)`;
     if (note("rank")) {
-      const merit = this.stage.shape === "goals" ? `On the first generation's scale its score is ${short(note("score"))}` : height;
+      const merit =
+        this.stage.shape === "goals" ? `On the first generation's scale its score is ${short(note("score"))}` : height;
       return `${merit}, which ranks ${note("rank")} of ${this.rows.length} parents and children. The best ${places} live, wherever they stand.`;
     }
     if (note("niche_count")) {
-      return `Height ${short(note("height"))} ÷ niche count ${short(note("niche_count"))} = shared fitness ${short(note("shared_fitness"))}. `
-        + `The niche count is its crowd within σ, as marked. ${lives ? "Others had less, and died first." : "That was the lowest left."}`;
+      return (
+        `Height ${short(note("height"))} ÷ niche count ${short(note("niche_count"))} = shared fitness ${short(note("shared_fitness"))}. ` +
+        `The niche count is its crowd within σ, as marked. ${lives ? "Others had less, and died first." : "That was the lowest left."}`
+      );
     }
     if (note("cleared") >= 0) {
       return note("cleared")
@@ -162,9 +225,14 @@ export class Generation {
     if (this.side.method === "gale") {
       return lives
         ? `No pole beat its half's pole, so it moves on with its leaf, toward the leaf's better pole${this.side.ids[row] === note("toward") ? ": itself" : ", ringed in red"}.`
-        : note("dropped") ? `Its half was dropped: the other half's pole${named && `, ${named},`} dominates its own half's.` : "A newer pole took its place in the archive.";
+        : note("dropped")
+          ? `Its half was dropped: the other half's pole${named && `, ${named},`} dominates its own half's.`
+          : "A newer pole took its place in the archive.";
     }
-    if (this.side.method === "random") return lives ? "It is one of this generation's random tries." : "Every try is replaced, unless it is the best so far.";
+    if (this.side.method === "random")
+      return lives
+        ? "It is one of this generation's random tries."
+        : "Every try is replaced, unless it is the best so far.";
     const leaf = note("niche") >= 0 ? `In leaf ${note("niche")}. ` : "";
     if (rival === undefined) return `${leaf}${height}. No child challenged it for its place.`;
     return `${leaf}${height}. Its rival for one place, ${named}, has ${short(this.note("height", rival))}, and is ${lives ? "no higher" : "at least as high"}.`;
@@ -175,10 +243,16 @@ export class Generation {
    * @param {boolean} lives
    */
   #byLayer(row, lives) {
-    const layer = this.note("layer", row), room = this.note("crowding_distance", row), turn = this.note("turn", row);
-    const peers = this.rows.filter((each) => this.note("layer", each) === layer), kept = peers.filter((each) => this.side.fates[each] !== DIED).length;
+    const layer = this.note("layer", row),
+      room = this.note("crowding_distance", row),
+      turn = this.note("turn", row);
+    const peers = this.rows.filter((each) => this.note("layer", each) === layer),
+      kept = peers.filter((each) => this.side.fates[each] !== DIED).length;
     const opening = `It is in Pareto layer ${layer}${layer === 1 ? ", which nobody dominates" : ""}. `;
-    const distance = room >= 0 ? ` Its crowding distance, the gap between its neighbours, is ${room === Infinity ? "infinite, since it is at an end" : short(room)}.` : "";
+    const distance =
+      room >= 0
+        ? ` Its crowding distance, the gap between its neighbours, is ${room === Infinity ? "infinite, since it is at an end" : short(room)}.`
+        : "";
     if (!kept) return `${opening}Better layers took every place.`;
     if (kept === peers.length) return `${opening}The whole layer fits.${distance}`;
     const contest = `${opening}Only ${kept} of its ${peers.length} fit`;
@@ -194,5 +268,12 @@ export class Generation {
  * @param {number} width
  */
 function lines(points, color, width) {
-  return { type: "scatter", mode: "lines", x: points.map(([x]) => x), y: points.map(([, y]) => y), line: { color, width }, hoverinfo: "skip" };
+  return {
+    type: "scatter",
+    mode: "lines",
+    x: points.map(([x]) => x),
+    y: points.map(([, y]) => y),
+    line: { color, width },
+    hoverinfo: "skip",
+  };
 }

@@ -6,7 +6,8 @@ import { DARK, GREY, pageNote } from "../../../present/web/style.js";
 const SVG_POINTS = 1200;
 
 /** @param {Cloud} cloud */
-export const dotSize = ({ rows: { length } }) => Math.round((rem() / 15) * (length <= 60 ? 11 : length <= 600 ? 7 : length <= SVG_POINTS ? 6 : 4));
+export const dotSize = ({ rows: { length } }) =>
+  Math.round((rem() / 15) * (length <= 60 ? 11 : length <= 600 ? 7 : length <= SVG_POINTS ? 6 : 4));
 
 /** Past a thousand points or so, only WebGL is quick; it covers all SVG, so every marker must join it. @param {Cloud} cloud */
 const typeFor = (cloud) => (cloud.rows.length > SVG_POINTS ? "scattergl" : "scatter");
@@ -15,7 +16,10 @@ const typeFor = (cloud) => (cloud.rows.length > SVG_POINTS ? "scattergl" : "scat
 export function joined(cloud, more) {
   if (!more) return cloud;
   const both = (/** @type {keyof Cloud} */ name) => [name, [...cloud[name], ...more[name]]];
-  return { ...cloud, ...Object.fromEntries(/** @type {(keyof Cloud)[]} */ (["rows", "places", "names", "x", "y", "tint"]).map(both)) };
+  return {
+    ...cloud,
+    ...Object.fromEntries(/** @type {(keyof Cloud)[]} */ (["rows", "places", "names", "x", "y", "tint"]).map(both)),
+  };
 }
 
 /**
@@ -25,15 +29,28 @@ export function joined(cloud, more) {
  * @param {(at: number) => number} lookOf -1 leaves a point out
  */
 export function dots(cloud, looks, lookOf) {
-  const members = looks.map(() => /** @type {number[]} */ ([])), size = dotSize(cloud);
+  const members = looks.map(() => /** @type {number[]} */ ([])),
+    size = dotSize(cloud);
   for (let at = 0; at < cloud.rows.length; at++) members[lookOf(at)]?.push(at);
   return looks.flatMap(({ grow = 0, trace = {}, ...marker }, look) => {
     const taken = (/** @type {Numbers} */ values) => members[look].map((at) => values[at]);
     if (!members[look].length && !trace.name) return [];
     const [x, y] = members[look].length ? [taken(cloud.x), taken(cloud.y)] : [[NaN], [NaN]]; // or the legend would drop it
     return {
-      type: typeFor(cloud), mode: "markers", x, y, customdata: taken(cloud.rows), showlegend: "name" in trace, ...trace,
-      marker: { size: size + grow, line: { width: 0 }, opacity: 0.9, ...marker, ...(marker.colorscale && { color: taken(cloud.tint) }) },
+      type: typeFor(cloud),
+      mode: "markers",
+      x,
+      y,
+      customdata: taken(cloud.rows),
+      showlegend: "name" in trace,
+      ...trace,
+      marker: {
+        size: size + grow,
+        line: { width: 0 },
+        opacity: 0.9,
+        ...marker,
+        ...(marker.colorscale && { color: taken(cloud.tint) }),
+      },
     };
   });
 }
@@ -41,12 +58,21 @@ export function dots(cloud, looks, lookOf) {
 export const BACKGROUND = { color: GREY, opacity: 0.3 };
 
 /** @param {import("./trim.js").Grown} tree @param {Spec} [more] */
-export const branchLooks = (tree, more) => tree.part.looks.map((/** @type {string[]} */ [color, symbol]) =>
-  ({ color, symbol, ...more, grow: (more?.grow ?? 0) + 2 * Number(symbol === "triangle-up") }));
+export const branchLooks = (tree, more) =>
+  tree.part.looks.map((/** @type {string[]} */ [color, symbol]) => ({
+    color,
+    symbol,
+    ...more,
+    grow: (more?.grow ?? 0) + 2 * Number(symbol === "triangle-up"),
+  }));
 
 /** @param {Cloud} cloud @param {number | null | undefined} row @param {string} colour */
 export const ring = (cloud, row, colour) =>
-  dots(cloud, [{ color: colour, symbol: "circle-open", grow: 11, opacity: 1, line: { width: 3 }, trace: { meta: "ring" } }], (at) => (cloud.rows[at] === row ? 0 : -1));
+  dots(
+    cloud,
+    [{ color: colour, symbol: "circle-open", grow: 11, opacity: 1, line: { width: 3 }, trace: { meta: "ring" } }],
+    (at) => (cloud.rows[at] === row ? 0 : -1),
+  );
 
 /**
  * The hovered row in a ring, or the hovered node's rows with a rim.
@@ -56,14 +82,29 @@ export function lit(cloud, tree, hover, ink) {
   if (!hover) return [];
   if (hover.row !== undefined) return ring(cloud, hover.row, ink);
   const [color, symbol] = tree.part.looks[tree.part.look[hover.node]];
-  const look = { color, symbol, grow: 2, opacity: 1, line: { color: ink, width: cloud.rows.length > SVG_POINTS ? 0.8 : 1.5 } };
+  const look = {
+    color,
+    symbol,
+    grow: 2,
+    opacity: 1,
+    line: { color: ink, width: cloud.rows.length > SVG_POINTS ? 0.8 : 1.5 },
+  };
   return dots(cloud, [look], (at) => (tree.holds(hover.node, cloud.places[at]) ? 0 : -1));
 }
 
 /** A split's west and east poles. @param {Cloud} cloud @param {Numbers} x @param {Numbers} y @param {number} size */
 export const poles = (cloud, x, y, size) => ({
-  type: typeFor(cloud), mode: "markers", x, y,
-  marker: { color: "#ffffff", size, symbol: ["triangle-left", "triangle-right"], opacity: 1, line: { color: DARK, width: 2 } },
+  type: typeFor(cloud),
+  mode: "markers",
+  x,
+  y,
+  marker: {
+    color: "#ffffff",
+    size,
+    symbol: ["triangle-left", "triangle-right"],
+    opacity: 1,
+    line: { color: DARK, width: 2 },
+  },
 });
 
 /** What a chart leaves out. @param {Cloud} cloud @param {number} total @param {string} yanchor "top" if the space above is taken */
@@ -71,7 +112,15 @@ export function omissions({ rows, x, y }, total, yanchor = "bottom") {
   let unplaced = 0;
   for (let at = 0; at < rows.length; at++) unplaced += Number(!Number.isFinite(x[at]) || !Number.isFinite(y[at]));
   return [
-    ...(rows.length < total ? [pageNote(`a sample: ${whole(rows.length)} of ${whole(total)} rows`, 1, 1, { name: "sample", moves: true, yanchor })] : []),
+    ...(rows.length < total
+      ? [
+          pageNote(`a sample: ${whole(rows.length)} of ${whole(total)} rows`, 1, 1, {
+            name: "sample",
+            moves: true,
+            yanchor,
+          }),
+        ]
+      : []),
     ...(unplaced ? [pageNote(`${whole(unplaced)} not drawn: a value is missing`, 1, 0, { moves: true })] : []),
   ];
 }
@@ -83,7 +132,8 @@ export function omissions({ rows, x, y }, total, yanchor = "bottom") {
 export function isInside(x, y, xs, ys) {
   let inside = false;
   for (let at = 0, last = xs.length - 1; at < xs.length; last = at++) {
-    if ((ys[at] > y) !== (ys[last] > y) && x < xs[at] + ((y - ys[at]) * (xs[last] - xs[at])) / (ys[last] - ys[at])) inside = !inside;
+    if (ys[at] > y !== ys[last] > y && x < xs[at] + ((y - ys[at]) * (xs[last] - xs[at])) / (ys[last] - ys[at]))
+      inside = !inside;
   }
   return inside;
 }

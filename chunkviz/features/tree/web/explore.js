@@ -20,8 +20,13 @@ class Explore extends View {
   #summary = element("div", { class: "cv-summary" });
   #crumbs = element("nav", { class: "cv-crumbs", "aria-label": "The selection" });
   #splitTitle = element("div");
-  #kinds = Object.entries(TREES).map(([tree, title]) => Object.assign(element("button", { type: "button", value: tree }, title), { onclick: () => this.commit({ tree }) }));
-  #finder = new Finder(() => this.#cloud.names, (text) => this.#find(text));
+  #kinds = Object.entries(TREES).map(([tree, title]) =>
+    Object.assign(element("button", { type: "button", value: tree }, title), { onclick: () => this.commit({ tree }) }),
+  );
+  #finder = new Finder(
+    () => this.#cloud.names,
+    (text) => this.#find(text),
+  );
   #trace = new List({ class: "cv-trace", role: "listbox", "aria-label": "The tree as text" }, 1.3, {
     onChoose: (node) => this.#selectNode(node, true),
     onHover: (node) => link.point(node === null ? null : { node }),
@@ -30,14 +35,22 @@ class Explore extends View {
   #bars = this.panel("split_tree", {
     onClick: ({ datum }) => this.#selectNode(this.#scene.shape.nodes[datum], true),
     onHover: (hit) => {
-      const { shape } = this.#scene, node = hit && shape.nodes[hit.datum];
+      const { shape } = this.#scene,
+        node = hit && shape.nodes[hit.datum];
       link.point(node === null ? null : { node });
       return node === null ? [] : describe(shape, node);
     },
   });
 
-  #line = this.panel("projection", this.#pointing(() => this.#split?.part));
-  #map = this.panel("map", { ...this.#pointing(() => this.#cloud), onArea: (xs, ys) => this.#lasso(xs, ys), onLegend: (trace) => this.#toggle(trace.meta) });
+  #line = this.panel(
+    "projection",
+    this.#pointing(() => this.#split?.part),
+  );
+  #map = this.panel("map", {
+    ...this.#pointing(() => this.#cloud),
+    onArea: (xs, ys) => this.#lasso(xs, ys),
+    onLegend: (trace) => this.#toggle(trace.meta),
+  });
   #scene = /** @type {Scene} */ ({});
   #cloud = /** @type {Cloud & Spec} */ ({});
   /** @type {{node: number, part: Cloud & Spec, tree: unknown} | null} */
@@ -54,10 +67,21 @@ class Explore extends View {
   constructor(host) {
     super(host, "explore");
     const bar = (/** @type {Node[]} */ ...parts) => element("div", { class: "cv-bar" }, ...parts);
-    const kinds = element("div", { class: "cv-segments", role: "group", "aria-label": "Draw the tree as" }, ...this.#kinds);
+    const kinds = element(
+      "div",
+      { class: "cv-segments", role: "group", "aria-label": "Draw the tree as" },
+      ...this.#kinds,
+    );
     this.root.append(
-      this.#summary, bar(this.#crumbs, this.#finder.root),
-      element("section", { class: "cv-tree" }, bar(heading(["Split tree"], "a ", term("leaf"), " is a bar that is not split"), kinds), this.#bars.root, this.#trace.root),
+      this.#summary,
+      bar(this.#crumbs, this.#finder.root),
+      element(
+        "section",
+        { class: "cv-tree" },
+        bar(heading(["Split tree"], "a ", term("leaf"), " is a bar that is not split"), kinds),
+        this.#bars.root,
+        this.#trace.root,
+      ),
       element("section", { class: "cv-line" }, this.#splitTitle, this.#line.root),
       element("section", { class: "cv-plane" }, bar(heading(["Map"]), this.menus), this.#map.root),
     );
@@ -74,10 +98,16 @@ class Explore extends View {
   /** @param {Spec} values */
   draw(values) {
     this.#gather(values);
-    const shape = this.shapeAt(values, values.prune && this.parts.pruningScores ? pruningAt(this.parts.pruningScores, this.facts, values) : null);
-    const lasso = values.lasso && this.#lassoOf(values.lasso), row = lasso ? null : values.row, place = this.#about(row)?.place;
+    const shape = this.shapeAt(
+      values,
+      values.prune && this.parts.pruningScores ? pruningAt(this.parts.pruningScores, this.facts, values) : null,
+    );
+    const lasso = values.lasso && this.#lassoOf(values.lasso),
+      row = lasso ? null : values.row,
+      place = this.#about(row)?.place;
     const node = lasso ? 0 : place === undefined ? shape.find(values.node) : shape.leafAt(place);
-    const old = this.#scene, isSame = old.shape === shape && old.node === node && old.row === row && old.lasso === lasso;
+    const old = this.#scene,
+      isSame = old.shape === shape && old.node === node && old.row === row && old.lasso === lasso;
     if (!isSame) this.#scene = { shape, node, row, lasso, select: (other) => this.#selectNode(other, false) };
     if (link.hover && shape.status[link.hover.node] > PRUNED) link.point(null);
     const scene = this.#scene;
@@ -96,7 +126,9 @@ class Explore extends View {
 
   /** The table's usual points, and any more that Python drew from the selection. @param {Spec} values */
   #gather({ map, colour }) {
-    const { extra } = this.parts, { sent } = this.values, isAsSent = map === sent.map && colour === sent.colour;
+    const { extra } = this.parts,
+      { sent } = this.values,
+      isAsSent = map === sent.map && colour === sent.colour;
     const points = (!isAsSent && !extra && this.#part(`points ${map} ${JSON.stringify(colour)}`)) || this.parts.points;
     if (this.#cloud.points === points && this.#cloud.extra === extra) return;
     if (String(points.legend) !== String(this.#cloud.legend)) this.#hidden = new Set();
@@ -105,17 +137,34 @@ class Explore extends View {
 
   /** @param {Spec} values @param {boolean} isSame */
   #say(values, isSame) {
-    const { shape, node, row, lasso } = this.#scene, { title, columns, space, uncounted } = this.facts, { size } = this.tree;
+    const { shape, node, row, lasso } = this.#scene,
+      { title, columns, space, uncounted } = this.facts,
+      { size } = this.tree;
     const { rows, evaluations } = shape.outcome(this.parts.pruningScores);
-    const cost = [` · ${whole(size[0] - rows)} pruned after `, term("evaluation", counted(evaluations, "evaluation")), uncounted && explained("*", uncounted)];
-    const summary = heading([title], `${counted(rows, "row")} in `, term("leaf", counted(shape.kept, "leaf", "leaves")),
-      ", grouped by ", term(space, counted(columns, space)), ...(values.prune ? cost : []));
+    const cost = [
+      ` · ${whole(size[0] - rows)} pruned after `,
+      term("evaluation", counted(evaluations, "evaluation")),
+      uncounted && explained("*", uncounted),
+    ];
+    const summary = heading(
+      [title],
+      `${counted(rows, "row")} in `,
+      term("leaf", counted(shape.kept, "leaf", "leaves")),
+      ", grouped by ",
+      term(space, counted(columns, space)),
+      ...(values.prune ? cost : []),
+    );
     if (summary.textContent !== this.#summary.textContent || !link.isHeld) this.#summary.replaceChildren(summary);
     if (isSame) return;
 
-    const lineage = this.tree.lineage(node), shown = lineage.length <= CRUMBS ? lineage : [0, ...lineage.slice(2 - CRUMBS)];
+    const lineage = this.tree.lineage(node),
+      shown = lineage.length <= CRUMBS ? lineage : [0, ...lineage.slice(2 - CRUMBS)];
     const crumbs = shown.flatMap((step) => {
-      const crumb = element("button", { type: "button", "aria-current": String(step === node && !lasso) }, shape.name(step));
+      const crumb = element(
+        "button",
+        { type: "button", "aria-current": String(step === node && !lasso) },
+        shape.name(step),
+      );
       crumb.onclick = () => this.#selectNode(step, true);
       return [!step ? "" : shown.includes(this.tree.parent[step]) ? " › " : " › … › ", crumb];
     });
@@ -123,26 +172,44 @@ class Explore extends View {
       ? element("b", {}, ` › ${counted(lasso.counts[0], lasso.isOfSample ? "drawn row" : "row")} in the lasso`)
       : row !== null
         ? ` › ${this.#about(row)?.name ?? ""}`
-        : element("span", {}, node ? ` · ${counted(size[node], "row")}` : " · Click a bar or a point to select it in every chart.");
+        : element(
+            "span",
+            {},
+            node ? ` · ${counted(size[node], "row")}` : " · Click a bar or a point to select it in every chart.",
+          );
     this.#crumbs.replaceChildren(...crumbs, ending);
   }
 
   /** @param {string} wanted */
   #drawTree(wanted) {
-    const scene = this.#scene, { shape, node, lasso } = scene, { tree } = this, canLink = shape.leaves.length <= MOST_LINKED_LEAVES;
-    const kind = this.#treeKind = wanted === "links" && !canLink ? "bars" : wanted;
+    const scene = this.#scene,
+      { shape, node, lasso } = scene,
+      { tree } = this,
+      canLink = shape.leaves.length <= MOST_LINKED_LEAVES;
+    const kind = (this.#treeKind = wanted === "links" && !canLink ? "bars" : wanted);
     for (const button of this.#kinds) button.ariaPressed = String(button.value === kind);
-    Object.assign(this.#kinds[1], { disabled: !canLink, title: canLink ? "" : `For up to ${MOST_LINKED_LEAVES} leaves` });
+    Object.assign(this.#kinds[1], {
+      disabled: !canLink,
+      title: canLink ? "" : `For up to ${MOST_LINKED_LEAVES} leaves`,
+    });
     [this.#trace.root.hidden, this.#bars.root.hidden] = [kind !== "text", kind === "text"];
     if (kind === "text") {
-      const ending = (/** @type {number} */ at) => (shape.status[at] === SPLIT ? "" : shape.status[at] === PRUNED ? ". pruned" : ".");
-      const line = (/** @type {number} */ at) => element("div", { role: "option", ...marks(scene, at, link.hover) }, `${"|.. ".repeat(tree.depth[at])}${tree.size[at]}${ending(at)}`);
+      const ending = (/** @type {number} */ at) =>
+        shape.status[at] === SPLIT ? "" : shape.status[at] === PRUNED ? ". pruned" : ".";
+      const line = (/** @type {number} */ at) =>
+        element(
+          "div",
+          { role: "option", ...marks(scene, at, link.hover) },
+          `${"|.. ".repeat(tree.depth[at])}${tree.size[at]}${ending(at)}`,
+        );
       return this.#trace.show(shape.nodes, line, node);
     }
     this.#bars.show([scene, kind], (box) => {
       const isFaded = (/** @type {number} */ other) => (lasso ? !lasso.counts[other] : !tree.areKin(node, other));
       const over = node ? [this.#outline(node, shape.status[node] === PRUNED ? LOST : box.ink)] : [];
-      return kind === "bars" ? barsFigure(shape, box, { isFaded, counts: lasso?.counts, over }) : twigsFigure(shape, box, { isFaded, over });
+      return kind === "bars"
+        ? barsFigure(shape, box, { isFaded, counts: lasso?.counts, over })
+        : twigsFigure(shape, box, { isFaded, over });
     });
   }
 
@@ -153,18 +220,32 @@ class Explore extends View {
 
   /** The selection's own split or the one that made it or, until Python has sent that, the nearest at hand. */
   #drawSplit() {
-    const scene = this.#scene, { shape, lasso } = scene, { tree } = this;
-    const selected = lasso ? /** @type {number} */ (shape.nodes.findLast((node) => lasso.counts[node] === lasso.counts[0])) : scene.node;
+    const scene = this.#scene,
+      { shape, lasso } = scene,
+      { tree } = this;
+    const selected = lasso
+      ? /** @type {number} */ (shape.nodes.findLast((node) => lasso.counts[node] === lasso.counts[0]))
+      : scene.node;
     const partOf = (/** @type {number} */ node) => this.#part(`split ${tree.path(node)}`);
-    const above = tree.lineage(selected).filter((node) => shape.status[node] === SPLIT), node = above.findLast(partOf);
-    const mayWait = link.isWaiting && node !== above.at(-1) && this.#split?.tree === tree && shape.status[this.#split.node] === SPLIT;
+    const above = tree.lineage(selected).filter((node) => shape.status[node] === SPLIT),
+      node = above.findLast(partOf);
+    const mayWait =
+      link.isWaiting && node !== above.at(-1) && this.#split?.tree === tree && shape.status[this.#split.node] === SPLIT;
     if (!mayWait) this.#split = node === undefined ? null : { node, part: partOf(node), tree };
     const split = this.#split;
     this.#line.root.hidden = !split;
-    if (!split) return this.#splitTitle.replaceChildren(heading(["Nothing was split."], "Lower minSize or raise depth, unless all the rows are alike."));
-    const title = shape.status[selected] !== SPLIT && tree.parent[selected] === split.node ? `that made ${shape.name(selected)}` : `of ${shape.name(split.node)}`;
+    if (!split)
+      return this.#splitTitle.replaceChildren(
+        heading(["Nothing was split."], "Lower minSize or raise depth, unless all the rows are alike."),
+      );
+    const title =
+      shape.status[selected] !== SPLIT && tree.parent[selected] === split.node
+        ? `that made ${shape.name(selected)}`
+        : `of ${shape.name(split.node)}`;
     this.#line.show([scene, split.part], (box) => splitFigure(split.part, split.node, scene, box));
-    this.#splitTitle.replaceChildren(heading([`The split ${title}`], "along a line between two ", term("pole", "poles")));
+    this.#splitTitle.replaceChildren(
+      heading([`The split ${title}`], "along a line between two ", term("pole", "poles")),
+    );
   }
 
   /** @param {Hover} hover */
@@ -182,7 +263,8 @@ class Explore extends View {
     return {
       onClick: (/** @type {Hit} */ { datum }) => this.#selectRow(datum),
       onHover: (/** @type {Hit | null} */ hit) => {
-        const about = hit && this.#about(hit.datum, cloud()), node = about ? this.#scene.shape.leafAt(about.place) : 0;
+        const about = hit && this.#about(hit.datum, cloud()),
+          node = about ? this.#scene.shape.leafAt(about.place) : 0;
         link.point(hit && about ? { node, row: hit.datum } : null);
         return about ? [about.name, this.#scene.shape.name(node)] : [];
       },
@@ -201,13 +283,19 @@ class Explore extends View {
 
   /** @param {number} node @param {boolean} turnsTab */
   #selectNode(node, turnsTab) {
-    this.commit({ node: this.tree.path(node), row: null, lasso: null, ...(turnsTab && { tab: node ? "selection" : "leaves" }) });
+    this.commit({
+      node: this.tree.path(node),
+      row: null,
+      lasso: null,
+      ...(turnsTab && { tab: node ? "selection" : "leaves" }),
+    });
   }
 
   /** @param {number} row */
   #selectRow(row) {
     const about = this.#about(row, this.#split?.part);
-    if (about) this.commit({ node: this.tree.path(this.#scene.shape.leafAt(about.place)), row, lasso: null, tab: "selection" });
+    if (about)
+      this.commit({ node: this.tree.path(this.#scene.shape.leafAt(about.place)), row, lasso: null, tab: "selection" });
   }
 
   /** @param {string} text */
@@ -230,13 +318,24 @@ class Explore extends View {
    * @param {number[]} xs @param {number[]} ys
    */
   #lasso(xs, ys) {
-    const cloud = this.#cloud, { tree } = this, hidden = [...this.#hidden], outline = { xs, ys, hidden };
-    const inside = [...cloud.names.keys()].filter((at) => isInside(cloud.x[at], cloud.y[at], xs, ys) && !hidden.includes(cloud.tint[at]));
+    const cloud = this.#cloud,
+      { tree } = this,
+      hidden = [...this.#hidden],
+      outline = { xs, ys, hidden };
+    const inside = [...cloud.names.keys()].filter(
+      (at) => isInside(cloud.x[at], cloud.y[at], xs, ys) && !hidden.includes(cloud.tint[at]),
+    );
     if (!inside.length) return;
-    const isOfSample = cloud.rows.length < tree.size[0], counts = new Int32Array(tree.size.length);
+    const isOfSample = cloud.rows.length < tree.size[0],
+      counts = new Int32Array(tree.size.length);
     if (inside.length === 1 && !isOfSample) return this.#selectRow(cloud.rows[inside[0]]);
     for (const at of inside) {
-      for (let node = 0; node >= 0; node = tree.east[node] >= 0 && tree.holds(node + 1, cloud.places[at]) ? node + 1 : tree.east[node]) counts[node]++;
+      for (
+        let node = 0;
+        node >= 0;
+        node = tree.east[node] >= 0 && tree.holds(node + 1, cloud.places[at]) ? node + 1 : tree.east[node]
+      )
+        counts[node]++;
     }
     this.#lassos.set(outline, { rows: new Set(inside.map((at) => cloud.rows[at])), counts, isOfSample });
     this.commit({ lasso: outline });
@@ -244,7 +343,8 @@ class Explore extends View {
 
   /** @param {Spec} source an outline drawn here, or Python's part */
   #lassoOf(source) {
-    if (!this.#lassos.has(source)) this.#lassos.set(source, { rows: new Set(source.rows), counts: source.counts, isOfSample: false });
+    if (!this.#lassos.has(source))
+      this.#lassos.set(source, { rows: new Set(source.rows), counts: source.counts, isOfSample: false });
     return this.#lassos.get(source);
   }
 

@@ -5,7 +5,13 @@ import { element } from "../../../present/web/dom.js";
 const SUGGESTIONS = 8;
 
 export class Finder {
-  #input = element("input", { type: "search", list: "cv-row-names", placeholder: "Find a row", "aria-label": "Find a row", autocomplete: "off" });
+  #input = element("input", {
+    type: "search",
+    list: "cv-row-names",
+    placeholder: "Find a row",
+    "aria-label": "Find a row",
+    autocomplete: "off",
+  });
   #names = element("datalist", { id: "cv-row-names" });
   #answer = element("span", { role: "status" });
   root = element("div", { class: "cv-finder" }, this.#answer, this.#input, this.#names);
@@ -18,10 +24,13 @@ export class Finder {
     const find = () => this.#input.value.trim() && onFind(this.#input.value.trim());
     this.#input.addEventListener("keydown", (event) => event.key === "Enter" && find());
     this.#input.oninput = () => {
-      const text = this.#input.value.trim().toLowerCase(), fitting = text ? names().filter((name) => name.toLowerCase().includes(text)) : [];
+      const text = this.#input.value.trim().toLowerCase(),
+        fitting = text ? names().filter((name) => name.toLowerCase().includes(text)) : [];
       const isSuggestion = text.endsWith(")") && fitting.includes(this.#input.value);
       this.#answer.textContent = "";
-      this.#names.replaceChildren(...(isSuggestion ? [] : fitting.slice(0, SUGGESTIONS)).map((value) => element("option", { value })));
+      this.#names.replaceChildren(
+        ...(isSuggestion ? [] : fitting.slice(0, SUGGESTIONS)).map((value) => element("option", { value })),
+      );
       if (isSuggestion) find();
     };
   }
@@ -37,8 +46,14 @@ export class Finder {
  * @param {string[]} names @param {string} text
  */
 export function bestMatch(names, text) {
-  const wanted = text.toLowerCase(), row = `row ${wanted.replace(/^row /, "")}`, lower = names.map((name) => name.toLowerCase());
+  const wanted = text.toLowerCase(),
+    row = `row ${wanted.replace(/^row /, "")}`,
+    lower = names.map((name) => name.toLowerCase());
   /** @type {((name: string) => boolean)[]} */
-  const tests = [(name) => name.startsWith(`${wanted} (row `), (name) => name === row || name.endsWith(`(${row})`), (name) => name.includes(wanted)];
+  const tests = [
+    (name) => name.startsWith(`${wanted} (row `),
+    (name) => name === row || name.endsWith(`(${row})`),
+    (name) => name.includes(wanted),
+  ];
   return tests.map((test) => lower.findIndex(test)).find((at) => at >= 0) ?? -1;
 }

@@ -19,7 +19,11 @@ const trait = ({ shape: { tree } }, leaf) => tree.part.phrases[tree.part.trait[l
 const COLUMNS = [
   { title: "leaf", value: ({ shape }, leaf) => (shape.status[leaf] === PRUNED ? Infinity : shape.before[leaf]) },
   { title: "rows", value: ({ shape }, leaf) => shape.tree.size[leaf] },
-  { title: "stands out for", value: (scene, leaf) => trait(scene, leaf).at(-1), full: (scene, leaf) => trait(scene, leaf)[0] },
+  {
+    title: "stands out for",
+    value: (scene, leaf) => trait(scene, leaf).at(-1),
+    full: (scene, leaf) => trait(scene, leaf)[0],
+  },
   { title: "why it stopped", value: ({ shape }, leaf) => shape.tree.part.reasons[shape.status[leaf]] },
   { title: "in the lasso", value: ({ lasso }, leaf) => lasso?.counts[leaf] ?? 0 },
 ];
@@ -38,18 +42,35 @@ class Leaves {
       const node = hit ? this.#columns[hit.datum] : undefined;
       link.point(node === undefined ? null : { node });
       if (!hit || node === undefined || !link.scene || !this.#heat) return [];
-      const { plot } = this.#cells.chart, { yaxis } = plot._fullLayout, { names, means } = this.#heat;
+      const { plot } = this.#cells.chart,
+        { yaxis } = plot._fullLayout,
+        { names, means } = this.#heat;
       const row = Math.round(yaxis.p2c(event.clientY - plot.getBoundingClientRect().top - yaxis._offset));
       return [link.scene.shape.name(node), ...(row in names ? [`${names[row]}: ${means[row][hit.datum]}`] : [])];
     },
   });
 
   #heatSide = element("section", { class: "cv-heat" }, this.#heatTitle, this.#cells.root);
-  #root = element("div", { class: "cv-fit" }, element("div", { class: "cv-view cv-leaves" },
-    element("section", {},
-      heading(["Every ", term("leaf")], "click one to select it, or a heading to sort"),
-      element("div", { class: "cv-leaf-table", role: "grid", "aria-label": "Every leaf" }, this.#head, this.#list.root)),
-    this.#heatSide));
+  #root = element(
+    "div",
+    { class: "cv-fit" },
+    element(
+      "div",
+      { class: "cv-view cv-leaves" },
+      element(
+        "section",
+        {},
+        heading(["Every ", term("leaf")], "click one to select it, or a heading to sort"),
+        element(
+          "div",
+          { class: "cv-leaf-table", role: "grid", "aria-label": "Every leaf" },
+          this.#head,
+          this.#list.root,
+        ),
+      ),
+      this.#heatSide,
+    ),
+  );
 
   /** @type {Spec | null} A saved page has no heat map. */
   #heat = null;
@@ -59,7 +80,12 @@ class Leaves {
   #rest = 0;
   #isBehind = false;
   #isInSight = true;
-  #lookout = new IntersectionObserver((entries) => { this.#isInSight = Boolean(entries.at(-1)?.isIntersecting); }, { threshold: 0.1 });
+  #lookout = new IntersectionObserver(
+    (entries) => {
+      this.#isInSight = Boolean(entries.at(-1)?.isIntersecting);
+    },
+    { threshold: 0.1 },
+  );
   #done = new AbortController();
   #watcher = new ResizeObserver(() => this.#show());
 
@@ -90,27 +116,55 @@ class Leaves {
   #show() {
     const scene = link.scene;
     if (!scene) return;
-    const { shape } = scene, columns = COLUMNS.slice(0, scene.lasso ? 5 : 4), { sign } = this.#order, by = this.#order.by % columns.length;
-    this.#head.replaceChildren(...columns.map(({ title }, at) => {
-      const button = element("button", { type: "button" }, title);
-      button.onclick = () => {
-        this.#order = { by: at, sign: at === by ? -sign : 1 };
-        this.#show();
-        this.#head.querySelectorAll("button")[at].focus();
-      };
-      return element("div", { role: "columnheader", "aria-sort": at !== by ? "none" : sign > 0 ? "ascending" : "descending" }, button);
-    }));
-    const keyed = by === 0 && sign > 0 ? null : shape.leaves.map((leaf) => ({ leaf, key: columns[by].value(scene, leaf) }));
-    const leaves = keyed?.sort((one, other) => sign * (Number(one.key > other.key) - Number(one.key < other.key))).map(({ leaf }) => leaf) ?? shape.leaves;
-    this.#list.show(leaves, (leaf) => {
-      const texts = columns.map(({ value }) => value(scene, leaf)).map((value) => (value === Infinity ? "✕" : typeof value === "number" ? whole(value) : value));
-      const row = element("div", { role: "row", ...marks(scene, leaf, link.hover) }, ...texts.map((text, at) => element("div", { role: "gridcell", title: columns[at].full?.(scene, leaf) ?? text }, text)));
-      row.style.setProperty("--swatch", colourOf(shape, leaf));
-      return row;
-    }, scene.node ? shape.leafAt(shape.tree.start[scene.node]) : -1);
+    const { shape } = scene,
+      columns = COLUMNS.slice(0, scene.lasso ? 5 : 4),
+      { sign } = this.#order,
+      by = this.#order.by % columns.length;
+    this.#head.replaceChildren(
+      ...columns.map(({ title }, at) => {
+        const button = element("button", { type: "button" }, title);
+        button.onclick = () => {
+          this.#order = { by: at, sign: at === by ? -sign : 1 };
+          this.#show();
+          this.#head.querySelectorAll("button")[at].focus();
+        };
+        return element(
+          "div",
+          { role: "columnheader", "aria-sort": at !== by ? "none" : sign > 0 ? "ascending" : "descending" },
+          button,
+        );
+      }),
+    );
+    const keyed =
+      by === 0 && sign > 0 ? null : shape.leaves.map((leaf) => ({ leaf, key: columns[by].value(scene, leaf) }));
+    const leaves =
+      keyed
+        ?.sort((one, other) => sign * (Number(one.key > other.key) - Number(one.key < other.key)))
+        .map(({ leaf }) => leaf) ?? shape.leaves;
+    this.#list.show(
+      leaves,
+      (leaf) => {
+        const texts = columns
+          .map(({ value }) => value(scene, leaf))
+          .map((value) => (value === Infinity ? "✕" : typeof value === "number" ? whole(value) : value));
+        const row = element(
+          "div",
+          { role: "row", ...marks(scene, leaf, link.hover) },
+          ...texts.map((text, at) =>
+            element("div", { role: "gridcell", title: columns[at].full?.(scene, leaf) ?? text }, text),
+          ),
+        );
+        row.style.setProperty("--swatch", colourOf(shape, leaf));
+        return row;
+      },
+      scene.node ? shape.leafAt(shape.tree.start[scene.node]) : -1,
+    );
 
-    const paths = /** @type {string[]} */ (this.#heat?.paths ?? []), nodes = paths.map((path) => shape.find(path));
-    const isCurrent = this.#heat?.leaves === shape.leaves.length && nodes.every((node, at) => shape.status[node] !== SPLIT && shape.tree.depth[node] === paths[at].length);
+    const paths = /** @type {string[]} */ (this.#heat?.paths ?? []),
+      nodes = paths.map((path) => shape.find(path));
+    const isCurrent =
+      this.#heat?.leaves === shape.leaves.length &&
+      nodes.every((node, at) => shape.status[node] !== SPLIT && shape.tree.depth[node] === paths[at].length);
     this.#columns = isCurrent ? nodes : [];
     this.#heatSide.classList.toggle("cv-idle", !isCurrent);
     clearTimeout(this.#rest);
@@ -120,24 +174,59 @@ class Leaves {
 
   /** @param {Scene} scene */
   #drawHeat(scene) {
-    const heat = this.#heat ?? {}, { shape } = scene, columns = [...this.#columns.keys()], rows = [...heat.names.keys()];
+    const heat = this.#heat ?? {},
+      { shape } = scene,
+      columns = [...this.#columns.keys()],
+      rows = [...heat.names.keys()];
     this.#cells.show([heat, scene], (box) => {
       const selected = this.#columns.map((leaf) => marks(scene, leaf, null)["aria-selected"] === "true");
-      const ticks = columns.filter((at) => at % Math.ceil((2.2 * box.rem * columns.length) / Math.max(80, 0.6 * box.width)) === 0);
+      const ticks = columns.filter(
+        (at) => at % Math.ceil((2.2 * box.rem * columns.length) / Math.max(80, 0.6 * box.width)) === 0,
+      );
       const marker = {
-        color: this.#columns.map((leaf) => colourOf(shape, leaf)), size: 9, line: { width: 0 },
+        color: this.#columns.map((leaf) => colourOf(shape, leaf)),
+        size: 9,
+        line: { width: 0 },
         opacity: selected.map((isIn) => (isIn || !selected.includes(true) ? 1 : 0.2)),
       };
-      const numbers = ticks.map((at) => (shape.status[this.#columns[at]] === PRUNED ? "✕" : String(shape.before[this.#columns[at]])));
-      const colorbar = { thickness: 10, tickvals: [-2, 0, 2], ticktext: ["low", "usual", "high"], outlinewidth: 0 }, still = { fixedrange: true, showgrid: false };
-      return figure([
-        { type: "heatmap", z: heat.effects, meta: columns, xgap: 1, ygap: 1, colorscale: heat.scale, zmin: -2, zmax: 2, colorbar },
-        { type: "scatter", mode: "markers", x: columns, y: columns.map(() => -1), customdata: columns, marker },
-        this.#frames(selected, box.ink),
-      ], {
-        xaxis: { title: { text: "leaf" }, tickvals: ticks, ticktext: numbers, tickangle: 0, range: [-0.6, columns.length - 0.4], ...still },
-        yaxis: { tickvals: rows, ticktext: rows.map((at) => literal(heat[box.width < 450 ? "narrow" : "wide"][at])), range: [rows.length - 0.45, -1.6], ...still },
-      });
+      const numbers = ticks.map((at) =>
+        shape.status[this.#columns[at]] === PRUNED ? "✕" : String(shape.before[this.#columns[at]]),
+      );
+      const colorbar = { thickness: 10, tickvals: [-2, 0, 2], ticktext: ["low", "usual", "high"], outlinewidth: 0 },
+        still = { fixedrange: true, showgrid: false };
+      return figure(
+        [
+          {
+            type: "heatmap",
+            z: heat.effects,
+            meta: columns,
+            xgap: 1,
+            ygap: 1,
+            colorscale: heat.scale,
+            zmin: -2,
+            zmax: 2,
+            colorbar,
+          },
+          { type: "scatter", mode: "markers", x: columns, y: columns.map(() => -1), customdata: columns, marker },
+          this.#frames(selected, box.ink),
+        ],
+        {
+          xaxis: {
+            title: { text: "leaf" },
+            tickvals: ticks,
+            ticktext: numbers,
+            tickangle: 0,
+            range: [-0.6, columns.length - 0.4],
+            ...still,
+          },
+          yaxis: {
+            tickvals: rows,
+            ticktext: rows.map((at) => literal(heat[box.width < 450 ? "narrow" : "wide"][at])),
+            range: [rows.length - 0.45, -1.6],
+            ...still,
+          },
+        },
+      );
     });
     this.#cells.chart.finish();
     delete this.#root.dataset.busy;
@@ -145,9 +234,13 @@ class Leaves {
 
   /** A frame round each run of marked columns. @param {boolean[]} marked @param {string} colour */
   #frames(marked, colour) {
-    const firsts = [...marked.keys()].filter((at) => marked[at] && !marked[at - 1]), lasts = [...marked.keys()].filter((at) => marked[at] && !marked[at + 1]);
+    const firsts = [...marked.keys()].filter((at) => marked[at] && !marked[at - 1]),
+      lasts = [...marked.keys()].filter((at) => marked[at] && !marked[at + 1]);
     return {
-      type: "bar", x: firsts.map((first, at) => (first + lasts[at]) / 2), width: firsts.map((first, at) => lasts[at] - first + 1), base: -0.5,
+      type: "bar",
+      x: firsts.map((first, at) => (first + lasts[at]) / 2),
+      width: firsts.map((first, at) => lasts[at] - first + 1),
+      base: -0.5,
       y: firsts.map(() => this.#heat?.names.length),
       marker: { color: CLEAR, line: { color: colour, width: 2.5 } },
     };

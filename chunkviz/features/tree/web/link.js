@@ -5,7 +5,8 @@
 
 import { unpacked } from "../../../present/web/arrays.js";
 
-const SPARE_PARTS = 150, HELD = Infinity;
+const SPARE_PARTS = 150,
+  HELD = Infinity;
 
 class Link extends EventTarget {
   /** @type {Map<string, {value: any, at: number}>} */

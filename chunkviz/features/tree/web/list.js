@@ -23,7 +23,8 @@ export class List {
     this.root.classList.add("cv-list");
     this.root.style.setProperty("--line", `${rems}rem`);
     // By position, because a line may be replaced between the press and the release.
-    const under = (/** @type {MouseEvent} */ event) => this.items[Math.floor((event.clientY - this.#room.getBoundingClientRect().top) / this.#height)] ?? null;
+    const under = (/** @type {MouseEvent} */ event) =>
+      this.items[Math.floor((event.clientY - this.#room.getBoundingClientRect().top) / this.#height)] ?? null;
     this.#room.addEventListener("click", (event) => under(event) !== null && onChoose(under(event)));
     this.#room.addEventListener("pointermove", (event) => event.pointerType !== "touch" && onHover(under(event)));
     this.#room.onpointerleave = () => onHover(null);
@@ -50,14 +51,17 @@ export class List {
     [this.items, this.#line] = [items, line];
     this.#room.style.height = `${items.length * this.rems}rem`;
     if (chosen !== this.#chosen && this.root.clientHeight) {
-      const top = items.indexOf(this.#chosen = chosen) * this.#height, { scrollTop, clientHeight } = this.root;
-      if (top >= 0 && (top < scrollTop || top + this.#height > scrollTop + clientHeight + 1)) this.root.scrollTop = top - clientHeight / 3;
+      const top = items.indexOf((this.#chosen = chosen)) * this.#height,
+        { scrollTop, clientHeight } = this.root;
+      if (top >= 0 && (top < scrollTop || top + this.#height > scrollTop + clientHeight + 1))
+        this.root.scrollTop = top - clientHeight / 3;
     }
     this.draw();
   }
 
   draw() {
-    const first = Math.max(0, Math.floor(this.root.scrollTop / this.#height) - 2), count = Math.ceil(this.root.clientHeight / this.#height) + 5;
+    const first = Math.max(0, Math.floor(this.root.scrollTop / this.#height) - 2),
+      count = Math.ceil(this.root.clientHeight / this.#height) + 5;
     this.#lines.style.translate = `0 ${first * this.rems}rem`;
     this.#lines.replaceChildren(...this.items.slice(first, first + count).map((item) => this.#line(item)));
   }
@@ -72,7 +76,8 @@ export class List {
  * @param {Scene} scene @param {number} node @param {Hover} hover
  */
 export function marks({ shape: { tree }, node: selected, lasso }, node, hover) {
-  const isUnder = (/** @type {number} */ top) => tree.holds(top, tree.start[node]) && tree.depth[node] >= tree.depth[top];
+  const isUnder = (/** @type {number} */ top) =>
+    tree.holds(top, tree.start[node]) && tree.depth[node] >= tree.depth[top];
   const isSelected = lasso ? lasso.counts[node] > 0 : selected > 0 && isUnder(selected);
   return { class: hover && isUnder(hover.node) ? "cv-lit" : "", "aria-selected": String(isSelected) };
 }

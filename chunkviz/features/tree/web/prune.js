@@ -16,15 +16,29 @@ const cutAbove = (kept, node) => kept.tree.lineage(node).find((step) => kept.sta
 
 /** @param {Shape} all @param {Shape} kept @param {number} cut @param {Box} box */
 function cutTreeFigure(all, kept, cut, box) {
-  const { start, size, depth } = all.tree, { last, y } = levels(all);
+  const { start, size, depth } = all.tree,
+    { last, y } = levels(all);
   const cuts = kept.leaves.filter((node) => kept.status[node] === PRUNED && depth[node] <= last);
   const crosses = {
-    type: "scatter", mode: "markers", x: cuts.map((node) => start[node] + size[node] / 2), y: cuts.map((node) => y(depth[node])),
+    type: "scatter",
+    mode: "markers",
+    x: cuts.map((node) => start[node] + size[node] / 2),
+    y: cuts.map((node) => y(depth[node])),
     customdata: cuts.map((node) => all.nodes.indexOf(node)),
-    marker: { symbol: "x", color: LOST, opacity: 1, line: { width: 0 }, size: cuts.map((node) => Math.round(Math.max(6, Math.min(14, (box.width * size[node]) / size[0])))) },
+    marker: {
+      symbol: "x",
+      color: LOST,
+      opacity: 1,
+      line: { width: 0 },
+      size: cuts.map((node) => Math.round(Math.max(6, Math.min(14, (box.width * size[node]) / size[0])))),
+    },
   };
   const isFaded = (/** @type {number} */ node) => kept.status[node] >= PRUNED;
-  return barsFigure(all, box, { isFaded, sayer: kept, over: [crosses, ...(cut < 0 ? [] : [frame(all, cut, LOST, true)])] });
+  return barsFigure(all, box, {
+    isFaded,
+    sayer: kept,
+    over: [crosses, ...(cut < 0 ? [] : [frame(all, cut, LOST, true)])],
+  });
 }
 
 /**
@@ -32,25 +46,65 @@ function cutTreeFigure(all, kept, cut, box) {
  * @param {Cloud & Spec} cloud @param {Shape} kept @param {number} cut @param {Spec[] | undefined} pair the cut's poles @param {Box} box
  */
 function goalFigure(cloud, kept, cut, pair, box) {
-  const { tree } = kept, leaves = Array.from(cloud.places, (place) => kept.leafAt(place));
+  const { tree } = kept,
+    leaves = Array.from(cloud.places, (place) => kept.leafAt(place));
   const isLost = (/** @type {number} */ at) => kept.status[leaves[at]] === PRUNED;
-  const looks = [{ color: GREY, opacity: 0.22 }, ...branchLooks(tree, cut < 0 ? {} : { opacity: 0.5 }), { color: box.ink, opacity: 1, grow: 1, trace: { meta: "cut" } }];
+  const looks = [
+    { color: GREY, opacity: 0.22 },
+    ...branchLooks(tree, cut < 0 ? {} : { opacity: 0.5 }),
+    { color: box.ink, opacity: 1, grow: 1, trace: { meta: "cut" } },
+  ];
   const front = [
     { color: INK, symbol: "circle-open", grow: 6, line: { width: 2 }, trace: { name: "front, kept" } },
     { color: LOST, symbol: "x", grow: 5, opacity: 1, trace: { name: "front, lost" } },
   ];
   const along = (/** @type {Numbers} */ values) => cloud.edge.map((/** @type {number} */ at) => values[at]);
-  return figure([
-    ...dots(cloud, looks, (at) => (leaves[at] === cut ? looks.length - 1 : isLost(at) ? 0 : 1 + tree.part.look[leaves[at]])),
-    { type: "scatter", mode: "lines", x: along(cloud.x), y: along(cloud.y), line: { color: INK, width: 1.5 }, ...(cloud.edgeName && { name: cloud.edgeName, showlegend: true }) },
-    ...dots(cloud, front, (at) => (cloud.onFront[at] ? Number(isLost(at)) : -1)),
-    ...(pair ? [poles(cloud, pair.map(({ x }) => x ?? NaN), pair.map(({ y }) => y ?? NaN), 19)] : []),
-  ], {
-    ...cloud.axes,
-    annotations: [...omissions(cloud, tree.size[0]), ...(pair ?? []).flatMap(({ x, y }, side) => (x === null || y === null
-      ? []
-      : { text: ["west", "east"][side], x, y, yshift: side ? 20 : -20, showarrow: false, bgcolor: "rgba(255,255,255,0.86)", font: { color: DARK }, moves: true }))],
-  });
+  return figure(
+    [
+      ...dots(cloud, looks, (at) =>
+        leaves[at] === cut ? looks.length - 1 : isLost(at) ? 0 : 1 + tree.part.look[leaves[at]],
+      ),
+      {
+        type: "scatter",
+        mode: "lines",
+        x: along(cloud.x),
+        y: along(cloud.y),
+        line: { color: INK, width: 1.5 },
+        ...(cloud.edgeName && { name: cloud.edgeName, showlegend: true }),
+      },
+      ...dots(cloud, front, (at) => (cloud.onFront[at] ? Number(isLost(at)) : -1)),
+      ...(pair
+        ? [
+            poles(
+              cloud,
+              pair.map(({ x }) => x ?? NaN),
+              pair.map(({ y }) => y ?? NaN),
+              19,
+            ),
+          ]
+        : []),
+    ],
+    {
+      ...cloud.axes,
+      annotations: [
+        ...omissions(cloud, tree.size[0]),
+        ...(pair ?? []).flatMap(({ x, y }, side) =>
+          x === null || y === null
+            ? []
+            : {
+                text: ["west", "east"][side],
+                x,
+                y,
+                yshift: side ? 20 : -20,
+                showarrow: false,
+                bgcolor: "rgba(255,255,255,0.86)",
+                font: { color: DARK },
+                moves: true,
+              },
+        ),
+      ],
+    },
+  );
 }
 
 class Prune extends View {
@@ -64,11 +118,15 @@ class Prune extends View {
   #before = this.panel("whole_tree", this.#pointing(false));
   #after = this.panel("pruned_tree", this.#pointing(true));
   #goals = this.panel("goal_space", {
-    onClick: ({ datum }) => this.#choose(this.#all.leafAt(this.parts.points.places[this.parts.points.rows.indexOf(datum)])),
+    onClick: ({ datum }) =>
+      this.#choose(this.#all.leafAt(this.parts.points.places[this.parts.points.rows.indexOf(datum)])),
     onHover: (hit) => {
-      const { rows, places, names, onFront } = this.parts.points, at = hit ? rows.indexOf(hit.datum) : -1;
+      const { rows, places, names, onFront } = this.parts.points,
+        at = hit ? rows.indexOf(hit.datum) : -1;
       link.point(at < 0 ? null : { node: this.#all.leafAt(places[at]), row: rows[at] });
-      return at < 0 ? [] : [names[at], this.#kept.name(this.#kept.leafAt(places[at])), ...(onFront[at] ? ["on the front"] : [])];
+      return at < 0
+        ? []
+        : [names[at], this.#kept.name(this.#kept.leafAt(places[at])), ...(onFront[at] ? ["on the front"] : [])];
     },
   });
 
@@ -78,7 +136,15 @@ class Prune extends View {
     const title = element("div", { class: "cv-bar" }, heading(["Rows by their ", term("goal", "goals")]), this.menus);
     this.root.append(
       this.#numbers,
-      element("section", { class: "cv-trees" }, this.#wholeTitle, this.#before.root, this.#prunedTitle, this.#after.root, this.#story),
+      element(
+        "section",
+        { class: "cv-trees" },
+        this.#wholeTitle,
+        this.#before.root,
+        this.#prunedTitle,
+        this.#after.root,
+        this.#story,
+      ),
       element("section", { class: "cv-plane" }, title, this.#goals.root, this.#note),
     );
   }
@@ -92,7 +158,9 @@ class Prune extends View {
         link.point(node === null ? null : { node });
         if (node === null) return [];
         const cut = isPruned ? cutAbove(this.#kept, node) : -1;
-        return cut < 0 ? describe(isPruned ? this.#kept : this.#all, node) : [`a cut that drops ${counted(this.tree.size[cut], "row")}`, "Click to see why."];
+        return cut < 0
+          ? describe(isPruned ? this.#kept : this.#all, node)
+          : [`a cut that drops ${counted(this.tree.size[cut], "row")}`, "Click to see why."];
       },
     };
   }
@@ -104,15 +172,27 @@ class Prune extends View {
 
   /** @param {Spec} values */
   draw(values) {
-    const { pruningScores, points } = this.parts, pruning = pruningAt(pruningScores, this.facts, values);
-    const all = this.#all = this.shapeAt(values, null), kept = this.#kept = this.shapeAt(values, pruning);
-    const cut = cutAbove(kept, all.find(values.cut)), pair = this.parts.poles[this.tree.parent[cut]];
+    const { pruningScores, points } = this.parts,
+      pruning = pruningAt(pruningScores, this.facts, values);
+    const all = (this.#all = this.shapeAt(values, null)),
+      kept = (this.#kept = this.shapeAt(values, pruning));
+    const cut = cutAbove(kept, all.find(values.cut)),
+      pair = this.parts.poles[this.tree.parent[cut]];
     if (link.hover && all.status[link.hover.node] > PRUNED) link.point(null);
     this.#count(kept);
     const rule = this.facts.rule === "pareto" ? ["the Pareto rule"] : [term("wriggle"), ` ${values.wriggle}`];
     this.#wholeTitle.replaceChildren(heading(["The whole tree"], term("leaf", counted(all.kept, "leaf", "leaves"))));
-    this.#prunedTitle.replaceChildren(heading(["The pruned tree"], `${counted(kept.kept, "leaf", "leaves")}, with `, ...rule, `, from depth ${values.depthMin}`));
-    this.#story.replaceChildren(...(cut < 0 ? this.#advice(values) : this.#explain(cut, pair, values, pruning.tolerance)));
+    this.#prunedTitle.replaceChildren(
+      heading(
+        ["The pruned tree"],
+        `${counted(kept.kept, "leaf", "leaves")}, with `,
+        ...rule,
+        `, from depth ${values.depthMin}`,
+      ),
+    );
+    this.#story.replaceChildren(
+      ...(cut < 0 ? this.#advice(values) : this.#explain(cut, pair, values, pruning.tolerance)),
+    );
     this.#note.textContent = this.facts.uncounted;
     this.#before.show([all], (box) => barsFigure(all, box, {}));
     this.#after.show([all, kept, cut], (box) => cutTreeFigure(all, kept, cut, box));
@@ -121,39 +201,76 @@ class Prune extends View {
 
   /** @param {Shape} kept */
   #count(kept) {
-    const { pruningScores } = this.parts, { rows, evaluations, front, best } = kept.outcome(pruningScores), total = this.tree.size[0];
-    const ideal = explained(`2·log₂N = ${Math.round(2 * Math.log2(total))}`, "The cost for N rows if every split dropped a half, all the way down to one row: two evaluations a level.");
+    const { pruningScores } = this.parts,
+      { rows, evaluations, front, best } = kept.outcome(pruningScores),
+      total = this.tree.size[0];
+    const ideal = explained(
+      `2·log₂N = ${Math.round(2 * Math.log2(total))}`,
+      "The cost for N rows if every split dropped a half, all the way down to one row: two evaluations a level.",
+    );
     /** @type {[(Node | string)[], string, ...(Node | string)[]][]} */
     const numbers = [
       [["Rows kept"], whole(rows), `of ${whole(total)}`],
       [[term("evaluation", "Evaluations")], whole(evaluations), `of ${whole(total)} · `, ideal],
       [[term("front", "Front"), " rows kept"], whole(front), `of ${whole(pruningScores.front[0])}`],
-      [["Best ", term("score"), " kept"], Number.isFinite(best) ? best.toFixed(2) : "none", `the table's best is ${pruningScores.best[0].toFixed(2)}`],
+      [
+        ["Best ", term("score"), " kept"],
+        Number.isFinite(best) ? best.toFixed(2) : "none",
+        `the table's best is ${pruningScores.best[0].toFixed(2)}`,
+      ],
     ];
-    this.#numbers.replaceChildren(...numbers.map(([name, value, ...beside]) =>
-      element("div", {}, element("div", {}, ...name), element("output", { "aria-live": "off" }, value), element("span", { class: "cv-quiet" }, ...beside))));
+    this.#numbers.replaceChildren(
+      ...numbers.map(([name, value, ...beside]) =>
+        element(
+          "div",
+          {},
+          element("div", {}, ...name),
+          element("output", { "aria-live": "off" }, value),
+          element("span", { class: "cv-quiet" }, ...beside),
+        ),
+      ),
+    );
   }
 
   /** @param {Spec} values */
   #advice(values) {
-    const isAsSent = ["minSize", "depth", "wriggle", "depthMin"].every((name) => values[name] === this.values.sent[name]);
+    const isAsSent = ["minSize", "depth", "wriggle", "depthMin"].every(
+      (name) => values[name] === this.values.sent[name],
+    );
     const isByScore = this.facts.rule === "score";
     const how = isByScore
-      ? ["At each split, a half is dropped if its ", term("pole"), "'s score is more than ", term("wriggle"), " below the other's. "]
+      ? [
+          "At each split, a half is dropped if its ",
+          term("pole"),
+          "'s score is more than ",
+          term("wriggle"),
+          " below the other's. ",
+        ]
       : ["At each split, a half is dropped if its ", term("pole"), " is beaten outright by the other. "];
     const isPruned = this.#kept.leaves.length > this.#kept.kept;
-    const levers = [isByScore && values.wriggle > 0 && "wriggle", values.depthMin > 0 && "depthMin"].filter(Boolean).join(" or ");
-    const idle = this.#all.kept < 2 ? "Nothing is split, so nothing can be pruned." : `Nothing is pruned.${levers && ` Try a lower ${levers}.`}`;
+    const levers = [isByScore && values.wriggle > 0 && "wriggle", values.depthMin > 0 && "depthMin"]
+      .filter(Boolean)
+      .join(" or ");
+    const idle =
+      this.#all.kept < 2
+        ? "Nothing is split, so nothing can be pruned."
+        : `Nothing is pruned.${levers && ` Try a lower ${levers}.`}`;
     const next = isPruned ? "Click a ✕ or a grey row to see the cut behind it." : idle;
     return [element("p", {}, ...(isAsSent && this.facts.hint ? [`${this.facts.hint} `] : how), next)];
   }
 
   /** @param {number} cut @param {Spec[] | undefined} pair @param {Spec} values @param {number} tolerance */
   #explain(cut, pair, { wriggle }, tolerance) {
-    const { pruningScores } = this.parts, split = this.tree.parent[cut], loser = cut === split + 1 ? "west" : "east";
+    const { pruningScores } = this.parts,
+      split = this.tree.parent[cut],
+      loser = cut === split + 1 ? "west" : "east";
     const limit = `wriggle ${wriggle}${this.facts.inDeviations ? ` sd = ${tolerance.toFixed(3)}` : ""}`;
-    const why = this.facts.rule === "pareto" ? `The ${loser} pole is dominated` : `Score gap ${Math.abs(pruningScores.lead[split]).toFixed(3)} > ${limit}`;
-    const line = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ cells) => element("tr", {}, ...cells.map((cell) => element(tag, { title: cell }, cell)));
+    const why =
+      this.facts.rule === "pareto"
+        ? `The ${loser} pole is dominated`
+        : `Score gap ${Math.abs(pruningScores.lead[split]).toFixed(3)} > ${limit}`;
+    const line = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ cells) =>
+      element("tr", {}, ...cells.map((cell) => element(tag, { title: cell }, cell)));
     const lines = pair?.map(({ name, cells }, side) => line("td", [`${["west", "east"][side]}: ${name}`, ...cells]));
     return [
       element("b", {}, `${why}, so the ${loser} half goes.`),
@@ -165,7 +282,8 @@ class Prune extends View {
   /** @param {Hover} hover */
   light(hover) {
     if (!this.#all.tree) return;
-    const { ink } = this.#goals.chart.box, outline = hover ? [frame(this.#all, hover.node, ink)] : [];
+    const { ink } = this.#goals.chart.box,
+      outline = hover ? [frame(this.#all, hover.node, ink)] : [];
     this.#before.chart.light(outline);
     this.#after.chart.light(outline);
     this.#goals.chart.light(lit(this.parts.points, this.tree, hover, ink));

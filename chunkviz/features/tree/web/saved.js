@@ -13,7 +13,9 @@ const HEIGHT = "max(34rem, 100vh - 2rem)";
 export function mount(host, { title, explore, prune, sliders, opensOn }) {
   const [sizes, pruning, exploreHost, leavesHost, pruneHost] = Array.from({ length: 5 }, () => element("div"));
   const pages = { explore: element("div", {}, exploreHost, leavesHost), prune: pruneHost };
-  const tabs = ["Explore", "Prune"].map((name) => element("button", { type: "button", value: name.toLowerCase() }, name));
+  const tabs = ["Explore", "Prune"].map((name) =>
+    element("button", { type: "button", value: name.toLowerCase() }, name),
+  );
   let isPruning = explore.values.prune;
 
   /** Prune always prunes, and Explore as its switch says. @param {string} name */
@@ -30,9 +32,16 @@ export function mount(host, { title, explore, prune, sliders, opensOn }) {
     if (host.dataset.page === "explore") isPruning = link.changes.get("prune")?.value ?? isPruning;
   });
   const controls = prune ? [element("div", { class: "cv-segments" }, ...tabs), sizes, pruning] : [sizes];
-  const credit = element("p", { class: "cv-quiet" }, "Drag a slider, or click in any chart. Saved from chunkviz; this page needs no network.");
+  const credit = element(
+    "p",
+    { class: "cv-quiet" },
+    "Drag a slider, or click in any chart. Saved from chunkviz; this page needs no network.",
+  );
   host.className = "cv-saved";
-  host.append(element("aside", {}, element("h1", {}, title), ...controls, credit), element("main", {}, pages.explore, pages.prune));
+  host.append(
+    element("aside", {}, element("h1", {}, title), ...controls, credit),
+    element("main", {}, pages.explore, pages.prune),
+  );
   open(opensOn);
   for (const [at, group] of sliders.entries()) mountSliders([sizes, pruning][at], { ...group, hasSwitch: at > 0 });
   mountExplore(exploreHost, { ...explore, height: HEIGHT });

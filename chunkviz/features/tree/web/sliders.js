@@ -4,7 +4,8 @@ import { element, whole } from "../../../present/web/dom.js";
 import { link, mounting, Values } from "./link.js";
 import { explained } from "./terms.js";
 
-const PLAY_MILLISECONDS = 7000, SLOWEST_STEP = 350;
+const PLAY_MILLISECONDS = 7000,
+  SLOWEST_STEP = 350;
 
 class Slider {
   #input = element("input", { type: "range" });
@@ -22,17 +23,38 @@ class Slider {
   constructor(spec, group) {
     this.spec = spec;
     this.group = group;
-    const head = element("div", { class: "cv-slider-head" }, this.#label, explained("?", spec.help, "cv-term cv-help"), this.#value);
-    this.root = element("div", { class: "cv-slider" }, head, element("div", { class: "cv-slider-track" }, this.#input, this.#play), this.#note);
+    const head = element(
+      "div",
+      { class: "cv-slider-head" },
+      this.#label,
+      explained("?", spec.help, "cv-term cv-help"),
+      this.#value,
+    );
+    this.root = element(
+      "div",
+      { class: "cv-slider" },
+      head,
+      element("div", { class: "cv-slider-track" }, this.#input, this.#play),
+      this.#note,
+    );
     const input = this.#input;
-    input.oninput = () => { this.stop(); this.#hold(input.valueAsNumber); };
-    input.onkeydown = () => { this.#isKeyDown = true; };
+    input.oninput = () => {
+      this.stop();
+      this.#hold(input.valueAsNumber);
+    };
+    input.onkeydown = () => {
+      this.#isKeyDown = true;
+    };
     input.addEventListener("change", () => this.#isKeyDown || this.#release());
     // A slider that is let go where it was taken fires no change.
-    input.onkeyup = input.onblur = input.onpointerup = input.ontouchend = () => {
-      this.#isKeyDown = false;
-      if (!this.#timer) this.#release();
-    };
+    input.onkeyup =
+      input.onblur =
+      input.onpointerup =
+      input.ontouchend =
+        () => {
+          this.#isKeyDown = false;
+          if (!this.#timer) this.#release();
+        };
     this.#play.onclick = () => (this.#timer ? this.end() : this.#start());
   }
 
@@ -59,7 +81,8 @@ class Slider {
   /** From the least wriggle that prunes nothing down to 0, or on from a pause. */
   #start() {
     if (!this.group.values.now.prune) link.commit({ prune: true }, this.group.send);
-    const top = Math.ceil(100 * Math.min(this.spec.max, link.loosest())), pace = Math.min(SLOWEST_STEP, PLAY_MILLISECONDS / top);
+    const top = Math.ceil(100 * Math.min(this.spec.max, link.loosest())),
+      pace = Math.min(SLOWEST_STEP, PLAY_MILLISECONDS / top);
     let hundredths = this.#now === this.#paused && this.#paused > 0 ? Math.round(100 * this.#paused) : top;
     const step = () => {
       this.#timer = setTimeout(hundredths ? step : () => this.end(), pace);
@@ -80,17 +103,24 @@ class Slider {
   }
 
   show() {
-    const { label, help, min, max, step, disabled = false, play, prunes, note } = this.spec, value = Math.min(this.#now, max);
+    const { label, help, min, max, step, disabled = false, play, prunes, note } = this.spec,
+      value = Math.min(this.#now, max);
     const isOff = prunes && !disabled && !this.group.values.now.prune;
     Object.assign(this.#input, { min, max, step, disabled, ariaLabel: label, ariaDescription: help });
     if (this.#input.valueAsNumber !== value) this.#input.value = String(value);
     this.#input.style.setProperty("--share", `${(100 * (value - min)) / (max - min)}%`);
     this.#label.textContent = label;
-    this.#value.textContent = step === 1 ? whole(value) : Number(value.toFixed(2)) === value ? value.toFixed(2) : String(value);
+    this.#value.textContent =
+      step === 1 ? whole(value) : Number(value.toFixed(2)) === value ? value.toFixed(2) : String(value);
     this.#note.textContent = isOff ? "Acts once pruning is on." : this.group.isMoved && !disabled ? "" : note;
     this.root.classList.toggle("cv-idle", Boolean(isOff || disabled));
     const action = this.#timer ? "Pause" : "Play";
-    Object.assign(this.#play, { hidden: !play, disabled, ariaLabel: `${action} ${label}`, title: this.#timer ? action : "Play: prune harder and harder" });
+    Object.assign(this.#play, {
+      hidden: !play,
+      disabled,
+      ariaLabel: `${action} ${label}`,
+      title: this.#timer ? action : "Play: prune harder and harder",
+    });
     this.#play.dataset.action = action;
   }
 }
@@ -102,8 +132,12 @@ class Sliders {
   /** @type {Slider[]} */
   #sliders = [];
   #box = element("input", { type: "checkbox", role: "switch" });
-  #switch = element("div", { class: "cv-slider cv-switch" },
-    element("label", {}, this.#box, "pruning"), explained("?", "Drop the half of a split whose pole is clearly worse.", "cv-term cv-help"));
+  #switch = element(
+    "div",
+    { class: "cv-slider cv-switch" },
+    element("label", {}, this.#box, "pruning"),
+    explained("?", "Drop the half of a split whose pole is clearly worse.", "cv-term cv-help"),
+  );
 
   #root = element("div", { class: "cv-sliders" });
   #done = new AbortController();

@@ -15,7 +15,11 @@ const MEANINGS = {
 
 /** @param {string} word @param {string} meaning */
 export function explained(word, meaning, kind = "cv-term") {
-  return element("span", { class: kind, tabindex: "0", role: "note", "aria-description": meaning, "data-meaning": meaning }, word);
+  return element(
+    "span",
+    { class: kind, tabindex: "0", role: "note", "aria-description": meaning, "data-meaning": meaning },
+    word,
+  );
 }
 
 /** @param {keyof MEANINGS} name @param {string} word */

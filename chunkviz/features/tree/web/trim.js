@@ -1,7 +1,11 @@
 /** The tree that Python grew, and what the sliders leave of it. Nothing is computed here but by comparing and adding. */
 
 /** As in engine/tree.py, and one more for a node that is not there. */
-export const SPLIT = 0, SMALL = 1, DEEP = 2, PRUNED = 5, ABSENT = 255;
+export const SPLIT = 0,
+  SMALL = 1,
+  DEEP = 2,
+  PRUNED = 5,
+  ABSENT = 255;
 
 /** Nodes in pre-order, so a split's west half is the next node. */
 export class Grown {
@@ -47,7 +51,10 @@ export class Grown {
 
   /** @param {number} node */
   path(node) {
-    return this.lineage(node).slice(1).map((step) => (this.parent[step] === step - 1 ? "W" : "E")).join("");
+    return this.lineage(node)
+      .slice(1)
+      .map((step) => (this.parent[step] === step - 1 ? "W" : "E"))
+      .join("");
   }
 
   /**
@@ -85,14 +92,16 @@ export class Shape {
    * @param {Pruning | null} pruning
    */
   constructor(tree, values, pruning) {
-    const { minSize, depth } = tree.part.fixed ?? values, status = new Uint8Array(tree.size.length).fill(ABSENT);
+    const { minSize, depth } = tree.part.fixed ?? values,
+      status = new Uint8Array(tree.size.length).fill(ABSENT);
     this.tree = tree;
     this.status = status;
     /** How many kept leaves come before each node: for a leaf, its number. */
     this.before = new Int32Array(status.length);
     for (const open = [0]; open.length;) {
       const node = /** @type {number} */ (open.pop());
-      if (status[node] !== PRUNED) status[node] = tree.size[node] < minSize ? SMALL : tree.depth[node] >= depth ? DEEP : tree.part.status[node];
+      if (status[node] !== PRUNED)
+        status[node] = tree.size[node] < minSize ? SMALL : tree.depth[node] >= depth ? DEEP : tree.part.status[node];
       this.nodes.push(node);
       this.before[node] = this.kept;
       this.deepest = Math.max(this.deepest, tree.depth[node]);
@@ -118,14 +127,16 @@ export class Shape {
   /** @param {number} place */
   leafAt(place) {
     let node = 0;
-    while (this.status[node] === SPLIT) node = place < this.tree.start[this.tree.east[node]] ? node + 1 : this.tree.east[node];
+    while (this.status[node] === SPLIT)
+      node = place < this.tree.start[this.tree.east[node]] ? node + 1 : this.tree.east[node];
     return node;
   }
 
   /** As analysis/outline.py names it. @param {number} node */
   name(node) {
     if (this.status[node] === PRUNED) return "pruned branch";
-    const first = this.before[node], end = this.leafAt(this.tree.start[node] + this.tree.size[node] - 1);
+    const first = this.before[node],
+      end = this.leafAt(this.tree.start[node] + this.tree.size[node] - 1);
     const last = this.before[end] - Number(this.status[end] === PRUNED);
     if (this.status[node] !== SPLIT) return `leaf ${first}`;
     return node === 0 ? "all rows" : last > first ? `leaves ${first}–${last}` : `above leaf ${first}`;
@@ -133,7 +144,9 @@ export class Shape {
 
   /** What is kept, and at what cost. A pole of several splits is paid for once. @param {Spec} [pruningScores] */
   outcome(pruningScores) {
-    let rows = 0, front = 0, best = -Infinity;
+    let rows = 0,
+      front = 0,
+      best = -Infinity;
     for (const leaf of this.leaves) {
       if (this.status[leaf] === PRUNED) continue;
       rows += this.tree.size[leaf];
@@ -152,4 +165,8 @@ export class Shape {
  * @param {Spec} values
  * @returns {Pruning}
  */
-export const pruningAt = (pruningScores, facts, { wriggle, depthMin }) => ({ pruningScores, tolerance: wriggle * facts.unit, depthMin });
+export const pruningAt = (pruningScores, facts, { wriggle, depthMin }) => ({
+  pruningScores,
+  tolerance: wriggle * facts.unit,
+  depthMin,
+});

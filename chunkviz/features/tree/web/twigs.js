@@ -20,7 +20,11 @@ const diameter = ({ tree }, node) => Math.round(7 + 22 * Math.sqrt(tree.size[nod
 
 /** @param {Shape} shape @param {number} node @param {string} colour */
 export const circle = (shape, node, colour) => ({
-  type: "scatter", mode: "markers", x: [across(shape)[node]], y: [shape.tree.depth[node]], cliponaxis: false,
+  type: "scatter",
+  mode: "markers",
+  x: [across(shape)[node]],
+  y: [shape.tree.depth[node]],
+  cliponaxis: false,
   marker: { symbol: "circle-open", size: diameter(shape, node) + 8, color: colour, line: { width: 3 } },
 });
 
@@ -30,25 +34,50 @@ export const circle = (shape, node, colour) => ({
  * @param {{isFaded: (node: number) => boolean, over: Spec[]}} marks
  */
 export function twigsFigure(shape, box, { isFaded, over }) {
-  const { tree, nodes, status, leaves } = shape, x = across(shape), every = Math.ceil((16 * leaves.length) / (box.width - 50));
-  const ends = (/** @type {Record<number, number>} */ of) => nodes.slice(1).flatMap((node) => [of[tree.parent[node]], of[node], NaN]);
-  const numbered = leaves.filter((leaf, at) => status[leaf] !== PRUNED && at % every === 0), rowsPerPixel = (shape.deepest + 1.6) / box.height;
-  return figure([
-    { type: "scatter", mode: "lines", x: ends(x), y: ends(tree.depth), line: { color: INK, width: 1 } },
+  const { tree, nodes, status, leaves } = shape,
+    x = across(shape),
+    every = Math.ceil((16 * leaves.length) / (box.width - 50));
+  const ends = (/** @type {Record<number, number>} */ of) =>
+    nodes.slice(1).flatMap((node) => [of[tree.parent[node]], of[node], NaN]);
+  const numbered = leaves.filter((leaf, at) => status[leaf] !== PRUNED && at % every === 0),
+    rowsPerPixel = (shape.deepest + 1.6) / box.height;
+  return figure(
+    [
+      { type: "scatter", mode: "lines", x: ends(x), y: ends(tree.depth), line: { color: INK, width: 1 } },
+      {
+        type: "scatter",
+        mode: "markers",
+        x: nodes.map((node) => x[node]),
+        y: nodes.map((node) => tree.depth[node]),
+        customdata: [...nodes.keys()],
+        marker: {
+          color: nodes.map((node) => colourOf(shape, node)),
+          size: nodes.map((node) => diameter(shape, node)),
+          line: { width: 0 },
+          symbol: nodes.map((node) => (status[node] === PRUNED ? "x" : "circle")),
+          opacity: nodes.map((node) => (isFaded(node) ? 0.26 : 1)),
+        },
+      },
+      {
+        type: "scatter",
+        mode: "text",
+        x: numbered.map((leaf) => x[leaf]),
+        text: numbered.map((leaf) => String(shape.before[leaf])),
+        cliponaxis: false,
+        y: numbered.map((leaf) => tree.depth[leaf] + (diameter(shape, leaf) / 2 + 8) * rowsPerPixel),
+        textfont: { size: 11, color: INK },
+      },
+      ...over,
+    ],
     {
-      type: "scatter", mode: "markers", x: nodes.map((node) => x[node]), y: nodes.map((node) => tree.depth[node]), customdata: [...nodes.keys()],
-      marker: {
-        color: nodes.map((node) => colourOf(shape, node)), size: nodes.map((node) => diameter(shape, node)), line: { width: 0 },
-        symbol: nodes.map((node) => (status[node] === PRUNED ? "x" : "circle")), opacity: nodes.map((node) => (isFaded(node) ? 0.26 : 1)),
+      xaxis: { visible: false, fixedrange: true, range: [0, 1] },
+      yaxis: {
+        title: { text: "depth" },
+        range: [shape.deepest + 0.8, -0.8],
+        dtick: 1 + Math.floor(shape.deepest / 7),
+        showgrid: false,
+        fixedrange: true,
       },
     },
-    {
-      type: "scatter", mode: "text", x: numbered.map((leaf) => x[leaf]), text: numbered.map((leaf) => String(shape.before[leaf])), cliponaxis: false,
-      y: numbered.map((leaf) => tree.depth[leaf] + (diameter(shape, leaf) / 2 + 8) * rowsPerPixel), textfont: { size: 11, color: INK },
-    },
-    ...over,
-  ], {
-    xaxis: { visible: false, fixedrange: true, range: [0, 1] },
-    yaxis: { title: { text: "depth" }, range: [shape.deepest + 0.8, -0.8], dtick: 1 + Math.floor(shape.deepest / 7), showgrid: false, fixedrange: true },
-  });
+  );
 }

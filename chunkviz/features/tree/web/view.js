@@ -5,7 +5,8 @@ import { element } from "../../../present/web/dom.js";
 import { link, Values } from "./link.js";
 import { Grown, Shape } from "./trim.js";
 
-const REST_MILLISECONDS = 200, PATIENCE_MILLISECONDS = 2000;
+const REST_MILLISECONDS = 200,
+  PATIENCE_MILLISECONDS = 2000;
 
 /** @param {(Node | string)[]} title */
 export const heading = (title, /** @type {(Node | string)[]} */ ...aside) =>
@@ -27,8 +28,10 @@ export class Panel {
    * @param {(box: Box) => Figure} make
    */
   show(causes, make) {
-    const box = this.chart.box, all = [box.width, box.height, ...causes];
-    if (!box.width || (all.length === this.#causes.length && all.every((cause, at) => cause === this.#causes[at]))) return;
+    const box = this.chart.box,
+      all = [box.width, box.height, ...causes];
+    if (!box.width || (all.length === this.#causes.length && all.every((cause, at) => cause === this.#causes[at])))
+      return;
     this.#causes = all;
     this.chart.follow(make(box));
   }
@@ -103,11 +106,20 @@ export class View {
    * @param {import("./trim.js").Pruning | null} pruning
    */
   shapeAt(values, pruning) {
-    const kind = pruning ? "pruned" : "whole", old = this.#shapes.get(kind);
-    const key = [values.minSize, values.depth, pruning?.tolerance, pruning?.depthMin, pruning && this.facts.parts.pruningScores].join();
+    const kind = pruning ? "pruned" : "whole",
+      old = this.#shapes.get(kind);
+    const key = [
+      values.minSize,
+      values.depth,
+      pruning?.tolerance,
+      pruning?.depthMin,
+      pruning && this.facts.parts.pruningScores,
+    ].join();
     if (old?.key === key) return old.shape;
     const made = new Shape(this.tree, values, pruning);
-    const isSame = old?.shape.judged.length === made.judged.length && made.status.every((status, node) => status === old.shape.status[node]);
+    const isSame =
+      old?.shape.judged.length === made.judged.length &&
+      made.status.every((status, node) => status === old.shape.status[node]);
     this.#shapes.set(kind, { key, shape: isSame ? old.shape : made });
     return isSame ? old.shape : made;
   }
@@ -129,7 +141,8 @@ export class View {
       if (link.hover) this.light(link.hover);
     }
     this.root.toggleAttribute("data-busy", !link.isHeld);
-    if (!link.isHeld) this.#rest = setTimeout(() => this.#settle(), link.isWaiting ? PATIENCE_MILLISECONDS : REST_MILLISECONDS);
+    if (!link.isHeld)
+      this.#rest = setTimeout(() => this.#settle(), link.isWaiting ? PATIENCE_MILLISECONDS : REST_MILLISECONDS);
   }
 
   /** One chart at a time, so that the next action waits for no more than that. */
@@ -141,7 +154,8 @@ export class View {
   }
 
   #loosest() {
-    const values = this.values.now, { pruningScores } = this.parts;
+    const values = this.values.now,
+      { pruningScores } = this.parts;
     const { judged } = new Shape(this.tree, values, { pruningScores, tolerance: Infinity, depthMin: values.depthMin });
     return judged.reduce((most, node) => Math.max(most, Math.abs(pruningScores.lead[node])), 0) / this.facts.unit || 0;
   }
@@ -150,7 +164,11 @@ export class View {
   #showMenus(menus) {
     const focused = this.menus.contains(document.activeElement) && document.activeElement?.ariaLabel;
     const selects = menus.map(({ name, label, value, options }) => {
-      const select = element("select", { "aria-label": label }, ...options.map((/** @type {any[]} */ [, title]) => element("option", {}, title)));
+      const select = element(
+        "select",
+        { "aria-label": label },
+        ...options.map((/** @type {any[]} */ [, title]) => element("option", {}, title)),
+      );
       select.selectedIndex = options.findIndex((/** @type {any[]} */ [option]) => option === value);
       select.onchange = () => this.commit({ [name]: options[select.selectedIndex][0] });
       return select;
@@ -160,10 +178,14 @@ export class View {
   }
 
   /** @param {Spec} values */
-  draw(values) { throw new Error(`Nothing draws ${values}.`); }
+  draw(values) {
+    throw new Error(`Nothing draws ${values}.`);
+  }
 
   /** @param {Hover} hover */
-  light(hover) { throw new Error(`Nothing lights ${hover}.`); }
+  light(hover) {
+    throw new Error(`Nothing lights ${hover}.`);
+  }
 
   destroy() {
     this.#done.abort();
