@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+pytest.register_assert_rewrite("tests.helpers", "tests.browser.steps")
+pytest_plugins = ["tests.helpers.command"]
+
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 

@@ -1,6 +1,12 @@
 """On the Data page every guess can be seen and undone."""
 
-from tests.browser.test_projects import back, on_screen, reload, set_reading
+import io
+
+import numpy as np
+import pandas as pd
+
+from chunkviz import Project
+from tests.browser.steps import CSV, OTHER, PLANS, back, link_of, on_screen, reload, set_goal, set_reading
 
 MARKS = b"""Class 7B
 
@@ -63,3 +69,72 @@ def test_another_type_on_a_sample_makes_a_copy(visitor):
     assert (copy.title, copy.table.kinds["name"], len(copy.table.goals)) == ("Cars (copy)", "category", 3)
     assert (len(copy.table), copy.settings.max_depth) == (406, 3)
     assert on_screen(back(visitor)).table.kinds["name"] == "text"
+
+
+RNG = np.random.default_rng(1)
+TRIALS = pd.DataFrame(
+    {
+        "age": RNG.integers(20, 70, 200),
+        "rate": (10 ** RNG.uniform(-6, -1, 200)).round(9),
+        "size": RNG.choice(["small", "medium", "large"], 200),
+    }
+)
+
+
+def type_in(visitor, label, text):
+    visitor.page.get_by_label(label).first.fill(text)
+    visitor.page.keyboard.press("Enter")
+    return visitor.settle()
+
+
+def test_prepared_columns_are_kept_and_decide_the_leaves(visitor):
+    visitor.open("data?tab=prepare").upload("trials.csv", TRIALS.to_csv(index=False).encode())
+    assert "small < medium < large" in visitor.press("Prepare columns", "tab").text
+    assert "seems to have an order" not in visitor.press("Use a log scale").press("Use that order").text
+    type_in(type_in(visitor, "Weight of column 1", "2"), "Name of column 1", "years")
+    type_in(visitor.choose("Keep only the rows", "years"), "at least", "30")
+    assert f"{(TRIALS.age >= 30).sum()} of 200 rows are used" in reload(visitor).text
+
+    expected = Project(TRIALS).prepare("rate", scale="log").prepare("size", order=["small", "medium", "large"])
+    expected.prepare("age", weight=2).set_filter({"age": (30, None)})
+    assert on_screen(visitor).leaves.tolist() == expected.leaves.tolist()
+    saved = pd.read_csv(io.BytesIO(visitor.go_to("Explore").download("Rows with their leaf, as CSV")))
+    assert saved.years.tolist() == TRIALS.age.tolist()
+    assert (saved.leaf == "left out").tolist() == (TRIALS.age < 30).tolist()
+
+
+def workbook():
+    with pd.ExcelWriter(out := io.BytesIO(), engine="xlsxwriter") as book:
+        PLANS.to_excel(book, sheet_name="First", index=False)
+        PLANS[:50].add_prefix("other ").to_excel(book, sheet_name="Second", index=False)
+    return out.getvalue()
+
+
+def test_each_sheet_keeps_its_own_goals_and_its_own_header(visitor):
+    set_reading(set_goal(visitor.open("data").upload("book.xlsx", workbook()), 3), "Sheet", "Second")
+    assert on_screen(visitor).table.goals == []
+    assert "47 rows" in set_reading(visitor, "Header row", "row 4").text
+    first = on_screen(set_reading(visitor, "Sheet", "First"))
+    assert (first.table.goals, len(first.table)) == (["cost"], 120)
+    assert "47 rows" in set_reading(visitor, "Sheet", "Second").text
+    assert "50 rows" in set_reading(visitor, "Header row", "work it out").text
+
+
+def test_the_decimal_mark_changes_nothing_else(visitor):
+    visitor.open("data").upload("t.csv", OTHER).go_to("Explore").nudge("minSize", 1).choose("Colour by", "colour: q")
+    link = link_of(visitor)
+    set_reading(visitor.go_to("Data"), "Decimal mark", "comma")
+    assert link_of(visitor.go_to("Explore")) == link and "minSize=8" in link and "colour=1" in link
+
+
+def test_a_bad_file_leaves_the_good_one_and_its_error_can_be_dismissed(visitor):
+    visitor.open("data").upload("good.csv", CSV).upload("bad.csv", b'a,b\n1,"2\n3,4\n')
+    assert "was not loaded" in visitor.text and "120 rows" in visitor.text
+    assert "was not loaded" not in visitor.press("Dismiss").text
+    assert on_screen(set_reading(visitor, "Separator", "comma")).original.source.name == "good.csv"
+
+
+def test_choosing_goals_stays_on_the_upload(visitor):
+    visitor.open("data").upload("a.csv", CSV)
+    assert "120 rows" in visitor.press("Upload", "link").text
+    assert "120 rows" in visitor.go_to("Explore").press("Choose goals to prune", "link").text

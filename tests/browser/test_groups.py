@@ -1,4 +1,4 @@
-"""From an upload to the report, with every number on the cards checked against pandas."""
+"""The Groups page, with every number on the cards checked against pandas."""
 
 import io
 import re
@@ -9,6 +9,7 @@ import pytest
 
 from chunkviz.tables.cells import show
 from tests.browser.driver import Visitor
+from tests.helpers.paths import ANALYSIS
 
 RNG, KIND = np.random.default_rng(0), np.repeat([0, 1, 2], [180, 120, 60])
 CENTRES = np.array([[25, 150, 3], [30, 700, 12], [68, 400, 6]])
@@ -102,3 +103,29 @@ def check_a_lasso_against_a_group(analyst):
     analyst.page.get_by_text("rows against 60").wait_for()
     age = analyst.settle().page.locator(".compared tr", has_text="age").first.inner_text().split()
     assert age[1:3] == [show(CUSTOMERS.age[kind == KIND].mean()) for kind in (0, 2)]
+
+
+def test_blank_rows_are_taken_in_and_a_cyclic_column_is_asked_about(visitor):
+    lines = (ANALYSIS / "wraps-round.csv").read_text().splitlines()
+    table = "\n".join([f"{lines[0]},site", *(f"{line},site {at}" for at, line in enumerate([*lines[1:], ",", ","]))])
+    analyst = visitor.open("data").upload("places.csv", table.encode()).go_to("Groups")
+    assert "2 groups, with clear gaps" in analyst.text and "2 mostly blank rows are set aside" in analyst.text
+    assert "302 rows" in analyst.press("Take them in").text
+    analyst.page.get_by_role("button", name="No", exact=True).click()
+    assert "3 groups" in analyst.settle().text and "wrap round" not in analyst.text
+    analyst.go_to("Data").press("Prepare columns", role="tab").choose("Scale of column 2", "cyclic")
+    assert analyst.page.get_by_role("spinbutton", name="One turn of column 2").input_value() == "360"
+    assert "2 groups" in analyst.go_to("Groups").text
+
+
+def test_a_card_acts_on_the_rows_that_it_showed(visitor):
+    analyst = visitor.open("data").upload("customers.csv", CUSTOMERS.to_csv(index=False).encode()).go_to("Groups")
+    older, address = analyst.page, analyst.page.url
+    analyst.page = older.context.new_page()
+    analyst.page.add_init_script("BroadcastChannel.prototype.postMessage = () => {}")  # as if in another browser
+    analyst.page.goto(address)
+    newer = analyst.settle().press("Change").choose("Merge it with", "1 ·").page
+    newer.get_by_text("300 rows ·").wait_for()
+    analyst.page = older
+    rename(analyst, 2, "Seniors").page.get_by_text("300 rows ·").wait_for()
+    assert name_box(analyst, 1).input_value() == "Seniors"

@@ -13,52 +13,7 @@ import pytest
 
 from chunkviz import Project, read_table
 from tests.browser.driver import Visitor, free_port
-
-RNG = np.random.default_rng(0)
-PLANS = pd.DataFrame(RNG.random((120, 4)).round(3), columns=["x", "y", "cost", "it's $z"])
-CSV = PLANS.to_csv(index=False).encode()
-OTHER = b"p,q,r\n" + b"".join(b"%d,%d,%d\n" % (n * 7 % 31, n * 5 % 17, n * 3 % 11) for n in range(40))
-
-
-def workbook():
-    with pd.ExcelWriter(out := io.BytesIO(), engine="xlsxwriter") as book:
-        PLANS.to_excel(book, sheet_name="First", index=False)
-        PLANS[:50].add_prefix("other ").to_excel(book, sheet_name="Second", index=False)
-    return out.getvalue()
-
-
-def on_screen(visitor):
-    """The project as the app has it, by way of its Save button."""
-    visitor.press("Save").page.get_by_role("button", name="Save the project").wait_for()
-    project = Project.open(visitor.download("Save the project"))
-    visitor.page.keyboard.press("Escape")
-    visitor.settle()
-    return project
-
-
-def set_goal(visitor, column):
-    return visitor.choose(f"Role of column {column}", "goal: minimise")
-
-
-def set_reading(visitor, label, option):
-    if not visitor.page.get_by_role("combobox", name=label).first.is_visible():
-        visitor.page.get_by_text("Reading options").first.click()
-        visitor.settle()
-    return visitor.choose(label, option)
-
-
-def back(visitor):
-    visitor.page.go_back()
-    return visitor.settle()
-
-
-def reload(visitor):
-    visitor.page.reload()
-    return visitor.settle()
-
-
-def link_of(visitor):
-    return visitor.page.url.removeprefix(visitor.address + "/")
+from tests.browser.steps import CSV, OTHER, PLANS, back, link_of, on_screen, reload, set_goal, set_reading
 
 
 def test_an_upload_survives_a_reload_a_lost_connection_and_a_restart_for_its_owner_alone(browser, serve):
@@ -128,30 +83,6 @@ def test_two_large_exports_that_differ_in_one_cell_are_not_mixed_up(visitor, bro
     other.page.context.close()
 
 
-def test_each_sheet_keeps_its_own_goals_and_its_own_header(visitor):
-    set_reading(set_goal(visitor.open("data").upload("book.xlsx", workbook()), 3), "Sheet", "Second")
-    assert on_screen(visitor).table.goals == []
-    assert "47 rows" in set_reading(visitor, "Header row", "row 4").text
-    first = on_screen(set_reading(visitor, "Sheet", "First"))
-    assert (first.table.goals, len(first.table)) == (["cost"], 120)
-    assert "47 rows" in set_reading(visitor, "Sheet", "Second").text
-    assert "50 rows" in set_reading(visitor, "Header row", "work it out").text
-
-
-def test_the_decimal_mark_changes_nothing_else(visitor):
-    visitor.open("data").upload("t.csv", OTHER).go_to("Explore").nudge("minSize", 1).choose("Colour by", "colour: q")
-    link = link_of(visitor)
-    set_reading(visitor.go_to("Data"), "Decimal mark", "comma")
-    assert link_of(visitor.go_to("Explore")) == link and "minSize=8" in link and "colour=1" in link
-
-
-def test_a_bad_file_leaves_the_good_one_and_its_error_can_be_dismissed(visitor):
-    visitor.open("data").upload("good.csv", CSV).upload("bad.csv", b'a,b\n1,"2\n3,4\n')
-    assert "was not loaded" in visitor.text and "120 rows" in visitor.text
-    assert "was not loaded" not in visitor.press("Dismiss").text
-    assert on_screen(set_reading(visitor, "Separator", "comma")).original.source.name == "good.csv"
-
-
 def test_back_takes_no_goal_from_one_upload_to_another(visitor):
     set_goal(visitor.open("data").upload("a.csv", CSV), 3).upload("b.csv", OTHER)
     back(visitor).page.get_by_text("120 rows and 4 columns").wait_for()
@@ -163,63 +94,8 @@ def test_back_takes_no_goal_from_one_upload_to_another(visitor):
     assert (second.title, second.table.roles) == ("b.csv", read_table(OTHER).roles)
 
 
-def test_choosing_goals_stays_on_the_upload(visitor):
-    visitor.open("data").upload("a.csv", CSV)
-    assert "120 rows" in visitor.press("Upload", "link").text
-    assert "120 rows" in visitor.go_to("Explore").press("Choose goals to prune", "link").text
-
-
-def test_a_lasso_follows_like_any_selection(visitor, browser):
-    box = visitor.open().page.locator("[data-chart=map]").bounding_box()
-    left, top = box["x"] + box["width"] * 0.3, box["y"] + box["height"] * 0.3
-    visitor.page.mouse.move(left, top)
-    visitor.page.locator("[data-chart=map] [data-title='Lasso Select']").click()
-    visitor.page.mouse.move(left, top)
-    visitor.page.mouse.down()
-    for across, down in ((300, 0), (300, 250), (0, 250), (0, 2)):
-        visitor.page.mouse.move(left + across, top + down, steps=6)
-    visitor.page.mouse.up()
-    assert "in the lasso" in visitor.settle().text
-    rows, other = on_screen(visitor).lasso.tolist(), Visitor(browser, visitor.address).open(link_of(visitor))
-    assert len(rows) > 1 and on_screen(other).lasso.tolist() == rows
-    other.page.context.close()
-    assert "in the lasso" in reload(visitor).text
-    assert "in the lasso" not in visitor.press("Reset").text
-    assert "in the lasso" in back(visitor).text
-    assert "in the lasso" not in back(visitor).text
-
-
 def test_one_back_undoes_one_turn_of_the_page(visitor):
     selected = link_of(visitor.open("?minSize=40").click("split_tree", 1))
     assert link_of(visitor.go_to("Data")) == "data?sample=cars&minSize=40"
     assert link_of(back(visitor)) == selected and "node=W" in selected
     assert link_of(back(visitor)) == "?sample=cars&minSize=40"
-
-
-def test_the_forest_remembers_a_typed_row_and_reset_resets_it(visitor):
-    visitor.open("forest?trees=7&votes=1").press("Type a new row")
-    visitor.page.locator("[data-testid=stForm] canvas").first.dblclick(position={"x": 40, "y": 52}, force=True)
-    visitor.page.locator(".gdg-input").fill("5")
-    visitor.page.keyboard.press("Enter")
-    visitor.settle().press("Find its neighbours")
-    assert "typed=" in link_of(visitor)
-    reload(visitor).press("Type a new row")
-    assert visitor.page.locator("[data-testid=stForm] [data-testid=glide-cell-0-0]").text_content() == "5"
-    visitor.page.keyboard.press("Escape")
-    assert "trees" not in link_of(visitor.settle().press("Reset")) and "votes" not in link_of(visitor)
-
-
-def test_the_option_compared_with_stays(visitor):
-    visitor.open("options?panel=compare").choose("With", "E: ").choose("Compare", "B: ")
-    visitor.press("The options", "tab").press("Compare two", "tab")
-    assert visitor.page.get_by_role("combobox", name="With").input_value().startswith("E: ")
-
-
-def test_a_lesson_link_needs_no_upload(visitor, browser):
-    visitor.open("data").upload("a.csv", CSV).go_to("Learn").choose("Chapter", "3. One split").press("Next")
-    visitor.click("lesson_chart", visitor.loner("lesson_chart"))
-    student = Visitor(browser, visitor.address).open(link_of(visitor))
-    assert "start=" in link_of(student) and "owner" not in student.text
-    assert str(student.traces("lesson_chart")) == str(visitor.traces("lesson_chart"))
-    student.page.context.close()
-    assert "120 rows" in reload(visitor).go_to("Data").text

@@ -1,23 +1,9 @@
-"""Next runs and Options in Chromium: typing, pasting, the sheet and the weights."""
-
-import io
-
-import pandas as pd
+"""Next runs: typing, pasting, the sheet and the weights."""
 
 from chunkviz import Project
 from chunkviz.project.weights import weights_of
-from tests.test_runs import CSV
-
-_HEADER, _ROW = 36, 28
-
-
-def cell(visitor, line, across):
-    """Click in the grid of results, which is drawn on a canvas."""
-    grid, at = visitor.page.get_by_test_id("stDataFrame").nth(1), {"x": across, "y": _HEADER + _ROW * (line + 0.5)}
-    grid.hover(position=at)  # a click that lands with no move before it may select nothing
-    visitor.settle()
-    grid.click(position=at)
-    visitor.settle()
+from tests.browser.steps import cell, sheet_of
+from tests.helpers.runs import CSV
 
 
 def type_in(visitor, text, then):
@@ -25,12 +11,6 @@ def type_in(visitor, text, then):
     visitor.page.locator("#portal .gdg-input").fill(text)
     visitor.settle().page.keyboard.press(then)
     visitor.settle()
-
-
-def sheet_of(visitor, label="All rows, as CSV"):
-    frame = pd.read_csv(io.BytesIO(visitor.press("Sheet").download(label)))
-    visitor.page.keyboard.press("Escape")
-    return frame
 
 
 def test_a_week_of_runs(visitor):
@@ -66,14 +46,3 @@ def test_a_week_of_runs(visitor):
     visitor.page.keyboard.press("Escape")
     untried = visitor.traces("runs_map")[0]["rows"][0]
     assert "7 done · 1 under way" in visitor.click("runs_map", untried).press("Start this row").text
-
-
-def test_a_large_limit_is_shown_whole_and_the_goal_chart_is_the_largest(visitor):
-    visitor.open("options").choose("Limits", "horsepower").choose("Limits", "year")
-    box = visitor.page.get_by_label("at most").first
-    box.fill("250000000")
-    box.press("Enter")
-    visitor.settle()
-    assert box.input_value() == "250000000" and box.evaluate("box => box.scrollWidth <= box.clientWidth")
-    areas = visitor.page.locator(".js-plotly-plot").evaluate_all("all => all.map(e => e.clientWidth * e.clientHeight)")
-    assert areas[0] > 3 * max(areas[1:])

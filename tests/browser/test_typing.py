@@ -5,8 +5,8 @@ import re
 
 import pandas as pd
 
-from tests.browser.test_runs import cell, sheet_of
-from tests.test_runs import CSV
+from tests.browser.steps import cell, sheet_of
+from tests.helpers.runs import CSV
 
 HOUSES = "mass,price,worth+\n" + "".join(
     f"{f'{300 + 37 * at % 600} g' if at % 5 else '3.7 kg'},{100_000 + 7_919 * at % 210_000},{at % 7}\n"

@@ -3,15 +3,15 @@
 import io
 import re
 import subprocess
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from tests.browser.driver import Visitor, free_port
-from tests.browser.test_projects import CSV, back, link_of, on_screen, reload, set_goal
+from tests.browser.steps import CSV, back, link_of, on_screen, reload, set_goal
+from tests.helpers.paths import ANALYSIS
 
-CUSTOMERS = (Path(__file__).parents[1] / "inputs" / "analysis" / "customers.csv").read_bytes()
+CUSTOMERS = (ANALYSIS / "customers.csv").read_bytes()
 
 
 def offer(visitor, verb):

@@ -1,0 +1,72 @@
+"""Tables and steps that the browser tests of several features use."""
+
+import io
+
+import numpy as np
+import pandas as pd
+
+from chunkviz import Project
+from chunkviz.present.figures.palette import GREY
+
+_HEADER, _ROW = 36, 28
+
+
+def cell(visitor, line, across):
+    """Click in the grid of results, which is drawn on a canvas."""
+    grid, at = visitor.page.get_by_test_id("stDataFrame").nth(1), {"x": across, "y": _HEADER + _ROW * (line + 0.5)}
+    grid.hover(position=at)  # a click that lands with no move before it may select nothing
+    visitor.settle()
+    grid.click(position=at)
+    visitor.settle()
+
+
+def sheet_of(visitor, label="All rows, as CSV"):
+    frame = pd.read_csv(io.BytesIO(visitor.press("Sheet").download(label)))
+    visitor.page.keyboard.press("Escape")
+    return frame
+
+
+def lit_rows(visitor, chart):
+    """The rows drawn in colour, not as background."""
+    traces = [trace for trace in visitor.traces(chart) if not (trace["colour"] == GREY and trace["opacity"] < 0.5)]
+    return {row for trace in traces if trace["colour"] != "#ffffff" for row in trace["rows"]}
+
+
+RNG = np.random.default_rng(0)
+PLANS = pd.DataFrame(RNG.random((120, 4)).round(3), columns=["x", "y", "cost", "it's $z"])
+CSV = PLANS.to_csv(index=False).encode()
+OTHER = b"p,q,r\n" + b"".join(b"%d,%d,%d\n" % (n * 7 % 31, n * 5 % 17, n * 3 % 11) for n in range(40))
+
+
+def on_screen(visitor):
+    """The project as the app has it, by way of its Save button."""
+    visitor.press("Save").page.get_by_role("button", name="Save the project").wait_for()
+    project = Project.open(visitor.download("Save the project"))
+    visitor.page.keyboard.press("Escape")
+    visitor.settle()
+    return project
+
+
+def set_goal(visitor, column):
+    return visitor.choose(f"Role of column {column}", "goal: minimise")
+
+
+def set_reading(visitor, label, option):
+    if not visitor.page.get_by_role("combobox", name=label).first.is_visible():
+        visitor.page.get_by_text("Reading options").first.click()
+        visitor.settle()
+    return visitor.choose(label, option)
+
+
+def back(visitor):
+    visitor.page.go_back()
+    return visitor.settle()
+
+
+def reload(visitor):
+    visitor.page.reload()
+    return visitor.settle()
+
+
+def link_of(visitor):
+    return visitor.page.url.removeprefix(visitor.address + "/")

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+from chunkviz.tables.samples import load_sample
+from tests.browser.steps import link_of, reload
+
+CARS = load_sample("cars")
+
+
+def test_picking_a_row_and_reading_its_neighbours(visitor):
+    def check(row):
+        matrix = CARS.decision_matrix()
+        expected = np.sort(np.delete(np.linalg.norm(matrix - matrix[row], axis=1), row))[:10]
+        found = visitor.traces("neighbour_map")[1]["rows"]
+        assert np.sort(np.linalg.norm(matrix[found] - matrix[row], axis=1)) == pytest.approx(expected, abs=1e-6)
+
+    visitor.open("forest").choose("Row, by name or number", "datsun 1200 (row 61)")
+    check(61)
+    visitor.click("neighbour_map", 284)
+    check(284)
+    visitor.press("Type a new row").press("Find its neighbours")
+    assert 284 in visitor.traces("neighbour_map")[1]["rows"]
+
+
+def test_the_forest_remembers_a_typed_row_and_reset_resets_it(visitor):
+    visitor.open("forest?trees=7&votes=1").press("Type a new row")
+    visitor.page.locator("[data-testid=stForm] canvas").first.dblclick(position={"x": 40, "y": 52}, force=True)
+    visitor.page.locator(".gdg-input").fill("5")
+    visitor.page.keyboard.press("Enter")
+    visitor.settle().press("Find its neighbours")
+    assert "typed=" in link_of(visitor)
+    reload(visitor).press("Type a new row")
+    assert visitor.page.locator("[data-testid=stForm] [data-testid=glide-cell-0-0]").text_content() == "5"
+    visitor.page.keyboard.press("Escape")
+    assert "trees" not in link_of(visitor.settle().press("Reset")) and "votes" not in link_of(visitor)

@@ -1,0 +1,42 @@
+from playwright.sync_api import expect
+
+from chunkviz import shortlist
+from chunkviz.tables.samples import load_sample
+
+
+def test_a_large_limit_is_shown_whole_and_the_goal_chart_is_the_largest(visitor):
+    visitor.open("options").choose("Limits", "horsepower").choose("Limits", "year")
+    box = visitor.page.get_by_label("at most").first
+    box.fill("250000000")
+    box.press("Enter")
+    visitor.settle()
+    assert box.input_value() == "250000000" and box.evaluate("box => box.scrollWidth <= box.clientWidth")
+    areas = visitor.page.locator(".js-plotly-plot").evaluate_all("all => all.map(e => e.clientWidth * e.clientHeight)")
+    assert areas[0] > 3 * max(areas[1:])
+
+
+CARS = load_sample("cars")
+
+
+def test_from_limits_to_the_report(visitor, tmp_path):
+    visitor.open("options").choose("Limits", "horsepower")
+    visitor.page.get_by_label("at most").fill("100")
+    visitor.page.keyboard.press("Enter")
+    qualify = f"{(CARS.frame.dropna(subset=CARS.goals).horsepower <= 100).sum()} of 406 rows qualify"
+    assert qualify in visitor.settle().text
+    options = shortlist(CARS, 4, limits={"horsepower": (None, 100)})
+    assert "From niche A" in visitor.nudge("How many options", -1).press("More from its niche").text
+    assert "option=D" in visitor.click("niches_in_goals", options[3].row).page.url
+
+    (report := tmp_path / "options.html").write_bytes(visitor.download("A report, as HTML"))
+    visitor.page.context.set_offline(True)
+    visitor.page.goto(report.as_uri())
+    text = visitor.page.inner_text("body")
+    assert all(words in text for words in (qualify, "horsepower at most 100", *(CARS.row_name(o.row) for o in options)))
+    expect(visitor.page.locator(".js-plotly-plot .scatterlayer:has(.trace)")).to_have_count(4, timeout=60_000)
+
+
+def test_the_option_compared_with_stays(visitor):
+    visitor.open("options?panel=compare").choose("With", "E: ").choose("Compare", "B: ")
+    visitor.press("The options", "tab").press("Compare two", "tab")
+    assert visitor.page.get_by_role("combobox", name="With").input_value().startswith("E: ")

@@ -1,0 +1,105 @@
+import io
+import json
+import sys
+import zipfile
+
+import numpy as np
+import pandas as pd
+
+from chunkviz import Chunk, read_table
+from chunkviz.present.records.outline import node_name
+from tests.browser.driver import Visitor, free_port, running
+from tests.browser.steps import lit_rows
+from tests.helpers.paths import ROOT
+
+RNG = np.random.default_rng(0)
+PLANS = pd.DataFrame(RNG.random((150, 3)).round(3), columns=["x", "y", "z"])
+PLANS = PLANS.assign(**{"cost-": (PLANS.x + PLANS.y).round(3), "plan": [f"plan {at}" for at in range(150)]})
+CSV = PLANS.to_csv(index=False).encode()
+
+
+def from_an_upload_to_a_download(visitor):
+    visitor.upload("plans.csv", CSV).go_to("Explore")
+    visitor.page.get_by_text("pruning", exact=True).click()
+    visitor.settle()
+    for label, steps in (("minSize", 2), ("depth", -1), ("wriggle", -3), ("depthMin", -1)):
+        visitor.nudge(label, steps)
+    table = read_table(CSV)
+    model = Chunk(15, 4, scale=False, prune=True, wriggle=0.17, prune_depth=1)
+    tree = model.fit(table.decision_matrix(), goals=table.goal_matrix()).tree_
+    assert visitor.traces("split_tree")[0]["rows"] == list(range(len(tree)))
+    assert (model.labels_ < 0).any()
+
+    node = tree.find("E")
+    visitor.click("split_tree", node)
+    for _ in range(2):
+        assert lit_rows(visitor, "map") == lit_rows(visitor, "projection") == set(tree.rows(node))
+        assert f"What sets {node_name(tree, node)} apart" in visitor.text
+        visitor.go_to("Prune").go_to("Explore")
+    link = visitor.page.evaluate("location.search")
+    assert all(part in link for part in ("minSize=15", "depth=4", "wriggle=0.17", "node=E"))
+
+    saved = pd.read_csv(io.BytesIO(visitor.download("Rows with their leaf, as CSV")))
+    pd.testing.assert_frame_equal(saved.drop(columns="leaf"), PLANS)
+    assert saved.leaf.tolist() == [str(leaf) if leaf >= 0 else "pruned" for leaf in model.labels_]
+    assert json.loads(visitor.download("The tree, as JSON"))["root"]["size"] == 150
+    return link
+
+
+def test_from_a_deep_link_on_a_cold_server_to_a_download(browser, serve):
+    with serve(port := free_port()):
+        visitor = Visitor(browser, f"http://127.0.0.1:{port}")
+        visitor.page.goto(f"{visitor.address}/data?sample=penguins&depth=5")
+        visitor.page.get_by_text("Preparing chunkviz").wait_for()
+        assert "344 rows and 8 columns" in visitor.settle().text
+        link = from_an_upload_to_a_download(visitor)
+        other = Visitor(browser, visitor.address).open(link)
+        assert "only its owner" in other.text
+        assert "plans.csv" not in other.page.content()
+
+
+def test_the_same_journey_and_a_drag_in_firefox(firefox, address):
+    visitor = Visitor(firefox, address).open("data?sample=penguins&depth=5")
+    from_an_upload_to_a_download(visitor)
+    visitor.page.keyboard.press("Escape")
+    visitor.grab("depth")(1 / 16)
+    assert "150 rows in 2 leaves" in visitor.text
+    visitor.page.mouse.up()
+    assert "depth=1&" in visitor.settle().page.evaluate("location.search")
+
+
+def test_a_lecturers_file_is_offered_and_a_later_start_compiles_nothing(browser, serve, visitor, tmp_path):
+    visitor.open()
+    compiled = serve.compiled()
+    (path := tmp_path / "plans.csv").write_bytes(CSV)
+    with serve(port := free_port(), path):
+        student = Visitor(browser, f"http://127.0.0.1:{port}").open()
+        assert "plans.csv" in student.text
+        for link in (
+            "prune?view=search",
+            "options",
+            "forest?show=path",
+            "forest?show=cuts",
+            "learn?chapter=5&step=3",
+            "learn?chapter=6&step=6",
+        ):
+            student.open(link)
+    assert compiled
+    assert serve.compiled() == compiled
+
+
+def test_streamlit_run_works_in_a_clone(browser):
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
+    with running([*command, f"--server.port={(port := free_port())}"], port, cwd=ROOT):
+        assert "Rows kept" in Visitor(browser, f"http://127.0.0.1:{port}").open("prune").text
+
+
+def test_the_wheel_holds_the_app_and_nothing_stray(wheel):
+    names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
+    beside = [
+        "app.py",
+        ".streamlit/config.toml",
+        *(path.relative_to(ROOT).as_posix() for pattern in ("pages/*.py", "data/*") for path in ROOT.glob(pattern)),
+    ]
+    assert {name for name in names if "/_app/" in name} == {f"chunkviz/_app/{name}" for name in beside}
+    assert all(name.endswith((".py", ".css", ".svg", ".js", ".ts")) for name in names if "/_app/" not in name)

@@ -1,0 +1,161 @@
+"""The live view with no server: its numbers against Python's, as a file, and in a notebook."""
+
+import itertools
+import json
+import os
+import re
+import secrets
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from chunkviz import Project
+from chunkviz.features.tree.figures import prune
+from chunkviz.present.records.outline import node_names
+from chunkviz.tables.samples import load_sample
+from tests.browser.driver import Visitor, free_port, running
+from tests.helpers.paths import ROOT
+
+RNG = np.random.default_rng(0)
+TEXT = "</script><img src=x onerror=alert(1)><!--$x$"
+AWKWARD = pd.DataFrame(
+    {
+        "name": [f"{TEXT}{at}" for at in range(90)],
+        TEXT: RNG.integers(0, 4, 90),
+        "y": RNG.integers(0, 3, 90),
+        f"{TEXT} a+": np.where(RNG.random(90) < 0.2, np.nan, RNG.integers(0, 9, 90)),
+        "b-": RNG.integers(0, 9, 90),
+    }
+)
+_TRIM = """async ([data, grid]) => {
+    const { link } = await import('chunkviz/link.js'), { Grown, Shape, pruningAt } = await import('chunkviz/trim.js');
+    const { tree: part, pruningScores } = link.parts(data), tree = new Grown(part);
+    return grid.map((values) => {
+        const shape = new Shape(tree, values, pruningAt(pruningScores, data, values));
+        const { best, ...counts } = shape.outcome(pruningScores);
+        const nodes = shape.nodes.map((node) => `${tree.size[node]} ${shape.status[node]} ${shape.name(node)}`).join();
+        return tree.reaches(values) && { ...counts, best: best.toFixed(2), nodes };
+    });
+}"""
+
+
+def opened(browser, path):
+    return Visitor(browser, path.parent.as_uri(), offline=True).open(path.name)
+
+
+@pytest.fixture(scope="module")
+def cars(browser, tmp_path_factory):
+    Project(load_sample("cars")).to_html(path := tmp_path_factory.mktemp("saved") / "cars.html")
+    visitor = opened(browser, path)
+    yield visitor
+    visitor.page.context.close()
+
+
+def pythons(project, values):
+    names = {"minSize": "min_size", "depth": "max_depth", "wriggle": "wriggle", "depthMin": "prune_depth"}
+    clustering = project.study.clustering(project.settings.changed(**{names[k]: v for k, v in values.items()}))
+    tree, goals = clustering.tree, project.study.goals()
+    kept, nodes = tree.labels() >= 0, zip(tree.size, tree.status, node_names(tree, np.arange(len(tree))), strict=True)
+    return {
+        "rows": kept.sum(),
+        "evaluations": len(clustering.evaluated),
+        "front": kept[goals.front].sum(),
+        "best": f"{np.nanmax(goals.scores[kept]):.2f}" if np.isfinite(goals.scores[kept]).any() else "-Infinity",
+        "nodes": ",".join(f"{size} {status} {name}" for size, status, name in nodes),
+    }
+
+
+@pytest.mark.parametrize(
+    ("table", "settings", "saved"),
+    [
+        ("cars", {}, False),
+        ("cars", {"rule": "pareto", "refine": 2, "random_state": 3}, False),
+        ("awkward", {"wriggle_unit": "sd"}, False),
+        ("diamonds", {}, True),
+        ("large", {}, False),
+    ],
+)
+def test_the_browsers_numbers_are_pythons(cars, table, settings, saved):
+    frames = {"awkward": lambda: AWKWARD, "large": lambda: pd.DataFrame(RNG.random((200_000, 4))).add_prefix("c")}
+    project = Project(frames[table]() if table in frames else load_sample(table), **settings)
+    if table == "large":
+        project.set_roles({"c2": "minimize", "c3": "maximize"})
+    project.set(prune=True)
+    is_small = len(project.table) < 1_000
+    ranges = [(2, 7, 21, 500), (0, 3, 10, 16), (0, 0.05, 0.2, 1), (0, 2, 5)]
+    ranges = ranges if is_small else [(2, 233, 900), (10, 16), (0.02, 0.2), (1,)]
+    grid = [
+        dict(zip(("minSize", "depth", "wriggle", "depthMin"), at, strict=True)) for at in itertools.product(*ranges)
+    ]
+    answers = cars.page.evaluate(_TRIM, [prune.view(project, saved=saved).data(), grid])
+    for values, answer in zip(grid, answers, strict=True):
+        # The app sends all that one slider can reach from where they stand, and more once that has moved.
+        is_two_moves_away = table == "large" and (values["minSize"], values["depth"]) == (2, 16)
+        assert answer == (False if is_two_moves_away else pythons(project, values)), values
+
+
+def test_the_saved_page_works_with_no_server_and_no_network(cars):
+    page, project = cars.page, Project(load_sample("cars"))
+    tree = project.clustering.tree
+    cars.click("split_tree", tree.find("EW"))
+    assert {row for trace in cars.traces("projection") for row in trace["rows"]} == set(tree.rows(tree.find("EW")))
+    page.get_by_label("Find a row").press_sequentially("datsun 1200")
+    page.keyboard.press("Enter")
+    assert "datsun 1200 (row 61)" in cars.settle().page.inner_text(".cv-crumbs")
+    cars.lasso("map", 0.2, 0.2, 0.7, 0.7)
+    assert "rows in the lasso" in page.inner_text(".cv-crumbs")
+
+    cars.press("Prune").grab("wriggle")(0.05)
+    assert page.inner_text(".cv-numbers output") == str((project.set(prune=True, wriggle=0.05).leaves >= 0).sum())
+    page.mouse.up()
+    cars.settle().click("pruned_tree", cars.traces("pruned_tree")[-1]["rows"][0])
+    assert all(words in page.inner_text(".cv-story") for words in ("Score gap", "west: ", "rows lost"))
+    assert [url for url in cars.requests if not url.startswith(("file:", "data:"))] == []
+
+
+def test_the_app_saves_the_view_that_it_shows(visitor, browser, tmp_path):
+    visitor.open("prune?sample=guns&wriggle=0.1")
+    (path := tmp_path / "view.html").write_bytes(visitor.download("Save as a web page (holds the drawn rows)"))
+    saved = opened(browser, path)
+    assert saved.page.inner_text(".cv-numbers") == visitor.page.inner_text(".cv-numbers")
+    saved.page.context.close()
+
+
+def test_a_notebook_shows_the_view_and_text_stays_text(browser, tmp_path):
+    AWKWARD.to_csv(tmp_path / "table.csv", index=False)
+    source = "from chunkviz import Project, read_table\nProject(read_table('table.csv'))"
+    cell = {"cell_type": "code", "id": "a", "metadata": {}, "source": source, "outputs": [], "execution_count": None}
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": kernel, "cells": [cell]}
+    (tmp_path / "view.ipynb").write_text(json.dumps(notebook))
+    port, token = free_port(), secrets.token_hex()
+    command = [sys.executable, "-m", "notebook", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    environment = dict.fromkeys(homes, str(tmp_path / "home")) | {"JUPYTER_TOKEN": token, "PYTHONPATH": str(ROOT)}
+    with running(command, port, "api", cwd=tmp_path, env=os.environ | environment, stderr=subprocess.DEVNULL):
+        page = browser.new_page(viewport={"width": 1400, "height": 1000})
+        page.set_default_timeout(120_000)
+        page.on("dialog", lambda dialog: pytest.fail("a cell's text was run"))
+        page.goto(f"http://127.0.0.1:{port}/notebooks/view.ipynb?token={token}")
+        page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
+        for _ in range(60):  # until its kernel has connected, Jupyter ignores the keys
+            page.locator(".jp-Cell .cm-content").first.click()
+            page.keyboard.press("Control+Enter")
+            page.wait_for_timeout(1000)
+            if re.search(r"[\d*]", page.locator(".jp-InputPrompt").first.inner_text()):
+                break
+        view = page.frame_locator(".jp-OutputArea iframe")
+        view.locator("[data-chart=map] .point").first.wait_for()
+        assert f"west: {TEXT[:9]}" in view.locator("[data-chart=projection]").text_content()
+        view.get_by_role("slider", name="depth", exact=True).fill("1")
+        view.get_by_text("2 leaves", exact=True).first.wait_for()
+        view.get_by_label("Find a row").fill(f"{TEXT}17")
+        view.get_by_label("Find a row").press("Enter")
+        view.locator(".cv-crumbs").get_by_text(f"{TEXT}17 (row 17)").wait_for()
+        view.get_by_role("button", name="Prune", exact=True).click()
+        assert TEXT[:25] in view.locator("[data-chart=goal_space] .xtitle").text_content()
+        assert view.locator("img").count() == 0
+        page.context.close()

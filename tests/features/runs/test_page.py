@@ -1,0 +1,67 @@
+"""What Next runs says, without a browser."""
+
+import pytest
+
+from tests.helpers.pages import UPLOADS, drawn, html, open_table, opened, press, start, visit
+from tests.helpers.runs import CSV
+
+
+@pytest.mark.parametrize(
+    ("table", "said"),
+    [
+        ("three rows", "No row is left to try"),
+        ("one row", "No row is left to try"),
+        ("all alike", "No row is left to try"),
+        ("huge values", "No row is left to try"),
+        ("our own names", "No row is left to try"),
+        ("only categories", "has no goals yet"),
+        ("only goals", "has only goals"),
+    ],
+)
+def test_next_runs_says_why_it_has_nothing_to_suggest(table, said):
+    app, sample = open_table(table)
+    assert said in visit(app, "runs", sample=sample, aim="front", pick="0").info[0].value
+    assert not app.error
+
+
+def test_rows_that_are_started_are_not_suggested_again_and_stay_on_another_visit():
+    app = opened(CSV, "runs", n="3")
+    first = app.dataframe[0].value
+    assert first.why.tolist() == ["exploring"] * 3 and "no better than chance" in html(app)
+    press(app, "Start these 3")
+    visit(visit(app, "explore", sample="upload"), "runs", sample="upload", n="90")
+    assert "0 done · 3 under way · 57 untried" in html(app)
+    assert set(app.dataframe[0].value.index) == set(range(60)) - set(first.index)
+
+
+def test_partly_filled_goals_give_a_best_row_and_the_rows_that_lack_one():
+    app = opened(UPLOADS["gaps and dates"], "runs", map="all")
+    assert sorted(app.dataframe[0].value.index) == [9, 18, 27]  # row 0 repeats the recipe of row 15
+    assert "Best so far" in html(app) and "cost- = 1" in html(app) and len(drawn(app)) == 2
+
+
+def test_a_late_click_cannot_start_the_next_rows():
+    def key(app):
+        return next(button.key for button in app.button if button.label == "Start these 4")
+
+    first = key(app := opened(CSV, "runs"))
+    assert key(app.run()) == first != key(press(app, "Start these 4"))
+
+
+def test_the_grid_shows_results_as_they_were_typed():
+    typed = ["931.49", "0.000125", "1234567.891", "7"]
+    app = opened("x,cost-\n9,\n" + "".join(f"{at},{value}\n" for at, value in enumerate(typed)), "runs")
+    assert app.dataframe[1].value["cost-"][::-1].tolist() == typed
+
+
+def test_candidates_become_a_table_of_the_visitors():
+    app = press(press(visit(start(), "runs"), "New candidates"), "Use these 500 candidates")
+    assert list(app.dataframe[0].value) == ["why", "temperature", "minutes", "catalyst"]
+    assert app.query_params["sample"] in ("upload", ["upload"]) and "new" not in app.query_params
+
+
+def test_the_game_is_played_and_started_again():
+    app = press(visit(start(), "runs", n="12"), "Play against the search")
+    assert "You have 24 runs" in html(app)
+    assert "After 4 of 24 runs" in html(press(app, "Run these 4"))
+    assert "You have 24 runs" in html(press(app, "Start again"))
