@@ -23,7 +23,7 @@ _WIDTH, _HEIGHT = 960, 540
 _POINTER = """() => {  // a screenshot shows no pointer
     const dot = document.body.appendChild(document.createElement('div'));
     dot.style = 'position: fixed; z-index: 9999999; width: 34px; height: 34px; margin: -17px; border-radius: 50%;'
-        + 'background: rgba(217, 138, 31, 0.45); pointer-events: none';
+        + 'background: rgba(var(--cv-second-rgb), 0.45); pointer-events: none';
     addEventListener('pointermove', ({clientX, clientY}) => {
         Object.assign(dot.style, {left: `${clientX}px`, top: `${clientY}px`});
     });

@@ -21,6 +21,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from chunkviz.app import identity
 from chunkviz.common import TERM_DAYS
 from chunkviz.files import data_folder, write_atomically
+from chunkviz.present.theme import THEME
 
 TOKEN, OPEN_TO_ALL = "CHUNKVIZ_TOKEN", "CHUNKVIZ_OPEN_TO_ALL"
 LOOPBACK_NAMES = ["localhost", "127.0.0.1", "::1"]
@@ -31,7 +32,7 @@ _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>chunkviz<
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,">
 <style>body {{ font: 1.15rem/1.5 system-ui, sans-serif; max-width: 38rem; margin: 14vh auto; padding: 0 1rem }}
-h1 {{ color: #3b82d6 }} input, button {{ font: inherit; padding: .4rem .8rem }}</style><h1>chunkviz</h1>{}"""
+h1 {{ color: {accent} }} input, button {{ font: inherit; padding: .4rem .8rem }}</style><h1>chunkviz</h1>{body}"""
 
 
 def reachable_names(host: str) -> list[str]:
@@ -123,7 +124,7 @@ def is_from_this_machine(client: str, headers: Iterable[str]) -> bool:
 
 
 def _page(status: int, body: str) -> Response:
-    return HTMLResponse(_PAGE.format(body), status, {"Cache-Control": "no-store"})
+    return HTMLResponse(_PAGE.format(accent=THEME["ACCENT"], body=body), status, {"Cache-Control": "no-store"})
 
 
 def _unknown_name(request: HTTPConnection) -> Response | None:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from chunkviz.app import pages, warmup
 from chunkviz.common import APP_FOLDER, web_text
+from chunkviz.present.theme import css_variables
 
 _UNSEEN = '<style>.stElementContainer:has(#unseen) { display: none; }</style><i id="unseen"></i>'
 
@@ -16,7 +17,7 @@ def _marked_menu(page: str) -> str:
     entries = list(dict.fromkeys(listing.menu or name for name, listing in pages.listed.items()))
     if not (menu := pages.listed[page].menu):
         return ""
-    look = "background: rgba(128, 136, 150, 0.15); & p { font-weight: 600; }"
+    look = "background: rgba(var(--cv-shade-rgb), 0.15); & p { font-weight: 600; }"
     return f"[data-testid=stTopNav] > :nth-child({entries.index(menu) + 1}) > button {{ {look} }}"
 
 
@@ -32,7 +33,7 @@ def run(listed: Mapping[str, pages.Listing]) -> None:
     sidebar_state: Any = 265 if listed[name].has_sidebar_open else "collapsed"
     st.set_page_config(f"{page.title} · chunkviz", web_text("app/web/icon.svg"), "wide", sidebar_state)
     st.logo(web_text("app/web/logo.svg"))
-    st.html(f"<style>{web_text('app/web/style.css')}{_marked_menu(name)}</style>")
+    st.html(f"<style>{css_variables()}{web_text('app/web/style.css')}{_marked_menu(name)}</style>")
     st.html(f"<script>{web_text('app/web/history.js')}</script>{_UNSEEN}", unsafe_allow_javascript=True)
     warmup.ensure_ready()
 

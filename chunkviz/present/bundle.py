@@ -13,6 +13,7 @@ import numpy as np
 from plotly.io.json import to_json_plotly
 
 from chunkviz.common import PACKAGE, Array
+from chunkviz.present.theme import css_variables
 
 _IMPORT = re.compile(r'from "(\.[\w./-]+\.js)"')
 _OFFLINE = (
@@ -74,7 +75,7 @@ def page_html(title: str, body: str, mounts: dict[str, tuple[str, Any]], style: 
     modules: dict[str, str] = {}
     for module, _ in mounts.values():
         _modules(module, modules)
-    sheets = "".join(map(_text, style_sheets()))
+    sheets = css_variables() + "".join(map(_text, style_sheets()))
     return (
         f'<!doctype html><html lang="en" class="cv-page"><head><meta charset="utf-8"><title>{escape(title)}</title>'
         f'<meta http-equiv="Content-Security-Policy" content="{_OFFLINE}">'

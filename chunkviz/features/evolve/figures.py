@@ -1,6 +1,7 @@
 """Evolving populations: the ground that they stand on, the data that evolve.js plays, and their ends over seeds."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -15,7 +16,8 @@ from chunkviz.optimize.models import Model
 from chunkviz.present.bundle import packed, page_html
 from chunkviz.present.figures import base
 from chunkviz.present.figures.base import Spec, axis, dots, hidden, line
-from chunkviz.present.figures.palette import ACCENT, COLOURS, INK, SECOND, SYMBOLS, category_style
+from chunkviz.present.figures.palette import ACCENT, COLOURS, INK, SECOND, SHADE, SYMBOLS, category_style
+from chunkviz.present.theme import faded
 from chunkviz.present.words import seeds_record
 
 SIDE_COLOURS = SECOND, ACCENT
@@ -24,7 +26,7 @@ MEANINGS = {
     "hypervolume": "Hypervolume is how much of goal space the population beats, as a share of the most possible.",
 }
 _GRID, _SHADES = 70, 3
-_GROUND = "rgba(128,136,150,{})".format
+_GROUND = partial(faded, SHADE)
 _STILL: Spec = {"fixedrange": True, "showgrid": False, "title_standoff": 12}
 
 

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from chunkviz.common import Array, counted
 from chunkviz.present.figures.palette import DARK, GRID, INK, LIGHT
 from chunkviz.present.records.maps import Axis, Plane
+from chunkviz.present.theme import faded
 from chunkviz.tables.showing import shortened
 
 Spec = dict[str, Any]
@@ -148,7 +149,7 @@ def page_note(text: str, x: float, y: float, **more: Any) -> Spec:
 
 def tag(text: str, x: float, y: float, **more: Any) -> Spec:
     """A label that stays readable over points."""
-    style: Spec = {"bgcolor": "rgba(255,255,255,0.86)", "font": {"color": DARK}, "borderpad": 1}
+    style: Spec = {"bgcolor": faded(LIGHT, 0.86), "font": {"color": DARK}, "borderpad": 1}
     return note(text, float(x), float(y), **(style | more))
 
 

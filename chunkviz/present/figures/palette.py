@@ -6,18 +6,13 @@ import numpy as np
 
 from chunkviz.common import Array
 from chunkviz.engine.tree import Tree
+from chunkviz.present.theme import THEME, faded
 
-INK = "#7b8494"
-"""Text in this colour takes the page's own text colour, through the app's style sheet."""
-GREY = "#9aa0aa"
-GRID = "rgba(128,136,150,0.16)"
-ACCENT = "#3b82d6"
-SECOND = "#d98a1f"
-LOST = "#e5383b"
-"""The niches' hues leave out red, which is kept for what is lost or missed."""
-DARK, LIGHT = "#14181f", "#ffffff"
+ACCENT, SECOND, LOST = THEME["ACCENT"], THEME["SECOND"], THEME["LOST"]
+INK, GREY, SHADE, DARK, LIGHT = THEME["INK"], THEME["GREY"], THEME["SHADE"], THEME["DARK"], THEME["LIGHT"]
+GRID = faded(SHADE, 0.16)
 SEQUENTIAL = [[0, "#5b4bc4"], [0.5, "#22a7a0"], [1, "#e8c031"]]
-DIVERGING = [[0, "rgba(59,130,214,1)"], [0.5, "rgba(150,150,150,0.06)"], [1, "rgba(217,138,31,1)"]]
+DIVERGING = [[0, faded(ACCENT, 1)], [0.5, "rgba(150,150,150,0.06)"], [1, faded(SECOND, 1)]]
 
 _HUE_TURNS = 4
 _SHADES = ((0.68, "circle"), (0.57, "diamond"), (0.79, "square"))

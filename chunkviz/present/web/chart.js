@@ -4,6 +4,7 @@ import { element, rem } from "./dom.js";
 import { paint } from "./paint.js";
 import { pick } from "./pick.js";
 import { save } from "./save.js";
+import { ACCENT, GREY } from "./theme.js";
 import { hasWebGL, withoutWebGL } from "./webgl.js";
 
 /**
@@ -99,7 +100,7 @@ export class Chart {
         font: { family: getComputedStyle(this.frame).fontFamily, size: Math.round(0.87 * rem()), ...layout.font },
         uirevision: JSON.stringify(axesOf(layout).map(([, axis]) => [axis.title?.text, axis.range])),
         legend: { ...layout.legend, uirevision: "kept" },
-        modebar: { uirevision: "kept", bgcolor: "transparent", color: "#8a92a0", activecolor: "#3b82d6" },
+        modebar: { uirevision: "kept", bgcolor: "transparent", color: GREY, activecolor: ACCENT },
       }),
       config: this.#config,
     });

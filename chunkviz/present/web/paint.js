@@ -2,7 +2,7 @@
 
 import { isList, valueAt } from "./arrays.js";
 import { barBox, scales } from "./pick.js";
-import { INK } from "./style.js";
+import { INK } from "./theme.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 

@@ -1,9 +1,8 @@
 /** A chart as a picture for a slide: 16:9, dark on white, with large type, whatever the page's theme. */
 
-import { INK } from "./style.js";
+import { INK, PRINT } from "./theme.js";
 
 const SLIDE = { width: 960, height: 540 };
-const PRINT = "#22272f";
 
 /**
  * @param {any} part

@@ -1,11 +1,11 @@
-/** The look of figures made in the browser. It matches charts/base.py and charts/palette.py. */
+/** The look of figures made in the browser. It matches figures/base.py. */
 
-export const INK = "#7b8494",
-  GREY = "#9aa0aa",
-  LOST = "#e5383b",
-  DARK = "#14181f",
-  CLEAR = "rgba(0,0,0,0)";
-const AXIS = { gridcolor: "rgba(128,136,150,0.16)", zeroline: false, automargin: true, title: { standoff: 10 } };
+import { DARK, faded, INK, LIGHT, SHADE } from "./theme.js";
+
+/** A label that stays readable over points. */
+export const TAG = { showarrow: false, bgcolor: faded(LIGHT, 0.86), font: { color: DARK } };
+export const CLEAR = "rgba(0,0,0,0)";
+const AXIS = { gridcolor: faded(SHADE, 0.16), zeroline: false, automargin: true, title: { standoff: 10 } };
 
 /**
  * @param {Spec[]} traces

@@ -33,12 +33,10 @@
  */
 
 import { rem } from "../../../present/web/dom.js";
+import { DARK, GREY, LOST } from "../../../present/web/theme.js";
 
 const DIED = 0,
   ARCHIVED = 2;
-const GREY = "#8a92a0",
-  LOST = "#e5383b",
-  RIM = "#14181f";
 
 /** @param {number} value */
 const short = (value) => String(Number(value.toPrecision(3)));
@@ -106,7 +104,7 @@ export class Generation {
       opacity: 0.85,
       color: living.map((row) => stage.colours[side.styles[row]]),
       symbol: living.map((row) => (side.evaluated[row] ? stage.symbols[side.styles[row]] : "circle-open")),
-      line: { color: RIM, width: living.map((row) => (side.evaluated[row] ? 0.6 : 1.5)) },
+      line: { color: DARK, width: living.map((row) => (side.evaluated[row] ? 0.6 : 1.5)) },
     };
     return [
       lines(

@@ -24,7 +24,8 @@ h1.group-answer { font-size: 2rem; } h2 { margin: 2.2rem 0 .3rem; } h3 { margin:
 p { margin: .3rem 0; } .quiet { opacity: .78; font-size: .93rem; }
 .columns { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 27rem), 1fr));
   gap: 1rem 1.6rem; margin-top: .8rem; align-items: start; }
-section { border: 1px solid rgba(128, 136, 150, .3); border-radius: .5rem; padding: .8rem; break-inside: avoid; }
+section { border: 1px solid rgba(var(--cv-shade-rgb), .3); border-radius: .5rem; padding: .8rem;
+  break-inside: avoid; }
 h3 .group-size { float: right; font-weight: 400; margin-left: 1rem; }
 dt { font-weight: 600; margin-top: .5rem; } dd { margin: 0; }
 """

@@ -16,6 +16,7 @@ from chunkviz.present.figures.base import Spec, axis, landmarks, line
 from chunkviz.present.figures.palette import COLOURS, INK, LOST, SECOND, SYMBOLS, path_style
 from chunkviz.present.figures.scatter import FAINT, Cloud
 from chunkviz.present.records.maps import Drawn
+from chunkviz.present.theme import faded
 
 
 class Plans:
@@ -46,9 +47,7 @@ class Plans:
     def quadrant(self, row: int) -> Spec:
         """Everything with more of both than this plan."""
         x, y = self.places[row]
-        return line(
-            [x, 1.1, 1.1, x, x], [y, y, 1.1, 1.1, y], SECOND, 2, fill="toself", fillcolor="rgba(217,138,31,0.12)"
-        )
+        return line([x, 1.1, 1.1, x, x], [y, y, 1.1, 1.1, y], SECOND, 2, fill="toself", fillcolor=faded(SECOND, 0.12))
 
     def niches(self, shortlist: Shortlist) -> list[Spec]:
         styles = [option_style(card.letter) for card in shortlist.cards]

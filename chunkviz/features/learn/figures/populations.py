@@ -12,7 +12,8 @@ from chunkviz.features.learn.figures import slide
 from chunkviz.features.learn.figures.measures import PURPLE, TEAL, across
 from chunkviz.present.figures import base
 from chunkviz.present.figures.base import Spec, axis, dots, line
-from chunkviz.present.figures.palette import ACCENT, GREY, SECOND
+from chunkviz.present.figures.palette import ACCENT, GREY, SECOND, SHADE
+from chunkviz.present.theme import faded
 
 _LOOKS = {
     "sharing": (SECOND, "square"),
@@ -93,9 +94,9 @@ def _beaten(costs: Array, corner: Array, colour: str, fill: str, name: str) -> S
 def hypervolume_figure(costs: Array, front: Array, corner: Array) -> go.Figure:
     """What a population beats, inside what the true front beats. Both goals are minimised."""
     inside = costs[(costs < corner).all(axis=1)]
-    traces = [_beaten(front, corner, GREY, "rgba(128,136,150,0.15)", "beaten by the true front")]
+    traces = [_beaten(front, corner, GREY, faded(SHADE, 0.15), "beaten by the true front")]
     if len(inside):
-        traces.append(_beaten(inside, corner, SECOND, "rgba(217,138,31,0.4)", "beaten by the population"))
+        traces.append(_beaten(inside, corner, SECOND, faded(SECOND, 0.4), "beaten by the population"))
     traces += [dots(costs[:, 0], costs[:, 1], SECOND, 16), base.landmarks(corner[:, None], size=20, symbol="x")]
     x, y = (axis(f"f{n} · lower is better", range=[-0.05, 1.05 * end]) for n, end in enumerate(corner.tolist(), 1))
     note = base.tag("<b>a bad corner</b>", *corner, xanchor="right", yanchor="top", xshift=-14, yshift=-8)

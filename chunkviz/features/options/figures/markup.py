@@ -14,22 +14,23 @@ from chunkviz.present.words import rule_record
 
 CARD_STYLE = """
 .cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(18rem, 100%), 1fr)); gap: 1.4rem; }
-.option { border-top: 4px solid #9aa0aa; padding-top: .45rem; line-height: 1.35; overflow-wrap: anywhere; }
+.option { border-top: 4px solid var(--cv-grey); padding-top: .45rem; line-height: 1.35; overflow-wrap: anywhere; }
 .option h4 { margin: 0 0 .2rem; padding: 0; font-size: 1.05rem; font-weight: 600; }
-.option .letter { color: #14181f; border-radius: 50%; display: inline-block; width: 1.5em; line-height: 1.5em;
-  text-align: center; margin-right: .35em; }
+.option .letter { color: var(--cv-dark); border-radius: 50%; display: inline-block; width: 1.5em;
+  line-height: 1.5em; text-align: center; margin-right: .35em; }
 .option .badge { border: 1px solid; border-radius: 1em; padding: 0 .5em; margin-right: .3em; font-size: .85rem;
   white-space: nowrap; }
 .option table { width: 100%; border-collapse: collapse; margin-top: .35rem; }
 .option td { padding: 1px 0; } .option td + td { text-align: right; padding-left: .5em; }
 .option .goals td + td { white-space: nowrap; }
 .option .decisions td + td { min-width: 6.5em; }
-.option .decisions { border-top: 1px solid rgba(128, 136, 150, .3); font-size: .93rem; }
+.option .decisions { border-top: 1px solid rgba(var(--cv-shade-rgb), .3); font-size: .93rem; }
 .option p { margin: .35rem 0 0; } .option small, .option summary { opacity: .8; font-size: .9rem; }
 .option summary { cursor: pointer; margin-top: .25rem; }
-.option .caveat { border-left: 3px solid #d98a1f; padding-left: .5em; }
+.option .caveat { border-left: 3px solid var(--cv-second); padding-left: .5em; }
 .option .bar { width: 38%; white-space: nowrap; text-align: left; }
-.option .bar i { display: inline-block; height: .75em; margin-right: .3em; border-radius: 2px; background: #3b82d6; }
+.option .bar i { display: inline-block; height: .75em; margin-right: .3em; border-radius: 2px;
+  background: var(--cv-accent); }
 """
 _DECISIONS_IN_SIGHT = 8
 

@@ -1,7 +1,8 @@
 /** The tree as bars, each as wide as its rows. */
 
 import { counted, literal } from "../../../present/web/dom.js";
-import { CLEAR, DARK, figure, GREY, INK, measurer, pageNote } from "../../../present/web/style.js";
+import { CLEAR, figure, measurer, pageNote } from "../../../present/web/style.js";
+import { DARK, GREY, INK } from "../../../present/web/theme.js";
 import { PRUNED, SPLIT } from "./trim.js";
 
 /** @typedef {import("./trim.js").Shape} Shape */

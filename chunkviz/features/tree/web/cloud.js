@@ -1,7 +1,8 @@
 /** Rows as points. A point's datum is its row. */
 
 import { rem, whole } from "../../../present/web/dom.js";
-import { DARK, GREY, pageNote } from "../../../present/web/style.js";
+import { pageNote } from "../../../present/web/style.js";
+import { DARK, GREY, LIGHT } from "../../../present/web/theme.js";
 
 const SVG_POINTS = 1200;
 
@@ -99,7 +100,7 @@ export const poles = (cloud, x, y, size) => ({
   x,
   y,
   marker: {
-    color: "#ffffff",
+    color: LIGHT,
     size,
     symbol: ["triangle-left", "triangle-right"],
     opacity: 1,

@@ -7,7 +7,7 @@ import { bestMatch, Finder } from "./finder.js";
 import { link, mounting } from "./link.js";
 import { List, marks } from "./list.js";
 import { mapFigure, splitFigure } from "./maps.js";
-import { LOST } from "../../../present/web/style.js";
+import { LOST } from "../../../present/web/theme.js";
 import { explained, term } from "./terms.js";
 import { PRUNED, pruningAt, SPLIT } from "./trim.js";
 import { circle, MOST_LINKED_LEAVES, twigsFigure } from "./twigs.js";

@@ -2,11 +2,11 @@
 
 import { BACKGROUND, branchLooks, dots, omissions, poles, ring } from "./cloud.js";
 import { literal } from "../../../present/web/dom.js";
-import { DARK, figure, GREY, INK, LOST, measurer, pageNote } from "../../../present/web/style.js";
+import { figure, measurer, pageNote, TAG } from "../../../present/web/style.js";
+import { GREY, INK, LOST } from "../../../present/web/theme.js";
 import { PRUNED } from "./trim.js";
 
 const LABELLED_LEAVES = 40;
-const TAG = { showarrow: false, bgcolor: "rgba(255,255,255,0.86)", font: { color: DARK }, borderpad: 0 };
 
 /** @param {Cloud} cloud @param {Scene} scene @returns {(at: number) => boolean} */
 const selectedIn =
@@ -85,7 +85,7 @@ function leafNumbers(cloud, scene, box) {
       (values) => Float64Array.from(points, (at) => values[at]).sort()[points.length >> 1],
     );
     if (tags.every((tag) => Math.abs(tag.x - x) > wide || Math.abs(tag.y - y) > tall)) {
-      tags.push({ ...TAG, text: String(shape.before[leaf]), x, y, yshift: 14, moves: true });
+      tags.push({ ...TAG, borderpad: 0, text: String(shape.before[leaf]), x, y, yshift: 14, moves: true });
     }
   }
   return tags;
@@ -156,7 +156,17 @@ export function splitFigure(split, node, scene, box) {
       annotations: [
         pageNote(`◀ west: ${west}`, 0, 1, { font: { size } }),
         pageNote(`east: ${east} ▶`, 1, 1, { font: { size } }),
-        { ...TAG, text: "cut", x: cut, y: 0.25, yref: "paper", yanchor: "bottom", xanchor: "left", xshift: 3 },
+        {
+          ...TAG,
+          borderpad: 0,
+          text: "cut",
+          x: cut,
+          y: 0.25,
+          yref: "paper",
+          yanchor: "bottom",
+          xanchor: "left",
+          xshift: 3,
+        },
         ...omissions(split, tree.size[node], "top"),
       ],
     },

@@ -4,7 +4,8 @@ import { barsFigure, describe, frame, levels } from "./bars.js";
 import { branchLooks, dots, lit, omissions, poles } from "./cloud.js";
 import { counted, element, whole } from "../../../present/web/dom.js";
 import { link, mounting } from "./link.js";
-import { DARK, figure, GREY, INK, LOST } from "../../../present/web/style.js";
+import { figure, TAG } from "../../../present/web/style.js";
+import { GREY, INK, LOST } from "../../../present/web/theme.js";
 import { explained, term } from "./terms.js";
 import { PRUNED, pruningAt } from "./trim.js";
 import { heading, View } from "./view.js";
@@ -91,16 +92,7 @@ function goalFigure(cloud, kept, cut, pair, box) {
         ...(pair ?? []).flatMap(({ x, y }, side) =>
           x === null || y === null
             ? []
-            : {
-                text: ["west", "east"][side],
-                x,
-                y,
-                yshift: side ? 20 : -20,
-                showarrow: false,
-                bgcolor: "rgba(255,255,255,0.86)",
-                font: { color: DARK },
-                moves: true,
-              },
+            : { text: ["west", "east"][side], x, y, yshift: side ? 20 : -20, ...TAG, moves: true },
         ),
       ],
     },

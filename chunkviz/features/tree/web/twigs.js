@@ -1,7 +1,8 @@
 /** The tree as nodes and links: leaves evenly spaced, each parent over its halves, and areas by rows. */
 
 import { colourOf } from "./bars.js";
-import { figure, INK } from "../../../present/web/style.js";
+import { figure } from "../../../present/web/style.js";
+import { INK } from "../../../present/web/theme.js";
 import { PRUNED, SPLIT } from "./trim.js";
 
 /** @typedef {import("./trim.js").Shape} Shape */
