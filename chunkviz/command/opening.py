@@ -9,7 +9,7 @@ import typer
 
 from chunkviz.command.common import given, say, taking
 from chunkviz.command.reading import reading_options, remarks
-from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.errors import NoGoalsError, TableError, quoted
 
 if TYPE_CHECKING:
     from chunkviz.project.project import Project
@@ -128,10 +128,10 @@ class Opening:
         )
         try:
             project.set_roles(*self.roles).set(**self.settings)
+        except NoGoalsError:
+            raise TableError("Pruning needs goals: give a numeric column to --minimize or --maximize.") from None
         except ValueError as error:
-            raise TableError(
-                str(error).replace("the role minimize or maximize", "to --minimize or --maximize")
-            ) from None
+            raise TableError(str(error)) from None
         for written in self.cyclic:
             _make_cyclic(project, written)
         say(*remarks(project))

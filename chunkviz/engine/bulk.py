@@ -11,7 +11,7 @@ _LEAST_ROWS, _LEAST_KINDS = 5, 3
 
 
 def bulk_range(values: Array) -> tuple[float, float]:
-    """The least and the greatest finite value that is no stray; zeros if there is none."""
+    """The least and the greatest finite value that is no stray; zeros if there is none. `values` is (n,)."""
     known = values[np.isfinite(values)]
     if not len(known):
         return 0.0, 0.0

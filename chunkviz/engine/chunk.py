@@ -80,6 +80,7 @@ class Chunk(ClusterMixin, BaseEstimator):
         """Cluster X. `goals`, all minimised, is an array or a function from row number to goal values.
 
         A function is called at most once a row. To score its answers, give `goal_bounds`: (lows, highs).
+        X is (n, d), and an array of goals (n, goals).
         """
         self._check_settings()
         X = validate_data(self, X, dtype=_FLOATS, ensure_all_finite=False)  # Placement checks it in passing
@@ -95,7 +96,7 @@ class Chunk(ClusterMixin, BaseEstimator):
         return self
 
     def predict(self, X: Any) -> Array:
-        """The leaf that each row falls into; -1 for a pruned one."""
+        """The leaf that each row falls into; -1 for a pruned one. (n, d) to (n,)."""
         check_is_fitted(self)
         X = validate_data(self, X, dtype=_FLOATS, reset=False)
         return self.tree_.leaf_number[descend(self.tree_, self.placement_.place(X))].astype(np.int32)

@@ -9,7 +9,10 @@ from chunkviz.engine.runtime import kernel
 
 @kernel
 def split(points: Array, first: int, refine: int, line: Array, x: Array) -> tuple[int, int, float, int]:
-    """The poles, the cut and the passes made over the points. Fills `line` and positions `x`; below the cut is west."""
+    """The poles, the cut and the passes made over the points. Fills `line` and positions `x`; below the cut is west.
+
+    `points` is (n, d), `line` (2, d) and `x` (n,).
+    """
     west = farthest(points, points[first])
     east = farthest(points, points[west])
     draw_line(points[west], points[east], line)
@@ -24,7 +27,7 @@ def split(points: Array, first: int, refine: int, line: Array, x: Array) -> tupl
 
 @kernel
 def farthest(points: Array, target: Array) -> int:
-    """The point farthest from the target; the first of them on a tie."""
+    """The point farthest from the target; the first of them on a tie. `points` is (n, d), and `target` (d,)."""
     found, longest = 0, np.float32(0)
     for row in range(len(points)):
         distance = squared_distance(points, row, target)
@@ -35,7 +38,7 @@ def farthest(points: Array, target: Array) -> int:
 
 @kernel
 def squared_distances(points: Array, target: Array) -> Array:
-    """From every point to the target."""
+    """From every point to the target. (n, d) and (d,) to (n,)."""
     distances = np.empty(len(points), np.float32)
     for row in range(len(points)):
         distances[row] = squared_distance(points, row, target)
@@ -44,7 +47,10 @@ def squared_distances(points: Array, target: Array) -> Array:
 
 @kernel
 def draw_line(west: Array, east: Array, line: Array) -> None:
-    """Store a line as its origin and a direction of length 1, or 0 if the two ends are one point."""
+    """Store a line as its origin and a direction of length 1, or 0 if the two ends are one point.
+
+    The ends are (d,), and `line` is (2, d).
+    """
     squared = 0.0
     for column in range(len(west)):
         squared += (np.float64(east[column]) - west[column]) ** 2
@@ -60,6 +66,7 @@ def project(points: Array, line: Array, x: Array) -> float:
 
     The cosine rule's (a² + c² − b²) / 2c, multiplied out, is this dot product.
     It costs as much as one distance, and does not subtract large squares.
+    `points` is (n, d), `line` (2, d) and `x` (n,).
     """
     origin, direction, total = line[0], line[1], 0.0
     for row in range(len(points)):
@@ -112,7 +119,7 @@ def _ends(x: Array) -> tuple[int, int]:
 
 @kernel
 def sum_of_squares(points: Array) -> float:
-    """The sum of squared distances to the centroid, in one pass."""
+    """The sum of squared distances to the centroid, in one pass. `points` is (n, d)."""
     anchor, sums, total = points[0], np.zeros((1, points.shape[1])), 0.0
     for row in range(len(points)):
         total += squared_distance(points, row, anchor)
@@ -123,14 +130,20 @@ def sum_of_squares(points: Array) -> float:
 
 
 def split_once(points: Array, first: int, refine: int = 0) -> tuple[int, int, float, Array, Array]:
-    """`split` for callers outside a tree: west, east, the cut, the line and the positions."""
+    """`split` for callers outside a tree: west, east, the cut, the line and the positions.
+
+    `points` is (n, d), the line (2, d) and the positions (n,).
+    """
     line, x = np.empty((2, points.shape[1]), np.float32), np.empty(len(points), np.float32)
     west, east, cut, _ = split(points, first, refine, line, x)
     return west, east, cut, line, x.astype(float)
 
 
 def two_axes(points: Array, first: int) -> Array:
-    """FastMap's first two axes. The second is the first axis of what the first leaves. Spoils `points`."""
+    """FastMap's first two axes. The second is the first axis of what the first leaves. Spoils `points`.
+
+    (n, d) to (n, 2).
+    """
     *_, line, x = split_once(points, first)
     _flatten(points, line[1], x)
     return np.column_stack([x, split_once(points, first)[-1]])

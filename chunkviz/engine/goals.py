@@ -14,25 +14,31 @@ _HAIR = 1e-6
 
 
 def complete(goals: Array) -> Array:
-    """Which rows have every goal."""
+    """Which rows have every goal. (n, goals) to a mask, (n,)."""
     return np.asarray(np.isfinite(goals).all(axis=1))
 
 
 def goal_range(goals: Array) -> Bounds:
-    """Each goal's least and greatest known value."""
+    """Each goal's least and greatest known value. (n, goals) to two of (goals,)."""
     known = np.isfinite(goals)
     low, high = (goals.min(axis=0, where=known, initial=np.inf), goals.max(axis=0, where=known, initial=-np.inf))
     return np.where(low <= high, low, 0), np.where(low <= high, high, 0)
 
 
 def goal_scale(goals: Array) -> Bounds:
-    """The range by which goals are scored: each goal's, less any stray values and slipped decimal points."""
+    """The range by which goals are scored: each goal's, less any stray values and slipped decimal points.
+
+    (n, goals) to two of (goals,).
+    """
     low, high = np.array([bulk_range(column[slip_factors(column) == 1]) for column in goals.T]).reshape(-1, 2).T
     return low, high
 
 
 def merit(goals: Array, bounds: Bounds | None = None) -> Array:
-    """Goals scaled to 0..1, 1 being best; NaN where unknown. A goal that never varies is at its best."""
+    """Goals scaled to 0..1, 1 being best; NaN where unknown. A goal that never varies is at its best.
+
+    (n, goals) to the same.
+    """
     low, high = goal_range(goals) if bounds is None else bounds
     half_range = high / 2 - low / 2  # halved, because a full range can overflow
     shortfall = (goals / 2 - low / 2) / np.where(half_range > 0, half_range, np.inf)
@@ -50,27 +56,33 @@ def comparable(goals: Array) -> Array:
 
 
 def score(merits: Array) -> Array:
-    """The distance from hell, where every goal is at its worst. Higher is better."""
+    """The distance from hell, where every goal is at its worst. Higher is better. (n, goals) to (n,)."""
     return np.sqrt(np.mean(merits**2, axis=1))
 
 
 def distance_to_ideal(merits: Array, weights: Array | None = None) -> Array:
-    """The distance from where every goal is at its best. Lower is better."""
+    """The distance from where every goal is at its best. Lower is better.
+
+    (n, goals), with weights of (goals,), to (n,).
+    """
     return np.sqrt(np.average((1 - merits) ** 2, axis=1, weights=weights)) if len(merits) else np.empty(0)
 
 
 def nearest_ideal(merits: Array, weights: Array | None = None) -> int:
-    """The place of the best compromise among these rows; the first, if several tie."""
+    """The place of the best compromise among these rows; the first, if several tie.
+
+    `merits` is (n, goals), and `weights` (goals,).
+    """
     return int(distance_to_ideal(merits, weights).round(TIE_DECIMALS).argmin())
 
 
 def dominates(these: Array, those: Array) -> Array:
-    """Row by row: no worse on every goal, and better on one."""
+    """Row by row: no worse on every goal, and better on one. Each is (n, goals) or (goals,)."""
     return np.asarray((these <= those).all(axis=-1) & (these < those).any(axis=-1))
 
 
 def pareto_front(goals: Array) -> Array:
-    """The rows that no row dominates. Rows that lack a goal are never among them."""
+    """The rows that no row dominates. Rows that lack a goal are never among them. (n, goals) to positions, (front,)."""
     rows = np.flatnonzero(complete(goals))
     if len(rows) == 0:
         return rows

@@ -45,7 +45,7 @@ class _Work(NamedTuple):
 
 
 def grow(points: Array, growth: Growth, key: np.uint64, unit: float = 1.0, threads: int = 1) -> Tree[PoleSplits]:
-    """The tree over `points`, which are left rearranged in the tree's order."""
+    """The tree over `points`, which are left rearranged in the tree's order. `points` is (n, d)."""
     order, nodes, lines = grow_nodes(points, growth, key, threads)
     poles = nodes["first"], nodes["west"], nodes["east"]
     splits = PoleSplits(*poles, nodes["cut"] * unit, nodes["threshold"], nodes["distances"], nodes["line"], lines)
@@ -53,7 +53,10 @@ def grow(points: Array, growth: Growth, key: np.uint64, unit: float = 1.0, threa
 
 
 def grow_nodes(points: Array, growth: Growth, key: np.uint64, threads: int = 1) -> tuple[Array, Array, Array]:
-    """The clustering itself: the order of the rows, the nodes, and the lines of the splits."""
+    """The clustering itself: the order of the rows, the nodes, and the lines of the splits.
+
+    `points` is (n, d), and the order (n,).
+    """
     count = len(points)
     work = _Work(points, np.arange(count, dtype=np.int32), np.empty(count, np.float32), np.empty(count, np.int32))
     root = np.zeros(1, _NODE)
@@ -158,7 +161,7 @@ def _partition(points: Array, rows: Array, x: Array, cut: float, strays: Array) 
 
 
 def descend(tree: Tree[PoleSplits], points: Array) -> Array:
-    """The leaf that each point falls into."""
+    """The leaf that each point falls into. (n, d) to node numbers, (n,)."""
     return _descend(points, tree.left, tree.right, tree.splits.line, tree.splits.lines, tree.splits.threshold)
 
 

@@ -26,7 +26,10 @@ class Placement:
 
     @classmethod
     def of(cls, X: Array, scale: bool, threads: int = 1) -> "Placement":
-        """With `scale`, every column gets a range of 1. Without, only the widest does and shapes are kept."""
+        """With `scale`, every column gets a range of 1. Without, only the widest does and shapes are kept.
+
+        X is (n, d).
+        """
         ends = np.array(thread_map(lambda block: _ends(X[block]), _blocks(X), threads))
         if not np.isfinite(ends).all():
             assert_all_finite(X, input_name="X")
@@ -40,7 +43,7 @@ class Placement:
         return cls(typical[len(typical) // 2].astype(float) / 2, stretch, unit / X.shape[1] ** 0.5)
 
     def place(self, X: Array, threads: int = 1) -> Array:
-        """The rows of X as points."""
+        """The rows of X as points. (n, d) to the same."""
         points = np.empty(X.shape, np.float32)
         centre, stretch = (np.tile(v, _rows_a_run(X.shape[1])) for v in (self.half_centre, self.stretch))
         thread_map(lambda b: _place(X[b].ravel(), centre, stretch, points[b].ravel()), _blocks(X), threads)

@@ -28,7 +28,10 @@ class Rule:
         return self.wriggle if self.name == "score" else 0.0
 
     def lead(self, west: Array, east: Array) -> Array:
-        """How far each west pole's goals are ahead of its east pole's. Zero if either lacks a goal."""
+        """How far each west pole's goals are ahead of its east pole's. Zero if either lacks a goal.
+
+        Two of (splits, goals) to (splits,).
+        """
         if self.name == "score":
             lead = score(merit(west, self.bounds)) - score(merit(east, self.bounds))
         else:
@@ -53,7 +56,7 @@ def prune(tree: Tree[PoleSplits], goals_of: Callable[[Array], Array], rule: Rule
 
 
 def score_deviation(scores: Array) -> float:
-    """The standard deviation of the known scores: the other unit of wriggle."""
+    """The standard deviation of the known scores: the other unit of wriggle. `scores` is (n,)."""
     known = scores[np.isfinite(scores)]
     return float(known.std()) if len(known) else 0.0
 

@@ -16,6 +16,7 @@ def slip_factors(values: Array) -> Array:
     """For each value, the power of ten by which it seems too large: 10, 0.1 and so on, or 1 if it is no slip.
 
     A slip is one of very few values that lie well apart from the rest, and among them once the point is moved.
+    (n,) to (n,).
     """
     factors, rows = np.ones(len(values)), np.flatnonzero(np.isfinite(values) & (values != 0))
     if len(rows) <= _LEAST_OTHERS or values[rows].min() < 0 < values[rows].max():

@@ -75,7 +75,10 @@ class Tree(Generic[Splits]):
 
     @classmethod
     def linked(cls, order: Array, start: Array, stop: Array, depth: Array, status: Array, splits: Splits) -> Self:
-        """A tree from its nodes in any order: their ranges and depths say how they nest."""
+        """A tree from its nodes in any order: their ranges and depths say how they nest.
+
+        `order` is (rows,), and the others (nodes,).
+        """
         nodes = np.lexsort((depth, start))
         depth = depth[nodes]
         parent, left, right = _links(depth)
@@ -95,7 +98,7 @@ class Tree(Generic[Splits]):
 
     @cached_property
     def leaf_number(self) -> Array:
-        """For each node, its number among the leaves that were kept, or -1."""
+        """For each node, its number among the leaves that were kept, or -1. (nodes,)."""
         kept = (self.status != Status.SPLIT) & (self.status != Status.PRUNED)
         return np.where(kept, np.cumsum(kept) - 1, -1)
 
@@ -108,7 +111,7 @@ class Tree(Generic[Splits]):
         return self.order[self.start[node] : self.stop[node]]
 
     def places(self) -> Array:
-        """Where each row stands in `order`."""
+        """Where each row stands in `order`. (rows,)."""
         places = np.empty(len(self.order), np.int32)
         places[self.order] = np.arange(len(self.order), dtype=np.int32)
         return places
@@ -118,7 +121,7 @@ class Tree(Generic[Splits]):
         return self.leaves[np.searchsorted(self.stop[self.leaves], places, side="right")]
 
     def labels(self) -> Array:
-        """Each row's leaf number; -1 where pruned."""
+        """Each row's leaf number; -1 where pruned. (rows,)."""
         labels = np.empty(len(self.order), np.int32)
         _label(self.order, self.start, self.stop, self.leaves, self.leaf_number, labels)
         return labels
@@ -144,7 +147,7 @@ class Tree(Generic[Splits]):
         return node
 
     def with_status(self, status: Array) -> Self:
-        """This tree without whatever lies below the nodes that `status` makes leaves."""
+        """This tree without whatever lies below the nodes that `status` makes leaves. `status` is (nodes,)."""
         nodes = np.flatnonzero(_reachable(self.parent, status))
         ranges = self.start[nodes], self.stop[nodes], self.depth[nodes]
         return self.linked(self.order, *ranges, status[nodes], self.splits.take(nodes))

@@ -33,7 +33,10 @@ class Landscape:
         return np.asarray(np.linalg.norm(x[:, None] - self.peaks, axis=2).argmin(axis=1))
 
     def held(self, x: Array) -> Array:
-        """For each peak, whether the straight way from its top to someone stays between `HELD` of it and all of it."""
+        """For each peak, whether the straight way from its top to someone stays between `HELD` of it and all of it.
+
+        (n, decisions) to a mask, (peaks,).
+        """
         tops, nearest = self.height(self.peaks), self.nearest_peak(x)
         shares = np.linspace(0, 1, _SLOPE_STEPS)[:, None, None]
         ways = x + shares * (self.peaks[nearest] - x)

@@ -39,14 +39,14 @@ class Model:
             return self.sign * np.column_stack(self.function(x.T))
 
     def true_front(self) -> Array | None:
-        """As costs."""
+        """As costs. (points, goals)."""
         if self.unbeaten is None:
             return None
         costs = self.cost(self.unbeaten())
         return np.asarray(costs[pareto_front(costs)])
 
     def hypervolume(self, costs: Array) -> float:
-        """The volume between these costs and the worst corner."""
+        """The volume between these costs and the worst corner. `costs` is (n, goals)."""
         corner = self.sign * np.array(self.worst)
         inside = costs[(costs < corner).all(axis=1)]
         return float(moocore.hypervolume(inside, ref=corner)) if len(inside) else 0.0

@@ -310,7 +310,7 @@ def search(
     A row that equals one already evaluated is taken only when no other is left.
     If `evaluate` raises, the exception comes through with the work so far as its attribute `found`.
     Pass that as `resume` to go on; its rows count towards the budget and are not evaluated again.
-    The other keywords are those of `Search`.
+    The other keywords are those of `Search`. X is (n, d).
     """
     require_whole("budget", budget, 1)
     hunt = Search(X, random_state, aim=aim, weights=weights, opening=budget // 4 + 1, method=method, repeats=True)
@@ -331,7 +331,7 @@ def search(
 
 
 def regret(goals: Array) -> Array:
-    """Each row's regret, judged by the whole table: 0 for the best row, 1 for the median one."""
+    """Each row's regret, judged by the whole table: 0 for the best row, 1 for the median one. (n, goals) to (n,)."""
     distances = distance_to_ideal(merit(goals))
     least, median = np.nanmin(distances), np.nanmedian(distances)
     return (distances - least) / ((median - least) or (np.nanmax(distances) - least) or 1)

@@ -20,7 +20,7 @@ class Surrogate:
         self._points, self._ranks = points, (ranks - ranks.mean()) / (ranks.std() or 1.0)
 
     def distances(self, these: Array, those: Array) -> Array:
-        """1 is the typical distance between two rows."""
+        """1 is the typical distance between two rows. (n, d) and (m, d) to (n, m)."""
         these, those = these * self._stretch, those * self._stretch
         squares = -2 * these @ those.T
         squares += np.einsum("ij,ij->i", these, these)[:, None]
@@ -31,6 +31,7 @@ class Surrogate:
         """An estimate and a doubt for each point.
 
         The `awaited` points are taken to come out as predicted, which moves no estimate and lifts the doubt near them.
+        `points` is (n, d), and each result (n,).
         """
         seen, known = self._points if awaited is None else np.vstack([self._points, awaited]), len(self._points)
         factor = cholesky(self._likeness(seen, seen) + _NOISE * np.eye(len(seen)), lower=True)

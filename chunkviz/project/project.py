@@ -26,7 +26,7 @@ from chunkviz.project.study import Clustering, Study
 from chunkviz.project.work import MOST_UNDOS, difference, has_same_work, with_view, work_of
 from chunkviz.tables.columns import GOAL_ROLES
 from chunkviz.tables.encoder import NewRowsWarning
-from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.errors import NoGoalsError, TableError, quoted
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.read.source import read_table
 from chunkviz.tables.table import Table
@@ -233,7 +233,7 @@ class Project:
         """Change some of CHUNK's settings."""
         chosen = self.choices.settings.changed(**settings)
         if settings.get("prune") and not self.study.has_scores():
-            raise TableError("Pruning needs goals: give a numeric column the role minimize or maximize.")
+            raise NoGoalsError("Pruning needs goals: give a numeric column the role minimize or maximize.")
         return self.choose(settings=chosen)
 
     def set_roles(self, roles: Mapping[str, str], categories: Collection[str] = ()) -> Self:

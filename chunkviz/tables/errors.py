@@ -26,6 +26,10 @@ class TableError(ValueError):
         """What was learnt before the refusal, if the file got as far as rows and columns."""
 
 
+class NoGoalsError(TableError):
+    """Something needs goals. Each way in says how to give them there."""
+
+
 def check_size(rows: int, columns: int, spare_rows: int = 0) -> None:
     if columns > MAX_COLUMNS:
         raise TableError(f"The table has {columns:,} columns; the limit is 2,000 columns.")

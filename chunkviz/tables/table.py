@@ -124,11 +124,11 @@ class Table(Columns):
         return Encoder(self, columns)
 
     def matrix(self, columns: list[str]) -> Array:
-        """These columns scaled to 0..1 and encoded, with medians for missing numbers."""
+        """These columns scaled to 0..1 and encoded, with medians for missing numbers. (rows, features)."""
         return self.encoder(columns).own_rows()
 
     def decision_matrix(self, new_rows: "pd.DataFrame | Table | None" = None) -> Array:
-        """The table's own rows or, scaled and encoded just as those are, others."""
+        """The table's own rows or, scaled and encoded just as those are, others. (rows, features)."""
         if not self.decisions:
             raise TableError("The table has no decision column to cluster on.")
         if new_rows is None:
@@ -136,13 +136,14 @@ class Table(Columns):
         return self.encoder(self.decisions).transform(new_rows.frame if isinstance(new_rows, Table) else new_rows)
 
     def goal_signs(self) -> Array:
-        """For each goal, what turns it into one to minimise and back again."""
+        """For each goal, what turns it into one to minimise and back again. (goals,)."""
         return np.array([-1.0 if self.roles[name] == "maximize" else 1.0 for name in self.goals])
 
     def goal_matrix(self) -> Array:
         """The goals in their own units, negated where they are to be maximised; NaN where missing.
 
         An infinite value stands just past the column's finite ones: it is the best or the worst, and sets no scale.
+        (rows, goals).
         """
         goals = np.ascontiguousarray(self.frame[self.goals].to_numpy(float) * self.goal_signs())
         for column in goals.T:

@@ -27,7 +27,10 @@ class Bins(NamedTuple):
 
 
 def bin_columns(X: Array) -> Bins:
-    """Bytes are their own bins. Other data is cut at quantiles, which an outlier cannot squeeze together."""
+    """Bytes are their own bins. Other data is cut at quantiles, which an outlier cannot squeeze together.
+
+    X is (n, d).
+    """
     if X.dtype == np.uint8:
         values = np.tile(np.arange(BINS, dtype=float), (X.shape[1], 1))
         codes = np.empty(X.shape[::-1], np.uint8)

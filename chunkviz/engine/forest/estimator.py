@@ -35,7 +35,7 @@ class RandomBinaryForest(ClassifierMixin, Forest):
     """
 
     def fit(self, X: Any, y: Any = None, *, progress: Progress = no_progress) -> Self:
-        """Index X, which is not scaled. Give classes as y to use `predict`."""
+        """Index X, which is not scaled. Give classes as y to use `predict`. X is (n, d)."""
         if y is None:
             X = validate_data(self, X, dtype=DTYPES, order="C")
             self.__dict__.pop("classes_", None)
@@ -52,7 +52,10 @@ class RandomBinaryForest(ClassifierMixin, Forest):
         return tags
 
     def predict(self, X: Any) -> Array:
-        """The commonest class among each query's neighbours. A tie goes to the class with the nearest one."""
+        """The commonest class among each query's neighbours. A tie goes to the class with the nearest one.
+
+        (queries, d) to (queries,).
+        """
         winners = majority(self._neighbours_classes(X))
         return self.classes_[winners]
 
@@ -60,6 +63,7 @@ class RandomBinaryForest(ClassifierMixin, Forest):
         """Each class's share of each query's neighbours, in the order of `classes_`.
 
         Of classes that tie, the one that `predict` gives is higher by the least amount that a float can be.
+        (queries, d) to (queries, classes).
         """
         classes = self._neighbours_classes(X)
         queries, shares = np.arange(len(classes)), np.zeros((len(classes), len(self.classes_)))
@@ -109,14 +113,17 @@ class ForestNeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMix
         self.mode = mode
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Index X, which is not scaled."""
+        """Index X, which is not scaled. X is (n, d)."""
         require_choice("mode", self.mode, MODES)
         self._build(validate_data(self, X, dtype=DTYPES, order="C"), no_progress)
         self._n_features_out = self.n_samples_fit_
         return self
 
     def transform(self, X: Any) -> csr_matrix:
-        """A row for each row of X, and a column for each fitted row. A row's edges are stored nearest first."""
+        """A row for each row of X, and a column for each fitted row. A row's edges are stored nearest first.
+
+        (queries, d) to a sparse (queries, n).
+        """
         require_choice("mode", self.mode, MODES)
         k = self.n_neighbors + (self.mode == "distance")
         distances, rows = self.kneighbors(X, k)
@@ -127,7 +134,7 @@ class ForestNeighborsTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMix
 
 
 def majority(classes: Array) -> Array:
-    """The commonest entry of each row; of several, the one that comes first."""
+    """The commonest entry of each row; of several, the one that comes first. (queries, k) to (queries,)."""
     tagged = classes + (classes.max() + 1) * np.arange(len(classes))[:, None]
     _, which, counts = np.unique(tagged, return_inverse=True, return_counts=True)
     return classes[np.arange(len(classes)), counts[which].argmax(axis=1)]

@@ -25,7 +25,7 @@ class Stored(NamedTuple):
     def nearest(self, queries: Array, candidates: Array, spans: Array, k: int, manhattan: bool) -> tuple[Array, Array]:
         """Distances and rows of each query's k nearest among candidates[start:stop], as if all had been measured.
 
-        Nearest first; the lower row wins a tie.
+        Nearest first; the lower row wins a tie. `queries` is (queries, d), and each result (queries, k).
         """
         (X, codes, rows), width = self, queries.shape[1]
         distances, found = np.empty((len(queries), k)), np.empty((len(queries), k), np.int64)

@@ -141,7 +141,10 @@ class Forest(BaseEstimator):
         return Index(tests, ranges, roots, orders, first)
 
     def kneighbors(self, X: Any, n_neighbors: int | None = None, return_distance: bool = True) -> Any:
-        """Distances and rows of each query's min(n_neighbors, N) nearest rows found, nearest first."""
+        """Distances and rows of each query's min(n_neighbors, N) nearest rows found, nearest first.
+
+        X is (queries, d), and each result (queries, k).
+        """
         distances, rows, _ = self.query(X, n_neighbors)
         return (distances, rows) if return_distance else rows
 
@@ -154,7 +157,10 @@ class Forest(BaseEstimator):
         min_votes: int | None = None,
         progress: Progress = no_progress,
     ) -> tuple[Array, Array, Array]:
-        """`kneighbors`, and the rows examined for each query; optionally with fewer trees or other votes."""
+        """`kneighbors`, and the rows examined for each query; optionally with fewer trees or other votes.
+
+        X is (queries, d); the results are (queries, k), (queries, k) and (queries,).
+        """
         queries = self._queries(X)
         require_whole("n_trees", n_trees, 1, optional=True)
         index = self.index_._replace(roots=self.index_.roots[:n_trees])
@@ -182,7 +188,10 @@ class Forest(BaseEstimator):
         return distances, rows, examined
 
     def votes_needed(self, X: Any, n_neighbors: int | None = None, *, min_votes: int | None = None) -> Array:
-        """For each query, the votes that make a row a candidate: those asked for, or the most that enough rows have."""
+        """For each query, the votes that make a row a candidate: those asked for, or the most that enough rows have.
+
+        (queries, d) to (queries,).
+        """
         queries, index = self._queries(X), self.index_
         batches = elect(index, queries, self._count(n_neighbors), self._votes(min_votes, index))
         return np.concatenate([batch.needed for batch in batches])
@@ -190,7 +199,7 @@ class Forest(BaseEstimator):
     def exact_kneighbors(
         self, X: Any, n_neighbors: int | None = None, *, progress: Progress = no_progress
     ) -> tuple[Array, Array]:
-        """The true answer, with every row as a candidate."""
+        """The true answer, with every row as a candidate. X is (queries, d), and each result (queries, k)."""
         return self._exactly(self._queries(X), self._count(n_neighbors), progress)
 
     def _exactly(self, queries: Array, k: int, progress: Progress) -> tuple[Array, Array]:
@@ -284,5 +293,8 @@ def _within_range(X: Array) -> Array:
 
 
 def recall_of(found_distances: Array, exact_distances: Array) -> float:
-    """The share of true neighbours found. A row tied in distance with the last of them counts as one."""
+    """The share of true neighbours found. A row tied in distance with the last of them counts as one.
+
+    Both are (queries, k).
+    """
     return float((found_distances <= exact_distances[:, -1:] * _SAME_DISTANCE).mean())

@@ -54,7 +54,7 @@ def elect(index: Index, queries: Array, k: int, min_votes: int) -> Iterator[Elec
     """At least k candidates for each query, a batch at a time. Each batch overwrites the last one's candidates.
 
     Where fewer than k rows have `min_votes`, the bar is the highest that k rows reach, so more votes never elect
-    more rows. Where the leaves hold fewer than k rows between them, larger nodes vote.
+    more rows. Where the leaves hold fewer than k rows between them, larger nodes vote. `queries` is (queries, d).
     """
     rows = index.orders.shape[1]
     votes = np.zeros(-(-rows // 64) * 64, np.uint8 if len(index.roots) < 256 else np.int32)
@@ -72,7 +72,10 @@ def elect(index: Index, queries: Array, k: int, min_votes: int) -> Iterator[Elec
 
 
 def by_likeness(index: Index, queries: Array) -> Array:
-    """The queries in the first tree's order, so that each finds its forerunner's candidates still in the cache."""
+    """The queries in the first tree's order, so that each finds its forerunner's candidates still in the cache.
+
+    (queries, d) to their positions, (queries,).
+    """
     if len(queries) == 1:
         return np.zeros(1, np.int64)
     return np.argsort(index.ranges[descend(index._replace(roots=index.roots[:1]), queries)[:, 0], 0])

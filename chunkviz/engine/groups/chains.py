@@ -1,4 +1,9 @@
-"""Join neighbouring pieces wherever the rows do not thin out between them. Chains of pieces follow any shape."""
+"""Propose clusters of any shape, by joining small pieces of the data wherever the density between them stays high.
+
+One run cuts the points into compact pieces, estimates the density at each piece and along the segment between each two
+neighbours, and joins those with no deep dip between them. A run depends on where its pieces fell, so there are several,
+with different numbers of pieces. Two points get one label if most runs joined them.
+"""
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -10,16 +15,19 @@ from chunkviz.engine.runtime import kernel
 
 _RUNS, _PIECE_ROWS, _FEWEST_PIECES, _MOST_PIECES, _VARIED = 15, 30, 6, 100, 1.5
 _WINDOW, _TUBE = 0.2, 0.8
-"""Rows count at a place if they are this share of the edge from it, and no farther aside than this share of them."""
-_LOWEST_PASS = 0.65
+"""The window in which rows are counted along a segment, as a share of its length; and the share of the two pieces'
+rows that the tube around the segment must hold."""
+_LEAST_DIP_DENSITY = 0.65
+"""Two sets are joined if the density between them is at least this share of the sparser one's."""
 _MOST_DIMENSIONS = 3
-"""Crowding goes by reach to this power at most: in many columns the true power would magnify every wobble."""
-_VOTERS = 1_000
+"""Density is 1 / radius ** dimensions. With more dimensions than this, noise in the radius would swamp it."""
+_SAMPLE_ROWS = 1_000
 _PLACES = 9
+"""How many places along a segment the density is estimated at."""
 
 
 def chained(points: Array, rng: np.random.Generator, progress: Progress) -> Array:
-    """Labels that keep together the points which most runs chained together."""
+    """Labels that keep together the points which most runs chained together. (n, d) to (n,)."""
     usual = np.clip(len(points) / _PIECE_ROWS, _FEWEST_PIECES, _MOST_PIECES)
     counts = np.geomspace(usual / _VARIED, usual * _VARIED, _RUNS).round().astype(int)
     runs = np.empty((len(points), len(counts)), int)
@@ -42,8 +50,8 @@ def _run(points: Array, count: int, rng: np.random.Generator) -> Array:
     lengths = ((centres[edges[:, 0]] - centres[edges[:, 1]]) ** 2).sum(axis=1)
     counts = _along(np.ascontiguousarray(distances.T), piece, edges, lengths, _WINDOW, _TUBE) + 1
     usual = len(points) // len(sizes)
-    reach = np.sqrt(np.partition(distances, usual, axis=0)[:usual].mean(axis=0))
-    heights = -min(points.shape[1], _MOST_DIMENSIONS) * np.log(reach + 1e-12)
+    radius = np.sqrt(np.partition(distances, usual, axis=0)[:usual].mean(axis=0))
+    densities = -min(points.shape[1], _MOST_DIMENSIONS) * np.log(radius + 1e-12)
     logs = np.log(counts)
     inner = logs[:, 1:-1].argmin(axis=1) + 1
     before = np.arange(_PLACES) < inner[:, None]
@@ -51,8 +59,8 @@ def _run(points: Array, count: int, rng: np.random.Generator) -> Array:
     drop = (
         np.column_stack([np.where(before, logs, -9).max(axis=1), np.where(before, -9, logs).max(axis=1)]) - low[:, None]
     )
-    passes = heights[edges].min(axis=1) - np.maximum(drop.min(axis=1), 0)
-    return _flooded(heights, sizes, edges, passes)[piece]
+    dips = densities[edges].min(axis=1) - np.maximum(drop.min(axis=1), 0)
+    return _joined(densities, sizes, edges, dips)[piece]
 
 
 @kernel
@@ -72,25 +80,25 @@ def _along(distances: Array, piece: Array, edges: Array, lengths: Array, width: 
     return counts
 
 
-def _flooded(heights: Array, sizes: Array, edges: Array, passes: Array) -> Array:
-    """Join the pieces from the highest pass down, unless the pass is far below the hills on both of its sides."""
-    hill, mass, total = np.arange(len(heights)), sizes.astype(float), heights * sizes
-    for edge in np.argsort(-passes, kind="stable"):
-        a, b = hill[edges[edge]]
-        if a != b and passes[edge] > min(total[a] / mass[a], total[b] / mass[b]) + np.log(_LOWEST_PASS):
-            hill[hill == b] = a
+def _joined(densities: Array, sizes: Array, edges: Array, dips: Array) -> Array:
+    """Label the pieces, joining across the shallowest dips first. Densities are logarithms: (pieces,) and (edges,)."""
+    label, mass, total = np.arange(len(densities)), sizes.astype(float), densities * sizes
+    for edge in np.argsort(-dips, kind="stable"):
+        a, b = label[edges[edge]]
+        if a != b and dips[edge] > min(total[a] / mass[a], total[b] / mass[b]) + np.log(_LEAST_DIP_DENSITY):
+            label[label == b] = a
             mass[a] += mass[b]
             total[a] += total[b]
-    return hill
+    return label
 
 
 def _agreed(runs: Array, rng: np.random.Generator) -> Array:
-    """Cluster some rows by how often the runs parted them. Each row then joins those it was most often with."""
-    voters = runs[rng.permutation(len(runs))[:_VOTERS]]
-    labels = fcluster(linkage(pdist(voters, "hamming"), "average"), 0.5, "distance") - 1
+    """From the runs' labels, (n, runs), to one for each row. A sample is clustered, and the other rows follow it."""
+    sample = runs[rng.permutation(len(runs))[:_SAMPLE_ROWS]]
+    labels = fcluster(linkage(pdist(sample, "hamming"), "average"), 0.5, "distance") - 1
     together = np.zeros((len(runs), labels.max() + 1))
-    for run, voted in zip(runs.T, voters.T, strict=True):
+    for run, of_sample in zip(runs.T, sample.T, strict=True):
         table = np.zeros((run.max() + 1, labels.max() + 1))
-        np.add.at(table, (voted, labels), 1)
+        np.add.at(table, (of_sample, labels), 1)
         together += table[run]
     return renumbered((together / np.bincount(labels)).argmax(axis=1))

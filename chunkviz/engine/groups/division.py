@@ -47,7 +47,7 @@ class Division:
 
     @classmethod
     def by_gaps(cls, X: Array, seed: int, progress: Progress = no_progress) -> "Division":
-        """One group for each mass."""
+        """One group for each mass. X is (n, d)."""
         surveying = 1 / (1 + len(X) / 200_000)
         survey = Survey.of(X, seed, lambda done: progress(surveying * done))
         clusters = survey.masses_of(X, lambda done: progress(surveying + (1 - surveying) * done))
@@ -55,7 +55,7 @@ class Division:
 
     @cached_property
     def holdings(self) -> Array:
-        """For each group, how many rows it has of each mass."""
+        """For each group, how many rows it has of each mass. (groups, clusters)."""
         count = self.survey.count
         cells = np.bincount(self.labels * count + self.clusters, minlength=(self.labels.max() + 1) * count)
         return cells.reshape(-1, count)
@@ -70,7 +70,7 @@ class Division:
 
     @property
     def joined(self) -> Array:
-        """For any two groups, whether they have rows of one mass, so that no gap parts them."""
+        """For any two groups, whether they have rows of one mass, so that no gap parts them. (groups, groups)."""
         return np.asarray((self.holdings > 0) @ (self.holdings > 0).T)
 
     @property

@@ -38,7 +38,7 @@ class Groups(ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None, *, progress: Progress = no_progress) -> Self:
-        """`progress` is called often, with the share of the work that is done."""
+        """`progress` is called often, with the share of the work that is done. X is (n, d)."""
         require_whole("n_groups", self.n_groups, 1, optional=True)
         X = validate_data(self, X, dtype=_FLOATS)
         if self.n_groups is not None and self.n_groups > len(X):
@@ -51,6 +51,6 @@ class Groups(ClusterMixin, BaseEstimator):
         return self
 
     def predict(self, X: Any) -> Array:
-        """The group that each row falls into."""
+        """The group that each row falls into. (n, d) to (n,)."""
         check_is_fitted(self)
         return self.division_.assign(validate_data(self, X, dtype=_FLOATS, reset=False))

@@ -1,6 +1,8 @@
-"""Drop the rows onto a line between two groups, and look for a gap on it.
+"""Test whether there is a gap between two groups: project their rows onto a line, and look for a dip in the histogram.
 
-A line fitted to some rows parts those rows even in pure noise. So each row is placed by a line drawn without it.
+A line that is fitted to some rows separates those very rows, even in pure noise. So the rows are split into folds, and
+each fold is projected onto a line that was fitted to the others. Round groups get a straight line, curved ones a line
+for each stretch of their border, and categories a blurred one.
 """
 
 from collections.abc import Iterator
@@ -15,7 +17,7 @@ from chunkviz.engine.groups.smoothing import SmoothedRows
 from chunkviz.engine.groups.valley import NO_VALLEY, Valley, valley
 
 _SURE, _SURER_IF_BENT = 3.3, 0.5
-"""In standard deviations. It is high because the surest of many valleys is taken."""
+"""How significant a dip must be, in standard deviations. It is high because the best of many dips is taken."""
 _MIXED, _LOOSE, _CONTACTS = 0.15, 1.3, 2
 _BORDER, _PEAKED, _RIDGE, _PIECE_ROWS, _TUBE = 2, 0.7, 0.1, 20, 0.6
 _FOLDS = 5
@@ -48,7 +50,10 @@ class Line:
 
 
 def between(smoothed: SmoothedRows, first: Array, second: Array) -> Line:
-    """The first line that shows a gap between the rows of two masks, or else the one that comes nearest to it."""
+    """The first line that shows a gap between the rows of two masks, or else the one that comes nearest to it.
+
+    Each mask is (n,).
+    """
     if min(first.sum(), second.sum()) < 2:
         line = smoothed.points[second].mean(axis=0) - smoothed.points[first].mean(axis=0)
         at = smoothed.points @ line
@@ -155,7 +160,7 @@ def _bent(points: Array, first: Array, second: Array, fold: Array, rng: np.rando
 
 
 def _in_tube(at: Array, aside: Array, first: Array, second: Array, touch: bool, blurred: bool = False) -> Line:
-    """Count every row near the line, whatever its group: two slices of one mass, taken alone, have a waist."""
+    """Count other groups' rows near the line too. Without them, two slices of one cluster would seem to have a gap."""
     near = aside <= np.quantile(aside[first | second], _TUBE) + 1e-12
     a, b, others = at[first], at[second], at[near & ~first & ~second & touch]
     return Line(a, b, others, valley(a, b, others), blurred=blurred)

@@ -53,7 +53,7 @@ _SPOTS = _Kind(3.0, 0.8, 2 * _LEAST_SETS, (1.02, 4), np.inf, np.inf)
 
 
 def without_copies(points: Array) -> Array:
-    """The positions, in order, of the rows that remain when copies count once."""
+    """The positions, in order, of the rows that remain when copies count once. `points` is (n, d)."""
     first, which = _equal(points)
     counts = np.bincount(which)
     if len(first) == len(points) or not _coincide_by_chance(points[first], counts := counts // np.gcd.reduce(counts)):
@@ -64,7 +64,10 @@ def without_copies(points: Array) -> Array:
 
 
 def without_replicates(points: Array) -> Array:
-    """The positions, in order, of the rows that remain when each set of replicate measurements counts once."""
+    """The positions, in order, of the rows that remain when each set of replicate measurements counts once.
+
+    `points` is (n, d).
+    """
     is_fine = np.array([_is_fine(values) for values in points.T])
     if is_fine.any():
         first, which = _equal(points[:, is_fine])

@@ -11,7 +11,10 @@ MOST_SLICES = 10
 
 
 def slices(points: Array, count: int, rng: np.random.Generator) -> Array:
-    """The most compact of a few tries at `count` leaves, each finished by nearest-centroid rounds."""
+    """The most compact of a few tries at `count` leaves, each finished by nearest-centroid rounds.
+
+    (n, d) to labels, (n,).
+    """
     if count == 1 or len(points) == 1:
         return np.zeros(len(points), int)
     tries = [pieces(points, count, rng, _ROUNDS) for _ in range(_TRIES)]
@@ -42,6 +45,7 @@ def best_slices(points: Array, rng: np.random.Generator, progress: Progress = no
     """The fewest slices that score nearly as well as any number does, by silhouette or by the variance ratio.
 
     The silhouette alone goes on rising among categories, until each combination of them has its own slice.
+    (n, d) to labels, (n,).
     """
     judge, tried = Silhouette(points), []
     for count in range(2, max(2, min(MOST_SLICES, len(points) // 5)) + 1):

@@ -53,7 +53,7 @@ class Survey:
             return np.asarray(np.clip((X.astype(float) / 2 - self.centre) / self.unit, -_FARTHEST, _FARTHEST))
 
     def nearest(self, X: Array, centres: Array, progress: Progress = no_progress) -> Array:
-        """For each row of X, the nearest of some placed points."""
+        """For each row of X, the nearest of some placed points. (n, d) and (k, d) to (n,)."""
         found = np.empty(len(X), np.int32)
         for block in blocks(len(X), _BLOCK_ROWS):
             found[block] = nearest(self.place(X[block]), centres)
@@ -61,7 +61,7 @@ class Survey:
         return found
 
     def masses_of(self, X: Array, progress: Progress = no_progress) -> Array:
-        """Each row's mass: that of its nearest row in the sample."""
+        """Each row's mass: that of its nearest row in the sample. (n, d) to (n,)."""
         if self.count == 1:
             return np.zeros(len(X), np.int32)
         return self.clusters.labels.astype(np.int32)[self.nearest(X, self.smoothed.points, progress)]

@@ -28,7 +28,7 @@ NO_VALLEY = Valley(0.0, 0.0, 0.0, 1.0)
 
 
 def valley(first: Array, second: Array, others: Array) -> Valley:
-    """The surest valley near where the first group's positions give way to the second's."""
+    """The surest valley near where the first group's positions give way to the second's. Each is one-dimensional."""
     if not len(first) or not len(second):
         return NO_VALLEY
     low, west, inner = np.quantile(first, [_FAR_TAIL, _MOSTLY, 1 - _NEAR_TAIL])

@@ -25,13 +25,13 @@ def _star(cloud: Cloud, row: int | None, name: str) -> list[Spec]:
     return [cloud.trace(cloud.rows == row, "white", marker=look, name=name)]
 
 
-def _numbers(cloud: Cloud, names: Array, shown: Array) -> list[Spec]:
+def _numbers(cloud: Cloud, numbers: Array, shown: Array) -> list[Spec]:
     """Each over its point, unless it would cover another. Hovering names them all."""
     wide, high = (share * np.ptp(base.padded(side)) for share, side in ((0.1, cloud.x), (0.12, cloud.y)))
     tags: list[Spec] = []
-    for x, y, name in zip(cloud.x[shown], cloud.y[shown], names[shown], strict=True):
+    for x, y, number in zip(cloud.x[shown], cloud.y[shown], numbers[shown], strict=True):
         if len(tags) < _MOST_NUMBERS and all(abs(x - tag["x"]) > wide or abs(y - tag["y"]) > high for tag in tags):
-            tags.append(base.tag(name.rpartition("row ")[2].rstrip(")"), x, y, yshift=16, borderpad=0))
+            tags.append(base.tag(str(number), x, y, yshift=16, borderpad=0))
     return tags
 
 
@@ -56,7 +56,7 @@ def map_figure(drawn: Drawn, now: RunStatus, *, picked: int | None, height: int)
         marker = {"symbol": "diamond", "size": 14, "line": {"color": DARK, "width": 1}}
         traces.append(cloud.trace(suggested, SECOND, marker=marker, name="try next"))
     placed = suggested & np.isfinite(cloud.x) & np.isfinite(cloud.y)
-    notes += _numbers(cloud, drawn.names, placed)
+    notes += _numbers(cloud, drawn.numbers, placed)
     traces += [] if picked is None else [cloud.rings([picked], grow=12)]
     axes = base.plane_axes(drawn.plane, drawn.rows)
     axes["yaxis"]["range"][1] = base.padded(cloud.y, 0.16)[1]  # room for a number over the highest point

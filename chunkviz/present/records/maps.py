@@ -46,6 +46,8 @@ class Drawn:
     names: Array
     plane: Plane
     total: int
+    numbers: Array
+    """What the user calls each row. It differs from `rows` only under a filter."""
 
 
 @cached
@@ -65,7 +67,7 @@ def row_names(study: Study, rows: Array) -> Array:
 def drawn(study: Study, plane: Plane, rows: Array | None = None) -> Drawn:
     """These rows, or else the table's usual sample."""
     rows = study.drawn() if rows is None else rows
-    return Drawn(rows, row_names(study, rows), plane, len(study))
+    return Drawn(rows, row_names(study, rows), plane, len(study), study.table.row_numbers(rows))
 
 
 @dataclass(frozen=True, eq=False)

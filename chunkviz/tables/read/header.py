@@ -1,11 +1,13 @@
-"""Find the header, by three rules. Whether a row could name the columns is put to a vote of its cells.
+"""Find a table's header. votes.py says which rows could be one; these rules choose among them.
 
-1. The header is the first such row before the data begins. A later one takes its place if it is fuller or has more
-   votes, and standing apart counts for three. One with a label, as a pupil has, must be fuller and have no fewer.
-2. A row next to it joins it if it has no label of its own, or tells more columns apart.
-3. What lies above it is skipped, as are units and ruled lines under it. Any other row is data.
+1. The first such row above the data is the header. A later one replaces it if it fills more columns or has more votes,
+   and an empty line above a row is worth three votes. But a row that begins with a label, such as a pupil's name, is
+   probably data: it must fill more columns and have no fewer votes.
+2. A row just above or below is joined to the header if it has no label of its own, or if joining makes more of the
+   columns' names distinct.
+3. Rows above the header are skipped, as are a row of units and a ruled line below it. Every other row is data.
 
-Where the vote is close, or another row could as well be the header, the reader asks.
+Where the vote is close, or another row could as well be the header, the reader asks the user.
 """
 
 import re

@@ -1,8 +1,12 @@
-"""Is a row names or data? Each of its cells votes, by how it compares with its column.
+"""Whether a row holds column names or data. Each cell is compared with the cells below it, and votes for one.
 
-For names: a word in place of a value, a word unlike its column of words, and a number in a series such as years.
-A heading such as “name” counts twice, as do words in place of all the values.
-For data: any other value, a word that comes again below, and one excuse for all values. Other excuses do not vote.
+A cell votes for names if it is a word above a column of numbers or dates, a word unlike the other words of its column,
+or one of a series across the row, such as 2021, 2022, 2023. A usual heading such as “name” counts twice, and so does
+each word when the row has no number or date at all.
+
+A cell votes for data if it is a number or date that fits its column, or a word that comes again below. An "excuse" is a
+word that stands for a missing value, such as “absent” or “tbc”: it does not vote, unless the row has the same one for
+all its values, which counts as three votes for data.
 """
 
 import re
