@@ -21,7 +21,7 @@ R = TypeVar("R")
 def kernel(function: F) -> F:
     """Compile a function. It releases the GIL for our own threads: numba's are not safe under several users."""
     try:
-        compiled = numba.njit(function, nogil=True, error_model="numpy", cache=True)
+        compiled: Any = numba.njit(function, nogil=True, error_model="numpy", cache=True)
     except RuntimeError:  # no folder is writable, so compile at each start
         return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
     # numba looks only at a kernel's own file, and would run old code after a change to one that it calls.
