@@ -46,6 +46,9 @@ def test_results_are_read_as_they_are_written(visitor):
     paste(visitor, "0,85\t44,5\n45%\t7")
     cell(visitor, 0, 190)
     assert "Not saved. In “strength+”, “soon” is not a number" in press_keys(visitor, "soon").text
+    assert "Not saved" in visitor.page.get_by_test_id("stToast").last.inner_text()
+    cell(visitor, 0, 190)
+    assert "None of the 3 cells was saved" in paste(visitor, "strength\n61\n62").text
     assert shown(visitor, 0, 2) == "1250"
     runs = sheet_of(visitor).dropna(subset="run order").sort_values("run order")
     assert runs[["strength+", "cost-"]].to_numpy()[:3].tolist() == [[1250, 0.0015], [0.85, 44.5], [45, 7]]

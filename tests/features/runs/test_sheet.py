@@ -252,8 +252,10 @@ def test_an_empty_goal_keeps_the_unit_of_its_first_result():
     bring(project := lab(), sheet(project), 0, cost="157 ms")
     bring(project := Project.open(project.to_bytes()), sheet(project), 1, cost="3.0 s")
     typed = type_in(project, {"cost-": {2: "1 min", 3: "4 kg"}}, {})
-    np.testing.assert_array_equal(project.table.numbers("cost-")[:4], [157, 3000, 60000, np.nan])
-    assert typed.faults == ["In “cost-”, “4 kg” is not a number in “ms”."]
+    assert typed.faults == ["In “cost-”, “4 kg” is not a number in “ms”."] and 2 not in project.choices.runs
+    typed = type_in(project, {"cost-": {0: "157", 1: "2 s", 2: "1 min"}}, {})
+    np.testing.assert_array_equal(project.table.numbers("cost-")[:4], [157, 2000, 60000, np.nan])
+    assert [(one.row, one.before) for one in typed.replaced] == [(1, 3000)]
 
 
 def test_typed_cells_are_read_or_named():

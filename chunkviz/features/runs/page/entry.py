@@ -10,12 +10,12 @@ import pandas as pd
 import streamlit as st
 
 from chunkviz.app import downloads, sessions, sources, widgets
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 from chunkviz.features.runs import words
 from chunkviz.features.runs.records.ledger import whole_ledger
 from chunkviz.features.runs.records.next_runs import RunStatus, described
 from chunkviz.features.runs.records.sheet import Taken, sheet, take_sheet
-from chunkviz.features.runs.records.typing_in import type_in
+from chunkviz.features.runs.records.typing_in import Typed, type_in
 from chunkviz.project.project import Project
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.export import excel_obstacle, unused_name
@@ -127,10 +127,26 @@ def _edited(grid: _Grid, status: str) -> None:
         typed = type_in(project, texts, states)
         for row, entry in typed.entries.items():
             grid.claims |= {(row, name): value for name, value in entry.results.items()}
-        grid.claims |= {(row, status): state for row, state in states.items()}
-        said = [f"⚠ Not saved. {fault}" for fault in typed.faults] + typed.conversions
+        grid.claims |= {(row, status): state for row, state in states.items() if row in typed.entries}
+        said = _warnings(project, typed, len(news))
+        if said:  # what stands under the grid may be below the screen
+            st.toast(widgets.safe_markdown(" ".join(said)), duration="long")
+        said += typed.conversions
         said += words.status_sentences(before, project.table.whole, typed.entries)
         st.session_state[_TYPING_NEWS] = project.study.key, said
+
+
+def _warnings(project: Project, typed: Typed, cells: int) -> list[str]:
+    """Typing over one result is plainly meant. A paste may run on over some that are out of sight."""
+    if typed.faults:
+        return ["⚠ Not saved." if cells == 1 else f"⚠ None of the {cells:,} cells was saved.", *typed.faults]
+    if cells == 1 or not (replaced := typed.replaced):
+        return []
+    old = [
+        f"{as_typed(project.table, one.goal, [one.before])[0]} in row {one.row}" for one in replaced[:_ROWS_IN_SIGHT]
+    ]
+    more = ", and more" if len(replaced) > len(old) else ""
+    return [f"⚠ That replaced {counted(len(replaced), 'result')}: {', '.join(old)}{more}. Undo takes it back."]
 
 
 def _typing_news(project: Project) -> None:

@@ -1,7 +1,7 @@
 """Results as someone typed or pasted them, entered into the project as it now is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,17 +14,26 @@ from chunkviz.tables.values import read_values
 
 
 @dataclass(frozen=True)
+class Replaced:
+    row: int
+    goal: str
+    before: float
+
+
+@dataclass(frozen=True)
 class Typed:
     entries: dict[int, Entry]
     """What was entered, by row number."""
     faults: list[str]
-    """What was not, and why."""
-    conversions: list[str]
+    """Why nothing was, if so."""
+    conversions: list[str] = field(default_factory=list)
+    replaced: list[Replaced] = field(default_factory=list)
 
 
 def type_in(project: Project, texts: Mapping[str, Mapping[int, str | None]], states: Mapping[int, str]) -> Typed:
     """`texts` go by goal, under its name as read, and then by row number. A blank clears its cell.
 
+    All are entered or none, since one cell that is no number, such as a heading, may have shifted a whole paste.
     A failed run stays so unless `states` says otherwise.
     """
     table, now = project.table.whole, whole_ledger(project).states
@@ -48,8 +57,16 @@ def type_in(project: Project, texts: Mapping[str, Mapping[int, str | None]], sta
                 entry = entries.get(row, Entry())
                 results, notations = {name: value if text else None}, {name: read.notation}
                 entries[row] = Entry({**entry.results, **results}, notations={**entry.notations, **notations})
+    if faults:
+        return Typed({}, faults)
+    replaced = [
+        Replaced(row, name, before)
+        for row, entry in entries.items()
+        for name, value in entry.results.items()
+        if np.isfinite(before := float(table.numbers(name)[row])) and before != value
+    ]
     for row, state in states.items():
         entry = entries.get(row, Entry())
         entries[row] = Entry(entry.results, state, entry.notations)
     record(project, entries)
-    return Typed(entries, faults, conversions)
+    return Typed(entries, [], conversions, replaced)
