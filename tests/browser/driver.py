@@ -30,17 +30,55 @@ _WATCH_RERUNS = """(() => {
         send.call(this, bytes);
     };
 })()"""
-_SETTLED = """() => {
+# What may still change the page: timers, such as a widget's before it reports, frames, requests and modules that load.
+_WATCH_PENDING = """(() => {
+    const pending = new Set(), wait = setTimeout.bind(window), frame = requestAnimationFrame.bind(window);
+    const watch = window.watch = {pending, wait, frame, last: 0}, note = () => watch.last = performance.now();
+    const begin = key => (pending.add(key), note(), () => pending.delete(key) && note());
+    for (const [start, cancel] of [['setTimeout', 'clearTimeout'], ['requestAnimationFrame', 'cancelAnimationFrame']]) {
+        const [started, cancelled] = [window[start].bind(window), window[cancel].bind(window)];
+        window[start] = (then, delay, ...rest) => {
+            if (delay > 400 || typeof then !== 'function') return started(then, delay, ...rest);
+            const id = started((...given) => (end(), then(...given)), delay, ...rest), end = begin(start + id);
+            return id;
+        };
+        window[cancel] = id => (pending.delete(start + id), cancelled(id));
+    }
+    const fetched = fetch.bind(window), send = XMLHttpRequest.prototype.send;
+    window.fetch = (...given) => fetched(...given).finally(begin({}));
+    XMLHttpRequest.prototype.send = function (body) {
+        this.addEventListener('loadend', begin(this));
+        send.call(this, body);
+    };
+    addEventListener('DOMContentLoaded', () => new MutationObserver(changes => {
+        for (const node of changes.flatMap(change => [...change.addedNodes]))
+            if (node.src || ['modulepreload', 'stylesheet'].includes(node.rel))
+                for (const kind of ['load', 'error']) node.addEventListener(kind, begin(node));
+    }).observe(document.head, {childList: true}));
+})()"""
+_LOOKS_IDLE = """() => {
     const app = document.querySelector('[data-testid=stApp]');
     const isUp = app?.dataset.testScriptState === 'notRunning' && !window.isAwaitingRun && !app.inert
         && document.querySelector('[data-testid=stSidebar] [data-testid=stSelectbox]');
-    const idle = (isUp || document.querySelector('.cv-saved .js-plotly-plot'))
+    return (isUp || document.querySelector('.cv-saved .js-plotly-plot'))
         && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [data-busy]')
         && [...document.querySelectorAll('.cv-host')].every(host => host.json)
         && !document.getAnimations().some(one => one.playState === 'running' && one.effect.getTiming().iterations < 9);
-    window.idleSince = idle ? window.idleSince || performance.now() : 0;
-    return idle && performance.now() - window.idleSince > 400;
 }"""
+# Settled once the page looks idle, nothing is pending and the thread has had time to spare, twice running.
+# A page whose timers never rest, as while a film plays, has settled when it has looked idle for 400 ms.
+_SETTLED = """async () => {
+    const looksIdle = LOOKS_IDLE, {pending, wait = setTimeout, frame = requestAnimationFrame} = window.watch ?? {};
+    for (let calm = 0, idleSince = looksIdle() ? performance.now() : 0; calm < 2; ) {
+        const before = performance.now();
+        await new Promise(done => wait(done, idleSince ? 15 : 40));
+        if (idleSince) await new Promise(done => frame(() => requestIdleCallback(done, {timeout: 400})));
+        idleSince = looksIdle() ? idleSince || performance.now() : 0;
+        const isQuiet = pending?.size === 0 && window.watch.last < before && idleSince <= before;
+        calm = idleSince && (isQuiet || performance.now() - idleSince > 400) ? calm + 1 : 0;
+    }
+    return true;
+}""".replace("LOOKS_IDLE", _LOOKS_IDLE)
 _PLACE = """([key, datum]) => {
     const plot = document.querySelector(`:is(.st-key-${key}, [data-chart=${key}]) .js-plotly-plot`);
     plot.scrollIntoView({block: 'nearest'});
@@ -69,7 +107,7 @@ def running(command, port, health="_stcore/health", **options):
     """Run a server on loopback, and yield its process once it answers."""
     process = subprocess.Popen(command, **options)
     try:
-        for _ in range(600):
+        for _ in range(1800):
             assert process.poll() is None, "the server stopped"
             with contextlib.suppress(OSError):
                 urllib.request.urlopen(f"http://127.0.0.1:{port}/{health}", timeout=1).close()
@@ -86,7 +124,7 @@ class Visitor:
         self.address, self.requests, self.errors = address, [], []
         self.page = (context or browser.new_context(**{"viewport": SCREEN} | options)).new_page()
         self.page.set_default_timeout(60_000)
-        self.page.add_init_script(_WATCH_RERUNS)
+        self.page.add_init_script(f"{_WATCH_RERUNS}; {_WATCH_PENDING}")
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
@@ -94,7 +132,6 @@ class Visitor:
         return Visitor(None, self.address, self.page.context).open(link)
 
     def settle(self):
-        self.page.evaluate("window.idleSince = 0")
         self.page.wait_for_function(_SETTLED, timeout=180_000)
         assert not self.page.locator("[data-testid=stException]").count(), "the page raised an exception"
         assert not self.errors, self.errors
@@ -184,7 +221,7 @@ class Visitor:
         """Click the bar or the point that stands for a node or a row."""
         x, y = self.place(chart, datum)
         self.page.mouse.move(x, y, steps=3)
-        self.page.wait_for_timeout(150)
+        self.next_frame()
         self.page.mouse.click(x, y)
         return self.settle()
 

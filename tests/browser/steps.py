@@ -1,12 +1,20 @@
 """Tables and steps that the browser tests of several features use."""
 
 import io
+import os
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pandas as pd
 
-from chunkviz import Project
+from chunkviz import Project, load_sample
+from chunkviz.app import identity
 from chunkviz.present.figures.palette import GREY
+from chunkviz.project.choices import Choices
+from chunkviz.project.open_project import OpenProject
+from chunkviz.project.store.shelf import Shelf
+from chunkviz.project.store.store import Store
 
 _HEADER, _ROW = 36, 28
 
@@ -45,6 +53,22 @@ def on_screen(visitor):
     visitor.page.keyboard.press("Escape")
     visitor.settle()
     return project
+
+
+def stored(visitor):
+    """The work that is kept for the visitor's table, with no view. Much quicker than `on_screen`."""
+    if os.environ.get("CHUNKVIZ_TEST_ADDRESS"):  # that server's folder is not known
+        return on_screen(visitor)
+    link = dict(parse_qsl(urlsplit(visitor.page.url).query))
+    secret = identity.secret_in({cookie["name"]: cookie["value"] for cookie in visitor.page.context.cookies()})
+    store = Store(Path(os.environ["CHUNKVIZ_DATA"]))
+    sample = None if "project" in link else Project(load_sample(link["sample"]))
+    try:
+        return OpenProject(
+            Shelf.of_visitor(store, secret), link.get("project", link["sample"]), Choices(), sample
+        ).project
+    finally:
+        store.database.close()
 
 
 def set_goal(visitor, column):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from chunkviz import Project
-from tests.browser.steps import CSV, OTHER, PLANS, back, link_of, on_screen, reload, set_goal, set_reading
+from tests.browser.steps import CSV, OTHER, PLANS, back, link_of, on_screen, reload, set_goal, set_reading, stored
 
 MARKS = b"""Class 7B
 
@@ -35,7 +35,7 @@ def test_a_click_on_the_raw_sheet_changes_what_a_line_is(visitor):
     assert "4 rows" in visitor.press("Skip: line 5").text
     assert "stays as it was" in visitor.press("Header: line 9").text and "4 rows" in visitor.press("Dismiss").text
     assert "pupil Ann" in visitor.press("Add to header: line 4").text
-    assert on_screen(visitor.press("Data: line 4")).table.frame.pupil.tolist() == ["Ann", "Cy", "Di", "Ed"]
+    assert stored(visitor.press("Data: line 4")).table.frame.pupil.tolist() == ["Ann", "Cy", "Di", "Ed"]
     assert "4 rows" in reload(visitor).text
     visitor.page.get_by_text("Reading options").click()
     assert "6 rows" in visitor.press("Undo my changes").text
@@ -52,16 +52,16 @@ def test_types_case_and_many_roles_can_be_set(visitor):
     for name in ("test", "exam", "pupil"):
         visitor.page.get_by_role("option", name=name).click()
     visitor.page.keyboard.press("Escape")
-    table = on_screen(visitor.press("Set their role")).table
+    table = stored(visitor.press("Set their role")).table
     assert (table.goals, table.kinds["code"], table.frame.group.nunique()) == (["test", "exam"], "number", 3)
-    assert "A goal needs numbers, so pupil stayed as before" in visitor.text
+    assert "A goal needs numbers, or yes and no, so pupil stayed as before" in visitor.text
 
 
 def test_a_set_type_follows_its_column_to_another_header(visitor):
     visitor.open("data").upload("marks.csv", MARKS).choose("Type of column 5", "number")
     visitor.page.get_by_text("Reading options").click()
-    assert on_screen(visitor.settle().press("Header: line 4")).table.kinds["007"] == "number"
-    assert on_screen(visitor.press("Header: line 3")).table.kinds["code"] == "number"
+    assert stored(visitor.settle().press("Header: line 4")).table.kinds["007"] == "number"
+    assert stored(visitor.press("Header: line 3")).table.kinds["code"] == "number"
 
 
 def test_another_type_on_a_sample_makes_a_copy(visitor):
@@ -97,7 +97,7 @@ def test_prepared_columns_are_kept_and_decide_the_leaves(visitor):
 
     expected = Project(TRIALS).prepare("rate", scale="log").prepare("size", order=["small", "medium", "large"])
     expected.prepare("age", weight=2).set_filter({"age": (30, None)})
-    assert on_screen(visitor).leaves.tolist() == expected.leaves.tolist()
+    assert stored(visitor).leaves.tolist() == expected.leaves.tolist()
     saved = pd.read_csv(io.BytesIO(visitor.go_to("Explore").download("Rows with their leaf, as CSV")))
     assert saved.years.tolist() == TRIALS.age.tolist()
     assert (saved.leaf == "left out").tolist() == (TRIALS.age < 30).tolist()
@@ -112,9 +112,9 @@ def workbook():
 
 def test_each_sheet_keeps_its_own_goals_and_its_own_header(visitor):
     set_reading(set_goal(visitor.open("data").upload("book.xlsx", workbook()), 3), "Sheet", "Second")
-    assert on_screen(visitor).table.goals == []
+    assert stored(visitor).table.goals == []
     assert "47 rows" in set_reading(visitor, "Header row", "row 4").text
-    first = on_screen(set_reading(visitor, "Sheet", "First"))
+    first = stored(set_reading(visitor, "Sheet", "First"))
     assert (first.table.goals, len(first.table)) == (["cost"], 120)
     assert "47 rows" in set_reading(visitor, "Sheet", "Second").text
     assert "50 rows" in set_reading(visitor, "Header row", "work it out").text
@@ -131,7 +131,7 @@ def test_a_bad_file_leaves_the_good_one_and_its_error_can_be_dismissed(visitor):
     visitor.open("data").upload("good.csv", CSV).upload("bad.csv", b'a,b\n1,"2\n3,4\n')
     assert "was not loaded" in visitor.text and "120 rows" in visitor.text
     assert "was not loaded" not in visitor.press("Dismiss").text
-    assert on_screen(set_reading(visitor, "Separator", "comma")).original.source.name == "good.csv"
+    assert stored(set_reading(visitor, "Separator", "comma")).original.source.name == "good.csv"
 
 
 def test_choosing_goals_stays_on_the_upload(visitor):

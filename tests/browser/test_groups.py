@@ -9,6 +9,7 @@ import pytest
 
 from chunkviz.tables.cells import show
 from tests.browser.driver import Visitor
+from tests.browser.steps import link_of
 from tests.helpers.paths import ANALYSIS
 
 RNG, KIND = np.random.default_rng(0), np.repeat([0, 1, 2], [180, 120, 60])
@@ -120,12 +121,8 @@ def test_blank_rows_are_taken_in_and_a_cyclic_column_is_asked_about(visitor):
 
 def test_a_card_acts_on_the_rows_that_it_showed(visitor):
     analyst = visitor.open("data").upload("customers.csv", CUSTOMERS.to_csv(index=False).encode()).go_to("Groups")
-    older, address = analyst.page, analyst.page.url
-    analyst.page = older.context.new_page()
-    analyst.page.add_init_script("BroadcastChannel.prototype.postMessage = () => {}")  # as if in another browser
-    analyst.page.goto(address)
-    newer = analyst.settle().press("Change").choose("Merge it with", "1 ·").page
-    newer.get_by_text("300 rows ·").wait_for()
-    analyst.page = older
+    newer = Visitor(None, analyst.address, analyst.page.context)
+    newer.page.add_init_script("BroadcastChannel.prototype.postMessage = () => {}")  # as if in another browser
+    assert "300 rows ·" in newer.open(link_of(analyst)).press("Change").choose("Merge it with", "1 ·").text
     rename(analyst, 2, "Seniors").page.get_by_text("300 rows ·").wait_for()
     assert name_box(analyst, 1).input_value() == "Seniors"

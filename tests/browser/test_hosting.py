@@ -12,8 +12,9 @@ import pandas as pd
 import psutil
 import pytest
 
-from tests.browser.conftest import ROOT, needs
+from tests.browser.conftest import needs
 from tests.browser.driver import Visitor, free_port, running
+from tests.helpers.paths import ROOT
 
 CLASS_FILE = b"x,y,cost-\n" + b"".join(b"%d,%d,%d\n" % (n * 7 % 31, n * 5 % 17, n * 3 % 11) for n in range(77))
 NGINX = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
@@ -61,7 +62,7 @@ def free_ports():
 SHORT_OF_MEMORY = """
 import gc, pathlib, sys
 from chunkviz import cli
-from chunkviz.app import hosting, memory
+from chunkviz.app import hosting, memory, warmup
 
 folder = pathlib.Path(sys.argv.pop(1))
 
@@ -72,12 +73,14 @@ def used():
     return 2**50 * (folder / "full").exists()
 
 memory.used, memory.IDLE_SECONDS, memory._WORTH_RESTING, hosting._SWEEP_SECONDS = used, 2, 0, 1
+list(warmup.exercise())
+gc.freeze()  # or each collection would go through all the libraries
 cli.main()
 """
 
 
 def test_when_memory_is_short_an_idle_table_goes_to_disk_and_an_upload_is_refused(browser, serve, tmp_path):
-    """This also fails if any of Streamlit's private attributes in ui/sessions.py moves."""
+    """This also fails if any of Streamlit's private attributes in app/sessions.py moves."""
     port = free_port()
     command = [sys.executable, "-c", SHORT_OF_MEMORY, tmp_path, "serve", "--no-browser", "--port", str(port)]
     owner = Visitor(browser, f"http://127.0.0.1:{port}")
@@ -116,23 +119,21 @@ def until(visitor, is_done):
     pytest.fail("It did not happen.")
 
 
-def test_a_large_download_shows_progress_and_stops_when_its_user_leaves(browser, serve):
+def test_a_large_download_shows_progress_and_stops_when_its_user_leaves(visitor, server):
     frame = pd.DataFrame(np.random.default_rng(0).random((150_000, 20)).round(3)).add_prefix("c")
-    visitor = Visitor(browser, f"http://127.0.0.1:{(port := free_port())}")
-    with serve(port) as server:
-        visitor.open("data").upload("large.csv", frame.to_csv(index=False).encode())
-        visitor.page.get_by_text("150,000 rows").first.wait_for(timeout=120_000)
-        file = visitor.settle().go_to("Explore").download("Rows with their leaf, as CSV")
-        assert pd.read_csv(io.BytesIO(file)).drop(columns="leaf").equals(frame)
-        visitor.open(visitor.page.url.removeprefix(visitor.address + "/")).press("Download")
-        visitor.page.get_by_role("button", name="Rows with their leaf, as Excel").click()
-        visitor.page.get_by_role("dialog").get_by_text("Making the file").wait_for()
-        until(visitor, lambda: is_drafting(server))
-        visitor.page.context.close()
-        sizes = []
-        while drafts := is_drafting(server):
-            sizes += drafts
-        assert max(sizes, default=0) < 15 * frame.size  # a whole sheet takes over 30 bytes a cell
+    visitor.open("data").upload("large.csv", frame.to_csv(index=False).encode())
+    visitor.page.get_by_text("150,000 rows").first.wait_for(timeout=120_000)
+    file = visitor.settle().go_to("Explore").download("Rows with their leaf, as CSV")
+    assert pd.read_csv(io.BytesIO(file)).drop(columns="leaf").equals(frame)
+    visitor.open(visitor.page.url.removeprefix(visitor.address + "/")).press("Download")
+    visitor.page.get_by_role("button", name="Rows with their leaf, as Excel").click()
+    visitor.page.get_by_role("dialog").get_by_text("Making the file").wait_for()
+    until(visitor, lambda: is_drafting(server))
+    visitor.page.close()
+    sizes = []
+    while drafts := is_drafting(server):
+        sizes += drafts
+    assert max(sizes, default=0) < 15 * frame.size  # a whole sheet takes over 30 bytes a cell
 
 
 def is_drafting(server):

@@ -7,7 +7,6 @@ from chunkviz.features.learn.page.main import STEPS
 from chunkviz.features.learn.records.anatomy import FLAT_ROWS, flat_points
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import Recipe, load_sample
-from tests.browser.driver import Visitor
 from tests.browser.steps import CSV, link_of, reload
 
 
@@ -43,11 +42,10 @@ def test_the_triangles_numbers_are_the_engines(visitor):
     assert re.findall(r"-?\d+\.\d+", readout.inner_text()) == [f"{value:.2f}" for value in (a, c, b, c, x)]
 
 
-def test_a_lesson_link_needs_no_upload(visitor, browser):
+def test_a_lesson_link_needs_no_upload(visitor, stranger):
     visitor.open("data").upload("a.csv", CSV).go_to("Learn").choose("Chapter", "3. One split").press("Next")
     visitor.click("lesson_chart", visitor.loner("lesson_chart"))
-    student = Visitor(browser, visitor.address).open(link_of(visitor))
+    student = stranger.open(link_of(visitor))
     assert "start=" in link_of(student) and "owner" not in student.text
     assert str(student.traces("lesson_chart")) == str(visitor.traces("lesson_chart"))
-    student.page.context.close()
     assert "120 rows" in reload(visitor).go_to("Data").text

@@ -1,3 +1,5 @@
+"""The installed app from its first start to a download, in two browsers, and a clone."""
+
 import io
 import json
 import sys
@@ -46,16 +48,40 @@ def from_an_upload_to_a_download(visitor):
     return link
 
 
-def test_from_a_deep_link_on_a_cold_server_to_a_download(browser, serve):
-    with serve(port := free_port()):
-        visitor = Visitor(browser, f"http://127.0.0.1:{port}")
+def test_a_cold_server_takes_a_deep_link_and_a_later_start_with_a_lecturers_file_compiles_nothing(
+    browser, serve, tmp_path
+):
+    serve.forget_kernels()
+    visitor = Visitor(browser, f"http://127.0.0.1:{(port := free_port())}")
+    with serve(port):
         visitor.page.goto(f"{visitor.address}/data?sample=penguins&depth=5")
         visitor.page.get_by_text("Preparing chunkviz").wait_for()
-        assert "344 rows and 8 columns" in visitor.settle().text
-        link = from_an_upload_to_a_download(visitor)
-        other = Visitor(browser, visitor.address).open(link)
-        assert "only its owner" in other.text
-        assert "plans.csv" not in other.page.content()
+        visitor.page.get_by_text("344 rows and 8 columns").wait_for(timeout=600_000)
+        compiled = serve.compiled()
+        visitor.page.goto("about:blank")
+    (path := tmp_path / "plans.csv").write_bytes(CSV)
+    visitor.page.context.clear_cookies()
+    with serve(port, path):
+        assert "plans.csv" in visitor.open().text
+        for link in (
+            "prune?view=search",
+            "options",
+            "forest?show=path",
+            "forest?show=cuts",
+            "learn?chapter=5&step=3",
+            "learn?chapter=6&step=6",
+        ):
+            visitor.open(link)
+    visitor.page.context.close()
+    assert compiled
+    assert serve.compiled() == compiled
+
+
+def test_from_a_deep_link_to_a_download(visitor, stranger):
+    link = from_an_upload_to_a_download(visitor.open("data?sample=penguins&depth=5"))
+    assert "only its owner" in stranger.open(link).text and ".chunkviz" in stranger.text
+    assert "plans.csv" not in stranger.page.content()
+    assert "plans.csv" not in stranger.go_to("Data").page.content()
 
 
 def test_the_same_journey_and_a_drag_in_firefox(firefox, address):
@@ -68,30 +94,12 @@ def test_the_same_journey_and_a_drag_in_firefox(firefox, address):
     assert "depth=1&" in visitor.settle().page.evaluate("location.search")
 
 
-def test_a_lecturers_file_is_offered_and_a_later_start_compiles_nothing(browser, serve, visitor, tmp_path):
-    visitor.open()
-    compiled = serve.compiled()
-    (path := tmp_path / "plans.csv").write_bytes(CSV)
-    with serve(port := free_port(), path):
-        student = Visitor(browser, f"http://127.0.0.1:{port}").open()
-        assert "plans.csv" in student.text
-        for link in (
-            "prune?view=search",
-            "options",
-            "forest?show=path",
-            "forest?show=cuts",
-            "learn?chapter=5&step=3",
-            "learn?chapter=6&step=6",
-        ):
-            student.open(link)
-    assert compiled
-    assert serve.compiled() == compiled
-
-
 def test_streamlit_run_works_in_a_clone(browser):
     command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
     with running([*command, f"--server.port={(port := free_port())}"], port, cwd=ROOT):
-        assert "Rows kept" in Visitor(browser, f"http://127.0.0.1:{port}").open("prune").text
+        visitor = Visitor(browser, f"http://127.0.0.1:{port}")
+        assert "Rows kept" in visitor.open("prune").text
+    visitor.page.context.close()
 
 
 def test_the_wheel_holds_the_app_and_nothing_stray(wheel):

@@ -6,7 +6,6 @@ from chunkviz.present.figures.palette import BRANCH_LOOKS, LOST, branch_looks
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
-from tests.browser.driver import Visitor
 from tests.browser.steps import back, link_of, lit_rows, on_screen, reload
 from tests.helpers import oracle
 
@@ -14,15 +13,12 @@ CARS = load_sample("cars")
 TREE = Study(CARS).clustering(Settings()).tree
 
 
-def test_the_landing_page_shows_the_tree_and_the_map_without_scrolling(visitor):
+def test_the_landing_page_needs_no_scrolling_and_its_points_and_breadcrumbs_select(visitor):
     visitor.open()
     for chart in ("split_tree", "map", "projection"):
         box = visitor.page.locator(f"[data-chart={chart}]").bounding_box()
         assert box["y"] + box["height"] <= 720
-
-
-def test_points_and_breadcrumbs_select(visitor):
-    row = visitor.open().loner("map")
+    row = visitor.loner("map")
     leaf = TREE.leaf_at(TREE.places()[row])
     visitor.click("map", row)
     assert lit_rows(visitor, "map") == set(TREE.rows(leaf))
@@ -33,10 +29,10 @@ def test_points_and_breadcrumbs_select(visitor):
     assert len(lit_rows(visitor.press("all rows"), "map")) == 406
 
 
-def test_a_copied_link_and_the_back_button_show_the_same_picture(visitor, browser):
+def test_a_copied_link_and_the_back_button_show_the_same_picture(visitor, stranger):
     visitor.open("?sample=guns&refine=3&leaves=6").nudge("minSize", 1).click("split_tree", 1)
     picture, link = visitor.traces("map"), visitor.page.url
-    assert Visitor(browser, visitor.address).open("?" + link.split("?")[1]).traces("map") == picture
+    assert stranger.open("?" + link.split("?")[1]).traces("map") == picture
     assert visitor.press("More").slider("refine").input_value() == "3"
     visitor.page.keyboard.press("Escape")
     assert visitor.press("Reset").traces("map") != picture
@@ -91,7 +87,7 @@ def test_a_scene_is_one_click(visitor):
     assert "sample=guns" in visitor.page.url
 
 
-def test_a_lasso_follows_like_any_selection(visitor, browser):
+def test_a_lasso_follows_like_any_selection(visitor, stranger):
     box = visitor.open().page.locator("[data-chart=map]").bounding_box()
     left, top = box["x"] + box["width"] * 0.3, box["y"] + box["height"] * 0.3
     visitor.page.mouse.move(left, top)
@@ -102,9 +98,8 @@ def test_a_lasso_follows_like_any_selection(visitor, browser):
         visitor.page.mouse.move(left + across, top + down, steps=6)
     visitor.page.mouse.up()
     assert "in the lasso" in visitor.settle().text
-    rows, other = on_screen(visitor).lasso.tolist(), Visitor(browser, visitor.address).open(link_of(visitor))
+    rows, other = on_screen(visitor).lasso.tolist(), stranger.open(link_of(visitor))
     assert len(rows) > 1 and on_screen(other).lasso.tolist() == rows
-    other.page.context.close()
     assert "in the lasso" in reload(visitor).text
     assert "in the lasso" not in visitor.press("Reset").text
     assert "in the lasso" in back(visitor).text

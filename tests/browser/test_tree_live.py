@@ -13,6 +13,7 @@ from chunkviz.engine.tree import Status
 from chunkviz.present.figures.palette import LOST
 from chunkviz.present.records.outline import node_name, trace
 from chunkviz.tables.samples import load_sample
+from tests.browser.conftest import THRIFTY
 from tests.browser.driver import CHROMIUM, FLAGS, Visitor
 from tests.browser.steps import lit_rows
 
@@ -59,7 +60,7 @@ def test_the_picture_follows_a_held_slider_and_the_server_hears_only_of_its_rele
     visitor.page.wait_for_timeout(400)
     assert len(pictures - {""}) == 9 and sent == []
     visitor.page.mouse.up()
-    assert visitor.settle().page.url.endswith("?depth=1") and sketch(visitor, "map") == ""
+    assert visitor.settle().page.url.endswith("?sample=cars&depth=1") and sketch(visitor, "map") == ""
     assert visitor.traces("split_tree")[0]["rows"] == [0, 1, 2]
     assert visitor.page.locator(LEAF_ROWS).count() == 2
     assert len({trace["colour"] for trace in visitor.traces("map")}) == 2
@@ -210,7 +211,7 @@ def test_on_a_phone_one_tap_selects_and_a_swipe_scrolls(browser, address):
 
 
 def test_without_webgl_a_smaller_sample_is_drawn(browser, address):
-    with browser.browser_type.launch(executable_path=CHROMIUM, args=[*FLAGS, "--disable-3d-apis"]) as plain:
+    with browser.browser_type.launch(executable_path=CHROMIUM, args=[*FLAGS, *THRIFTY, "--disable-3d-apis"]) as plain:
         visitor = Visitor(plain, address).open("?sample=diamonds")
         points = visitor.page.locator("[data-chart=map] .point").count()
         assert 500 < points < 2_500 and f"a sample: {points:,} of 53,940 rows (no WebGL)" in visitor.text

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from tests.browser.driver import Visitor, free_port
-from tests.browser.steps import CSV, back, link_of, on_screen, reload, set_goal
+from tests.browser.steps import CSV, back, link_of, on_screen, reload, set_goal, stored
 from tests.helpers.paths import ANALYSIS
 
 CUSTOMERS = (ANALYSIS / "customers.csv").read_bytes()
@@ -37,7 +37,7 @@ def deaf(visitor):
 
 def test_a_link_shows_its_picture_and_erases_nothing(visitor):
     set_goal(visitor.open("data?sample=penguins"), 6).press("Prepare columns", "tab")
-    work = on_screen(type_over(visitor, "Weight of column 3", "2")).choices
+    work = stored(type_over(visitor, "Weight of column 3", "2")).choices
     assert work.roles and work.preparations
     for link in ("", "?sample=penguins&depth=3"):
         shown = on_screen(other := visitor.new_tab(link)).choices
@@ -54,8 +54,8 @@ def test_undo_and_redo_say_what_they_do_take_the_keys_and_outlast_a_reload(visit
     assert offer(visitor, "undo") == "Undo the name of *width*"
     assert offer(keys(visitor, "Control+z"), "undo") == "Undo the role of cost"
     assert offer(reload(visitor.go_to("Groups")), "redo") == "Redo the name of x"
-    assert on_screen(visitor.press("Undo the role")).table.goals == [] and offer(visitor, "undo") == "Undo"
-    project = on_screen(keys(keys(visitor, "Control+Shift+z"), "Control+y"))
+    assert stored(visitor.press("Undo the role")).table.goals == [] and offer(visitor, "undo") == "Undo"
+    project = stored(keys(keys(visitor, "Control+Shift+z"), "Control+y"))
     assert (project.table.goals, project.choices.names) == (["cost"], {"x": "*width*"})
     visitor.page.get_by_label("Name of group 0").click()
     visitor.page.keyboard.type("half a na")
@@ -67,11 +67,11 @@ def test_edits_made_faster_than_the_page_is_drawn_are_all_kept(visitor):
     for column, name in enumerate("pqrs", 1):
         visitor.page.get_by_label(f"Name of column {column}").click(click_count=3)
         visitor.page.keyboard.type(name)
-    assert list(on_screen(visitor.go_to("Explore")).table.kinds) == list("pqrs")
+    assert list(stored(visitor.go_to("Explore")).table.kinds) == list("pqrs")
     visitor.go_to("Data")
     for _ in range(3):
         visitor.page.keyboard.press("Control+z", delay=120)
-    assert list(on_screen(visitor.settle()).table.kinds) == ["p", "y", "cost", "it's $z"]
+    assert list(stored(visitor.settle()).table.kinds) == ["p", "y", "cost", "it's $z"]
 
 
 def test_back_and_a_stale_tabs_reload_take_back_no_work(visitor):
@@ -91,7 +91,7 @@ def test_two_tabs_keep_each_others_names_and_neither_undoes_what_it_has_not_seen
     live.page.locator("input[value=South]").wait_for()
     type_over(live.settle(), "Name of group 2", "East")
     assert "nothing was taken back" in stale.press("Undo the group name").text
-    assert on_screen(stale).group_names[:3] == ["North", "South", "East"]
+    assert stored(stale).group_names[:3] == ["North", "South", "East"]
 
 
 def test_an_older_tab_downloads_the_answers_as_they_are_now(visitor):
@@ -113,7 +113,7 @@ def test_a_double_click_starts_the_runs_once(visitor, pause):
         visitor.page.mouse.down(click_count=count)
         visitor.page.mouse.up(click_count=count)
         visitor.page.wait_for_timeout(pause)
-    assert offer(visitor.settle(), "undo") == "Undo starting 4 runs" and len(on_screen(visitor).choices.runs) == 4
+    assert offer(visitor.settle(), "undo") == "Undo starting 4 runs" and len(stored(visitor).choices.runs) == 4
 
 
 def test_after_a_restart_the_first_click_or_edit_finds_all_as_it_was(browser, serve, tmp_path, monkeypatch):
@@ -122,11 +122,14 @@ def test_after_a_restart_the_first_click_or_edit_finds_all_as_it_was(browser, se
     upload = Visitor(browser, f"http://127.0.0.1:{port}")
     with serve(port):
         set_goal(upload.open("data").upload("plans.csv", CSV), 3)
+        choices = on_screen(viewer := upload.new_tab(link_of(upload).replace("data?", "?depth=9&node=W&"))).choices
+        assert (choices.settings.max_depth, choices.selection.node) == (9, "W")
         sample = set_goal(upload.new_tab("data?sample=penguins"), 6)
     with serve(port, stdout=subprocess.PIPE) as server:
-        for tab in (upload, sample):
+        for tab in (upload, viewer, sample):  # they reconnect by themselves
             tab.page.wait_for_selector("[data-test-connection-state=CONNECTED]", timeout=120_000)
         assert on_screen(set_goal(sample, 3)).table.goals == ["bill_length_mm", "body_mass_g"]
+        assert on_screen(viewer.settle()).choices == choices
         assert on_screen(upload.go_to("Explore")).table.goals == ["cost"]
         upload.page.context.close()
 
