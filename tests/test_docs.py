@@ -1,3 +1,4 @@
+import ast
 import re
 import shutil
 
@@ -34,6 +35,11 @@ def test_the_projects_examples_run(examples):
     assert examples("projects.md")["project"].table.goals == ["economy (mpg)"]
 
 
+def test_the_example_of_reading_runs(examples):
+    names = examples("data.md")
+    assert (len(names["table"]), names["options"]) == (4, {"lines": {"5": "skip"}})
+
+
 def test_the_forests_examples_run(examples):
     names = examples("forest.md")
     assert names["shares"].sum(axis=1).round(9).tolist() == [1] * 5
@@ -58,3 +64,17 @@ def test_the_manuals_links_lead_somewhere():
 def test_the_teaching_guide_links_to_every_step():
     links = re.findall(r"learn\?chapter=(\d)&step=(\d)", (APP_FOLDER / "docs/teaching.md").read_text(encoding="utf-8"))
     assert [(int(chapter), int(step)) for chapter, step in links] == list(STEPS)
+
+
+@pytest.mark.parametrize("folder", ["benchmarks", "scripts"])
+def test_what_the_manual_runs_beside_the_package_imports_only_names_that_exist(folder):
+    """Read and not run, since the benchmarks' rivals need not be installed."""
+    imports = [
+        node
+        for path in (APP_FOLDER / folder).glob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] in ("chunkviz", "tests")
+    ]
+    assert imports
+    for node in imports:
+        exec(ast.unparse(node), {})

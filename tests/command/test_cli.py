@@ -69,9 +69,18 @@ def test_a_full_disk_leaves_the_earlier_file_whole(run):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
-@pytest.mark.parametrize("command", ["--help", "cluster --help", "serve --help", "cluster 表.csv"])
-def test_the_command_works_where_output_is_windows_1252(tmp_path, command):
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("--help", "cluster"),
+        ("cluster --help", "--wriggle"),
+        ("serve --help", "--port"),
+        ("cluster 表.csv", "2\n|.. 1.\n|.. 1."),
+    ],
+)
+def test_the_command_works_where_output_is_windows_1252(tmp_path, command, said):
     (tmp_path / "表.csv").write_text("表,表\n1,2\n3,4\n", encoding="utf-8")
     environment = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": os.pathsep.join(sys.path)}
     arguments = [sys.executable, "-m", "chunkviz", *command.split()]
-    assert subprocess.run(arguments, cwd=tmp_path, env=environment, capture_output=True).returncode == 0
+    done = subprocess.run(arguments, cwd=tmp_path, env=environment, capture_output=True, encoding="cp1252")
+    assert done.returncode == 0 and said in done.stdout, done.stderr

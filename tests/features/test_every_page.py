@@ -10,6 +10,7 @@ import pytest
 
 from chunkviz import load_sample
 from chunkviz.common import counted
+from chunkviz.features.tree.records import audit, budget
 from chunkviz.project.choices import pack_rows
 from tests.helpers.pages import UPLOADS, chart_names, drawn, open_table, text, visit
 
@@ -30,15 +31,15 @@ VIEWS = {  # each link, with the charts that it draws and some of its words
     "prune?view=trade-off&depth=0": ("trade_off", "What each evaluation buys"),
     "prune?view=luck": ("best_found front_kept", "Each dot is a seed"),
     "prune?view=search&budget=5": ("search_order regret", "Its best: "),
-    "options?option=A": ("niches_in_goals", "of {rows}s? qualify"),
-    "options?panel=compare&differ=decisions": ("niches_in_goals", "of {rows}s? qualify"),
+    "options?option=A": ("niches_in_goals", "of {rows} qualif"),
+    "options?panel=compare&differ=decisions": ("niches_in_goals", "of {rows} qualif"),
     "options?panel=scores&k=1": ("niches_in_goals best_scores", "A wins"),
-    "options?panel=goals": ("niches_in_goals", "of {rows}s? qualify"),
+    "options?panel=goals": ("niches_in_goals", "of {rows} qualif"),
     "runs?": ("runs_map course", "so far: "),
-    "groups?a=1": ("group_map", "{rows}, grouped by"),
-    "groups?tab=why&map=blend&kmeans=true": ("group_map", "{rows}, grouped by"),
-    f"groups?tab=compare&lasso={pack_rows(np.arange(3))}&b=-1&groups=1": ("group_map", "{rows}, grouped by"),
-    "groups?tab=outcomes&on=goals": ("group_map", "{rows}, grouped by"),
+    "groups?a=1": ("group_map", "{grouped}"),
+    "groups?tab=why&map=blend&kmeans=true": ("group_map", "{grouped}"),
+    f"groups?tab=compare&lasso={pack_rows(np.arange(3))}&b=-1&groups=1": ("group_map", "{grouped}"),
+    "groups?tab=outcomes&on=goals": ("group_map", "{grouped}"),
     "forest?": ("neighbour_map", r"found \d+ of the \d+ true neighbour"),
     f"forest?show=path&{FEW_TREES}": ("forest_tree", "The tests that your row passes"),
     f"forest?show=votes&{FEW_TREES}": ("votes", "Near rows gather votes"),
@@ -56,12 +57,22 @@ INSTEAD = {  # what a table is told in place of the views whose links begin so
     "one row": NO_POLES | {"forest": "needs other rows"},
     "all alike": NO_POLES,
 }
+GROUPED = {  # what Groups says where it does not group by all the rows
+    "penguins": "342 rows, grouped by 6 columns.* 2 mostly blank",
+    "gaps and dates": "26 rows, grouped by 2 columns.* 2 mostly blank",
+    "one row": "1 row. No column differs",
+    "all alike": "12 rows. No column differs",
+}
 
 
 @pytest.mark.parametrize("table", ["cars", "penguins", "digits", "guns", *UPLOADS])
-def test_every_view_shows_its_charts_and_words_or_says_why_not(table):
+def test_every_view_shows_its_charts_and_words_or_says_why_not(table, monkeypatch):
+    if table in UPLOADS:  # a further seed takes the same path, and no other test shares these results
+        monkeypatch.setattr(budget, "SEEDS", 2)
+        monkeypatch.setattr(audit, "SEEDS", 5)
     app, sample = open_table(table)
     rows, columns = (pd.read_csv(io.StringIO(UPLOADS[table])) if table in UPLOADS else load_sample(table).frame).shape
+    grouped = GROUPED.get(table, f"{counted(rows, 'row')}, grouped by")
     for link, (charts, words) in VIEWS.items():
         page, query = link.split("?")
         visit(app, page, sample=sample, **dict(parse_qsl(query)))
@@ -70,5 +81,5 @@ def test_every_view_shows_its_charts_and_words_or_says_why_not(table):
             assert told[0] in app.info[0].value and not drawn(app), link
         else:
             assert set(charts.split()) <= set(chart_names(app)), link
-            words = words.format(rows=counted(rows, "row"), columns=counted(columns, "column"))
+            words = words.format(grouped=grouped, rows=counted(rows, "row"), columns=counted(columns, "column"))
             assert re.search(words, text(app)), link

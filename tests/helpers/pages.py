@@ -5,7 +5,8 @@ import re
 
 import numpy as np
 import pandas as pd
-from streamlit.testing.v1 import AppTest
+from streamlit.components.v2.component_manager import BidiComponentManager
+from streamlit.testing.v1 import AppTest, local_script_runner
 
 from chunkviz.common import APP_FOLDER
 
@@ -26,6 +27,16 @@ UPLOADS = {
     + "\n",
     "huge values": "x,y,a+,b-\n" + "".join(f"{at - 9}e306,{at % 4}e-300,{at}e305,{at * 7 % 5}\n" for at in range(20)),
 }
+
+
+# AppTest searches every installed package for components at each start, which takes longer than most pages.
+BidiComponentManager.discover_and_register_components = lambda *_, **__: None
+# And it asks every millisecond whether the page is done, each time taking the interpreter from it.
+_poll = local_script_runner.require_widgets_deltas
+local_script_runner.require_widgets_deltas = lambda runner, timeout: (
+    runner._script_thread.join(timeout),
+    _poll(runner, 1),
+)
 
 
 def start(**link):
@@ -60,7 +71,7 @@ def open_table(name):
 
 
 def text(app):
-    return " ".join(re.sub("<[^>]*>", " ", html(app)).split())
+    return " ".join(re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]*>", " ", html(app)).split())
 
 
 def html(app):

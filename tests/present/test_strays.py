@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project
+from chunkviz.features.data.records.summaries import column_summary
 from chunkviz.features.groups.records.planes import group_map
 from chunkviz.features.tree.records import profiles
 from chunkviz.present.figures.base import plane_axes
@@ -52,7 +53,7 @@ def test_the_groups_map_is_clear_on_any_scale(scale):
 def test_colours_histograms_and_profiles_follow_the_other_rows():
     project = with_strays(-999999999)
     assert np.ptp(maps.column_colouring(project.study, "x").values) < 2 * np.ptp(CLEAN.x)
-    counts, missing = profiles.column_summary(project.study, "x")
+    counts, missing = column_summary(project.study, "x")
     assert (sum(counts), missing) == (300, 0) and max(counts) < 100
     first = profiles.row_differences(project.study, project.settings, np.flatnonzero(KIND == 0))[0]
     assert first.name == "x (without strays)" and first.effect < -1

@@ -22,6 +22,7 @@ from chunkviz.features.options.records.drivers import goal_drivers
 from chunkviz.features.options.records.report import options_report
 from chunkviz.features.options.records.weighing import weigh
 from chunkviz.present.records.decision_map import decision_plane
+from chunkviz.present.records.value_axes import value_axis
 from chunkviz.project.limits import qualifying
 from chunkviz.project.study import Study
 from tests.helpers import oracle
@@ -111,7 +112,7 @@ def test_the_map_of_a_designed_table_gives_each_row_its_own_place():
 def test_options_on_one_spot_do_not_hide_each_others_letters():
     study = Study(table_of(x=[1, 1, 5], kind=list("aba"), cost_=[2, 2, 3]))
     listed = cards(study.table, 3)
-    plane = tuple(niche_maps.value_axis(study, name, listed.pool.qualifies) for name in ("x", "cost-"))
+    plane = tuple(value_axis(study, name, listed.pool.qualifies) for name in ("x", "cost-"))
     notes = niches_figure(niche_rows(study, listed, plane), listed, height=300).layout.annotations
     assert [note.showarrow for note in notes] == [False, True, False]
 
@@ -137,7 +138,7 @@ def test_words_similar_rows_and_the_chart_respect_the_limits():
     distances, rows = similar_within(study, listed.pool, row)
     assert set(rows) <= set(within) - {row}
     assert distances == pytest.approx(np.sort(np.linalg.norm(X[within] - X[row], axis=1))[1:11], abs=1e-4)
-    plane = [niche_maps.value_axis(study, name, listed.pool.qualifies) for name in ("weight (lb)", "economy (mpg)")]
+    plane = [value_axis(study, name, listed.pool.qualifies) for name in ("weight (lb)", "economy (mpg)")]
     low, high = niches_figure(niche_rows(study, listed, tuple(plane)), listed, height=300).layout.xaxis.range
     weights = CARS.frame["weight (lb)"]
     assert low < weights[within].min() and weights[within].max() < high < 0.8 * weights.max()
@@ -145,7 +146,7 @@ def test_words_similar_rows_and_the_chart_respect_the_limits():
 
 def test_a_log_axis_names_its_ticks_in_the_goals_units():
     study = Study(table_of(x=range(4), a_=[1, 10, 1000, 100_000], b_=[-1, -2, -3, -4]))
-    axis = niche_maps.value_axis(study, "a-", np.ones(4, bool), log=True)
+    axis = value_axis(study, "a-", np.ones(4, bool), log=True)
     assert axis.values.tolist() == [0, 1, 3, 5]
     assert all(10**place == pytest.approx(float(text)) for place, text in axis.ticks)
     assert not niche_maps.takes_logs(study, "b-", np.ones(4, bool))

@@ -19,6 +19,7 @@ from chunkviz.project.choices import Choices
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
+from chunkviz.tables.showing import first_clauses
 from tests.helpers.pages import html, mounted, sliders, start, visit
 
 RNG = np.random.default_rng(0)
@@ -116,7 +117,8 @@ def test_the_bulky_parts_are_sent_once_and_serve_every_position_of_a_slider():
 def test_the_map_can_be_coloured_by_group():
     view = mounted(start(sample="penguins", colour="groups"), "explore.js")[0]
     legend = json.loads(view["sent"][view["parts"]["points"]])["legend"]
-    assert [name for name, *_ in legend] == [*Project(load_sample("penguins")).group_names, "mostly blank"]
+    names = [first_clauses(name, 32) for name in Project(load_sample("penguins")).group_names]
+    assert [name for name, *_ in legend] == [*names, "mostly blank"] and len(set(names)) == 3
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,10 @@
 
 import gzip
 import json
-import re
 
 import pytest
 
 from chunkviz import TableError, read_table
-from chunkviz.common import APP_FOLDER
 from tests.helpers.paths import ANALYSIS
 from tests.helpers.reading import DOUBTFUL, SHOPS, column, read, zipped
 
@@ -43,10 +41,6 @@ def test_each_answer_settles_its_question_in_its_own_way(option):
         assert table.questions == ()
         results.add(f"{table.frame.to_csv()} {table.roles} {table.kinds}")
     assert len(results) == len(question.answers) > 1
-
-
-def test_the_manuals_example_runs():
-    exec(re.search(r"```python\n(.*?)```", (APP_FOLDER / "docs/data.md").read_text("utf-8"), re.DOTALL)[1], {})
 
 
 def test_every_guess_can_be_undone():

@@ -1,7 +1,6 @@
 """Files past the limits are refused by name, in a process whose memory is capped."""
 
 import gzip
-import io
 import os
 import subprocess
 import sys
@@ -13,15 +12,37 @@ import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
+from tests.helpers.paths import ROOT
+
 CAPPED = """
-import resource, sys
+import os, resource, sys, traceback
 from chunkviz import TableError, read_table
-resource.setrlimit(resource.RLIMIT_DATA, (2 * 2**30, 2 * 2**30))
-try:
-    read_table(sys.argv[1])
-except TableError as error:
-    print(error)
+for line in sys.stdin:
+    if os.fork() == 0:  # each file gets a fresh process, which need not import again
+        resource.setrlimit(resource.RLIMIT_DATA, (2 * 2**30, 2 * 2**30))
+        try:
+            read_table(line.strip())
+        except TableError as error:
+            print(repr(str(error)), end="", flush=True)
+        except BaseException:
+            traceback.print_exc()
+        os._exit(0)
+    print(" and ended with status", os.wait()[1], flush=True)
 """
+
+
+@pytest.fixture(scope="module")
+def refusal():
+    """Gives what is said of a file."""
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", CAPPED], env=environment, **pipes) as reader:
+
+        def refusal_(path):
+            print(path, file=reader.stdin, flush=True)
+            return reader.stdout.readline()
+
+        yield refusal_
 
 
 def huge_file(path):
@@ -69,10 +90,8 @@ def text(make):
 
 
 def many_categories():
-    out = io.StringIO()
-    out.write(",".join(f"c{at}" for at in range(20)) + "\n")
-    out.writelines(",".join([f"k{row % 60}"] * 20) + "\n" for row in range(50_000))
-    return out.getvalue()
+    rows = (",".join([f"k{row % 60}"] * 20) for row in range(50_000))
+    return "\n".join([",".join(f"c{at}" for at in range(20)), *rows, ""])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is Linux's")
@@ -96,13 +115,12 @@ def many_categories():
         (parquet(lambda: pa.DictionaryArray.from_arrays(np.zeros(10**6, np.int32), ["x" * 10_000])), "1 GB"),
     ],
 )
-def test_refused_by_name(tmp_path, write, limit):
+def test_refused_by_name(refusal, tmp_path, write, limit):
     path = tmp_path / "table"
     write(path)
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    done = subprocess.run([sys.executable, "-c", CAPPED, path], capture_output=True, text=True, env=environment)
+    said = refusal(path)
     path.unlink()
-    assert limit in done.stdout, done.stderr
+    assert limit in said
 
 
 WIDE = """
