@@ -15,8 +15,16 @@ def show() -> None:
     project = Project.of(sources.project().original, sources.project().choices)
     with menu, st.container(width=620):
         cells = project.original.table.frame.size
-        downloads.button("Save the project", project.to_bytes, file_name(project), "application/zip", cells=cells)
+        downloads.button(
+            "Save the project",
+            sources.opened().own_project().to_bytes,
+            file_name(project),
+            "application/zip",
+            cells=cells,
+        )
         st.caption("One file with this table alone, and all your choices. Open it on the Data page, or hand it in.")
+        if sources.opened().hides_own_work:
+            st.caption("That file has your own work. The code below gives the link's picture.")
         code = _code(project)
         as_code = pages.declared(visit.current().page.name, "as_code")
         python, command = as_code(code) if as_code else (code.python(), code.command())

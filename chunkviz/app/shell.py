@@ -38,7 +38,7 @@ def run(listed: Mapping[str, pages.Listing]) -> None:
     warmup.ensure_ready()
 
     # Imported only now, so that a first start has shown its progress before they load.
-    from chunkviz.app import header, invite, jobs, link, resting, sidebar, sources, tab, undo, widgets
+    from chunkviz.app import header, invite, jobs, link, notices, resting, sidebar, sources, tab, undo, widgets
 
     st.session_state["pages"] = scripts
     if resting.show_if_asked():
@@ -52,7 +52,7 @@ def run(listed: Mapping[str, pages.Listing]) -> None:
         undo.buttons()
         header.show(name)
         widgets.show_messages()
-        undo.borrowed_notice()
+        notices.show()
         tab.mount()
         page.run()
         link.write()

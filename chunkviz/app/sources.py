@@ -1,11 +1,8 @@
 """Which project is open: a sample, the table that the host offers, or one of the visitor's own."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
-from functools import cache
 from itertools import count
 from typing import Any
 
@@ -14,6 +11,7 @@ import streamlit as st
 from chunkviz.app import hosting, memory, sessions, visit
 from chunkviz.app.table_params import OFFERED, SETTINGS
 from chunkviz.app.visit import Refusal
+from chunkviz.project import served
 from chunkviz.project.cache import Cache
 from chunkviz.project.choices import Choices, Selection
 from chunkviz.project.edit_words import damage_in_words
@@ -22,10 +20,9 @@ from chunkviz.project.opening import carried_over, open_source
 from chunkviz.project.original import Original, Source
 from chunkviz.project.project import Project
 from chunkviz.project.store.database import StoreError
-from chunkviz.project.store.folders import version_1_key
 from chunkviz.project.study import Study
 from chunkviz.project.work import viewed, work_of
-from chunkviz.tables.errors import TableError
+from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.read.unpacking import unpacked_size
 from chunkviz.tables.samples import SAMPLES, Recipe, load_sample
 from chunkviz.tables.table import Table
@@ -78,7 +75,7 @@ def _last_used() -> str:
     shelf = visit.current().shelf
     if hosting.offered and shelf.store.for_class:
         return OFFERED
-    since, offered = (hosting.started, _offered_key(hosting.offered)) if hosting.offered else (0, None)
+    since, offered = (hosting.started, served.key_of(hosting.offered)) if hosting.offered else (0, None)
     keys = (OFFERED if key == offered else key for key, used in shelf.last_used() if used >= since)
     return next(filter(may_open, keys), opening())
 
@@ -87,12 +84,18 @@ def may_open(key: str) -> bool:
     return key in SAMPLES or key == opening() or visit.current().shelf.has(key)
 
 
-def titles() -> dict[str, str]:
-    """Every table that this visitor may open, by key. No two titles are the same."""
+def upload_titles() -> dict[str, str]:
+    """By id. No two are the same."""
     found: dict[str, str] = {}
     for entry in sorted(visit.current().shelf.entries(), key=lambda entry: entry.id):
-        tries = (f"{entry.title}{f' {at}' if at > 1 else ''} (yours)" for at in count(1))
+        tries = (f"{entry.title}{f' {at}' if at > 1 else ''}" for at in count(1))
         found[entry.id] = next(title for title in tries if title not in found.values())
+    return found
+
+
+def titles() -> dict[str, str]:
+    """Every table that this visitor may open, by key."""
+    found = {id_: f"{title} (yours)" for id_, title in upload_titles().items()}
     found |= {OFFERED: f"{hosting.offered.title} (shared)"} if hosting.offered else {}
     return found | {key: sample.title for key, sample in SAMPLES.items()}
 
@@ -130,19 +133,11 @@ def sample_study(key: str, recipe: Recipe | None = None) -> Study:
     return _sample(key, recipe or Recipe()).study(Choices())
 
 
-@cache
-def _offered_key(offered: Project) -> str:
-    """Work on one day's file must not turn up on the next day's. The host's own settings and roles may change."""
-    table = offered.original.table
-    digest = hashlib.sha256(json.dumps([table.name, list(table.kinds), len(table)]).encode())
-    return f"served-{digest.hexdigest()[:16]}"
-
-
 def _open(key: str, recipe: Recipe | None) -> OpenProject:
     here, shared = visit.current(), None
     if key == OFFERED and (shared := hosting.offered):
-        key = _offered_key(shared)
-        here.shelf.rekey(version_1_key(shared), key, work_of(shared.choices))
+        key = served.key_of(shared)
+        _bring_work_along(shared)
     view = here.shelf.view(key)
     if key in SAMPLES:
         with suppress(KeyError, TypeError):
@@ -152,15 +147,36 @@ def _open(key: str, recipe: Recipe | None) -> OpenProject:
         return OpenProject(here.shelf, key, viewed(view, shared.choices if shared else Choices()), shared)
 
 
+def _bring_work_along(offered: Project) -> None:
+    changed = "The host has changed this table since you last worked on it."
+    try:
+        carried = served.bring_along(visit.current().shelf, offered)
+    except TableError as error:
+        visit.current().complaints.append(f"If you have worked on an earlier edition of this table: {error}")
+        return
+    if carried and carried.copy:
+        kept = f"Your work does not fit its new rows or columns, so it is kept whole as {quoted(carried.copy)}"
+        visit.current().news.append(f"{changed} {kept}, in the sidebar's list of tables.")
+    elif carried:
+        visit.current().news.append(f"{changed} Your work has followed its rows.")
+
+
+def _leave_for(key: str, new: OpenProject) -> None:
+    here = visit.current()
+    if here.open and here.open.unkept:
+        here.unkept[here.key] = here.open
+    here.open, here.key = new, key
+    if new.damaged:
+        here.complaints.append(damage_in_words(new.damaged))
+
+
 def turn_to(key: str, recipe: Recipe | None = None) -> bool:
     """Open a project as it was left. False, with a message, if it cannot be."""
     here = visit.current()
     here.remember_view()
     try:
         if (now := here.open) is None or key != here.key:
-            here.open, here.key = _open(key, recipe), key
-            if here.open.damaged:
-                here.complaints.append(damage_in_words(here.open.damaged))
+            _leave_for(key, here.unkept.pop(key) if key in here.unkept else _open(key, recipe))
         elif key in SAMPLES and recipe:
             here.recipe, choices = recipe, now.project.choices
             if (original := _sample(key, recipe)).key != now.project.original.key:
@@ -195,6 +211,11 @@ def resize(**changes: int) -> None:
 def refresh() -> None:
     """Follow what the visitor's other tabs did to the open project. Each tab keeps its own way of looking."""
     here = visit.current()
+    for key, left in list(here.unkept.items()):
+        with suppress(TableError):
+            left.refresh()
+        if not left.unkept:
+            del here.unkept[key]
     try:
         if here.open:
             here.open.refresh()
@@ -325,5 +346,5 @@ def _keep(new: Project, family: str | None = None) -> None:
             )
     here.remember_view()
     key = here.shelf.add(new.original, work_of(new.choices), family)
-    here.open, here.key = OpenProject(here.shelf, key, new.choices), key
+    _leave_for(key, OpenProject(here.shelf, key, new.choices))
     here.remember_view()

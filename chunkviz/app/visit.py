@@ -45,6 +45,8 @@ class Visit:
     """Of the table on screen: a sample's name, the offered table's, or an upload's id."""
     open: OpenProject | None = None
     """None until it is needed, and while it rests on disk."""
+    unkept: dict[str, OpenProject] = field(default_factory=dict)
+    """Tables that were left with edits which the disk has not yet taken."""
     recipe: Recipe = field(default_factory=Recipe)
     page: Page = field(default_factory=Page)
     views: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -57,6 +59,8 @@ class Visit:
     """Digests of the visitor's own work as this tab's links have carried it. Going back to one undoes nothing."""
     shown: dict[str, None] = field(default_factory=dict)
     """The messages on screen. They stay until the user's next change, since a chart too can ask for a rerun."""
+    news: list[str] = field(default_factory=list)
+    """What the visitor should know of their work. It stays until they dismiss it."""
     refusal: Refusal | None = None
     footprint: memory.Footprint = field(default_factory=memory.Footprint)
     _remembered: tuple[str, dict[str, Any]] | None = None
@@ -80,11 +84,23 @@ class Visit:
 
 def current() -> Visit:
     if "visit" not in st.session_state:
-        st.session_state["visit"] = _arriving()
+        st.session_state["visit"] = new = _arriving()
+        _tell_of_damage(new)
         memory.footprints[sessions.own_id()] = st.session_state["visit"].footprint
     visit: Visit = st.session_state["visit"]
     visit.footprint.idle_since = time.monotonic()
     return visit
+
+
+def _tell_of_damage(visit: Visit) -> None:
+    """At the first visit after it, since work on a sample may be gone with no trace."""
+    if (path := visit.shelf.store.last_damage()) and all(
+        used < path.stat().st_mtime for _, used in visit.shelf.last_used()
+    ):
+        visit.news.append(
+            "This server's database was damaged. If you had work here, some or all of it is missing. "
+            f"The damaged file is kept as {path.name}, in the server's data folder."
+        )
 
 
 def _arriving() -> Visit:

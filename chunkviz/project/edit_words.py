@@ -1,8 +1,7 @@
 """An edit in words that follow “Undo” or “Redo”."""
 
 import json
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from chunkviz.common import counted
@@ -11,58 +10,82 @@ from chunkviz.tables.errors import quoted
 
 ANSWERS = "answers"
 _BY_COLUMN = {
-    "roles": "the role of",
-    "names": "the name of",
-    "filter": "the filter on",
-    "limits": "the limit on",
-    "weights": "the weight of the goal",
+    "roles": ("the role of {}", "the roles of {} columns"),
+    "names": ("the name of {}", "the names of {} columns"),
+    "preparations": ("the preparation of {}", "the preparation of {} columns"),
+    "filter": ("the filter on {}", "the filters on {} columns"),
+    "limits": ("the limit on {}", "the limits on {} columns"),
+    "weights": ("the weight of the goal {}", "the weights of {} goals"),
 }
-_NOUNS = {"roles": "role", "names": "name", "filter": "filter", "limits": "limit", "weights": "weight", "runs": "run"}
-_WHOLE = {"title": "the table's name", "aim": "the aim", READING: "how the file is read"}
+_WHOLE = {
+    "title": "the table's name",
+    "aim": "the aim",
+    "categories": "the types of columns",
+    "grouping": "the groups",
+    READING: "how the file is read",
+}
 
 
 def describe(edit: Edit, names: Mapping[str, str] | None = None) -> str:
     """`names` gives the user's names for columns."""
-
-    def columns(items: Sequence[str]) -> str:
-        return quoted((names or {}).get(items[0], items[0])) if len(items) == 1 else counted(len(items), "column")
-
     parts: dict[str, list[Change]] = {}
     for change in edit:
         parts.setdefault(change.key.part, []).append(change)
     if READING in parts:  # whatever else changed followed from it
         return _WHOLE[READING]
-    *others, last = [_part(part, changes, columns) for part, changes in parts.items()]
-    return f"{', '.join(others)} and {last}" if others else last
+    return _and([_part(part, changes, names or {}) for part, changes in parts.items()])
+
+
+def subjects(keys: Iterable[Key], names: Mapping[str, str]) -> str:
+    """What these entries are about, whatever their values."""
+    parts: dict[str, list[str]] = {}
+    for part, item in keys:
+        parts.setdefault(part, []).append(item)
+    return _and([_subject(part, items, names) for part, items in parts.items()])
 
 
 def damage_in_words(damaged: Sequence[Key]) -> str:
-    parts = Counter(key.part for key in damaged)
-    lost = [counted(count, _NOUNS[part]) for part, count in parts.items() if part in _NOUNS]
-    what = ", ".join(lost) if len(lost) == len(parts) else "some of your choices or results"
+    if not all(key.part in (*_BY_COLUMN, *_WHOLE, "runs") for key in damaged):
+        return (
+            "The stored work on this table was damaged, and some or all of it is missing here. "
+            "Nothing in the data folder was written over, so a backup or an expert may bring it back."
+        )
     return (
-        f"This table's stored work is damaged: {what} could not be read. All the rest is here. "
-        "What is damaged stays in the data folder, and is not written over."
+        f"Part of the stored work on this table is damaged, and is missing here: {subjects(damaged, {})}. "
+        "All the rest is as you left it."
     )
 
 
-def _part(part: str, changes: list[Change], columns: Callable[[Sequence[str]], str]) -> str:
-    items = [change.key.item for change in changes]
-    is_removal = all(not _value(change.after) for change in changes)
-    if part in _BY_COLUMN:
-        words = f"{_BY_COLUMN[part]} {columns(items)}"
-        return f"removing {words}" if is_removal and part in ("filter", "limits") else words
-    if part == "categories":
-        return f"the type of {columns(sorted({*_value(changes[0].before)} ^ {*_value(changes[0].after)}) or items)}"
-    if part == "preparations":
-        return f"the preparation of {columns(items)}"
+def _and(phrases: list[str]) -> str:
+    *others, last = phrases
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _subject(part: str, items: Sequence[str], names: Mapping[str, str]) -> str:
     if part == "runs":
-        return _runs(changes, is_removal)
+        return f"the run of row {items[0]}" if len(items) == 1 else counted(len(items), "run")
+    if part not in _BY_COLUMN:
+        return _WHOLE.get(part, f"the choice of {part.replace('_', ' ')}")
+    one, several = _BY_COLUMN[part]
+    return one.format(quoted(names.get(items[0], items[0]))) if len(items) == 1 else several.format(len(items))
+
+
+def _part(part: str, changes: list[Change], names: Mapping[str, str]) -> str:
+    before, after = _value(changes[0].before), _value(changes[0].after)
+    subject = _subject(part, [change.key.item for change in changes], names)
+    is_removal = all(not _value(change.after) for change in changes)
+    if part in ("filter", "limits") and is_removal:
+        return f"removing {subject}"
+    if part == "categories" and len(changed := {*before} ^ {*after}) == 1:
+        return f"the type of {quoted(names.get(name := changed.pop(), name))}"
+    if part == "runs":
+        is_start = all(change.before is None and not _value(change.after).get("results") for change in changes)
+        return f"{'clearing' if is_removal else 'starting' if is_start else 'the change to'} {subject}"
     if part == "grouping":
-        return _groups(_value(changes[0].before), _value(changes[0].after))
+        return _groups(before, after)
     if part == ANSWERS:
-        return f"forgetting {counted(len(items), 'answer')}" if is_removal else "your answer"
-    return _WHOLE.get(part, f"the choice of {part.replace('_', ' ')}")
+        return f"forgetting {counted(len(changes), 'answer')}" if is_removal else "your answer"
+    return subject
 
 
 def _value(text: str | None) -> Any:
@@ -70,15 +93,6 @@ def _value(text: str | None) -> Any:
         return json.loads(text or "null") or {}
     except ValueError:  # it replaced a damaged entry
         return {}
-
-
-def _runs(changes: list[Change], is_removal: bool) -> str:
-    runs = f"the run of row {changes[0].key.item}" if len(changes) == 1 else counted(len(changes), "run")
-    if is_removal:
-        return f"clearing {runs}"
-    if all(change.before is None and not _value(change.after).get("results") for change in changes):
-        return f"starting {runs}"
-    return f"the change to {runs}"
 
 
 def _groups(before: dict[str, Any], after: dict[str, Any]) -> str:

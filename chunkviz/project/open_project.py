@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from chunkviz.project.choices import Choices
 from chunkviz.project.opening import with_what_fits
@@ -13,7 +14,6 @@ from chunkviz.project.store.shelf import GONE, Shelf
 from chunkviz.project.store.table_files import about_in
 from chunkviz.project.work import (
     READING,
-    Edit,
     Key,
     Patch,
     Work,
@@ -43,7 +43,7 @@ class OpenProject:
         self.usual = shared.choices if shared else Choices()
         self.stored = Stored()
         self.unkept: dict[Key, str | None] = {}
-        """Edits that the disk refused. They go with the next one that it takes."""
+        """Edits that the disk refused. They are stored as soon as it takes them."""
         self.borrowed: dict[Key, str | None] = {}
         """What a link shows in place of the visitor's own work."""
         self.damaged: list[Key] = []
@@ -52,9 +52,12 @@ class OpenProject:
         self._build(view)
 
     def refresh(self) -> None:
-        """Follow what other tabs did. Raises a TableError if the table is gone."""
+        """Follow what other tabs did, and offer the disk what it refused. Raises a TableError if the table is gone."""
         known = self.stored
         self._load()
+        if self.unkept:
+            with suppress(StoreError):
+                self.stored, self.unkept = self.shelf.commit(self.key, self.stored, self._storable(self.unkept)), {}
         if self.stored is not known:
             self._build(self.project.choices)
 
@@ -82,13 +85,26 @@ class OpenProject:
         if not self._is_editing and not has_same_work(self._shown, self.project.choices):
             raise RuntimeError("The work was changed outside an edit.")
 
-    def step(self, is_undo: bool) -> Edit:
-        """Undo or redo the edit that this tab has on offer, if any, and give it."""
-        if edit := self.stored.undo if is_undo else self.stored.redo:
+    @property
+    def on_offer(self) -> Stored:
+        """What Undo and Redo would do. While the disk refuses edits, the history cannot change either."""
+        return replace(self.stored, undo=(), redo=()) if self.unkept else self.stored
+
+    def step(self, is_undo: bool) -> None:
+        if edit := self.on_offer.undo if is_undo else self.on_offer.redo:
             self.shelf.step(self.key, edit, is_undo)
             self.borrowed = {}
             self.refresh()
-        return edit
+
+    @property
+    def hides_own_work(self) -> bool:
+        """Whether a link is shown to a visitor who has other work on this table."""
+        return bool(self.borrowed and self.stored.work)
+
+    def own_project(self) -> Project:
+        """A copy to save: what is on screen, unless that is someone else's."""
+        own = choices_of(self._own_work())[0] if self.hides_own_work else self.project.choices
+        return with_what_fits(self.project.original, with_view(own, self.project.choices))
 
     def borrow(self, choices: Choices) -> None:
         """Show this work in place of the visitor's own, and store none of it."""
@@ -146,11 +162,10 @@ class OpenProject:
             else:
                 self.stored = self.shelf.commit_reading(self.key, self.stored, after.original, self.unkept | patch)
                 self.unkept = {}
-        except StoreError as error:
-            if after.original is not before.original:
-                raise
-            self.unkept |= patch
-            raise StoreError(f"{error} It is in this tab only: use Save to keep it yourself.") from None
+        except StoreError:
+            if after.original is before.original:
+                self.unkept |= patch
+            raise
         finally:
             self._build(after.choices)
 

@@ -71,16 +71,22 @@ def carried_runs(old: Table, new: Table, runs: Mapping[int, EnteredRun]) -> dict
     """The same runs on a file that was read in another way, in which rows may have moved."""
     if not runs or (len(old) == len(new) and list(old.kinds) == list(new.kinds)):
         return dict(runs)
-    shared = [name for name in old.kinds if name in new.kinds and name not in old.goals]
-    before, after = (_identities(table.frame[shared]) for table in (old, new))
-    places = {identity: row for row, identity in enumerate(after)}
-    moved = {places.get(before[row]): run for row, run in runs.items() if row < len(before)}
-    if not shared or None in moved:
+    places = matching_rows(old, new)
+    if any(row not in places for row in runs if row < len(old)):
         raise TableError(
             "Read in that way, the file lacks rows for which you entered runs, so it is left as it was. "
             "Download the sheet on Next runs, then open the file anew."
         )
-    return {row: run for row, run in moved.items() if row is not None}
+    return {places[row]: run for row, run in runs.items() if row in places}
+
+
+def matching_rows(old: Table, new: Table) -> dict[int, int]:
+    """For each old row that the new table has too, its number there. Goals, which runs fill in, do not count."""
+    if not (shared := [name for name in old.kinds if name in new.kinds and name not in old.goals]):
+        return {}
+    before, after = (_identities(table.frame[shared]) for table in (old, new))
+    places = {identity: row for row, identity in enumerate(after)}
+    return {row: places[identity] for row, identity in enumerate(before) if identity in places}
 
 
 def _identities(frame: pd.DataFrame) -> list[tuple[tuple[str, ...], int]]:

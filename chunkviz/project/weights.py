@@ -26,4 +26,5 @@ def set_weights(project: Project, weights: Mapping[str, float]) -> None:
     every = dict(zip(table.goals, weights_of(project), strict=True)) | dict(weights)
     if weights and not any(every.values()):
         raise TableError("At least one goal must have some weight.")
-    project.choose(weights=project.choices.weights | {table.name_as_read(n): float(w) for n, w in weights.items()})
+    chosen = project.choices.weights | {table.name_as_read(name): float(weight) for name, weight in weights.items()}
+    project.choose(weights={name: weight for name, weight in chosen.items() if weight != USUAL_WEIGHT})

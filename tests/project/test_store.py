@@ -191,7 +191,7 @@ def test_an_edit_that_the_disk_refuses_stays_on_screen_and_goes_with_the_next(tm
     tab = opened(shelf := host(tmp_path), key := add(shelf))
     with shelf.store.database.reading() as db:
         db.execute("PRAGMA max_page_count = 1")
-    with pytest.raises(TableError, match=r"disk is full.*use Save"), tab.editing() as project:
+    with pytest.raises(TableError, match="disk is full"), tab.editing() as project:
         record(project, {row: Entry({"cost-": row / 7}) for row in range(39)})
     assert len(tab.project.choices.runs) == 39 and not opened(shelf, key).project.choices.runs
     shelf.store.database.close()

@@ -7,7 +7,7 @@ from chunkviz.project.weights import set_weights
 CARS = load_sample("cars")
 EDITS = {
     "the role of “year”": lambda project: project.set_roles({"year": "maximize"}),
-    "the role of 2 columns": lambda project: project.set_roles({"year": "label", "origin": "label"}),
+    "the roles of 2 columns": lambda project: project.set_roles({"year": "label", "origin": "label"}),
     "the type of “cylinders”": lambda project: project.set_roles({}, ["cylinders"]),
     "the name of “built”": lambda project: project.rename("year", "built"),
     "the preparation of “year”": lambda project: project.prepare("year", weight=2),

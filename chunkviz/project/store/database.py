@@ -1,5 +1,6 @@
 """The data folder's SQLite database: its tables, its transactions, and what to do when it is damaged."""
 
+import logging
 import os
 import sqlite3
 import threading
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from chunkviz.tables.errors import TableError
 
-NAME, VERSION = "work.sqlite", 2
+NAME, DAMAGED, VERSION = "work.sqlite", "damaged-", 2
 PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
 LOST = "lost"
 """An entry of this part marks a project of which some work could not be read back."""
@@ -106,11 +107,13 @@ def _opened(path: Path) -> sqlite3.Connection:
     except sqlite3.OperationalError:  # locked, full or forbidden, but not damaged
         raise
     except sqlite3.DatabaseError:
-        aside = path.with_name(f"damaged-{time.strftime('%Y%m%d-%H%M%S')}.sqlite")
+        aside = path.with_name(f"{DAMAGED}{time.strftime('%Y%m%d-%H%M%S')}.sqlite")
         for ending in ("", "-wal", "-shm"):
             with suppress(FileNotFoundError):
                 os.replace(f"{path}{ending}", f"{aside}{ending}")
         _salvage(aside, connection := _connected(path))
+        aside.touch()  # its time now says when the work was lost
+        logging.getLogger("chunkviz").warning("The database was damaged. It is kept as %s, and a new one made.", aside)
         return connection
 
 

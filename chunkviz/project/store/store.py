@@ -10,10 +10,11 @@ from sqlite3 import Connection
 
 from chunkviz.common import TERM_DAYS
 from chunkviz.project.store import folders, history, table_files
-from chunkviz.project.store.database import Database, StoreError
+from chunkviz.project.store.database import DAMAGED, Database, StoreError
 
 DAY_SECONDS = 24 * 3600
 CLASS_MEGABYTES = 4096
+SERVED = "served"
 _VISITORS_SHARE = 1 / 4
 
 
@@ -32,6 +33,10 @@ class Store:
             folders.take_in(db, self.folder)
         return database
 
+    def last_damage(self) -> Path | None:
+        """The database that was last set aside, if it is still there."""
+        return max(self.folder.glob(f"{DAMAGED}*.sqlite"), default=None) if self.database else None
+
     def tidy(self) -> None:
         """Drop what a killed server left, and a class's old work. That goes even if the server is now for one user."""
         table_files.clear_drafts(self.folder)
@@ -45,6 +50,10 @@ class Store:
                 for path in (self.folder / folder).glob("table-*.chunkviz"):
                     if not history.mentions(db, project, path.name):
                         path.unlink()
+            for edition in (self.folder / SERVED).glob("*"):
+                is_used = db.execute("SELECT 1 FROM project WHERE key = ?", (edition.name,)).fetchone()
+                if not is_used and time.time() - edition.stat().st_mtime > DAY_SECONDS:
+                    shutil.rmtree(edition)
         if old:
             self.database.scrub()
 

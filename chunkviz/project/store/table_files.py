@@ -20,6 +20,7 @@ from chunkviz.files import replacing
 from chunkviz.project import file
 from chunkviz.project.choices import Choices
 from chunkviz.project.original import Original
+from chunkviz.project.project import Project
 from chunkviz.project.store.database import PRIVATE_FILE, PRIVATE_FOLDER, reporting
 
 FIRST, ABOUT, DRAFTS = "table.chunkviz", "about.json", "drafts"
@@ -109,6 +110,22 @@ def read(folder: Path, about: About) -> Original:
     if about.file != FIRST and (source := read(folder, replace(about, file=FIRST)).source):
         original = replace(original, source=replace(source, options=about.options))
     return in_memory.setdefault(path, original)
+
+
+def keep_served(folder: Path, offered: Project) -> None:
+    """Once for each edition, with the host's choices."""
+    if not folder.exists():
+        with draft(data_folder := folder.parents[1]) as written:
+            with replacing(written / FIRST, PRIVATE_FILE) as out:
+                file.write(out, offered.original.table, offered.original.source, offered.choices, zipfile.ZIP_STORED)
+            make_private(folder.parent, data_folder)
+            with suppress(OSError):  # another visitor was first
+                written.rename(folder)
+
+
+def read_served(folder: Path) -> tuple[Original, Choices]:
+    with reporting("opened"), (folder / FIRST).open("rb") as opened:
+        return file.read(opened, float("inf"))
 
 
 def size_to_open(folder: Path, about: About) -> int:

@@ -266,7 +266,8 @@ def test_typed_cells_are_read_or_named():
     for text in ("1,250", "soon", "inf"):  # after 0,85 the comma may mean either
         assert f"“{text}”" in type_in(project, {"strength+": {3: text}}, {}).faults[0]
         assert strength(project, 3) == 10
-    type_in(project, {"strength+": {3: None, 9: "7", 21: "failed"}}, {})
+    assert "marked as failed" in type_in(project, {"strength+": {9: "7"}}, {}).faults[0]
+    type_in(project, {"strength+": {3: None, 21: "failed"}}, {})
     assert ledger(project).states[[3, 9, 21]].tolist() == [UNDER_WAY, FAILED, FAILED]
 
 

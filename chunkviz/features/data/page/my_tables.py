@@ -7,14 +7,16 @@ import streamlit as st
 from chunkviz.app import sources, visit, widgets
 from chunkviz.common import TERM_DAYS, counted
 from chunkviz.project.store.shelf import Entry
+from chunkviz.tables.errors import quoted
 
 
 def show() -> None:
     entries = visit.current().shelf.entries()
     if not entries:
         widgets.words("The tables that you upload will be listed here.")
+    titles = sources.upload_titles()
     for entry in entries:
-        _entry(entry)
+        _entry(entry, titles.get(entry.id, entry.title))
     widgets.words(_what_is_kept(), quiet=True)
 
 
@@ -39,18 +41,18 @@ def _what_is_kept() -> str:
     )
 
 
-def _entry(entry: Entry) -> None:
+def _entry(entry: Entry, title: str) -> None:
     is_open, about = entry.id == sources.current(), entry.about
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False, key=f"table_{entry.id}"):
         when = "open now" if is_open else f"used {_ago(time.time() - entry.used)}"
-        widgets.heading(entry.title, f"{counted(about.rows, 'row')}, {counted(about.columns, 'column')} · {when}")
+        widgets.heading(title, f"{counted(about.rows, 'row')}, {counted(about.columns, 'column')} · {when}")
         if is_open:
             with widgets.popover("Rename", type="tertiary"):
                 widgets.controlled(st.text_input, "Name", f"title {entry.id}", entry.title, _rename, max_chars=120)
         else:
             st.button("Open", f"open {entry.id}", on_click=sources.switch_to, args=(entry.id,), type="tertiary")
         with st.popover("Delete", type="tertiary", key=f"deleting {entry.id}"):
-            st.write("This removes the table and all your work on it. It cannot be undone.")
+            widgets.words(f"This removes {quoted(title)} and all your work on it. It cannot be undone.")
             st.button("Delete it for good", f"delete {entry.id}", on_click=sources.delete, args=(entry.id,))
 
 

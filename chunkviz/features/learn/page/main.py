@@ -42,6 +42,11 @@ UNDOES = LESSON
 _OWN_CHAPTERS, _LEAST_OWN_ROWS = range(3, 8), 8
 
 
+def after_undo() -> None:
+    """The question comes back with its answer gone."""
+    params.clear("answer")
+
+
 def _go(chapter: int, step: int = 1) -> None:
     params.put(chapter=chapter, step=step)
     params.clear("a", "b", "answer", "gap", "sigma", *stage.PARAMS)
