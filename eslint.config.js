@@ -1,6 +1,15 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const HANDLERS = {
+  selector: "AssignmentExpression[left.property.name=/^on/] > ArrowFunctionExpression > LogicalExpression.body",
+  message: "An assigned handler that returns false cancels its event. Use addEventListener.",
+};
+const PRIVATE = {
+  selector: ":matches(Identifier[name=/^(_.|[cdlpr]2[cdlpr]$)/], Literal[value=/^_[_a-z]/])",
+  message: "Plotly's private fields belong in present/web/internals.js.",
+};
+
 export default [
   js.configs.recommended,
   {
@@ -8,13 +17,7 @@ export default [
     rules: {
       eqeqeq: "error",
       "prefer-const": "error",
-      "no-restricted-syntax": [
-        "error",
-        {
-          selector: "AssignmentExpression[left.property.name=/^on/] > ArrowFunctionExpression > LogicalExpression.body",
-          message: "An assigned handler that returns false cancels its event. Use addEventListener.",
-        },
-      ],
+      "no-restricted-syntax": ["error", HANDLERS, PRIVATE],
       // Users' text must never be parsed as HTML.
       "no-restricted-properties": [
         "error",
@@ -22,4 +25,5 @@ export default [
       ],
     },
   },
+  { files: ["chunkviz/present/web/internals.js", "tests/**"], rules: { "no-restricted-syntax": ["error", HANDLERS] } },
 ];

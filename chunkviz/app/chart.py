@@ -7,8 +7,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from chunkviz.app import assets
+from chunkviz.app.messages import BridgeAnswer, BridgeData
 from chunkviz.common import web_text
-from chunkviz.present.bundle import browser_path, style_sheets, to_json
+from chunkviz.present.bundle import browser_path, style_sheets
+from chunkviz.present.messages import FigureData, FigureEvent, to_json
 
 _COMPONENT = st.components.v2.component(
     "chunkviz_chart",
@@ -25,21 +27,25 @@ def filling(height: float, grow: float = 1) -> str:
     return f"calc({height / _REM:.3f}rem + {grow:.2f} * {spare})"
 
 
-def mount(module: str, json: str, key: str, on_event: Callable[[Any], None] | None = None, height: str = "") -> None:
-    """Call a module's `mount(element, data, send)` whenever the data changes. `on_event` gets what it sends."""
+def mount(module: str, data: object, key: str, on_event: Callable[[Any], None] | None = None, height: str = "") -> None:
+    """Call a module's `mount(element, data, send)` whenever the data changes. `on_event` gets what it sends.
+
+    Both are declared in a messages.py.
+    """
 
     def sent() -> None:
-        if on_event and (event := st.session_state[key].event) is not None:
+        answer: BridgeAnswer = st.session_state[key]
+        if on_event and (event := answer["event"]) is not None:
             on_event(event)
 
-    data = {
+    bridged: BridgeData = {
         "folder": assets.folder(),
         "sheets": style_sheets(),
         "module": browser_path(module),
         "height": height,
-        "json": json,
+        "json": to_json(data),
     }
-    _COMPONENT(key=key, data=data, on_event_change=sent)
+    _COMPONENT(key=key, data=bridged, on_event_change=sent)
 
 
 def show(
@@ -55,13 +61,13 @@ def show(
     A page's main chart takes all the height that a large window adds, and a small one its share, or `grow`.
     """
 
-    def answer(event: dict[str, Any]) -> None:
+    def answer(event: FigureEvent) -> None:
         if on_area and "xs" in event:
             on_area(event["xs"], event["ys"])
         elif on_click and "datum" in event:
             on_click(int(event["datum"]))
 
     height = figure.layout.height or _MAIN_CHART
-    data = {"figure": figure, "name": key.replace("_", " "), "clicks": bool(on_click), "areas": bool(on_area)}
+    data = FigureData(figure=figure, name=key.replace("_", " "), clicks=bool(on_click), areas=bool(on_area))
     css_height = filling(height, min(1, height / _MAIN_CHART) if grow is None else grow)
-    mount("figure.js", to_json(data), key, answer, css_height)
+    mount("figure.js", data, key, answer, css_height)

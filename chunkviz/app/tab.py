@@ -1,11 +1,12 @@
 """The browser tab as a whole. tab.js says when the page must be drawn again, though its user has done nothing."""
 
+# mypy: strict-equality
 import time
-from typing import Any
 
 import streamlit as st
 
 from chunkviz.app import link, sessions, sources, undo, visit
+from chunkviz.app.messages import TabAnswer, TabData
 from chunkviz.common import web_text
 
 _COMPONENT = st.components.v2.component("chunkviz_tab", js=web_text("app/web/tab.js"), isolate_styles=False)
@@ -14,17 +15,17 @@ _MISSED = "The connection was lost while the page was busy. If you had just chan
 
 
 def _told() -> None:
-    event: Any = st.session_state[_KEY].event
-    if event == "own address":
+    answer: TabAnswer = st.session_state[_KEY]
+    if answer["event"] == "own address":
         with sources.acting():
             sources.opened().give_back()
-    elif event == "missed":
+    elif answer["event"] == "missed":
         visit.current().complaints.append(_MISSED)
 
 
 def mount() -> None:
     here = visit.current()
-    data = {
+    data: TabData = {
         "session": sessions.own_id(),
         "run": time.monotonic(),
         "revision": undo.stored().revision,

@@ -3,16 +3,14 @@
 import base64
 import json
 import re
+from collections.abc import Mapping
 from functools import cache
 from html import escape
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-from plotly.io.json import to_json_plotly
-
-from chunkviz.common import PACKAGE, Array
+from chunkviz.common import PACKAGE
+from chunkviz.present.messages import to_json
 from chunkviz.present.theme import css_variables
 
 _IMPORT = re.compile(r'from "(\.[\w./-]+\.js)"')
@@ -46,16 +44,6 @@ def _text(name: str) -> str:
     return browser_files()[name].read_text("utf-8")
 
 
-def packed(values: Array, dtype: str) -> dict[str, str]:
-    """An array in Plotly's binary form, which `unpacked` in arrays.js turns into a typed array."""
-    return {"dtype": dtype, "bdata": base64.b64encode(np.ascontiguousarray(values, f"<{dtype}").tobytes()).decode()}
-
-
-def to_json(data: Any) -> str:
-    """Figures and arrays may stand anywhere in `data`. The text holds no < or >, and so is safe inside a script."""
-    return str(to_json_plotly(data))
-
-
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
     """A module and all that it imports, as an import map of data URLs."""
     if f"chunkviz/{name}" not in found:
@@ -67,7 +55,7 @@ def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
     return found
 
 
-def page_html(title: str, body: str, mounts: dict[str, tuple[str, Any]], style: str = "") -> str:
+def page_html(title: str, body: str, mounts: Mapping[str, tuple[str, object]], style: str = "") -> str:
     """One file that opens offline. `body` is HTML; `mounts` gives, by an element's id, a module and its data.
 
     Each module's `mount(element, data, send)` is called as in the app, but with no `send`.
@@ -75,6 +63,7 @@ def page_html(title: str, body: str, mounts: dict[str, tuple[str, Any]], style: 
     modules: dict[str, str] = {}
     for module, _ in mounts.values():
         _modules(module, modules)
+    data = ",".join(f"[{to_json(key)},{to_json(module)},{to_json(each)}]" for key, (module, each) in mounts.items())
     sheets = css_variables() + "".join(map(_text, style_sheets()))
     return (
         f'<!doctype html><html lang="en" class="cv-page"><head><meta charset="utf-8"><title>{escape(title)}</title>'
@@ -83,9 +72,9 @@ def page_html(title: str, body: str, mounts: dict[str, tuple[str, Any]], style: 
         f'<script type="importmap">{json.dumps({"imports": modules})}</script></head><body>{body}'
         "<noscript>The charts on this page need JavaScript.</noscript>"
         f"<script>{_text('plotly.min.js')}</script>"
-        f'<script type="application/json" id="mounts">{to_json(mounts)}</script>'
+        f'<script type="application/json" id="mounts">[{data}]</script>'
         '<script type="module">'
-        'for (const [id, [name, data]] of Object.entries(JSON.parse(document.getElementById("mounts").textContent)))'
+        'for (const [id, name, data] of JSON.parse(document.getElementById("mounts").textContent))'
         " (await import(`chunkviz/${name}`)).mount(document.getElementById(id), data);"
         "</script></body></html>"
     )

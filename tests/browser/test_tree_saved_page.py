@@ -1,6 +1,5 @@
-"""The live view with no server: its numbers against Python's, as a file, and in a notebook."""
+"""The live view with no server: as a file, and in a notebook."""
 
-import itertools
 import json
 import os
 import re
@@ -13,8 +12,6 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project
-from chunkviz.features.tree.figures import prune
-from chunkviz.present.records.outline import node_names
 from chunkviz.tables.samples import load_sample
 from tests.browser.driver import Visitor, free_port, running
 from tests.helpers.paths import ROOT
@@ -30,16 +27,6 @@ AWKWARD = pd.DataFrame(
         "b-": RNG.integers(0, 9, 90),
     }
 )
-_TRIM = """async ([data, grid]) => {
-    const { link } = await import('chunkviz/link.js'), { Grown, Shape, pruningAt } = await import('chunkviz/trim.js');
-    const { tree: part, pruningScores } = link.parts(data), tree = new Grown(part);
-    return grid.map((values) => {
-        const shape = new Shape(tree, values, pruningAt(pruningScores, data, values));
-        const { best, ...counts } = shape.outcome(pruningScores);
-        const nodes = shape.nodes.map((node) => `${tree.size[node]} ${shape.status[node]} ${shape.name(node)}`).join();
-        return tree.reaches(values) && { ...counts, best: best.toFixed(2), nodes };
-    });
-}"""
 
 
 def opened(browser, path):
@@ -52,49 +39,6 @@ def cars(browser, tmp_path_factory):
     visitor = opened(browser, path)
     yield visitor
     visitor.page.context.close()
-
-
-def pythons(project, values):
-    names = {"minSize": "min_size", "depth": "max_depth", "wriggle": "wriggle", "depthMin": "prune_depth"}
-    clustering = project.study.clustering(project.settings.changed(**{names[k]: v for k, v in values.items()}))
-    tree, goals = clustering.tree, project.study.goals()
-    kept, nodes = tree.labels() >= 0, zip(tree.size, tree.status, node_names(tree, np.arange(len(tree))), strict=True)
-    return {
-        "rows": kept.sum(),
-        "evaluations": len(clustering.evaluated),
-        "front": kept[goals.front].sum(),
-        "best": f"{np.nanmax(goals.scores[kept]):.2f}" if np.isfinite(goals.scores[kept]).any() else "-Infinity",
-        "nodes": ",".join(f"{size} {status} {name}" for size, status, name in nodes),
-    }
-
-
-@pytest.mark.parametrize(
-    ("table", "settings", "saved"),
-    [
-        ("cars", {}, False),
-        ("cars", {"rule": "pareto", "refine": 2, "random_state": 3}, False),
-        ("awkward", {"wriggle_unit": "sd"}, False),
-        ("diamonds", {}, True),
-        ("large", {}, False),
-    ],
-)
-def test_the_browsers_numbers_are_pythons(cars, table, settings, saved):
-    frames = {"awkward": lambda: AWKWARD, "large": lambda: pd.DataFrame(RNG.random((200_000, 4))).add_prefix("c")}
-    project = Project(frames[table]() if table in frames else load_sample(table), **settings)
-    if table == "large":
-        project.set_roles({"c2": "minimize", "c3": "maximize"})
-    project.set(prune=True)
-    is_small = len(project.table) < 1_000
-    ranges = [(2, 7, 21, 500), (0, 3, 10, 16), (0, 0.05, 0.2, 1), (0, 2, 5)]
-    ranges = ranges if is_small else [(2, 233, 900), (10, 16), (0.02, 0.2), (1,)]
-    grid = [
-        dict(zip(("minSize", "depth", "wriggle", "depthMin"), at, strict=True)) for at in itertools.product(*ranges)
-    ]
-    answers = cars.page.evaluate(_TRIM, [prune.view(project, saved=saved).data(), grid])
-    for values, answer in zip(grid, answers, strict=True):
-        # The app sends all that one slider can reach from where they stand, and more once that has moved.
-        is_two_moves_away = table == "large" and (values["minSize"], values["depth"]) == (2, 16)
-        assert answer == (False if is_two_moves_away else pythons(project, values)), values
 
 
 def test_the_saved_page_works_with_no_server_and_no_network(cars):

@@ -10,16 +10,17 @@ function load(tag, properties) {
   });
 }
 
-/** @param {{data: Spec, parentElement: HTMLElement, setTriggerValue: (name: string, value: any) => void}} component */
+/** @typedef {Component<Py.BridgeData, Py.BridgeAnswer>} Bridge */
+/** @typedef {HTMLElement & {json: string | null, report: Bridge["setTriggerValue"]}} Host */
+
+/** @param {Bridge} component */
 export default function ({ data, parentElement, setTriggerValue }) {
-  /** @type {any} */
-  const page = window;
-  /** @type {any} */
-  const host = parentElement.querySelector(".cv-host");
+  const page = /** @type {Window & {chunkvizLoaded?: Promise<unknown> | null}} */ (window);
+  const host = /** @type {Host} */ (parentElement.querySelector(".cv-host"));
   const url = (/** @type {string} */ name) => new URL(data.folder + name, document.baseURI).href;
   page.chunkvizLoaded ??= Promise.all([
     load("script", { src: url("plotly.min.js") }),
-    ...data.sheets.map((/** @type {string} */ name) => load("link", { rel: "stylesheet", href: url(name) })),
+    ...data.sheets.map((name) => load("link", { rel: "stylesheet", href: url(name) })),
   ]);
   const loading = Promise.all([import(url(data.module)), page.chunkvizLoaded]);
   host.style.height = data.height;
@@ -30,7 +31,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     loading.then(
       async ([module]) => {
         if (host.json !== data.json) return; // newer data came while the module loaded
-        await module.mount(host, JSON.parse(data.json), (/** @type {any} */ event) => host.report("event", event));
+        await module.mount(host, JSON.parse(data.json), (/** @type {unknown} */ event) => host.report("event", event));
         delete host.dataset.busy;
       },
       () => {

@@ -1,20 +1,11 @@
 /** Keeps a tab in step with the server and with the visitor's other tabs, and gives Undo its keys. */
 
-/**
- * @typedef {object} TabData
- * @property {string} session
- * @property {number} run differs at every run, so that the tab hears of each
- * @property {[number, number] | null} revision the open project's number, and how often its work has changed
- * @property {string} work a digest of the work that the address carries
- * @property {boolean} isBorrowed whether that work is shown in place of the visitor's own
- */
-
 const OWN_WORK = "chunkviz own work";
 
 class Tab {
-  /** @type {TabData | null} */
+  /** @type {Py.TabData | null} */
   #data = null;
-  /** @type {(event: string) => void} */
+  /** @type {Send<Py.TabAnswer["event"]>} */
   #send = () => {};
   #app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
   #others = new BroadcastChannel("chunkviz");
@@ -48,7 +39,7 @@ class Tab {
     addEventListener("click", swallowSecondClick, true);
   }
 
-  /** @param {TabData} data @param {(event: string) => void} send */
+  /** @param {Py.TabData} data @param {Send<Py.TabAnswer["event"]>} send */
   update(data, send) {
     if (data.revision && String(data.revision) !== String(this.#data?.revision))
       this.#others.postMessage(data.revision);
@@ -153,7 +144,7 @@ function swallowSecondClick(event) {
   if (event.detail > 1 && button && !button.closest("[class*=st-key-repeatable]")) event.stopImmediatePropagation();
 }
 
-/** @param {{data: TabData, setTriggerValue: (name: string, value: string) => void}} component */
+/** @param {Component<Py.TabData, Py.TabAnswer>} component */
 export default function ({ data, setTriggerValue }) {
   const page = /** @type {Window & {chunkvizTab?: Tab}} */ (window);
   (page.chunkvizTab ??= new Tab()).update(data, (event) => setTriggerValue("event", event));

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from functools import partial
 from html import escape
-from typing import Any
+from typing import cast
 
 import numpy as np
 import plotly.graph_objects as go
 
 from chunkviz.common import Array
+from chunkviz.features.evolve.messages import Notes, Stage, StageData, StageFrame, StageSide, StageView
 from chunkviz.features.evolve.records.arenas import KNEE, Arena, squeezed
-from chunkviz.features.evolve.records.replay import Replay, Trials
+from chunkviz.features.evolve.records.replay import Frame, Replay, Trials
 from chunkviz.optimize.landscapes import HELD, Landscape
 from chunkviz.optimize.models import Model
-from chunkviz.present.bundle import packed, page_html
+from chunkviz.present.bundle import page_html
 from chunkviz.present.figures import base
 from chunkviz.present.figures.base import Spec, axis, dots, hidden, line
 from chunkviz.present.figures.palette import ACCENT, COLOURS, INK, SECOND, SHADE, SYMBOLS, category_style
+from chunkviz.present.messages import Encoded, packed
 from chunkviz.present.theme import faded
 from chunkviz.present.words import seeds_record
 
@@ -121,8 +123,18 @@ def _styles(arena: Arena, regions: Array, niches: Array) -> Array:
     return np.asarray(_SHADES * hue + np.nan_to_num(niches) % _SHADES)
 
 
-def _side(arena: Arena, replay: Replay) -> Spec:
-    """All frames' individuals in one set of arrays; `ends` tells where each frame's stop."""
+def _frame(frame: Frame) -> StageFrame:
+    return {
+        "number": frame.number,
+        "evaluations": frame.evaluations,
+        "distances": frame.distances,
+        "result": frame.result,
+        "crowds": frame.crowds.tolist(),
+        "cuts": np.round(frame.cuts, 3).reshape(-1, 4).tolist(),
+    }
+
+
+def _side(arena: Arena, replay: Replay) -> StageSide:
     frames = replay.frames
 
     def joined(name: str) -> Array:
@@ -131,19 +143,14 @@ def _side(arena: Arena, replay: Replay) -> Spec:
     def noted(name: str) -> Array:
         return np.concatenate([frame.notes.get(name, np.full(len(frame.ids), np.nan)) for frame in frames])
 
-    names = sorted({name for frame in frames for name in frame.notes})
-    notes = {name: noted(name) for name in names}
+    names = [name for name in Notes.__annotations__ if any(name in frame.notes for frame in frames)]
     return {
         "method": replay.side.method,
         "title": replay.way.title,
         "says": replay.way.says,
         "key": _key(arena, replay),
         "sigma": replay.side.sigma if replay.way.knob == "sigma" else None,
-        "frames": [
-            {name: getattr(frame, name) for name in ("number", "evaluations", "distances", "result")}
-            | {"crowds": frame.crowds.tolist(), "cuts": np.round(frame.cuts, 3).reshape(-1, 4).tolist()}
-            for frame in frames
-        ],
+        "frames": list(map(_frame, frames)),
         "ends": np.cumsum([len(frame.ids) for frame in frames]).tolist(),
         "ids": packed(joined("ids"), "u4"),
         "x": packed(joined("places")[:, 0], "f4"),
@@ -151,7 +158,7 @@ def _side(arena: Arena, replay: Replay) -> Spec:
         "fates": packed(joined("fates"), "u1"),
         "evaluated": packed(joined("evaluated"), "u1"),
         "styles": packed(_styles(arena, joined("regions"), noted("niche")), "u1"),
-        "notes": {name: packed(values, "f4") for name, values in notes.items()},
+        "notes": cast(Notes, {name: packed(noted(name), "f4") for name in names}),
     }
 
 
@@ -172,13 +179,12 @@ def curves_figure(arena: Arena, replays: Sequence[Replay], measure: str) -> go.F
     return base.figure(traces, 150, xaxis=across, yaxis=up, margin={"l": 44, "r": 8, "t": 6, "b": 22})
 
 
-def stage(arena: Arena, replays: Sequence[Replay]) -> Spec:
-    """What evolve.js needs to play one run, or two side by side."""
+def stage(arena: Arena, replays: Sequence[Replay]) -> Stage:
     problem, reached = arena.problem, np.vstack([frame.places for replay in replays for frame in replay.frames])
     peaks = arena.places(problem.peaks) if isinstance(problem, Landscape) else np.empty((0, 2))
     return {
         "ground": ground_figure(arena, reached),
-        "shape": "goals" if isinstance(problem, Model) else ("curve", "map")[len(problem.decisions) - 1],
+        "shape": "goals" if isinstance(problem, Model) else "curve" if len(problem.decisions) == 1 else "map",
         "width": problem.high - problem.low if isinstance(problem, Landscape) else 1,
         "peaks": peaks.tolist(),
         "measure": arena.measure,
@@ -191,7 +197,7 @@ def stage(arena: Arena, replays: Sequence[Replay]) -> Spec:
     }
 
 
-def stage_html(arena: Arena, replays: Sequence[Replay], seed: int, view: dict[str, Any]) -> str:
+def stage_html(arena: Arena, replays: Sequence[Replay], seed: int, view: StageView) -> str:
     """The runs as one page that plays offline."""
     settings = [
         f"{replay.way.title}: population {replay.side.population}"
@@ -204,8 +210,8 @@ def stage_html(arena: Arena, replays: Sequence[Replay], seed: int, view: dict[st
         f"<h1>{escape(arena.title)}</h1><p>{escape('. '.join(settings))}. Seed {seed}. Made with chunkviz.</p>"
         '<div id="stage" class="cv-host"></div>'
     )
-    data = {"run": "saved", "stage": stage(arena, replays), "view": view, "distances": True}
-    data["height"] = "max(30rem, 100vh - 8rem)"
+    height = "max(30rem, 100vh - 8rem)"
+    data = StageData(run="saved", stage=Encoded(stage(arena, replays)), view=view, distances=True, height=height)
     style = "body { margin: 1rem 1.6rem; } h1 { font-size: 1.5rem; margin: 0; } h1 + p { margin: 0.3rem 0 0.8rem; }"
     return page_html(arena.title, body, {"stage": ("evolve.js", data)}, style)
 

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 
 from chunkviz.common import Array, counted
 from chunkviz.present.figures.palette import DARK, GRID, INK, LIGHT
+from chunkviz.present.messages import Sample
 from chunkviz.present.records.maps import Axis, Plane
 from chunkviz.present.theme import faded
 from chunkviz.tables.showing import shortened
@@ -35,13 +36,15 @@ def _raised(trace: Spec) -> Spec:
 
 
 def figure(traces: Sequence[Spec], height: int, frames: Sequence[Spec] = (), **layout: Any) -> go.Figure:
-    is_sample = any(note.get("name") == "sample" for note in layout.get("annotations", ()))
+    notes = layout.get("annotations", ())
+    if sample := next((note["sample"] for note in notes if "sample" in note), None):  # Plotly's notes can carry no data
+        layout |= {"meta": sample, "annotations": [{k: v for k, v in note.items() if k != "sample"} for note in notes]}
     if any(trace["type"] == "scattergl" for trace in traces):
         traces = [_raised(trace) for trace in traces]
     usual = {
         "template": {"layout": {"xaxis": _AXIS, "yaxis": _AXIS}},
         "height": height,
-        "margin": {"l": 4, "r": 4, "t": 20 if is_sample else 4, "b": 4},
+        "margin": {"l": 4, "r": 4, "t": 20 if sample else 4, "b": 4},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "showlegend": any(trace.get("showlegend") for trace in traces),
@@ -157,4 +160,5 @@ def sample_note(drawn: int, total: int) -> list[Spec]:
     if drawn >= total:
         return []
     text = f"a sample: {drawn:,} of {total:,} rows"
-    return [page_note(text, 1, 1, name="sample", xanchor="right", yanchor="bottom", font={"size": 12})]
+    place: Spec = {"xanchor": "right", "yanchor": "bottom", "font": {"size": 12}}
+    return [page_note(text, 1, 1, name="sample", sample=Sample(total=total), **place)]

@@ -1,6 +1,7 @@
 /** One Plotly chart that is redrawn in place, answers the pointer, and can be saved or opened full screen. */
 
 import { element, rem } from "./dom.js";
+import { isDrawn, webGLContexts } from "./internals.js";
 import { paint } from "./paint.js";
 import { pick } from "./pick.js";
 import { save } from "./save.js";
@@ -12,7 +13,7 @@ import { hasWebGL, withoutWebGL } from "./webgl.js";
  * @property {string} name for screen readers and saved files
  * @property {(hit: Hit) => void} [onClick]
  * @property {(hit: Hit | null, event: PointerEvent) => string[] | void} [onHover] may return the lines of a tooltip
- * @property {(trace: Spec) => void} [onLegend] hides and shows traces in Plotly's stead
+ * @property {(trace: Trace) => void} [onLegend] hides and shows traces in Plotly's stead
  * @property {(xs: number[], ys: number[]) => void} [onArea] gets the corners of a lasso or a box
  */
 
@@ -20,8 +21,9 @@ const CORNERS = { width: 24, height: 24, path: "M2 2h8v3H5v5H2zM14 2h8v8h-3V5h-5
 const CONTROLS = ".modebar, .legend";
 const CLICK_PIXELS = 7;
 
-/** @param {Spec} layout */
-const axesOf = (layout) => Object.entries(layout).filter(([name]) => /^[xy]axis/.test(name));
+/** @param {Layout} layout */
+const axesOf = (layout) =>
+  /** @type {[string, Axis][]} */ (Object.entries(layout).filter(([name]) => /^[xy]axis/.test(name)));
 
 /**
  * All of a figure that a sketch cannot show. A note that `moves` is sketched with the traces.
@@ -29,7 +31,7 @@ const axesOf = (layout) => Object.entries(layout).filter(([name]) => /^[xy]axis/
  */
 const setting = ({ data, layout }) =>
   JSON.stringify([
-    { ...layout, annotations: layout.annotations?.filter((/** @type {Spec} */ note) => !note.moves) },
+    { ...layout, annotations: layout.annotations?.filter((note) => !note.moves) },
     data.flatMap((trace) =>
       trace.showlegend || trace.marker?.colorbar || trace.z
         ? [trace.name, trace.visible, trace.marker?.colorbar, trace.z]
@@ -42,10 +44,10 @@ export class Chart {
   figure = null;
   #sketch = element("canvas", { class: "cv-layer", hidden: "" });
   #light = element("canvas", { class: "cv-layer", hidden: "" });
-  /** @type {Spec | null} */
+  /** @type {object | null} */
   #config = null;
   #tip = element("div", { class: "cv-tip", hidden: "" });
-  /** @type {Spec[] | null} The traces on screen, while they are a sketch. */
+  /** @type {Trace[] | null} The traces on screen, while they are a sketch. */
   #sketched = null;
   #setting = "";
   #size = "";
@@ -120,7 +122,7 @@ export class Chart {
     if (this.#setting !== this.#measure().join() + setting(figure)) return void this.draw(figure);
     this.figure = figure;
     this.#hideMovingNotes(true);
-    const notes = figure.layout.annotations?.filter((/** @type {Spec} */ note) => note.moves);
+    const notes = figure.layout.annotations?.filter((note) => note.moves);
     this.sketch(
       figure.data.filter((trace) => trace.type !== "heatmap"),
       notes,
@@ -145,14 +147,15 @@ export class Chart {
   /** @param {boolean} hidden */
   #hideMovingNotes(hidden) {
     for (const note of /** @type {NodeListOf<SVGElement>} */ (this.plot.querySelectorAll(".annotation"))) {
-      note.style.visibility = hidden && this.plot.layout.annotations[Number(note.dataset.index)]?.moves ? "hidden" : "";
+      note.style.visibility =
+        hidden && this.plot.layout.annotations?.[Number(note.dataset.index)]?.moves ? "hidden" : "";
     }
   }
 
   /**
    * Show these traces in place of the chart's own, at once, until the next `draw`.
-   * @param {Spec[]} traces
-   * @param {Spec[]} [notes] annotations
+   * @param {Trace[]} traces
+   * @param {Note[]} [notes] annotations
    */
   sketch(traces, notes) {
     const hidden = this.hiddenTraces().map((trace) => trace.name);
@@ -163,10 +166,10 @@ export class Chart {
 
   /**
    * Show these traces over the chart, in place of the last such.
-   * @param {Spec[]} traces
+   * @param {Trace[]} traces
    */
   light(traces) {
-    if (this.plot._fullLayout) paint(this.#light, this.plot, traces);
+    if (isDrawn(this.plot)) paint(this.#light, this.plot, traces);
   }
 
   /** Those switched off in the legend. */
@@ -178,10 +181,7 @@ export class Chart {
     this.#watcher.disconnect();
     this.figure = null;
     // A page has few WebGL contexts, and the browser is slow to take back one that is merely dropped.
-    const contexts = Array.from(
-      this.plot.querySelectorAll("canvas"),
-      (canvas) => /** @type {any} */ (canvas).__data__?.regl?._gl,
-    );
+    const contexts = webGLContexts(this.plot);
     Plotly.purge(this.plot);
     for (const context of contexts) context?.getExtension("WEBGL_lose_context")?.loseContext();
     this.frame.remove();
@@ -191,9 +191,9 @@ export class Chart {
     return [this.frame.clientWidth, this.frame.clientHeight];
   }
 
-  /** @param {Spec} layout */
+  /** @param {Layout} layout */
   #tools(layout) {
-    const button = (/** @type {string} */ name, /** @type {Spec} */ icon, /** @type {() => void} */ click) => ({
+    const button = (/** @type {string} */ name, /** @type {object} */ icon, /** @type {() => void} */ click) => ({
       name,
       title: name,
       icon,
@@ -225,7 +225,7 @@ export class Chart {
 
   #listen() {
     const under = (/** @type {PointerEvent} */ event) =>
-      this.plot._fullLayout && !(/** @type {Element} */ (event.target).closest(CONTROLS))
+      isDrawn(this.plot) && !(/** @type {Element} */ (event.target).closest(CONTROLS))
         ? pick(this.plot, event, this.#sketched ?? this.plot.data)
         : null;
     this.frame.onpointerdown = (down) => {
@@ -297,7 +297,7 @@ export class Chart {
     });
   }
 
-  /** @param {Spec | undefined} event */
+  /** @param {Area} [event] */
   async #selected(event) {
     const box = event?.range,
       lasso = event?.lassoPoints;
@@ -305,6 +305,7 @@ export class Chart {
     // The figure will mark the selection in its own way, so Plotly's marks go.
     await Plotly.update(this.plot, { selectedpoints: null }, { selections: [] });
     if (lasso) this.options.onArea?.(lasso.x, lasso.y);
-    else this.options.onArea?.([box.x[0], box.x[1], box.x[1], box.x[0]], [box.y[0], box.y[0], box.y[1], box.y[1]]);
+    else if (box)
+      this.options.onArea?.([box.x[0], box.x[1], box.x[1], box.x[0]], [box.y[0], box.y[0], box.y[1], box.y[1]]);
   }
 }

@@ -8,8 +8,8 @@ const charts = new WeakMap();
 
 /**
  * @param {HTMLElement} host
- * @param {{figure: Figure, name: string, clicks?: boolean, areas?: boolean}} data
- * @param {Send} [send]
+ * @param {Py.FigureData} data
+ * @param {Send<Py.FigureEvent>} [send]
  */
 export async function mount(host, { figure, name, clicks, areas }, send) {
   if (!host.style.height) host.style.height = `${figure.layout.height ?? 450}px`;

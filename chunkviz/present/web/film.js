@@ -1,57 +1,38 @@
 /** A slide or a film: a figure whose type follows its size, with a player if it has frames. */
 
-import { unpacked } from "./arrays.js";
+import { rewritten, unpacked } from "./arrays.js";
 import { Chart } from "./chart.js";
 import { element } from "./dom.js";
 import { Echoes, Player } from "./player.js";
-
-/**
- * @typedef {object} Data
- * @property {Figure} figure
- * @property {string} name
- * @property {number} pace milliseconds a frame
- * @property {number} at
- * @property {boolean} clicks
- * @property {number[] | null} room the width and height that the figure's pixels were chosen for
- */
 
 const IN_PIXELS = new Set(["size", "xshift", "yshift", "ax", "ay", "standoff"]);
 const LEAST_ZOOM = 0.68;
 
 /**
  * A copy with its type, markers and offsets this many times as large.
- * @param {any} value
+ * @param {Figure} figure
  * @param {number} zoom
- * @returns {any}
  */
-function zoomed(value, zoom) {
-  if (value === null || typeof value !== "object" || ArrayBuffer.isView(value)) return value;
-  if (Array.isArray(value)) return value.map((part) => zoomed(part, zoom));
-  return Object.fromEntries(
-    Object.entries(value).map(([key, part]) => [
-      key,
-      IN_PIXELS.has(key) && typeof part === "number" ? part * zoom : zoomed(part, zoom),
-    ]),
-  );
-}
+const zoomed = (figure, zoom) =>
+  rewritten(figure, (part, key) => (IN_PIXELS.has(key) && typeof part === "number" ? part * zoom : undefined));
 
 class Film {
   echoes = new Echoes();
-  /** @type {Send | undefined} */
+  /** @type {Send<Py.FilmEvent> | undefined} */
   send;
   #zoom = 1;
   #watcher = new ResizeObserver(() => this.#zoom !== this.#fittingZoom() && this.draw());
 
   /**
    * @param {HTMLElement} host
-   * @param {Data} data
+   * @param {Py.FilmData} data
    */
   constructor(host, data) {
     const screen = element("div", { class: "cv-screen" });
     this.data = data;
     this.player = new Player(
       () => this.draw(),
-      (at) => this.echoes.report({ at }, this.send),
+      (at) => this.echoes.isToReport(at) && this.send?.({ at }),
     );
     host.replaceChildren(element("div", { class: "cv-film" }, screen, this.player.bar));
     this.chart = new Chart(screen, { name: data.name });
@@ -67,6 +48,7 @@ class Film {
   /** A frame's name is its label, and it changes the traces that it lists, or else the first ones. */
   draw() {
     const { data, layout, frames } = this.data.figure,
+      /** @type {Frame} */
       frame = frames?.[this.player.at] ?? { name: "", data: [] };
     const changed = (/** @type {number} */ at) => frame.data[frame.traces ? frame.traces.indexOf(at) : at];
     const figure = {
@@ -90,12 +72,12 @@ const films = new WeakMap();
 
 /**
  * @param {HTMLElement} host
- * @param {Data} data
- * @param {Send} [send]
+ * @param {Py.FilmData} data
+ * @param {Send<Py.FilmEvent>} [send]
  */
 export async function mount(host, data, send) {
   const film = films.get(host) ?? new Film(host, data),
-    isNews = film.echoes.isNews({ at: data.at });
+    isNews = film.echoes.isNews(data.at);
   const frames = data.figure.frames?.length ?? 0;
   films.set(host, Object.assign(film, { data: unpacked(data), send }));
   film.chart.options.onClick = data.clicks ? ({ datum }) => send?.({ datum }) : undefined;

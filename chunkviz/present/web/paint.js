@@ -1,10 +1,12 @@
 /** Traces painted on a plain canvas over a plot. It takes a tenth of Plotly's time, and serves while things move. */
 
 import { isList, valueAt } from "./arrays.js";
-import { barBox, scales } from "./pick.js";
+import { drawnLayout, scales } from "./internals.js";
+import { barBox } from "./pick.js";
 import { INK } from "./theme.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {import("./internals.js").Scales} Scales */
 
 /** Plotly's symbols as corners, in radii. */
 const OUTLINES = /** @type {Record<string, number[]>} */ ({
@@ -27,7 +29,7 @@ const stamps = new Map();
  * @param {string} symbol
  * @param {number} size
  * @param {string} colour
- * @param {string} rim
+ * @param {string | undefined} rim
  * @param {number} rimWidth
  */
 function stamp(symbol, size, colour, rim, rimWidth) {
@@ -56,7 +58,7 @@ const plain = (text) => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCo
 
 /**
  * An annotation of one line.
- * @param {Pen} pen @param {Spec} note @param {ReturnType<typeof scales>} to @param {Spec} font
+ * @param {Pen} pen @param {Note} note @param {Scales} to @param {Required<Font>} font
  */
 function paintNote(pen, note, to, font) {
   const size = note.font?.size ?? font.size,
@@ -64,8 +66,9 @@ function paintNote(pen, note, to, font) {
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: `${size}px ${font.family}` });
   const width = pen.measureText(text).width + 4,
     height = size + 7;
-  const x = (note.xref ? to.left + note.x * to.width : to.x(note.x)) + width * (ANCHORS[note.xanchor] ?? 0);
-  const y = (note.yref ? to.paperY(note.y) : to.y(note.y)) + height * (ANCHORS[note.yanchor] ?? 0) - (note.yshift ?? 0);
+  const x = (note.xref ? to.left + note.x * to.width : to.x(note.x)) + width * (ANCHORS[note.xanchor ?? ""] ?? 0);
+  const y =
+    (note.yref ? to.paperY(note.y) : to.y(note.y)) + height * (ANCHORS[note.yanchor ?? ""] ?? 0) - (note.yshift ?? 0);
   if (x < to.left || x > to.left + to.width || y > to.paperY(0)) return;
   Object.assign(pen, { fillStyle: note.bgcolor ?? "transparent" }).fillRect(
     x - width / 2,
@@ -76,13 +79,13 @@ function paintNote(pen, note, to, font) {
   Object.assign(pen, { fillStyle: note.font?.color ?? font.color }).fillText(text, x, y + 1);
 }
 
-/** @type {Record<string, (pen: Pen, trace: Spec, to: ReturnType<typeof scales>, font: Spec) => void>} */
+/** @type {Record<string, (pen: Pen, trace: Trace, to: Scales, font: Required<Font>) => void>} */
 const PAINTERS = {
-  markers(pen, { x, y, marker }, to) {
-    const { symbol = "circle", size, color, line = {} } = marker,
+  markers(pen, { x, y, marker = {} }, to) {
+    const { symbol = "circle", size = 6, color = INK, line = {} } = marker,
       ratio = devicePixelRatio;
     const colourAt = (/** @type {number} */ at) =>
-      marker.colorscale ? marker.colorscale[color[at]][1] : valueAt(color, at); // a stop for each whole value
+      marker.colorscale ? marker.colorscale[Number(valueAt(color, at))][1] : String(valueAt(color, at)); // a stop for each whole value
     const stampAt = (/** @type {number} */ at) =>
       stamp(valueAt(symbol, at), valueAt(size, at), colourAt(at), line.color, valueAt(line.width, at) ?? 0);
     const same = [symbol, size, color, line.width].some(isList) ? null : stampAt(0);
@@ -96,7 +99,7 @@ const PAINTERS = {
     }
     pen.restore();
   },
-  lines(pen, { x, y, line }, to) {
+  lines(pen, { x, y, line = {} }, to) {
     pen.beginPath();
     for (let at = 0; at < x.length; at++) {
       if (Number.isFinite(x[at - 1])) pen.lineTo(to.x(x[at]), to.y(y[at]));
@@ -105,24 +108,25 @@ const PAINTERS = {
     Object.assign(pen, { strokeStyle: line.color, lineWidth: line.width }).stroke();
   },
   text(pen, trace, to, font) {
+    const { text = [], textfont = font } = trace;
     Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
     for (let at = 0; at < trace.x.length; at++) {
-      if (!trace.text[at]) continue;
+      if (!text[at]) continue;
       const bar = trace.type === "bar" && barBox(trace, at, to);
       const [x, y] = bar
         ? [(bar.left + bar.right) / 2, (bar.top + bar.bottom) / 2]
         : [to.x(trace.x[at]), to.y(trace.y[at])];
-      const colour = valueAt(trace.textfont.color, at),
-        size = valueAt(trace.textfont.size, at),
-        lines = trace.text[at].split("<br>");
-      pen.font = `${trace.textfont.weight ?? 400} ${size}px ${font.family}`;
+      const colour = valueAt(textfont.color, at),
+        size = valueAt(textfont.size, at),
+        lines = text[at].split("<br>");
+      pen.font = `${trace.textfont?.weight ?? 400} ${size}px ${font.family}`;
       pen.fillStyle = colour === INK ? font.color : colour;
       for (const [row, line] of lines.entries())
         pen.fillText(plain(line), x, y + 1 + (row - (lines.length - 1) / 2) * 1.3 * size);
     }
   },
   bars(pen, trace, to) {
-    const { color, opacity, line } = trace.marker;
+    const { color, opacity, line } = trace.marker ?? {};
     for (let at = 0; at < trace.x.length; at++) {
       const { left, right, top, bottom } = barBox(trace, at, to);
       Object.assign(pen, { fillStyle: valueAt(color, at), globalAlpha: valueAt(opacity, at) ?? 1 });
@@ -143,14 +147,14 @@ const PAINTERS = {
  * Replace what a canvas shows with these traces, on the axes that the plot has now.
  * @param {HTMLCanvasElement} canvas
  * @param {Plot} plot
- * @param {Spec[]} traces
- * @param {Spec[]} notes
+ * @param {Trace[]} traces
+ * @param {Note[]} notes
  */
 export function paint(canvas, plot, traces, notes = []) {
   canvas.toggleAttribute("hidden", !traces.length);
   if (canvas.hidden) return;
-  const { width, height } = plot._fullLayout,
-    font = { ...plot._fullLayout.font, color: getComputedStyle(plot).color };
+  const { width, height } = drawnLayout(plot),
+    font = { ...drawnLayout(plot).font, color: getComputedStyle(plot).color };
   const pixels = { width: Math.floor(width * devicePixelRatio), height: Math.floor(height * devicePixelRatio) };
   if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels); // which lays out the page again
   const pen = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
@@ -162,10 +166,12 @@ export function paint(canvas, plot, traces, notes = []) {
     pen.beginPath();
     pen.rect(to.left, to.top, to.width, to.height);
     if (trace.cliponaxis !== false) pen.clip();
-    for (const part of trace.type === "bar" ? ["bars", ...(trace.text ? ["text"] : [])] : trace.mode.split("+")) {
+    for (const part of trace.type === "bar"
+      ? ["bars", ...(trace.text ? ["text"] : [])]
+      : (trace.mode?.split("+") ?? [])) {
       PAINTERS[part](pen, trace, to, font);
     }
     pen.restore();
   }
-  for (const note of notes) paintNote(pen, note, scales(plot, {}), font);
+  for (const note of notes) paintNote(pen, note, scales(plot), font);
 }

@@ -1,33 +1,13 @@
 /** What lies under the pointer. Plotly's own answer comes late, and on a touch screen only at a second tap. */
 
 import { valueAt } from "./arrays.js";
-
-/**
- * A trace's axes: from data to pixels within the plot, and the box that they span.
- * @param {Plot} plot
- * @param {Spec} trace
- */
-export function scales(plot, trace) {
-  const [across, up] = ["x", "y"].map(
-    (side) => plot._fullLayout[`${side}axis${(trace[`${side}axis`] ?? "").slice(1).replace(/^1$/, "")}`],
-  );
-  return {
-    x: /** @param {number} value @returns {number} */ (value) => across._offset + across.c2p(value),
-    y: /** @param {number} value @returns {number} */ (value) => up._offset + up.c2p(value),
-    paperY: /** @param {number} share @returns {number} */ (share) =>
-      plot._fullLayout._size.t + (1 - share) * plot._fullLayout._size.h,
-    left: across._offset,
-    top: up._offset,
-    width: across._length,
-    height: up._length,
-  };
-}
+import { scales } from "./internals.js";
 
 /**
  * A bar's corners in pixels.
- * @param {Spec} trace
+ * @param {Trace} trace
  * @param {number} at
- * @param {ReturnType<typeof scales>} to
+ * @param {import("./internals.js").Scales} to
  */
 export function barBox(trace, at, to) {
   const base = valueAt(trace.base, at) ?? 0,
@@ -46,7 +26,7 @@ export function barBox(trace, at, to) {
  * A heat map has one datum for each column, in its `meta`.
  * @param {Plot} plot
  * @param {PointerEvent} event
- * @param {Spec[]} traces
+ * @param {Trace[]} traces
  * @returns {Hit | null}
  */
 export function pick(plot, event, traces = plot.data) {
@@ -57,7 +37,7 @@ export function pick(plot, event, traces = plot.data) {
   let best = null,
     nearest = reach;
   for (const trace of traces) {
-    const data = trace.type === "heatmap" ? trace.meta : trace.customdata;
+    const data = trace.type === "heatmap" ? /** @type {number[]} */ (trace.meta) : trace.customdata;
     if (!data || trace.visible === "legendonly") continue;
     const to = scales(plot, trace);
     if (x < to.left - reach || x > to.left + to.width + reach || y < to.top - reach || y > to.top + to.height + reach)

@@ -97,14 +97,11 @@ export class Echoes {
   #awaited = [];
   #latest = "";
 
-  /**
-   * @param {unknown} view
-   * @param {Send} [send]
-   */
-  report(view, send) {
-    if (JSON.stringify(view) === this.#latest) return;
+  /** Whether Python lacks this view. If so, its echo is awaited. @param {unknown} view */
+  isToReport(view) {
+    if (JSON.stringify(view) === this.#latest) return false;
     this.#awaited.push((this.#latest = JSON.stringify(view)));
-    send?.(view);
+    return true;
   }
 
   /** @param {unknown} view */

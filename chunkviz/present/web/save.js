@@ -1,20 +1,10 @@
 /** A chart as a picture for a slide: 16:9, dark on white, with large type, whatever the page's theme. */
 
+import { rewritten } from "./arrays.js";
+import { drawnLayout } from "./internals.js";
 import { INK, PRINT } from "./theme.js";
 
 const SLIDE = { width: 960, height: 540 };
-
-/**
- * @param {any} part
- * @param {string[]} inks the colours that follow the page's text
- * @returns {any}
- */
-function printed(part, inks) {
-  if (inks.includes(part)) return PRINT;
-  if (part === null || typeof part !== "object" || ArrayBuffer.isView(part)) return part;
-  if (Array.isArray(part)) return part.map((item) => printed(item, inks));
-  return Object.fromEntries(Object.entries(part).map(([name, item]) => [name, printed(item, inks)]));
-}
 
 /**
  * Download the chart as it stands, zoom included.
@@ -24,13 +14,14 @@ function printed(part, inks) {
  */
 export function save(plot, format, name) {
   const inks = [INK, getComputedStyle(plot).color];
-  const { font, margin } = plot._fullLayout;
-  // WebGL's points would be a bitmap inside the SVG.
-  const data = printed(plot.data, inks).map((/** @type {Spec} */ trace) =>
-    trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace,
+  const printed = rewritten({ data: plot.data, layout: plot.layout }, (part) =>
+    inks.some((ink) => ink === part) ? PRINT : undefined,
   );
+  const { font, margin } = drawnLayout(plot);
+  // WebGL's points would be a bitmap inside the SVG.
+  const data = printed.data.map((trace) => (trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace));
   const layout = {
-    ...printed(plot.layout, inks),
+    ...printed.layout,
     ...SLIDE,
     paper_bgcolor: "white",
     font: { color: PRINT, size: Math.max(17, font.size), family: "Helvetica, Arial, sans-serif" },

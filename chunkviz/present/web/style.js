@@ -8,20 +8,14 @@ export const CLEAR = "rgba(0,0,0,0)";
 const AXIS = { gridcolor: faded(SHADE, 0.16), zeroline: false, automargin: true, title: { standoff: 10 } };
 
 /**
- * @param {Spec[]} traces
- * @param {Spec} layout
- * @returns {Figure}
+ * @param {Trace[]} traces
+ * @param {Layout} layout
  */
 export const figure = (traces, layout) => ({
   data: traces.map((trace) => ({ showlegend: false, hoverinfo: "none", ...trace })),
   layout: {
     template: { layout: { xaxis: AXIS, yaxis: AXIS } },
-    margin: {
-      l: 4,
-      r: 4,
-      t: layout.annotations?.some((/** @type {Spec} */ note) => note.name === "sample") ? 20 : 4,
-      b: 4,
-    },
+    margin: { l: 4, r: 4, t: layout.annotations?.some((note) => note.sample) ? 20 : 4, b: 4 },
     paper_bgcolor: CLEAR,
     plot_bgcolor: CLEAR,
     font: { color: INK },
@@ -35,7 +29,7 @@ export const figure = (traces, layout) => ({
 
 /**
  * Placed by shares of the plot's width and height.
- * @param {string} text @param {number} x @param {number} y @param {Spec} more
+ * @param {string} text @param {number} x @param {number} y @param {Partial<Note>} more
  */
 export const pageNote = (text, x, y, more = {}) => ({
   text,
@@ -50,13 +44,15 @@ export const pageNote = (text, x, y, more = {}) => ({
   ...more,
 });
 
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+/** @type {CanvasRenderingContext2D} */
+let ruler;
 
 /**
  * Measures text in pixels.
  * @param {Box} box @param {number} size
  */
 export function measurer(box, size) {
+  ruler ??= /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
   ruler.font = `${size}px ${box.family}`;
   const widths = new Map();
   return (/** @type {string} */ text) => widths.get(text) ?? widths.set(text, ruler.measureText(text).width).get(text);

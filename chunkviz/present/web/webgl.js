@@ -19,17 +19,20 @@ export function hasWebGL() {
 }
 
 /**
- * @param {Spec} part a trace, or its marker
+ * @template {object} Part
+ * @param {Part} part a trace, or its marker
  * @param {number} length
  * @param {number[]} kept
- * @returns {Spec}
+ * @returns {Part}
  */
 function thinned(part, length, kept) {
-  return Object.fromEntries(
-    Object.entries(part).map(([name, value]) => {
-      if (name === "marker") return [name, thinned(value, length, kept)];
-      return [name, isList(value) && value.length === length ? kept.map((at) => value[at]) : value];
-    }),
+  return /** @type {Part} */ (
+    Object.fromEntries(
+      Object.entries(part).map(([name, value]) => {
+        if (name === "marker") return [name, thinned(value, length, kept)];
+        return [name, isList(value) && value.length === length ? kept.map((at) => value[at]) : value];
+      }),
+    )
   );
 }
 
@@ -41,12 +44,12 @@ function thinned(part, length, kept) {
  */
 export function withoutWebGL(figure) {
   const clouds = figure.data.filter((trace) => trace.type === "scattergl");
-  const count = (/** @type {Spec[]} */ traces) =>
+  const count = (/** @type {Trace[]} */ traces) =>
     new Set(traces.flatMap((trace) => Array.from(trace.customdata ?? []))).size ||
     traces.reduce((sum, trace) => sum + trace.x.length, 0);
   const before = count(clouds),
     share = SVG_POINTS / before,
-    drawn = /** @type {Spec[]} */ ([]);
+    drawn = /** @type {Trace[]} */ ([]);
   const data = figure.data.map((trace) => {
     if (trace.type !== "scattergl") return trace;
     // By the golden ratio of a row's number, so that a row is kept or left out in every chart alike.
@@ -57,7 +60,7 @@ export function withoutWebGL(figure) {
     return drawn[drawn.length - 1];
   });
   if (share >= 1) return { ...figure, data };
-  const notes = /** @type {Spec[]} */ (figure.layout.annotations ?? []),
+  const notes = figure.layout.annotations ?? [],
     old = notes.find((note) => note.name === "sample");
   const place = {
     name: "sample",
@@ -69,7 +72,7 @@ export function withoutWebGL(figure) {
     yanchor: "top",
     showarrow: false,
   };
-  const text = `a sample: ${whole(count(drawn))} of ${old?.text.match(/of ([\d,]+)/)[1] ?? whole(before)} rows (no WebGL)`;
+  const text = `a sample: ${whole(count(drawn))} of ${whole((old?.sample ?? figure.layout.meta)?.total ?? before)} rows (no WebGL)`;
   return {
     ...figure,
     data,

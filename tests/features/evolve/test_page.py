@@ -7,7 +7,7 @@ from chunkviz.features.evolve import figures
 from chunkviz.features.evolve.records import replay
 from chunkviz.features.evolve.records.arenas import ARENAS, Side, parse_peaks, toggled
 from chunkviz.features.evolve.records.replay import Trials
-from chunkviz.present.bundle import to_json
+from chunkviz.present.messages import to_json
 from tests.helpers.pages import drawn, start, visit
 
 

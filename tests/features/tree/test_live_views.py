@@ -110,7 +110,8 @@ def test_the_bulky_parts_are_sent_once_and_serve_every_position_of_a_slider():
     app = start(sample="diamonds")
     first = mounted(app, "explore.js")[0]
     again = mounted(visit(app, "explore", sample="diamonds", depth="4", minSize="50", prune="true"), "explore.js")[0]
-    assert set(first["sent"]) == set(first["parts"].values())
+    bulky = [first["parts"][name] for name in ("tree", "pruningScores", "points")]
+    assert set(first["sent"]) == {*bulky, *first["parts"]["splits"].values()}
     assert (again["parts"], again["sent"]) == (first["parts"], {})
 
 

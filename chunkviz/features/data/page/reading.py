@@ -1,7 +1,7 @@
 """On the Data page: the reader's questions, its options, and the file's own rows with what each was taken for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -9,6 +9,7 @@ import streamlit as st
 from chunkviz.app import sources, widgets
 from chunkviz.app.visit import Refusal
 from chunkviz.common import counted, web_text
+from chunkviz.features.data.messages import SheetAnswer, SheetData, SheetRow
 from chunkviz.project.file import is_project
 from chunkviz.project.original import Source
 from chunkviz.tables.errors import quoted
@@ -182,9 +183,13 @@ def _raw_sheet(source: Source, reading: Reading, place: str) -> None:
     key, word = f"{place} raw sheet", reading.line_word
 
     def clicked() -> None:
-        if event := st.session_state[key].mark:
+        answer: SheetAnswer = st.session_state[key]
+        if event := answer["mark"]:
             _read(source, reading, **reading.marking(source.options, int(event["line"]), str(event["mark"])))
 
     widgets.words(f"The file's first and last {word}s, and any that were set aside. Click to change one.", quiet=True)
-    rows = [asdict(row) | {"marks": reading.marks_for(row)} for row in reading.raw_rows]
-    _SHEET(key=key, data={"rows": rows, "word": word}, on_mark_change=clicked)
+    rows = [
+        SheetRow(line=row.line, cells=row.cells, mark=row.mark, why=row.why, marks=reading.marks_for(row))
+        for row in reading.raw_rows
+    ]
+    _SHEET(key=key, data=SheetData(rows=rows, word=word), on_mark_change=clicked)

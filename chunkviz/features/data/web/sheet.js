@@ -1,7 +1,5 @@
 /** A file's raw rows, each with buttons that say what it is. */
 
-/** @typedef {{line: number, cells: string[], mark: string, why: string, marks: string[]}} RawRow */
-
 /** @type {Record<string, string>} */
 const TITLES = { header: "Header", data: "Data", skipped: "Skip", joined: "Add to header" };
 
@@ -16,7 +14,7 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-/** @param {{data: {rows: RawRow[], word: string}, parentElement: HTMLElement, setTriggerValue: Function}} component */
+/** @param {Component<Py.SheetData, Py.SheetAnswer>} component */
 export default function ({ data, parentElement, setTriggerValue }) {
   const host = /** @type {HTMLElement} */ (parentElement.querySelector(".sheet"));
   const focused = host.querySelector(":focus")?.ariaLabel;

@@ -1,17 +1,16 @@
 """Runs that play in the browser, for the Evolve page and the lesson. The link carries the position."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from chunkviz.app import chart, params, widgets
 from chunkviz.app.param_kinds import number, text
 from chunkviz.common import Progress, no_progress, part_of
 from chunkviz.features.evolve import figures
+from chunkviz.features.evolve.messages import StageData, StageEvent, StageView
 from chunkviz.features.evolve.records.arenas import Arena, Side
 from chunkviz.features.evolve.records.replay import Frame, Replay, replay
-from chunkviz.present.bundle import to_json
+from chunkviz.present.messages import Encoded
 
 MOST_EVALUATIONS = 5_000
 PARAMS = {"at": number(int, None, 0, MOST_EVALUATIONS), "who": text(r"(left|right)-\d{1,7}")}
@@ -34,7 +33,7 @@ class Staging:
         return [run.frames[-1] for run in self.replays(progress)]
 
 
-def view(usual: int = 0) -> dict[str, Any]:
+def view(usual: int = 0) -> StageView:
     return {"at": usual if params.get("at") is None else params.get("at"), "who": params.get("who")}
 
 
@@ -50,21 +49,23 @@ def show(
 ) -> None:
     """It opens at `start` evaluations, unless the link says otherwise. With `on_peak`, a click places a peak."""
 
-    def answer(event: dict[str, Any]) -> None:
-        if "at" in event:
-            params.put(at=None if event["at"] == start else event["at"], who=event["who"])
+    def answer(event: StageEvent) -> None:
+        if "view" in event:
+            at, who = event["view"]["at"], event["view"]["who"]
+            params.put(at=None if at == start else at, who=who)
         elif on_peak:
             on_peak(*event["peak"])
 
     arena, run = staging.arena, repr((staging.arena.key, *staging.sides, staging.budget, staging.seed))
     with widgets.progress("Evolving…") as report:
-        stage = arena.cache.get(("stage", run), lambda: to_json(figures.stage(arena, staging.replays(report))))
-    rest = {
+        stage = arena.cache.get(("stage", run), lambda: Encoded(figures.stage(arena, staging.replays(report))))
+    data: StageData = {
         "run": run,
+        "stage": stage,
         "view": view(start),
         "locked": locked,
         "placing": bool(on_peak),
         "distances": distances,
         "height": chart.filling(height),
     }
-    chart.mount("evolve.js", f'{{"stage":{stage},{json.dumps(rest)[1:]}', key, answer)
+    chart.mount("evolve.js", data, key, answer)

@@ -4,21 +4,8 @@ import { unpacked } from "../../../present/web/arrays.js";
 import { Chart } from "../../../present/web/chart.js";
 import { element, whole } from "../../../present/web/dom.js";
 import { Generation } from "./fates.js";
-import { scales } from "../../../present/web/pick.js";
+import { isDrawn, scales } from "../../../present/web/internals.js";
 import { Echoes, Player } from "../../../present/web/player.js";
-
-/**
- * @typedef {import("./fates.js").Stage} Stage
- * @typedef {{at: number, who: string}} View `at` counts evaluations; `who` is "left-12", "right-7" or ""
- * @typedef {object} Data
- * @property {string} run changes whenever the stage does
- * @property {Stage} stage
- * @property {View} view
- * @property {string} height in CSS
- * @property {boolean} distances whether their count is shown
- * @property {boolean} [locked] a question comes first, and the run plays once it is answered
- * @property {boolean} [placing] a click places a peak
- */
 
 const SIDES = ["left", "right"];
 const FILM_MILLISECONDS = 10_000,
@@ -41,15 +28,16 @@ class Theatre {
   /** @type {number[]} the evaluations at which either side finished a generation */
   stops = [0];
   who = "";
-  /** @type {Send | undefined} */
+  /** @type {Send<Py.StageEvent> | undefined} */
   send;
 
   /**
    * @param {HTMLElement} host
-   * @param {Data} data
+   * @param {Py.StageData} data
    */
   constructor(host, data) {
     this.data = data;
+    this.stage = unpacked(data.stage);
     this.root = box("stage");
     this.story = element("div", { class: "ev-story", role: "status" });
     host.replaceChildren(box("frame", this.root));
@@ -77,16 +65,16 @@ class Theatre {
     this.root.dataset.sides = String(this.sides.length);
   }
 
-  /** @param {Data} data */
+  /** @param {Py.StageData} data */
   async load(data) {
     const before = this.data,
       isNews = this.echoes.isNews(data.view),
       at = isNews ? data.view.at : this.stops[this.player.at];
-    const stage = data.run === before.run && data !== before ? before.stage : unpacked(data.stage);
-    this.data = { ...data, stage };
+    if (data.run !== before.run) this.stage = unpacked(data.stage);
+    this.data = data;
     this.root.style.setProperty("--ev-height", data.height);
     this.root.classList.toggle("ev-uncounted", !data.distances);
-    const counts = /** @type {Stage} */ (stage).sides.map((side) => side.frames.map((frame) => frame.evaluations));
+    const counts = this.stage.sides.map((side) => side.frames.map((frame) => frame.evaluations));
     const first = Math.max(...counts.map(([count]) => count));
     this.stops = [...new Set(counts.flat())].filter((count) => count >= first).sort((a, b) => a - b);
     const pace = Math.min(SLOWEST, Math.max(QUICKEST, FILM_MILLISECONDS / this.stops.length));
@@ -106,7 +94,7 @@ class Theatre {
 
   /** @param {boolean} [inFull] drawn by Plotly, which is slower, but can be clicked and saved */
   show(inFull = false) {
-    const { stage } = this.data,
+    const { stage } = this,
       at = this.stops[this.player.at],
       ink = getComputedStyle(this.root).color;
     const generations = stage.sides.map((side) => new Generation(stage, side, at));
@@ -148,12 +136,12 @@ class Theatre {
       });
       const toCome = this.data.locked
         ? []
-        : data.map((trace) => ({ ...trace, line: { ...trace.line, color: `${trace.line.color}38` } }));
+        : data.map((trace) => ({ ...trace, line: { ...trace.line, color: `${trace.line?.color}38` } }));
       return { chart, figure: { data: [...toCome, ...soFar], layout } };
     });
     return Promise.all(
       [...maps, ...curves].map(({ chart, figure }) =>
-        inFull || !chart.plot._fullLayout
+        inFull || !isDrawn(chart.plot)
           ? chart.draw(figure)
           : chart.sketch(figure.data.filter((trace) => trace.type === "scatter")),
       ),
@@ -162,7 +150,7 @@ class Theatre {
 
   /** @param {number} value */
   result(value) {
-    const { peaks } = this.data.stage;
+    const { peaks } = this.stage;
     return peaks.length
       ? [String(value), element("small", {}, ` of ${peaks.length}`)]
       : [`${Math.round(100 * value)}%`];
@@ -170,7 +158,8 @@ class Theatre {
 
   /** @param {[string, string] | null} story */
   tell(story) {
-    const { stage, placing, locked } = this.data,
+    const { stage } = this,
+      { placing, locked } = this.data,
       ticks = stage.peaks.length ? " “✓ 12” means held, with 12 individuals nearest to it." : "";
     const [opening, rest] = placing
       ? ["Click a map to place a peak, or click a peak to take it away.", stage.meaning]
@@ -184,7 +173,8 @@ class Theatre {
 
   rest() {
     this.show(true);
-    this.echoes.report({ at: this.player.at && this.stops[this.player.at], who: this.who }, this.send);
+    const view = { at: this.player.at && this.stops[this.player.at], who: this.who };
+    if (this.echoes.isToReport(view)) this.send?.({ view });
   }
 
   /** @param {string} who */
@@ -198,7 +188,7 @@ class Theatre {
    * @param {MouseEvent} event
    */
   placePeak(chart, { offsetX, offsetY }) {
-    const to = scales(chart.plot, {});
+    const to = scales(chart.plot);
     const peak = [(offsetX - to.x(0)) / (to.x(1) - to.x(0)), (offsetY - to.y(0)) / (to.y(1) - to.y(0))];
     if (peak.every((share) => share >= 0 && share <= 1)) this.send?.({ peak });
   }
@@ -214,8 +204,8 @@ const theatres = new WeakMap();
 
 /**
  * @param {HTMLElement} host
- * @param {Data} data
- * @param {Send} [send]
+ * @param {Py.StageData} data
+ * @param {Send<Py.StageEvent>} [send]
  */
 export async function mount(host, data, send) {
   if (theatres.get(host)?.sides.length !== data.stage.sides.length) unmount(host);

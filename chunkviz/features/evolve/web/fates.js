@@ -1,39 +1,9 @@
 /** One generation of one side: its individuals as traces, and why each lived or died. */
 
-/**
- * @typedef {{number: number, evaluations: number, distances: number, result: number, crowds: number[], cuts: number[][]}} Frame
- * @typedef {object} Side every frame's individuals, one after another
- * @property {string} method
- * @property {string} title
- * @property {string} says
- * @property {string} key
- * @property {number | null} sigma
- * @property {Frame[]} frames
- * @property {number[]} ends
- * @property {Numbers} ids
- * @property {Numbers} x
- * @property {Numbers} y
- * @property {Numbers} fates
- * @property {Numbers} evaluated
- * @property {Numbers} styles
- * @property {Record<string, Numbers>} notes
- *
- * @typedef {object} Stage
- * @property {Figure} ground
- * @property {"curve" | "map" | "goals"} shape
- * @property {number} width
- * @property {number[][]} peaks
- * @property {string} measure
- * @property {string} meaning
- * @property {Figure[]} curves
- * @property {Side[]} sides
- * @property {string[]} colours
- * @property {string[]} symbols
- * @property {string[]} sideColours
- */
-
 import { rem } from "../../../present/web/dom.js";
 import { DARK, GREY, LOST } from "../../../present/web/theme.js";
+
+/** @typedef {Unpacked<Py.Stage>} Stage */
 
 const DIED = 0,
   ARCHIVED = 2;
@@ -45,7 +15,7 @@ export class Generation {
   /**
    * The last one that a side had finished at this many evaluations.
    * @param {Stage} stage
-   * @param {Side} side
+   * @param {Unpacked<Py.StageSide>} side
    * @param {number} evaluations
    */
   constructor(stage, side, evaluations) {
@@ -67,7 +37,7 @@ export class Generation {
 
   /**
    * NaN where the rule said nothing.
-   * @param {string} name
+   * @param {keyof Py.Notes} name
    * @param {number} row
    */
   note(name, row) {
@@ -76,7 +46,7 @@ export class Generation {
 
   /**
    * @param {number[]} rows
-   * @param {Spec} marker
+   * @param {Marker} marker
    */
   #dots(rows, marker) {
     const of = (/** @type {Numbers} */ values) => rows.map((row) => values[row]);
@@ -93,7 +63,7 @@ export class Generation {
 
   /**
    * @param {string} ink the page's text colour
-   * @returns {Spec[]}
+   * @returns {Trace[]}
    */
   traces(ink) {
     const { side, stage, frame } = this,
@@ -138,7 +108,7 @@ export class Generation {
    * A ring on one individual, the reach of σ around it, and a line to whoever decided its fate.
    * @param {number} row
    * @param {string} ink
-   * @returns {Spec[]}
+   * @returns {Trace[]}
    */
   marks(row, ink) {
     const { x, y, sigma } = this.side,
@@ -198,7 +168,7 @@ export class Generation {
    * @param {boolean} lives
    */
   #reason(row, lives) {
-    const note = (/** @type {string} */ name) => this.note(name, row),
+    const note = (/** @type {keyof Py.Notes} */ name) => this.note(name, row),
       height = `Its height is ${short(note("height"))}`;
     const rival = this.find(note("rival")),
       places = this.rows.filter((each) => this.side.fates[each] !== DIED).length;

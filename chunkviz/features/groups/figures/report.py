@@ -1,7 +1,6 @@
 """One offline page that takes a colleague from the answer to the evidence."""
 
 from html import escape
-from typing import Any
 
 import plotly.graph_objects as go
 
@@ -14,6 +13,7 @@ from chunkviz.features.groups.records.columns import percent
 from chunkviz.features.groups.records.reasons import Alternatives
 from chunkviz.features.groups.records.report import GroupsReport, Provenance
 from chunkviz.present.bundle import page_html
+from chunkviz.present.messages import FigureData
 from chunkviz.present.words import filter_sentence
 from chunkviz.tables.preparation import Preparation
 
@@ -31,9 +31,9 @@ dt { font-weight: 600; margin-top: .5rem; } dd { margin: 0; }
 """
 
 
-class _Charts(dict[str, tuple[str, Any]]):
+class _Charts(dict[str, tuple[str, FigureData]]):
     def place(self, figure: go.Figure, name: str) -> str:
-        self[key := f"chart-{len(self)}"] = "figure.js", {"figure": figure, "name": name}
+        self[key := f"chart-{len(self)}"] = "figure.js", FigureData(figure=figure, name=name)
         return f'<div class="cv-host" id="{key}"></div>'
 
 

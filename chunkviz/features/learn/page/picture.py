@@ -1,7 +1,6 @@
 """A step, worked out once for everyone who opens it, and its picture on the page."""
 
 from dataclasses import replace
-from typing import Any
 
 import plotly.graph_objects as go
 
@@ -11,6 +10,7 @@ from chunkviz.features.evolve.page import stage
 from chunkviz.features.evolve.page.stage import Staging
 from chunkviz.features.learn.figures import HEIGHT, ROOM
 from chunkviz.features.learn.page.screen import INPUTS, Lesson, Screen, Step
+from chunkviz.present.messages import FilmEvent
 from chunkviz.project.cache import Cache
 from chunkviz.project.study import Study
 
@@ -38,7 +38,7 @@ def prepared(step: Step, own: Study | None) -> tuple[Screen, Film | Staging]:
 def show(screen: Screen, picture: Film | Staging, key: str) -> None:
     """`key` names the step, so that a film that is playing ends with it."""
 
-    def heard(event: dict[str, Any]) -> None:
+    def heard(event: FilmEvent) -> None:
         if "at" in event:
             params.put(at=None if event["at"] == screen.opens_at else event["at"])
         elif screen.on_click and "datum" in event:

@@ -1,7 +1,6 @@
 """The report on a shortlist: one file that opens offline."""
 
 from html import escape
-from typing import Any
 
 import plotly.graph_objects as go
 
@@ -11,6 +10,7 @@ from chunkviz.features.options.figures import charts
 from chunkviz.features.options.figures.markup import CARD_STYLE, better_row_html, card_html, drivers_html
 from chunkviz.features.options.records.report import OptionsReport
 from chunkviz.present.bundle import page_html
+from chunkviz.present.messages import FigureData
 from chunkviz.present.words import filter_sentence
 
 _PAGE_STYLE = """
@@ -22,10 +22,10 @@ dt { float: left; clear: left; width: 10em; opacity: .7; } dd { margin-left: 10e
 
 def report_html(options_report: OptionsReport) -> str:
     shortlist, weighing = options_report.shortlist, options_report.weighing
-    mounts: dict[str, tuple[str, Any]] = {}
+    mounts: dict[str, tuple[str, FigureData]] = {}
 
     def chart(name: str, figure: go.Figure) -> str:
-        mounts[name] = "figure.js", {"figure": figure, "name": name}
+        mounts[name] = "figure.js", FigureData(figure=figure, name=name)
         return f'<div id="{name}" class="cv-host" style="height: {figure.layout.height}px"></div>'
 
     def paragraph(*sentences: str) -> str:

@@ -3,6 +3,7 @@
 from html import escape
 
 from chunkviz.features.tree.figures import explore, prune, sliders
+from chunkviz.features.tree.messages import SavedData
 from chunkviz.present.bundle import page_html
 from chunkviz.project.project import Project
 
@@ -13,16 +14,16 @@ def page(project: Project, on_prune: bool = False) -> str:
     """It opens on Prune if asked to, or if pruning is on."""
     study, settings = project.study, project.settings
     first = explore.view(project, saved=True)
-    data = {"title": project.title, "explore": first.data()}
-    groups = [sliders.NAMES[:2], sliders.NAMES[2:]][: 1 + study.has_scores()]
-    more = {"sliders": [sliders.sliders(study, settings, names, play=True, saved=True) for names in groups]}
-    if study.has_scores():
-        held = {part.digest for part in first.parts.values()}
-        data |= {"prune": prune.view(project, saved=True).data(held)}
-    opening = {"opensOn": "prune" if study.has_scores() and (on_prune or settings.prune) else "explore"}
-    return page_html(
-        f"{project.title} · chunkviz", '<div id="view"></div>', {"view": ("saved.js", data | more | opening)}
-    )
+    second = prune.view(project, saved=True) if study.has_scores() else None
+    groups = [sliders.NAMES[:2], sliders.NAMES[2:]] if second else [sliders.NAMES[:2]]
+    data: SavedData = {
+        "title": project.title,
+        "explore": {**first.facts, **first.delivery()},
+        "prune": {**second.facts, **second.delivery(first.digests())} if second else None,
+        "sliders": [sliders.sliders(study, settings, names, play=True, switch=True, saved=True) for names in groups],
+        "opensOn": "prune" if second and (on_prune or settings.prune) else "explore",
+    }
+    return page_html(f"{project.title} · chunkviz", '<div id="view"></div>', {"view": ("saved.js", data)})
 
 
 def framed(html: str) -> str:

@@ -1,7 +1,6 @@
 """The Explore page: the tree, the map and one split, all following one selection."""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -10,6 +9,7 @@ from chunkviz.app.param_kinds import SELECTION, column, flag, tab
 from chunkviz.app.table_params import SETTINGS
 from chunkviz.features.tree.figures import explore
 from chunkviz.features.tree.figures.explore import GROUPS
+from chunkviz.features.tree.messages import Changes, Outline
 from chunkviz.features.tree.page import explore_tabs, live
 from chunkviz.present.records.outline import tree_json
 
@@ -44,8 +44,8 @@ def show() -> None:
             if params.get("colour") == GROUPS:
                 project.find_groups(progress)
         view = explore.view(project)
-        view = replace(view, facts=view.facts | {"notFound": st.session_state.pop(_NOT_FOUND, None)})
-        live.show("explore.js", view, _HEIGHT, {"lasso": _lasso, "find": _find})
+        view.facts["notFound"] = st.session_state.pop(_NOT_FOUND, None)
+        live.show("explore.js", view, _HEIGHT, _act)
         clustering = project.clustering
         with st.popover("Download", icon=":material/download:", type="tertiary", key="explore_download"):
             live.save_button()
@@ -57,12 +57,22 @@ def show() -> None:
     live.send_ahead(explore.ahead(project))
 
 
+def _act(change: Changes) -> bool:
+    if "lasso" in change:
+        _lasso(change["lasso"])
+    elif "find" in change:
+        _find(str(change["find"]))
+    else:
+        return False
+    return True
+
+
 def _select_row(row: int) -> None:
     clustering = sources.project().clustering
     params.put(node=clustering.tree.path(int(clustering.leaves_of(row))), row=row, lasso="", tab="selection")
 
 
-def _lasso(outline: dict[str, Any] | None) -> None:
+def _lasso(outline: Outline | None) -> None:
     if outline is None:
         params.put(lasso="")
         return
@@ -75,8 +85,8 @@ def _lasso(outline: dict[str, Any] | None) -> None:
         params.put(tab="selection")
 
 
-def _find(text: Any) -> None:
-    if (row := sources.study().table.find_row(str(text))) is None:
-        st.session_state[_NOT_FOUND] = str(text)
+def _find(text: str) -> None:
+    if (row := sources.study().table.find_row(text)) is None:
+        st.session_state[_NOT_FOUND] = text
     else:
         _select_row(row)

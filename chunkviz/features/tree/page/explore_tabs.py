@@ -30,7 +30,7 @@ def show(project: Project, clustering: Clustering) -> None:
     )
     with container:
         if tab == "leaves":
-            chart.mount("leaves.js", explore.heat_json(project.study, clustering.settings), "leaves")
+            chart.mount("leaves.js", explore.leaves_data(project.study, clustering.settings), "leaves")
         elif tab == "seeds":
             _seeds(project.study, clustering)
         elif len(project.lasso):

@@ -2,9 +2,10 @@
 
 import { link } from "./link.js";
 
-/** @param {HTMLElement} _ @param {any} data @param {Send} [send] */
+/** @param {HTMLElement} _ @param {Py.AheadData} data @param {Send<Py.Report>} [send] */
 export function mount(_, data, send) {
+  /** @type {Unpacked<Py.AheadParts> | null} */
   const parts = link.parts(data);
-  if (parts) link.ahead = { tree: data.tree, parts };
+  if (parts) link.ahead = { treeDigest: data.treeDigest, parts };
   else link.commit({ lacks: true }, send);
 }

@@ -83,7 +83,7 @@ function sayings(shape, node) {
  * @param {(node: number) => boolean} [marks.isFaded]
  * @param {Numbers} [marks.counts] how many of each node's rows are in a lasso
  * @param {Shape} [marks.sayer] the tree whose nodes are labelled, if it is a part of this one
- * @param {Spec[]} [marks.over] more traces
+ * @param {Trace[]} [marks.over] more traces
  * @returns {Figure} a bar's datum is its index in `shape.nodes`
  */
 export function barsFigure(shape, box, { isFaded = () => false, counts, sayer = shape, over = [] }) {

@@ -13,21 +13,19 @@ export const dotSize = ({ rows: { length } }) =>
 /** Past a thousand points or so, only WebGL is quick; it covers all SVG, so every marker must join it. @param {Cloud} cloud */
 const typeFor = (cloud) => (cloud.rows.length > SVG_POINTS ? "scattergl" : "scatter");
 
-/** @param {Cloud} cloud @param {Cloud} [more] @returns {Cloud} */
+/** @param {MapPoints} cloud @param {Unpacked<Py.TintedCloud>} [more] @returns {MapPoints} */
 export function joined(cloud, more) {
   if (!more) return cloud;
-  const both = (/** @type {keyof Cloud} */ name) => [name, [...cloud[name], ...more[name]]];
-  return {
-    ...cloud,
-    ...Object.fromEntries(/** @type {(keyof Cloud)[]} */ (["rows", "places", "names", "x", "y", "tint"]).map(both)),
-  };
+  const names = /** @type {(keyof Py.TintedCloud)[]} */ (Object.keys(more));
+  return { ...cloud, ...Object.fromEntries(names.map((name) => [name, [...cloud[name], ...more[name]]])) };
 }
 
 /**
  * One trace for each look that any point has, or that has a name for the legend.
- * @param {Cloud} cloud
- * @param {Spec[]} looks in the order of drawing: a marker's attributes, `grow` for its size, and `trace` for the rest
+ * @param {Cloud & Partial<MapPoints>} cloud
+ * @param {Look[]} looks in the order of drawing
  * @param {(at: number) => number} lookOf -1 leaves a point out
+ * @returns {Trace[]}
  */
 export function dots(cloud, looks, lookOf) {
   const members = looks.map(() => /** @type {number[]} */ ([])),
@@ -50,7 +48,7 @@ export function dots(cloud, looks, lookOf) {
         line: { width: 0 },
         opacity: 0.9,
         ...marker,
-        ...(marker.colorscale && { color: taken(cloud.tint) }),
+        ...(marker.colorscale && cloud.tint && { color: taken(cloud.tint) }),
       },
     };
   });
@@ -58,9 +56,9 @@ export function dots(cloud, looks, lookOf) {
 
 export const BACKGROUND = { color: GREY, opacity: 0.3 };
 
-/** @param {import("./trim.js").Grown} tree @param {Spec} [more] */
+/** @param {import("./trim.js").Grown} tree @param {Look} [more] */
 export const branchLooks = (tree, more) =>
-  tree.part.looks.map((/** @type {string[]} */ [color, symbol]) => ({
+  tree.part.looks.map(([color, symbol]) => ({
     color,
     symbol,
     ...more,
@@ -117,6 +115,7 @@ export function omissions({ rows, x, y }, total, yanchor = "bottom") {
       ? [
           pageNote(`a sample: ${whole(rows.length)} of ${whole(total)} rows`, 1, 1, {
             name: "sample",
+            sample: { total },
             moves: true,
             yanchor,
           }),
@@ -127,7 +126,7 @@ export function omissions({ rows, x, y }, total, yanchor = "bottom") {
 }
 
 /**
- * The same test as `rows_inside` in analysis/maps.py.
+ * The same test as `rows_inside` in present/records/maps.py.
  * @param {number} x @param {number} y @param {number[]} xs @param {number[]} ys
  */
 export function isInside(x, y, xs, ys) {

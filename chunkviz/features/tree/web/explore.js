@@ -16,6 +16,7 @@ import { heading, View } from "./view.js";
 const TREES = { bars: "Bars", links: "Links", text: "Text" };
 const CRUMBS = 6;
 
+/** @extends {View<Py.ExploreData, Py.ExploreParts>} */
 class Explore extends View {
   #summary = element("div", { class: "cv-summary" });
   #crumbs = element("nav", { class: "cv-crumbs", "aria-label": "The selection" });
@@ -25,6 +26,7 @@ class Explore extends View {
   );
   #finder = new Finder(
     () => this.#cloud.names,
+    () => this.facts.hasNames,
     (text) => this.#find(text),
   );
   #trace = new List({ class: "cv-trace", role: "listbox", "aria-label": "The tree as text" }, 1.3, {
@@ -49,18 +51,18 @@ class Explore extends View {
   #map = this.panel("map", {
     ...this.#pointing(() => this.#cloud),
     onArea: (xs, ys) => this.#lasso(xs, ys),
-    onLegend: (trace) => this.#toggle(trace.meta),
+    onLegend: (trace) => this.#toggle(Number(trace.meta)),
   });
   #scene = /** @type {Scene} */ ({});
-  #cloud = /** @type {Cloud & Spec} */ ({});
-  /** @type {{node: number, part: Cloud & Spec, tree: unknown} | null} */
+  #cloud = /** @type {MapPoints & {points: MapPoints, extra?: Cloud}} */ ({});
+  /** @type {{node: number, part: SplitPoints, tree: unknown} | null} */
   #split = null;
   /** @type {Set<number>} The legend's entries that are switched off. */
   #hidden = new Set();
   #treeKind = "bars";
   /** @type {Map<number, {place: number, name: string}>} The selected row may leave the charts that showed it. */
   #known = new Map();
-  /** @type {WeakMap<Spec, Lasso>} */
+  /** @type {WeakMap<Py.Outline | LassoRows, Lasso>} */
   #lassos = new WeakMap();
 
   /** @param {HTMLElement} host */
@@ -87,15 +89,14 @@ class Explore extends View {
     );
   }
 
-  /** @param {any} data @param {Send} [send] */
+  /** @param {Py.ExploreData} data @param {Send<Py.Report>} [send] */
   receive(data, send) {
-    const before = this.facts.parts;
-    if (data.parts.tree !== before?.tree) this.#known.clear();
+    if (data.treeDigest !== this.facts.treeDigest) this.#known.clear();
     if (data.notFound) this.#finder.say(`No row is called “${data.notFound}”.`);
     super.receive(data, send);
   }
 
-  /** @param {Spec} values */
+  /** @param {Py.ExploreValues & WithLasso} values */
   draw(values) {
     this.#gather(values);
     const shape = this.shapeAt(
@@ -119,23 +120,22 @@ class Explore extends View {
     if (link.scene !== scene) Object.assign(link, { scene }).tell("scene");
   }
 
-  /** @param {string} name */
-  #part(name) {
-    return this.parts[name] ?? (link.ahead.tree === this.facts.parts.tree ? link.ahead.parts[name] : undefined);
+  get #ahead() {
+    return link.ahead?.treeDigest === this.facts.treeDigest ? link.ahead.parts : undefined;
   }
 
-  /** The table's usual points, and any more that Python drew from the selection. @param {Spec} values */
+  /** The table's usual points, and any more that Python drew from the selection. @param {Py.ExploreValues} values */
   #gather({ map, colour }) {
     const { extra } = this.parts,
       { sent } = this.values,
       isAsSent = map === sent.map && colour === sent.colour;
-    const points = (!isAsSent && !extra && this.#part(`points ${map} ${JSON.stringify(colour)}`)) || this.parts.points;
+    const points = (!isAsSent && !extra && this.#ahead?.maps[`${map}`]?.[`${colour}`]) || this.parts.points;
     if (this.#cloud.points === points && this.#cloud.extra === extra) return;
     if (String(points.legend) !== String(this.#cloud.legend)) this.#hidden = new Set();
     this.#cloud = { ...joined(points, extra), points, extra };
   }
 
-  /** @param {Spec} values @param {boolean} isSame */
+  /** @param {Py.ExploreValues} values @param {boolean} isSame */
   #say(values, isSame) {
     const { shape, node, row, lasso } = this.#scene,
       { title, columns, space, uncounted } = this.facts,
@@ -194,14 +194,8 @@ class Explore extends View {
     });
     [this.#trace.root.hidden, this.#bars.root.hidden] = [kind !== "text", kind === "text"];
     if (kind === "text") {
-      const ending = (/** @type {number} */ at) =>
-        shape.status[at] === SPLIT ? "" : shape.status[at] === PRUNED ? ". pruned" : ".";
       const line = (/** @type {number} */ at) =>
-        element(
-          "div",
-          { role: "option", ...marks(scene, at, link.hover) },
-          `${"|.. ".repeat(tree.depth[at])}${tree.size[at]}${ending(at)}`,
-        );
+        element("div", { role: "option", ...marks(scene, at, link.hover) }, shape.line(at));
       return this.#trace.show(shape.nodes, line, node);
     }
     this.#bars.show([scene, kind], (box) => {
@@ -226,7 +220,8 @@ class Explore extends View {
     const selected = lasso
       ? /** @type {number} */ (shape.nodes.findLast((node) => lasso.counts[node] === lasso.counts[0]))
       : scene.node;
-    const partOf = (/** @type {number} */ node) => this.#part(`split ${tree.path(node)}`);
+    const partOf = (/** @type {number} */ node) =>
+      this.parts.splits[tree.path(node)] ?? this.#ahead?.splits[tree.path(node)];
     const above = tree.lineage(selected).filter((node) => shape.status[node] === SPLIT),
       node = above.findLast(partOf);
     const mayWait =
@@ -275,7 +270,7 @@ class Explore extends View {
   #about(row, first) {
     if (row === null) return undefined;
     for (const cloud of this.#known.has(row) ? [] : [first, this.#cloud]) {
-      const at = cloud ? Array.prototype.indexOf.call(cloud.rows, row) : -1;
+      const at = cloud ? cloud.rows.indexOf(row) : -1;
       if (cloud && at >= 0) this.#known.set(row, { place: cloud.places[at], name: cloud.names[at] });
     }
     return this.#known.get(row);
@@ -300,8 +295,8 @@ class Explore extends View {
 
   /** @param {string} text */
   #find(text) {
-    if (this.send) return this.commit({ find: text });
-    const at = bestMatch(this.#cloud.names, text);
+    if (!this.parts.directory) return this.commit({ find: text });
+    const at = bestMatch(this.#cloud.names, this.parts.directory, text);
     if (at < 0) this.#finder.say(`No drawn row is called “${text}”.`);
     else this.#selectRow(this.#cloud.rows[at]);
   }
@@ -341,11 +336,11 @@ class Explore extends View {
     this.commit({ lasso: outline });
   }
 
-  /** @param {Spec} source an outline drawn here, or Python's part */
+  /** @param {Py.Outline | LassoRows} source */
   #lassoOf(source) {
-    if (!this.#lassos.has(source))
+    if ("rows" in source && !this.#lassos.has(source))
       this.#lassos.set(source, { rows: new Set(source.rows), counts: source.counts, isOfSample: false });
-    return this.#lassos.get(source);
+    return this.#lassos.get(source) ?? null;
   }
 
   destroy() {

@@ -2,6 +2,7 @@
 
 import { colourOf } from "./bars.js";
 import { element, literal, whole } from "../../../present/web/dom.js";
+import { scales } from "../../../present/web/internals.js";
 import { link, mounting } from "./link.js";
 import { List, marks } from "./list.js";
 import { CLEAR, figure } from "../../../present/web/style.js";
@@ -21,7 +22,7 @@ const COLUMNS = [
   { title: "rows", value: ({ shape }, leaf) => shape.tree.size[leaf] },
   {
     title: "stands out for",
-    value: (scene, leaf) => trait(scene, leaf).at(-1),
+    value: (scene, leaf) => trait(scene, leaf).at(-1) ?? "",
     full: (scene, leaf) => trait(scene, leaf)[0],
   },
   { title: "why it stopped", value: ({ shape }, leaf) => shape.tree.part.reasons[shape.status[leaf]] },
@@ -43,9 +44,8 @@ class Leaves {
       link.point(node === undefined ? null : { node });
       if (!hit || node === undefined || !link.scene || !this.#heat) return [];
       const { plot } = this.#cells.chart,
-        { yaxis } = plot._fullLayout,
         { names, means } = this.#heat;
-      const row = Math.round(yaxis.p2c(event.clientY - plot.getBoundingClientRect().top - yaxis._offset));
+      const row = Math.round(scales(plot).fromY(event.clientY - plot.getBoundingClientRect().top));
       return [link.scene.shape.name(node), ...(row in names ? [`${names[row]}: ${means[row][hit.datum]}`] : [])];
     },
   });
@@ -72,7 +72,7 @@ class Leaves {
     ),
   );
 
-  /** @type {Spec | null} A saved page has no heat map. */
+  /** @type {Py.Heat | null} A saved page has no heat map. */
   #heat = null;
   /** @type {number[]} The heat map's leaves; none while it is of another tree. */
   #columns = [];
@@ -105,7 +105,7 @@ class Leaves {
     if (!this.#isBehind) this.#show();
   }
 
-  /** @param {Spec} data */
+  /** @param {Py.LeavesData} data */
   receive({ heat }) {
     this.#heat = heat ?? null;
     this.#heatSide.hidden = !heat;
@@ -160,7 +160,7 @@ class Leaves {
       scene.node ? shape.leafAt(shape.tree.start[scene.node]) : -1,
     );
 
-    const paths = /** @type {string[]} */ (this.#heat?.paths ?? []),
+    const paths = this.#heat?.paths ?? [],
       nodes = paths.map((path) => shape.find(path));
     const isCurrent =
       this.#heat?.leaves === shape.leaves.length &&
@@ -174,8 +174,9 @@ class Leaves {
 
   /** @param {Scene} scene */
   #drawHeat(scene) {
-    const heat = this.#heat ?? {},
-      { shape } = scene,
+    const heat = this.#heat;
+    if (!heat) return;
+    const { shape } = scene,
       columns = [...this.#columns.keys()],
       rows = [...heat.names.keys()];
     this.#cells.show([heat, scene], (box) => {
@@ -194,19 +195,10 @@ class Leaves {
       );
       const colorbar = { thickness: 10, tickvals: [-2, 0, 2], ticktext: ["low", "usual", "high"], outlinewidth: 0 },
         still = { fixedrange: true, showgrid: false };
+      const shading = { colorscale: heat.scale, zmin: -2, zmax: 2, xgap: 1, ygap: 1, colorbar };
       return figure(
         [
-          {
-            type: "heatmap",
-            z: heat.effects,
-            meta: columns,
-            xgap: 1,
-            ygap: 1,
-            colorscale: heat.scale,
-            zmin: -2,
-            zmax: 2,
-            colorbar,
-          },
+          { type: "heatmap", x: columns, y: rows, z: heat.effects, meta: columns, ...shading },
           { type: "scatter", mode: "markers", x: columns, y: columns.map(() => -1), customdata: columns, marker },
           this.#frames(selected, box.ink),
         ],
@@ -241,7 +233,7 @@ class Leaves {
       x: firsts.map((first, at) => (first + lasts[at]) / 2),
       width: firsts.map((first, at) => lasts[at] - first + 1),
       base: -0.5,
-      y: firsts.map(() => this.#heat?.names.length),
+      y: firsts.map(() => this.#heat?.names.length ?? 0),
       marker: { color: CLEAR, line: { color: colour, width: 2.5 } },
     };
   }

@@ -3,13 +3,13 @@
  * A change shows at once and is then reported. It overrides Python's values until Python says that it has seen it.
  */
 
-import { unpacked } from "../../../present/web/arrays.js";
+import { rewritten, unpacked } from "../../../present/web/arrays.js";
 
 const SPARE_PARTS = 150,
   HELD = Infinity;
 
 class Link extends EventTarget {
-  /** @type {Map<string, {value: any, at: number}>} */
+  /** @type {Map<keyof Py.Changes, {value: unknown, at: number}>} */
   changes = new Map();
   /** The number of the latest report that Python has seen. */
   seen = 0;
@@ -19,10 +19,10 @@ class Link extends EventTarget {
   scene = null;
   /** The least wriggle that prunes nothing: where playing starts. */
   loosest = () => 1;
-  /** @type {{tree: string, parts: Spec}} What Python has sent ahead for the next click, and for which tree. */
-  ahead = { tree: "", parts: {} };
+  /** @type {{treeDigest: string, parts: Unpacked<Py.AheadParts>} | null} What Python has sent ahead for the next click, and for which tree. */
+  ahead = null;
   #reported = 0;
-  /** @type {Map<string, any>} */
+  /** @type {Map<string, unknown>} */
   #parts = new Map();
 
   /** Whether a slider is in the user's hand, or playing. */
@@ -41,10 +41,10 @@ class Link extends EventTarget {
 
   /**
    * Show these values, and report nothing yet.
-   * @param {Spec} values
+   * @param {Py.Changes} values
    */
   hold(values, at = HELD) {
-    for (const [name, value] of Object.entries(values)) {
+    for (const [name, value] of /** @type {[keyof Py.Changes, unknown][]} */ (Object.entries(values))) {
       this.changes.delete(name); // so that they stay in order
       this.changes.set(name, { value, at });
     }
@@ -53,14 +53,15 @@ class Link extends EventTarget {
 
   /**
    * A report repeats all that is unconfirmed, because Streamlit keeps only the last of several quick ones.
-   * @param {Spec} values
-   * @param {Send} [send]
+   * @param {Py.Changes} values
+   * @param {Send<Py.Report>} [send]
    */
   commit(values, send) {
     const at = Math.max(this.#reported + 1, this.seen + 1, Date.now());
     if (send) this.#reported = at;
     this.hold(values, at);
     const news = [...this.changes].filter(([, change]) => change.at > this.seen && change.at !== HELD);
+    /** @type {Py.Report} */
     const report = { at, set: Object.fromEntries(news.map(([name, { value }]) => [name, value])) };
     // After the frame that shows the change, which Streamlit's own redrawing would hold up.
     if (send) requestAnimationFrame(() => setTimeout(send, 0, report));
@@ -75,19 +76,24 @@ class Link extends EventTarget {
 
   /**
    * A view's parts by name, or null if Python left out one that is no longer here.
-   * @param {{parts: Record<string, string>, sent: Record<string, string>}} data
-   * @returns {Spec | null}
+   * @template Parts
+   * @param {Py.Delivery} delivery
+   * @returns {Parts | null}
    */
   parts({ parts, sent }) {
-    const digests = Object.values(parts);
-    for (const digest of digests) {
-      const part = this.#parts.get(digest) ?? (sent[digest] && unpacked(JSON.parse(sent[digest])));
-      if (!part) return null;
+    /** @type {unknown[]} */
+    const found = [];
+    const whole = rewritten(parts, (digest) => {
+      if (typeof digest !== "string") return undefined;
+      const part = this.#parts.get(digest) ?? unpacked(JSON.parse(sent[digest] ?? "null"));
       this.#parts.delete(digest);
-      this.#parts.set(digest, part);
-    }
-    for (const old of [...this.#parts.keys()].slice(0, -digests.length - SPARE_PARTS)) this.#parts.delete(old);
-    return Object.fromEntries(Object.entries(parts).map(([name, digest]) => [name, this.#parts.get(digest)]));
+      if (part) this.#parts.set(digest, part);
+      found.push(part);
+      return part;
+    });
+    if (found.includes(null)) return null;
+    for (const old of [...this.#parts.keys()].slice(0, -found.length - SPARE_PARTS)) this.#parts.delete(old);
+    return /** @type {Parts} */ (whole);
   }
 
   /** After Back, the address is right and nothing here is. */
@@ -100,14 +106,16 @@ class Link extends EventTarget {
 export const link = new Link();
 addEventListener("popstate", () => link.forget());
 
-/** One module's values. Each hears from Python at its own time. */
+/**
+ * One module's values. Each hears from Python at its own time.
+ * @template {Py.SliderValues} Sent
+ */
 export class Values {
-  /** @type {Spec} */
-  sent = {};
+  sent = /** @type {Sent} */ ({});
   #seen = link.seen;
 
   /**
-   * @param {Spec} values
+   * @param {Sent} values
    * @param {number} [seen]
    */
   receive(values, seen = 0) {
@@ -116,7 +124,7 @@ export class Values {
     link.seen = Math.max(link.seen, seen);
   }
 
-  /** @returns {Spec} */
+  /** @returns {Sent} */
   get now() {
     const newer = [...link.changes].filter(([name, { at }]) => at > this.#seen && name in this.sent);
     return { ...this.sent, ...Object.fromEntries(newer.map(([name, { value }]) => [name, value])) };
@@ -125,12 +133,14 @@ export class Values {
 
 /**
  * A module's `mount` and `unmount`, for a class that has one instance in each host.
- * @param {new (host: HTMLElement) => {receive(data: any, send?: Send): void, destroy(): void}} Kind
+ * @template Data
+ * @param {new (host: HTMLElement) => {receive(data: Data, send?: Send<Py.Report>): void, destroy(): void}} Kind
  */
 export function mounting(Kind) {
   const made = new WeakMap();
   return {
-    mount(/** @type {HTMLElement} */ host, /** @type {any} */ data, /** @type {Send | undefined} */ send = undefined) {
+    /** @param {HTMLElement} host @param {Data} data @param {Send<Py.Report>} [send] */
+    mount(host, data, send) {
       if (!made.has(host)) made.set(host, new Kind(host));
       made.get(host).receive(data, send);
     },

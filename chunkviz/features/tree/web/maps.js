@@ -29,22 +29,20 @@ function byLeaf(cloud, scene) {
   });
 }
 
-/** @param {Cloud & Spec} cloud @param {Scene} scene @param {Set<number>} hidden */
+/** @param {MapPoints} cloud @param {Scene} scene @param {Set<number>} hidden */
 function byColumn(cloud, scene, hidden) {
   const isSelected = selectedIn(cloud, scene),
-    { legend, shades, ticks, tint } = cloud;
+    { legend, shades = [], ticks, tint } = cloud;
   if (legend) {
-    const looks = legend.map((/** @type {string[]} */ [name, color, symbol], /** @type {number} */ entry) => ({
+    const looks = legend.map(([name, color, symbol], entry) => ({
       color,
       symbol,
       trace: { name, meta: entry, visible: hidden.has(entry) ? "legendonly" : true },
     }));
     return dots(cloud, [BACKGROUND, ...looks], (at) => (isSelected(at) ? 1 + tint[at] : hidden.has(tint[at]) ? -1 : 0));
   }
-  const colorscale = shades.map((/** @type {string} */ shade, /** @type {number} */ at) => [
-    at / (shades.length - 1),
-    shade,
-  ]);
+  /** @type {ColourScale} */
+  const colorscale = shades.map((shade, at) => [at / (shades.length - 1), shade]);
   const scale = {
     colorscale,
     cmin: 0,
@@ -58,7 +56,7 @@ function byColumn(cloud, scene, hidden) {
 
 /**
  * Each leaf's number on its middle, largest first, leaving out any that would cover another.
- * @param {Cloud & Spec} cloud @param {Scene} scene @param {Box} box
+ * @param {MapPoints} cloud @param {Scene} scene @param {Box} box
  */
 function leafNumbers(cloud, scene, box) {
   const { shape } = scene,
@@ -76,10 +74,11 @@ function leafNumbers(cloud, scene, box) {
     if (!members.get(leaf)?.push(at)) members.set(leaf, [at]);
     if (members.size > LABELLED_LEAVES) return [];
   }
-  const room = (/** @type {Spec} */ { range }, /** @type {number} */ share) => share * range[1] - share * range[0];
+  const room = (/** @type {Axes["xaxis"]} */ { range }, /** @type {number} */ share) =>
+    share * range[1] - share * range[0];
   const wide = room(cloud.axes.xaxis, (1.6 * box.rem) / (box.width - 60)),
     tall = room(cloud.axes.yaxis, (1.25 * box.rem) / (box.height - 50));
-  const tags = /** @type {Spec[]} */ ([]);
+  const tags = /** @type {Note[]} */ ([]);
   for (const [leaf, points] of [...members].sort((one, other) => other[1].length - one[1].length)) {
     const [x, y] = [cloud.x, cloud.y].map(
       (values) => Float64Array.from(points, (at) => values[at]).sort()[points.length >> 1],
@@ -93,7 +92,7 @@ function leafNumbers(cloud, scene, box) {
 
 /**
  * The selection in colour, on a faint background of the rest.
- * @param {Cloud & Spec} cloud @param {Scene} scene @param {Box} box
+ * @param {MapPoints} cloud @param {Scene} scene @param {Box} box
  * @param {Set<number>} hidden the legend's entries that are switched off
  */
 export function mapFigure(cloud, scene, box, hidden) {
@@ -112,7 +111,7 @@ export function mapFigure(cloud, scene, box, hidden) {
 
 /**
  * A split's rows against its line, over a histogram of them all. The poles are the first two rows.
- * @param {Cloud & Spec} split @param {number} node @param {Scene} scene @param {Box} box
+ * @param {SplitPoints} split @param {number} node @param {Scene} scene @param {Box} box
  */
 export function splitFigure(split, node, scene, box) {
   const { tree } = scene.shape,

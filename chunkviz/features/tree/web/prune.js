@@ -44,7 +44,8 @@ function cutTreeFigure(all, kept, cut, box) {
 
 /**
  * Dropped rows fade, but for the chosen cut's. Front rows are ringed if kept, and crossed if lost.
- * @param {Cloud & Spec} cloud @param {Shape} kept @param {number} cut @param {Spec[] | undefined} pair the cut's poles @param {Box} box
+ * @param {Unpacked<Py.GoalPoints>} cloud @param {Shape} kept @param {number} cut @param {Py.Pole[] | undefined} pair the cut's poles
+ * @param {Box} box
  */
 function goalFigure(cloud, kept, cut, pair, box) {
   const { tree } = kept,
@@ -59,7 +60,7 @@ function goalFigure(cloud, kept, cut, pair, box) {
     { color: INK, symbol: "circle-open", grow: 6, line: { width: 2 }, trace: { name: "front, kept" } },
     { color: LOST, symbol: "x", grow: 5, opacity: 1, trace: { name: "front, lost" } },
   ];
-  const along = (/** @type {Numbers} */ values) => cloud.edge.map((/** @type {number} */ at) => values[at]);
+  const along = (/** @type {Numbers} */ values) => cloud.edge.map((at) => values[at]);
   return figure(
     [
       ...dots(cloud, looks, (at) =>
@@ -99,6 +100,7 @@ function goalFigure(cloud, kept, cut, pair, box) {
   );
 }
 
+/** @extends {View<Py.PruneData, Py.PruneParts>} */
 class Prune extends View {
   #numbers = element("div", { class: "cv-numbers" });
   #wholeTitle = element("div");
@@ -162,7 +164,7 @@ class Prune extends View {
     this.commit({ cut: this.tree.path(node) });
   }
 
-  /** @param {Spec} values */
+  /** @param {Py.PruneValues} values */
   draw(values) {
     const { pruningScores, points } = this.parts,
       pruning = pruningAt(pruningScores, this.facts, values);
@@ -224,11 +226,10 @@ class Prune extends View {
     );
   }
 
-  /** @param {Spec} values */
+  /** @param {Py.PruneValues} values */
   #advice(values) {
-    const isAsSent = ["minSize", "depth", "wriggle", "depthMin"].every(
-      (name) => values[name] === this.values.sent[name],
-    );
+    const names = /** @type {const} */ (["minSize", "depth", "wriggle", "depthMin"]);
+    const isAsSent = names.every((name) => values[name] === this.values.sent[name]);
     const isByScore = this.facts.rule === "score";
     const how = isByScore
       ? [
@@ -251,7 +252,7 @@ class Prune extends View {
     return [element("p", {}, ...(isAsSent && this.facts.hint ? [`${this.facts.hint} `] : how), next)];
   }
 
-  /** @param {number} cut @param {Spec[] | undefined} pair @param {Spec} values @param {number} tolerance */
+  /** @param {number} cut @param {Py.Pole[] | undefined} pair @param {Py.PruneValues} values @param {number} tolerance */
   #explain(cut, pair, { wriggle }, tolerance) {
     const { pruningScores } = this.parts,
       split = this.tree.parent[cut],

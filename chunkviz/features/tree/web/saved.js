@@ -9,7 +9,7 @@ import { mount as mountSliders } from "./sliders.js";
 
 const HEIGHT = "max(34rem, 100vh - 2rem)";
 
-/** @param {HTMLElement} host @param {Spec} data */
+/** @param {HTMLElement} host @param {Py.SavedData} data */
 export function mount(host, { title, explore, prune, sliders, opensOn }) {
   const [sizes, pruning, exploreHost, leavesHost, pruneHost] = Array.from({ length: 5 }, () => element("div"));
   const pages = { explore: element("div", {}, exploreHost, leavesHost), prune: pruneHost };
@@ -29,7 +29,7 @@ export function mount(host, { title, explore, prune, sliders, opensOn }) {
 
   for (const tab of tabs) tab.onclick = () => open(tab.value);
   link.addEventListener("change", () => {
-    if (host.dataset.page === "explore") isPruning = link.changes.get("prune")?.value ?? isPruning;
+    if (host.dataset.page === "explore") isPruning = Boolean(link.changes.get("prune")?.value ?? isPruning);
   });
   const controls = prune ? [element("div", { class: "cv-segments" }, ...tabs), sizes, pruning] : [sizes];
   const credit = element(
@@ -43,7 +43,7 @@ export function mount(host, { title, explore, prune, sliders, opensOn }) {
     element("main", {}, pages.explore, pages.prune),
   );
   open(opensOn);
-  for (const [at, group] of sliders.entries()) mountSliders([sizes, pruning][at], { ...group, hasSwitch: at > 0 });
+  for (const [at, group] of sliders.entries()) mountSliders([sizes, pruning][at], group);
   mountExplore(exploreHost, { ...explore, height: HEIGHT });
   mountLeaves(leavesHost, {});
   if (prune) mountPrune(pruneHost, { ...prune, height: HEIGHT });

@@ -19,7 +19,7 @@ class Slider {
   /** Where playing was paused. */
   #paused = -1;
 
-  /** @param {Spec} spec @param {Sliders} group */
+  /** @param {Py.Slider} spec @param {Sliders} group */
   constructor(spec, group) {
     this.spec = spec;
     this.group = group;
@@ -103,7 +103,7 @@ class Slider {
   }
 
   show() {
-    const { label, help, min, max, step, disabled = false, play, prunes, note } = this.spec,
+    const { label, help, min, max, step, disabled, play, prunes, note } = this.spec,
       value = Math.min(this.#now, max);
     const isOff = prunes && !disabled && !this.group.values.now.prune;
     Object.assign(this.#input, { min, max, step, disabled, ariaLabel: label, ariaDescription: help });
@@ -126,8 +126,9 @@ class Slider {
 }
 
 class Sliders {
+  /** @type {Values<Py.SliderValues>} */
   values = new Values();
-  /** @type {Send | undefined} */
+  /** @type {Send<Py.Report> | undefined} */
   send;
   /** @type {Slider[]} */
   #sliders = [];
@@ -151,16 +152,16 @@ class Sliders {
 
   /** Python's notes are about the values that it sent. */
   get isMoved() {
-    return Object.entries(this.values.now).some(([name, value]) => value !== this.values.sent[name]);
+    return JSON.stringify(this.values.now) !== JSON.stringify(this.values.sent);
   }
 
-  /** @param {Spec} data @param {Send} [send] */
+  /** @param {Py.SlidersData} data @param {Send<Py.Report>} [send] */
   receive({ sliders, values, seen, hasSwitch }, send) {
     if (!hasSwitch) this.#switch.remove();
     else if (!this.#switch.parentNode) this.#root.prepend(this.#switch);
     this.send = send;
     this.values.receive(values, seen);
-    if (!this.#sliders.length) this.#sliders = sliders.map((/** @type {Spec} */ spec) => new Slider(spec, this));
+    if (!this.#sliders.length) this.#sliders = sliders.map((spec) => new Slider(spec, this));
     for (const [at, slider] of this.#sliders.entries()) {
       slider.spec = sliders[at];
       if (slider.isPlaying && (!slider.spec.play || slider.spec.disabled)) slider.end();

@@ -9,11 +9,10 @@ export const SPLIT = 0,
 
 /** Nodes in pre-order, so a split's west half is the next node. */
 export class Grown {
-  /** @param {Spec} part */
+  /** @param {Unpacked<Py.Tree>} part */
   constructor(part) {
     const count = part.size.length;
     this.part = part;
-    /** @type {Int32Array} */
     this.size = part.size;
     this.start = new Int32Array(count);
     this.depth = new Int32Array(count);
@@ -60,7 +59,7 @@ export class Grown {
   /**
    * The node at a path, or its nearest ancestor.
    * @param {string} path
-   * @param {Uint8Array} status
+   * @param {Numbers} status
    */
   find(path, status = this.part.status) {
     let node = 0;
@@ -68,13 +67,13 @@ export class Grown {
     return node;
   }
 
-  /** Whether Python sent every node that these values keep. @param {Spec} values */
+  /** Whether Python sent every node that these values keep. @param {Py.Limits} values */
   reaches({ depth, minSize }) {
     return depth <= this.part.floor.depth || minSize >= this.part.floor.minSize;
   }
 }
 
-/** @typedef {{pruningScores: Spec, tolerance: number, depthMin: number}} Pruning */
+/** @typedef {{pruningScores: PruningScores, tolerance: number, depthMin: number}} Pruning */
 
 export class Shape {
   /** @type {number[]} In pre-order. A pruned branch is one node. */
@@ -88,7 +87,7 @@ export class Shape {
 
   /**
    * @param {Grown} tree
-   * @param {Spec} values
+   * @param {Py.Limits} values
    * @param {Pruning | null} pruning
    */
   constructor(tree, values, pruning) {
@@ -132,7 +131,7 @@ export class Shape {
     return node;
   }
 
-  /** As analysis/outline.py names it. @param {number} node */
+  /** As present/records/outline.py names it. @param {number} node */
   name(node) {
     if (this.status[node] === PRUNED) return "pruned branch";
     const first = this.before[node],
@@ -142,7 +141,13 @@ export class Shape {
     return node === 0 ? "all rows" : last > first ? `leaves ${first}–${last}` : `above leaf ${first}`;
   }
 
-  /** What is kept, and at what cost. A pole of several splits is paid for once. @param {Spec} [pruningScores] */
+  /** Its line of the text trace, as outline.py writes it. @param {number} node */
+  line(node) {
+    const ending = this.status[node] === SPLIT ? "" : this.status[node] === PRUNED ? ". pruned" : ".";
+    return `${"|.. ".repeat(this.tree.depth[node])}${this.tree.size[node]}${ending}`;
+  }
+
+  /** What is kept, and at what cost. A pole of several splits is paid for once. @param {PruningScores} [pruningScores] */
   outcome(pruningScores) {
     let rows = 0,
       front = 0,
@@ -151,7 +156,7 @@ export class Shape {
       if (this.status[leaf] === PRUNED) continue;
       rows += this.tree.size[leaf];
       front += pruningScores?.front[leaf] ?? 0;
-      if (pruningScores?.best[leaf] > best) best = pruningScores?.best[leaf];
+      if (pruningScores && pruningScores.best[leaf] > best) best = pruningScores.best[leaf];
     }
     const poles = new Set();
     for (const node of this.judged) poles.add(pruningScores?.west[node]).add(pruningScores?.east[node]);
@@ -160,9 +165,9 @@ export class Shape {
 }
 
 /**
- * @param {Spec} pruningScores
- * @param {Spec} facts
- * @param {Spec} values
+ * @param {PruningScores} pruningScores
+ * @param {Py.ViewFacts} facts
+ * @param {Py.SliderValues} values
  * @returns {Pruning}
  */
 export const pruningAt = (pruningScores, facts, { wriggle, depthMin }) => ({

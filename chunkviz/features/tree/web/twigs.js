@@ -32,7 +32,7 @@ export const circle = (shape, node, colour) => ({
 /**
  * @param {Shape} shape
  * @param {Box} box
- * @param {{isFaded: (node: number) => boolean, over: Spec[]}} marks
+ * @param {{isFaded: (node: number) => boolean, over: Trace[]}} marks
  */
 export function twigsFigure(shape, box, { isFaded, over }) {
   const { tree, nodes, status, leaves } = shape,

@@ -37,15 +37,18 @@ export class Panel {
   }
 }
 
+/**
+ * @template {Py.ExploreData | Py.PruneData} Data
+ * @template {Py.TreeParts & Pick<Py.ExploreParts, "lasso">} Parts
+ */
 export class View {
+  /** @type {Values<Data["values"] & WithLasso>} */
   values = new Values();
-  /** @type {Spec} What Python said last. */
-  facts = {};
-  /** @type {Spec} */
-  parts = {};
-  /** @type {Grown} */
-  tree = new Grown({ size: [] });
-  /** @type {Send | undefined} */
+  /** What Python said last. */
+  facts = /** @type {Data} */ ({});
+  parts = /** @type {Unpacked<Parts> & Unpacked<Py.TreeParts & Pick<Py.ExploreParts, "lasso">>} */ ({});
+  tree = /** @type {Grown} */ ({});
+  /** @type {Send<Py.Report> | undefined} */
   send;
   /** @type {Panel[]} */
   panels = [];
@@ -54,7 +57,7 @@ export class View {
   #rest = 0;
   #done = new AbortController();
   #watcher = new ResizeObserver(() => this.soon());
-  /** @type {Map<string, {key: string, shape: Shape}>} */
+  /** @type {Map<string, {key: string, scores?: PruningScores, shape: Shape}>} */
   #shapes = new Map();
 
   /** @param {HTMLElement} host @param {string} kind */
@@ -78,9 +81,10 @@ export class View {
     return panel;
   }
 
-  /** @param {any} data @param {Send} [send] */
+  /** @param {Data} data @param {Send<Py.Report>} [send] */
   receive(data, send) {
     this.send = send;
+    /** @type {typeof this.parts | null} */
     const parts = link.parts(data);
     if (!parts) return link.commit({ lacks: true }, send);
     if (parts.tree !== this.tree.part) {
@@ -95,32 +99,27 @@ export class View {
     this.#draw();
   }
 
-  /** @param {Spec} values */
+  /** @param {Py.Changes} values */
   commit(values) {
     link.commit(values, this.send);
   }
 
   /**
    * The tree at these values. It stays the same object for as long as it stays the same tree.
-   * @param {Spec} values
+   * @param {Py.Limits} values
    * @param {import("./trim.js").Pruning | null} pruning
    */
   shapeAt(values, pruning) {
     const kind = pruning ? "pruned" : "whole",
       old = this.#shapes.get(kind);
-    const key = [
-      values.minSize,
-      values.depth,
-      pruning?.tolerance,
-      pruning?.depthMin,
-      pruning && this.facts.parts.pruningScores,
-    ].join();
-    if (old?.key === key) return old.shape;
+    const key = [values.minSize, values.depth, pruning?.tolerance, pruning?.depthMin].join(),
+      scores = pruning?.pruningScores;
+    if (old?.key === key && old.scores === scores) return old.shape;
     const made = new Shape(this.tree, values, pruning);
     const isSame =
       old?.shape.judged.length === made.judged.length &&
       made.status.every((status, node) => status === old.shape.status[node]);
-    this.#shapes.set(kind, { key, shape: isSame ? old.shape : made });
+    this.#shapes.set(kind, { key, scores, shape: isSame ? old.shape : made });
     return isSame ? old.shape : made;
   }
 
@@ -156,28 +155,30 @@ export class View {
   #loosest() {
     const values = this.values.now,
       { pruningScores } = this.parts;
+    if (!pruningScores) return 0;
     const { judged } = new Shape(this.tree, values, { pruningScores, tolerance: Infinity, depthMin: values.depthMin });
     return judged.reduce((most, node) => Math.max(most, Math.abs(pruningScores.lead[node])), 0) / this.facts.unit || 0;
   }
 
-  /** @param {Spec[]} menus */
+  /** @param {Py.Menu[]} menus */
   #showMenus(menus) {
     const focused = this.menus.contains(document.activeElement) && document.activeElement?.ariaLabel;
     const selects = menus.map(({ name, label, value, options }) => {
       const select = element(
         "select",
         { "aria-label": label },
-        ...options.map((/** @type {any[]} */ [, title]) => element("option", {}, title)),
+        ...options.map(([, title]) => element("option", {}, title)),
       );
-      select.selectedIndex = options.findIndex((/** @type {any[]} */ [option]) => option === value);
-      select.onchange = () => this.commit({ [name]: options[select.selectedIndex][0] });
+      select.selectedIndex = options.findIndex(([option]) => option === value);
+      select.onchange = () =>
+        this.commit({ [/** @satisfies {keyof Py.Changes} */ (name)]: options[select.selectedIndex][0] });
       return select;
     });
     this.menus.replaceChildren(...selects);
     selects.find((select) => select.ariaLabel === focused)?.focus();
   }
 
-  /** @param {Spec} values */
+  /** @param {Data["values"] & WithLasso} values */
   draw(values) {
     throw new Error(`Nothing draws ${values}.`);
   }

@@ -1,0 +1,44 @@
+/** All our use of Plotly's private fields, which any release of it may change. eslint allows them only here. */
+
+/**
+ * @typedef {{_offset: number, _length: number, c2p(value: number): number, p2c(pixel: number): number}} FullAxis
+ * @typedef {{width: number, height: number, font: Required<Font>, margin: Margin}} Drawn
+ * @typedef {Drawn & {_size: {t: number, h: number}, [axis: `${string}axis${string}`]: FullAxis}} FullLayout
+ * @typedef {HTMLCanvasElement & {__data__?: {regl?: {_gl: WebGLRenderingContext}}}} Layer
+ * @typedef {ReturnType<typeof scales>} Scales
+ */
+
+/** @param {Plot} plot */
+const fullLayout = (plot) => /** @type {Plot & {_fullLayout: FullLayout}} */ (plot)._fullLayout;
+
+/** @param {Plot} plot */
+export const isDrawn = (plot) => Boolean(fullLayout(plot));
+
+/** The layout with Plotly's defaults filled in. @type {(plot: Plot) => Drawn} */
+export const drawnLayout = fullLayout;
+
+/**
+ * A trace's axes, or else the first: from data to pixels within the plot, and the box that they span.
+ * @param {Plot} plot
+ * @param {Trace} [trace]
+ */
+export function scales(plot, trace) {
+  const layout = fullLayout(plot);
+  const number = (axis = "") => axis.slice(1).replace(/^1$/, "");
+  const across = layout[`xaxis${number(trace?.xaxis)}`];
+  const up = layout[`yaxis${number(trace?.yaxis)}`];
+  return {
+    x: (/** @type {number} */ value) => across._offset + across.c2p(value),
+    y: (/** @type {number} */ value) => up._offset + up.c2p(value),
+    fromY: (/** @type {number} */ pixel) => up.p2c(pixel - up._offset),
+    paperY: (/** @type {number} */ share) => layout._size.t + (1 - share) * layout._size.h,
+    left: across._offset,
+    top: up._offset,
+    width: across._length,
+    height: up._length,
+  };
+}
+
+/** @param {Plot} plot */
+export const webGLContexts = (plot) =>
+  Array.from(plot.querySelectorAll("canvas"), (/** @type {Layer} */ canvas) => canvas.__data__?.regl?._gl);
