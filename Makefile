@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 
-.PHONY: run test check bench
+.PHONY: run quick test check bench
 
 run: .venv/.app
 	$(BIN)/chunkviz
 
+quick: .venv/.dev
+	npm test --silent
+	$(PYTEST) --ignore tests/browser
+
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal
+	npm test --silent
+	$(PYTEST)
 
 check: .venv/.dev node_modules
 	$(BIN)/ruff check .

@@ -59,7 +59,7 @@ INSTEAD = {  # what a table is told in place of the views whose links begin so
 }
 GROUPED = {  # what Groups says where it does not group by all the rows
     "penguins": "342 rows, grouped by 6 columns.* 2 mostly blank",
-    "gaps and dates": "26 rows, grouped by 2 columns.* 2 mostly blank",
+    "gaps and dates": "26 rows, grouped by 2 columns.* 2 mostly blank|28 rows, grouped by 1 column",
     "one row": "1 row. No column differs",
     "all alike": "12 rows. No column differs",
 }

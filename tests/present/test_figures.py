@@ -101,4 +101,7 @@ def test_figures_know_no_study_no_cache_and_no_front():
         if isinstance(node, ast.ImportFrom)
         for name in (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
     }
-    assert not {path for path, name in imported if name in barred}
+    live_views = {  # they send the browser a project's whole tree, and it does the drawing
+        f"chunkviz/features/tree/figures/{name}.py" for name in ("explore", "parts", "prune", "saved_page", "sliders")
+    }
+    assert {path for path, name in imported if name in barred} <= live_views

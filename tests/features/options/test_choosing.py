@@ -16,13 +16,12 @@ from chunkviz.features.options import words
 from chunkviz.features.options.figures.charts import niches_figure
 from chunkviz.features.options.figures.markup import card_html
 from chunkviz.features.options.figures.report import report_html
-from chunkviz.features.options.records import niche_maps
 from chunkviz.features.options.records.cards import niche_rows, shortlist_cards, similar_within
 from chunkviz.features.options.records.drivers import goal_drivers
 from chunkviz.features.options.records.report import options_report
 from chunkviz.features.options.records.weighing import weigh
 from chunkviz.present.records.decision_map import decision_plane
-from chunkviz.present.records.value_axes import value_axis
+from chunkviz.present.records.value_axes import takes_logs, value_axis
 from chunkviz.project.limits import qualifying
 from chunkviz.project.study import Study
 from tests.helpers import oracle
@@ -149,7 +148,7 @@ def test_a_log_axis_names_its_ticks_in_the_goals_units():
     axis = value_axis(study, "a-", np.ones(4, bool), log=True)
     assert axis.values.tolist() == [0, 1, 3, 5]
     assert all(10**place == pytest.approx(float(text)) for place, text in axis.ticks)
-    assert not niche_maps.takes_logs(study, "b-", np.ones(4, bool))
+    assert not takes_logs(study, "b-", np.ones(4, bool))
 
 
 @pytest.mark.parametrize("weights", [(50, 50, 50), (100, 0, 0), (5, 80, 20)])
