@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from chunkviz.app import param_kinds, sources, widgets
+from chunkviz.app import param_kinds, sources, uploads, widgets
 from chunkviz.project.project import Project
 from chunkviz.project.weights import MOST_WEIGHT, USUAL_WEIGHT, set_weights, weights_of
 from chunkviz.tables.errors import quoted
@@ -58,7 +58,7 @@ def _answer(name: str, role: str) -> None:
     project = sources.project()
     answer = {project.table.name_as_read(name): role}
     if source := project.original.source:
-        sources.reread(roles=source.options.get("roles", {}) | answer)
+        uploads.reread(roles=source.options.get("roles", {}) | answer)
     else:
         with sources.changing():
             project.choose(roles=project.choices.roles | answer)

@@ -18,7 +18,7 @@ from starlette.responses import PlainTextResponse
 from typer.testing import CliRunner
 
 from chunkviz import cli
-from chunkviz.app import access, hosting, identity, jobs, memory, sources
+from chunkviz.app import access, hosting, identity, jobs, memory, uploads
 from chunkviz.project.cache import Cache
 
 CARD, STUDENT, MB = "192.0.2.7", "192.0.2.99", 2**20
@@ -241,11 +241,11 @@ def test_old_results_make_way_for_a_table_and_fresh_ones_do_not(tight):
 
 
 def test_a_packed_file_needs_room_for_what_it_unpacks_to(monkeypatch):
-    monkeypatch.setattr(sources, "_room_for", lambda need: need)
+    monkeypatch.setattr(uploads, "room_for", lambda need: need)
     text = b"1,2,3\n" * 10**6
     with zipfile.ZipFile(zipped := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("t.csv", text)
-    assert {sources.room_to_read(data) for data in (text, gzip.compress(text), zipped.getvalue())} == {8 * len(text)}
+    assert {uploads.room_to_read(data) for data in (text, gzip.compress(text), zipped.getvalue())} == {8 * len(text)}
 
 
 def test_room_that_was_promised_is_not_given_twice(tight):

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from chunkviz.app import params, sources, visit, widgets
+from chunkviz.app import params, sources, uploads, visit, widgets
 from chunkviz.command.code import PASTED
 from chunkviz.common import counted
 from chunkviz.features.data.records.summaries import column_summary
@@ -137,7 +137,7 @@ def _set_type(name: str, kind: str) -> None:
             if original.source:
                 project.choose(roles={column: goal} | project.choices.roles)
         typed = source.with_options(types=source.options.get("types", {}) | {column: kind}, roles=given or None)
-        sources.read_again(typed)
+        uploads.read_again(typed)
         if original.source is None and sources.project() is not project:
             parts = ("settings", "names", "preparations", "limits", "filter", "weights")
             kept = {part: getattr(project.choices, part) for part in parts}

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import streamlit as st
 
-from chunkviz.app import sources, widgets
+from chunkviz.app import sources, uploads, widgets
 from chunkviz.app.param_kinds import tab
 from chunkviz.command.code import PASTED
 from chunkviz.command.reading import open_questions
@@ -33,7 +33,7 @@ def show() -> None:
     project = sources.project()
     _bring()
     with st.container():  # always one place, so that what follows is not rebuilt as messages come and go
-        if refusal := sources.refusal():
+        if refusal := uploads.refusal():
             data_reading.refused(refusal)
         _what_was_read(project)
     with st.container():
@@ -53,21 +53,21 @@ def show() -> None:
 
 
 def _bring() -> None:
-    uploads = st.session_state.setdefault("uploads", 0)
+    count = st.session_state.setdefault("uploads", 0)
 
     def load(source: Source) -> None:
         before = sources.current()
-        sources.load(source)
+        uploads.load(source)
         if sources.current() != before:
             data_reading.fold()
 
     def uploaded() -> None:
-        if (upload := st.session_state[f"uploader {uploads}"]) is not None:
+        if (upload := st.session_state[f"uploader {count}"]) is not None:
             st.session_state["uploads"] += 1  # a fresh box lets go of the file, and takes the same one again
             load(Source(upload.name, upload.getvalue()))
 
     upload, formats, paste = st.columns([4, 3.6, 1.6], vertical_alignment="center")
-    upload.file_uploader("Upload a table", key=f"uploader {uploads}", on_change=uploaded, label_visibility="collapsed")
+    upload.file_uploader("Upload a table", key=f"uploader {count}", on_change=uploaded, label_visibility="collapsed")
     with formats:
         widgets.words(_FORMATS, quiet=True)
     with paste.popover("Paste cells", icon=":material/content_paste:", width="stretch"), st.form("paste", border=False):

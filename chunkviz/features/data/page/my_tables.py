@@ -4,7 +4,7 @@ import time
 
 import streamlit as st
 
-from chunkviz.app import sources, visit, widgets
+from chunkviz.app import sources, uploads, visit, widgets
 from chunkviz.common import TERM_DAYS, counted
 from chunkviz.project.store.shelf import Entry
 from chunkviz.tables.errors import quoted
@@ -53,7 +53,7 @@ def _entry(entry: Entry, title: str) -> None:
             st.button("Open", f"open {entry.id}", on_click=sources.switch_to, args=(entry.id,), type="tertiary")
         with st.popover("Delete", type="tertiary", key=f"deleting {entry.id}"):
             widgets.words(f"This removes {quoted(title)} and all your work on it. It cannot be undone.")
-            st.button("Delete it for good", f"delete {entry.id}", on_click=sources.delete, args=(entry.id,))
+            st.button("Delete it for good", f"delete {entry.id}", on_click=uploads.delete, args=(entry.id,))
 
 
 def _rename(title: str) -> None:

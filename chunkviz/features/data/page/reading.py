@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from chunkviz.app import sources, widgets
+from chunkviz.app import sources, uploads, widgets
 from chunkviz.app.visit import Refusal
 from chunkviz.common import counted, web_text
 from chunkviz.features.data.messages import SheetAnswer, SheetData, SheetRow
@@ -82,7 +82,7 @@ def refused(refusal: Refusal) -> None:
         with st.container(horizontal=True):
             if error.question:
                 _answers(source, error.question, "refused")
-            st.button("Dismiss", on_click=sources.dismiss)
+            st.button("Dismiss", on_click=uploads.dismiss)
         if not is_project(source.name, source.data[:64]):
             with st.expander(
                 "Read it another way", type="compact", expanded=not error.question and bool(error.reading)
@@ -110,7 +110,7 @@ def _read(source: Source, reading: Reading, **changes: Any) -> None:
 def _read_with_columns(source: Source, reading: Reading, changes: Mapping[str, Any]) -> None:
     """The types and roles that were set follow their columns, which another header may name differently."""
     before, options = sources.project().original, reading.changed(source.options, **changes)
-    sources.read_again(replace(source, options=options))
+    uploads.read_again(replace(source, options=options))
     after = sources.project().original
     lost = [
         name for name in ("types", "roles") if name not in changes and options.get(name) != source.options.get(name)
@@ -120,7 +120,7 @@ def _read_with_columns(source: Source, reading: Reading, changes: Mapping[str, A
         are_same = len(old) == len(new) and not {"separator", "orient"} & set(changes)
         names = dict(zip(old if are_same else new, new, strict=True))
         moved = {name: {names[c]: v for c, v in source.options[name].items() if c in names} or None for name in lost}
-        sources.reread(**moved)
+        uploads.reread(**moved)
 
 
 def _answers(source: Source, question: Question, place: str) -> None:
@@ -136,7 +136,7 @@ def _sheets(source: Source, reading: Reading, place: str) -> None:
         "File" if source.name.lower().endswith(".zip") else "Sheet",
         f"{place} sheet {hash(reading.sheets)}",
         next((name for name in (reading.layout.sheet, source.options.get("sheet")) if name in reading.sheets), None),
-        lambda name: sources.read_again(replace(source, options={"sheet": name})),
+        lambda name: uploads.read_again(replace(source, options={"sheet": name})),
         options=reading.sheets,
         width=320,
     )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from chunkviz.app import chart, downloads, params, sources, widgets
+from chunkviz.app import chart, downloads, params, sources, uploads, widgets
 from chunkviz.app.param_kinds import AS_WRITTEN, Param, choice, flag, number
 from chunkviz.features.evolve import figures
 from chunkviz.features.evolve.page import stage
@@ -99,7 +99,7 @@ def _open(staging: Staging, side: Side, page: str) -> None:
     with widgets.progress("Evolving…") as report:
         table = replay.last_population(staging.arena, side, staging.budget, staging.seed, report)
     before = sources.current()
-    sources.adopt(table)
+    uploads.adopt(table)
     if sources.current() == before:  # it was refused, and a message waits
         st.rerun()
     st.switch_page(st.session_state["pages"][page])

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from chunkviz.app import downloads, sessions, sources, widgets
+from chunkviz.app import downloads, sessions, sources, uploads, widgets
 from chunkviz.common import Array, counted
 from chunkviz.features.runs import words
 from chunkviz.features.runs.records.ledger import whole_ledger
@@ -183,7 +183,7 @@ def _take(data: bytes, options: dict[str, Any]) -> None:
     with sources.changing() as project:
         outcome: Taken | _Refused
         try:
-            with sources.room_to_read(data):
+            with uploads.room_to_read(data):
                 outcome = take_sheet(project, data, **options)
         except TableError as error:
             outcome = _Refused(TableError(str(error), error.question), data if error.question else b"", options)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from chunkviz.app import link, params, sources, widgets
+from chunkviz.app import link, params, sources, uploads, widgets
 from chunkviz.common import counted
 from chunkviz.project.project import Project
 from chunkviz.project.results import with_room_for
@@ -56,7 +56,7 @@ def new_candidates() -> None:
         label = f"Use these {len(table):,} candidates" if table else "Use these candidates"
         if st.button(label, "use candidates", type="primary", disabled=not table) and table:
             params.put(new=False)
-            sources.adopt(table)
+            uploads.adopt(table)
             link.write()
             st.rerun()
         st.button("Cancel", on_click=params.clear, args=("new",))
@@ -91,4 +91,4 @@ def _set_goals(goals: list[tuple[str, str]]) -> None:
             project.set_roles(roles)
         else:
             wider = with_room_for(table, roles).with_roles(roles)
-            sources.adopt(replace(wider, name=f"{project.title}, with goals"))
+            uploads.adopt(replace(wider, name=f"{project.title}, with goals"))
