@@ -47,7 +47,7 @@ function byColumn(cloud, scene, hidden) {
     colorscale,
     cmin: 0,
     cmax: shades.length - 1,
-    colorbar: { thickness: 10, outlinewidth: 0, ...ticks },
+    colorbar: { thickness: 10, outlinewidth: 0, tickvals: ticks?.tickvals, ticktext: ticks?.ticktext },
   };
   return dots(cloud, [BACKGROUND, { color: GREY, opacity: 0.7 }, scale], (at) =>
     !isSelected(at) ? 0 : tint[at] < 0 ? 1 : 2,

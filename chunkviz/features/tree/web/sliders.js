@@ -69,7 +69,7 @@ class Slider {
   /** @param {number} value */
   #hold(value) {
     this.#isHeld = true;
-    link.hold({ [this.spec.name]: value });
+    link.hold({ [/** @satisfies {keyof Py.Changes} */ (this.spec.name)]: value });
   }
 
   #release() {
