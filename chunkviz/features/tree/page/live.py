@@ -26,7 +26,7 @@ def _take(report: Report) -> None:
     for name, value in report["set"].items():
         change = cast(Changes, {name: value})
         with suppress(*params.MISFITS):
-            if change.get("lacks"):
+            if "lacks" in change and change["lacks"]:  # noqa: RUF019 (mypy lets `get` take any key)
                 st.session_state[_HELD] = {}
             elif own == here.page.name and act and act(change):
                 continue
