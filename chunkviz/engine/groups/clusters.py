@@ -11,7 +11,7 @@ from chunkviz.engine.groups.pieces import nearest, renumbered, squared_distances
 from chunkviz.engine.groups.smoothing import SmoothedRows
 
 _LEAST_ROWS, _LEAST_SHARE = 5, 0.005
-_PROBES = 1_000
+_PROBES, _MOST_PROPOSED = 1_000, 100
 _TO_STAY_SURE = 0.7
 """In standard deviations, on top of what any gap needs: among many small sets, chance opens a few."""
 _NEIGHBOURLY = 0.05
@@ -29,10 +29,17 @@ class Clusters:
     """For neighbours, the line that showed their gap."""
 
 
-def find_clusters(smoothed: SmoothedRows, rng: np.random.Generator, progress: Progress) -> Clusters:
+def find_clusters(
+    smoothed: SmoothedRows, rng: np.random.Generator, progress: Progress, proposed: Array | None = None
+) -> Clusters:
+    """`proposed` labels sets that may be too small for chains to find. They are tested first, if they are few."""
     may_retry = smoothed.steps.any() and smoothed.measured.shape[1]
     first = 0.7 if may_retry else 1.0
-    labels, lines = _parted(smoothed, smoothed.smooth, rng, lambda done: progress(first * done))
+    lines: Lines = {}
+    if proposed is not None and proposed.max() < _MOST_PROPOSED:
+        labels, lines = _closed(smoothed, _folded(smoothed.points, proposed.copy()), lambda _: progress(0.0))
+    if not lines:
+        labels, lines = _parted(smoothed, smoothed.smooth, rng, lambda done: progress(first * done))
     if may_retry and not lines:  # the pieces may all have gone on parting categories, and none on the amounts
         labels, lines = _parted(smoothed, smoothed.measured, rng, lambda done: progress(first + (1 - first) * done))
     number = np.cumsum(np.bincount(labels) > 0) - 1

@@ -46,10 +46,12 @@ class Division:
     steps: tuple[_Regroup | _Slice, ...] = ()
 
     @classmethod
-    def by_gaps(cls, X: Array, seed: int, progress: Progress = no_progress) -> "Division":
+    def by_gaps(
+        cls, X: Array, seed: int, progress: Progress = no_progress, joins_replicates: bool = True
+    ) -> "Division":
         """One group for each mass. X is (n, d)."""
         surveying = 1 / (1 + len(X) / 200_000)
-        survey = Survey.of(X, seed, lambda done: progress(surveying * done))
+        survey = Survey.of(X, seed, lambda done: progress(surveying * done), joins_replicates)
         clusters = survey.masses_of(X, lambda done: progress(surveying + (1 - surveying) * done))
         return cls(survey, clusters, clusters)
 

@@ -11,7 +11,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from chunkviz.common import Array
-from chunkviz.engine.groups.pieces import centroids, squared_distances
+from chunkviz.engine.groups.pieces import centroids, renumbered, squared_distances
 
 _FEW_VALUES = 12
 """A column with no more than this holds steps or categories. One with more is finely measured."""
@@ -19,13 +19,33 @@ _PROBES, _FEW_CELLS = 500, 60
 _SMOOTH, _UNEVEN = 0.3, 4.0
 """Neighbouring cells' counts are natural if they correlate so well, or vary no more than so many times chance."""
 _LEAST_SETS = 20
-"""Fewer tight sets than this are groups."""
+"""Fewer tight sets than this are groups, unless their rows agree exactly."""
 _LULL = 0.3
 """Links between sets of replicates are at most this share of those within them, which is not so along a thin curve."""
 _AMID = 3
 """A set lies amid other rows if its nearest is no more than so many times as far as is usual."""
 _MOST_WITHIN = 0.25
 """Of any column's variance."""
+_LEAP, _LEAP_IN_FEW = 0.7, 4.0
+"""The least leap in the logarithm of merging costs is the first, plus the second over the squared dimensions: in a
+plane, bands and spirals leap too. Set on generated tables."""
+_LOOSE_SIZES = (4, 17)
+_NOTABLE = 0.1
+_STRUNG = 1.3
+"""A set's variance toward its nearest, over that in any direction."""
+
+
+class Replicates(NamedTuple):
+    sets: Array
+    """For each row, from 0."""
+    is_setting: Array
+    """For each column, whether a set's rows agree in it. The others are readings."""
+
+    @property
+    def notable(self) -> int:
+        """How many sets have several rows; 0 if so few rows repeat that chance could have laid them so close."""
+        sizes = np.bincount(self.sets)
+        return int((sizes > 1).sum()) if len(sizes) <= (1 - _NOTABLE) * len(self.sets) else 0
 
 
 class _Kind(NamedTuple):
@@ -63,11 +83,8 @@ def without_copies(points: Array) -> Array:
     return np.sort(order[earlier < counts[which[order]]])
 
 
-def without_replicates(points: Array) -> Array:
-    """The positions, in order, of the rows that remain when each set of replicate measurements counts once.
-
-    `points` is (n, d).
-    """
+def find_replicates(points: Array) -> Replicates | None:
+    """Sets of rows that seem to measure one thing again, if there are any. `points` is (n, d)."""
     is_fine = np.array([_is_fine(values) for values in points.T])
     if is_fine.any():
         first, which = _equal(points[:, is_fine])
@@ -75,10 +92,16 @@ def without_replicates(points: Array) -> Array:
         if len(fine) > _LEAST_SETS:
             apart = np.sqrt(squared_distances(fine, fine))
             np.fill_diagonal(apart, np.inf)
-            for find in (_same_settings, _tight_sets):
+            is_shared = is_fine.copy()
+            is_shared[is_fine] = (fine == fine[apart.argmin(axis=1)]).mean(axis=0) >= 0.5
+            if found := _same_settings(points, is_shared):
+                return found
+            for find in (_tight_sets, _overlapping_sets):
                 if (sets := find(fine, apart)) is not None:
-                    return _one_of_each(sets[which])
-    return np.arange(len(points))
+                    return Replicates(sets[which], is_fine)
+    # Rows may differ in nothing but a category, such as who ran them.
+    is_amount = np.array([len(np.unique(values)) > 2 for values in points.T])
+    return _same_settings(points, is_fine) or _same_settings(points, is_amount)
 
 
 def _equal(points: Array) -> tuple[Array, Array]:
@@ -132,7 +155,7 @@ def _tight_sets(points: Array, apart: Array) -> Array | None:
     nearest = np.full(sets.max() + 1, np.inf)
     np.minimum.at(nearest, sets, np.where(sets[:, None] == sets, np.inf, apart).min(axis=1))
     is_amid = nearest <= _AMID * np.median(nearest)  # one that lies apart is a group, however tight
-    return np.where(is_amid[sets], sets, len(nearest) + np.arange(len(sets)))
+    return renumbered(np.where(is_amid[sets], sets, len(nearest) + np.arange(len(sets))))
 
 
 def _lasting_sets(links: Array, kind: _Kind) -> Array | None:
@@ -148,17 +171,50 @@ def _lasting_sets(links: Array, kind: _Kind) -> Array | None:
     return np.asarray(sets) if np.median(np.bincount(sets)[sets]) <= kind.usual_size else None
 
 
-def _same_settings(points: Array, apart: Array) -> Array | None:
-    """Sets of rows that agree exactly in several finely measured columns, however their readings differ."""
-    is_setting = (points == points[apart.argmin(axis=1)]).mean(axis=0) >= 0.5
+def _overlapping_sets(points: Array, apart: Array) -> Array | None:
+    """Many small sets that run into each other, which single links would chain.
+
+    In a smooth cloud the cost of Ward's merges grows as a steady power of the number of sets. With replicates it
+    leaps where whole sets begin to merge.
+    """
+    rows = len(points)
+    if points.shape[1] < 2 or rows < _LEAST_SETS * _LOOSE_SIZES[0]:
+        return None
+    links = linkage(squareform(apart, checks=False), "ward")
+    sums = np.r_[0, np.log(links[::-1, 2] + 1e-12).cumsum()]
+    counts = np.arange(_LEAST_SETS // 2, int(rows / 3.5))  # from fewer, so that the leap of a few groups is theirs
+    ends = np.outer([0.25, 0.5, 1, 2], counts).round().astype(int)
+    coarse, before, after = np.diff(sums[ends], axis=0) / np.diff(ends, axis=0)
+    leaps = 2 * (before - after) - (coarse - before)
+    count, spreads = counts[leaps.argmax()], np.linalg.svd(points - points.mean(axis=0), compute_uv=False) ** 2
+    dimensions = max(2, spreads.sum() ** 2 / (spreads**2).sum())
+    if leaps.max() < _LEAP + _LEAP_IN_FEW / dimensions**2 or count < _LEAST_SETS:
+        return None
+    sets = fcluster(links, count, "maxclust") - 1
+    single = np.quantile(np.bincount(sets), 0.3)  # the larger ones may be several sets
+    return np.asarray(sets) if _LOOSE_SIZES[0] <= single <= _LOOSE_SIZES[1] and not _are_strung(points, sets) else None
+
+
+def _are_strung(points: Array, sets: Array) -> bool:
+    """Whether sets stretch toward their nearest, as the pieces of a ring or a spiral do, and replicates do not."""
+    centres = centroids(points, sets)
+    within = points - centres[sets]
+    variances, axes = np.linalg.eigh(within.T @ within)
+    whitening = axes / np.sqrt(variances + 1e-3 * variances.mean() + 1e-300)
+    centres, within = centres @ whitening, within @ whitening
+    ways = centres[np.argsort(squared_distances(centres, centres), axis=1)[:, 1]] - centres
+    along = np.bincount(sets, (within * ways[sets]).sum(axis=1) ** 2)
+    usual = np.bincount(sets, (within**2).mean(axis=1)) * (ways**2).sum(axis=1)
+    return bool((along / (usual + 1e-300))[np.bincount(sets) > 2].mean() > _STRUNG)
+
+
+def _same_settings(points: Array, is_setting: Array) -> Replicates | None:
+    """Sets of rows that agree exactly in several columns, beyond chance, however the other columns differ."""
     if is_setting.sum() < 2:
         return None
     first, sets = _equal(points[:, is_setting])
     counts = np.bincount(sets)
-    if not max(_LEAST_SETS, counts.max()) <= len(first) <= 0.8 * len(points):
+    if not _FEW_VALUES < len(first) <= 0.8 * len(points) or counts.max() > max(len(first), 4 * counts.mean()):
         return None
-    return None if _coincide_by_chance(points[np.ix_(first, is_setting)], counts) else sets
-
-
-def _one_of_each(sets: Array) -> Array:
-    return np.sort(np.unique(sets, return_index=True)[1])
+    is_chance = np.gcd.reduce(counts) == 1 and _coincide_by_chance(points[np.ix_(first, is_setting)], counts)
+    return None if is_chance else Replicates(sets, is_setting)

@@ -6,8 +6,8 @@ import numpy as np
 
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.clusters import Clusters, find_clusters
-from chunkviz.engine.groups.pieces import nearest
-from chunkviz.engine.groups.repeats import without_copies, without_replicates
+from chunkviz.engine.groups.pieces import nearest, renumbered
+from chunkviz.engine.groups.repeats import Replicates, find_replicates, without_copies
 from chunkviz.engine.groups.smoothing import SmoothedRows
 from chunkviz.engine.runtime import blocks
 
@@ -33,15 +33,38 @@ class Survey:
     repeats: float
     """The share of the rows that only repeat another."""
 
+    known: Array
+    """The sample's placed points, with all their replicates."""
+    stand_ins: Array
+    """For each of those, the position in `rows` of the row that stands for it."""
+    replicate_sets: int
+    """How many sets of replicates the rows seem to form, whether or not they were taken so; 0 if none."""
+
     @classmethod
-    def of(cls, X: Array, seed: int, progress: Progress = no_progress) -> "Survey":
+    def of(cls, X: Array, seed: int, progress: Progress = no_progress, joins_replicates: bool = True) -> "Survey":
+        """X is (n, d). Unless it `joins_replicates`, what seem to be sets of replicates are tested as groups."""
         rng = np.random.default_rng(seed)
-        rows, is_sample, repeats = _sample(X, rng)
+        rows, is_sample, copies = _sample(X, rng)
         points, centre, unit = _centred(X[rows])
-        single = without_replicates(points)
-        smoothed, repeats = SmoothedRows.of(points[single], rng), 1 - (1 - repeats) * len(single) / len(rows)
+        single = stand_ins = np.arange(len(rows))
+        replicates = find_replicates(points)
+        proposed = replicates.sets if replicates and replicates.notable and not joins_replicates else None
+        if replicates and proposed is None:
+            (lots,) = rng.spawn(1)
+            single, stand_ins = _one_of_each(_parted_by_readings(points, replicates, lots), lots)
+        smoothed = SmoothedRows.of(points[single], rng, np.inf if proposed is None else np.bincount(proposed).mean())
         return cls(
-            rows[single], centre, unit, smoothed, find_clusters(smoothed, rng, progress), seed, is_sample, repeats
+            rows=rows[single],
+            centre=centre,
+            unit=unit,
+            smoothed=smoothed,
+            clusters=find_clusters(smoothed, rng, progress, proposed),
+            seed=seed,
+            is_sample=is_sample,
+            repeats=1 - (1 - copies) * len(single) / len(rows),
+            known=points,
+            stand_ins=stand_ins,
+            replicate_sets=replicates.notable if replicates else 0,
         )
 
     @property
@@ -64,7 +87,23 @@ class Survey:
         """Each row's mass: that of its nearest row in the sample. (n, d) to (n,)."""
         if self.count == 1:
             return np.zeros(len(X), np.int32)
-        return self.clusters.labels.astype(np.int32)[self.nearest(X, self.smoothed.points, progress)]
+        return self.clusters.labels.astype(np.int32)[self.stand_ins][self.nearest(X, self.known, progress)]
+
+
+def _parted_by_readings(points: Array, replicates: Replicates, rng: np.random.Generator) -> Array:
+    """Each row's set. Rows whose readings lie on two sides of a gap are no replicates of each other."""
+    readings = points[:, ~replicates.is_setting]
+    if not np.ptp(readings, axis=0).any():
+        return replicates.sets
+    masses = find_clusters(SmoothedRows.of(readings, rng), rng, no_progress).labels
+    return renumbered(replicates.sets * (masses.max() + 1) + masses)
+
+
+def _one_of_each(sets: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+    """A row of each set, in order, and each row's place among those. By lot, as first readings are often alike."""
+    order = rng.permutation(len(sets))
+    drawn = order[np.unique(sets[order], return_index=True)[1]]
+    return np.sort(drawn), np.argsort(np.argsort(drawn))[sets]
 
 
 def _sample(X: Array, rng: np.random.Generator) -> tuple[Array, bool, float]:
