@@ -1,8 +1,8 @@
 """A short rule on decisions that describes a group of rows, with how well it really does."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from chunkviz.project.cache import cached
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.cells import in_figures
+from chunkviz.tables.codes import commonest_codes, is_code
 from chunkviz.tables.features import Feature
 from chunkviz.tables.table import Table
 
@@ -42,6 +43,8 @@ class Condition:
         if isinstance(self.value, str) and self.operator in "=≠":
             return (table.values_of(Feature(self.column, self.value), rows) == 1) == (self.operator == "=")
         values = table.numbers(self.column)[rows]
+        if self.operator == "≠":
+            return np.asarray((values != self.value) & ~np.isnan(values))
         if self.last is not None:
             return (values >= self._place(table, self.value)) & (values <= self._place(table, self.last))
         return np.asarray(_COMPARISONS[self.operator](values, self._place(table, self.value)))
@@ -88,7 +91,12 @@ def describe(
     parts = [sample_of(rows, _TRAINING_ROWS) for rows in (members, others)]
     rows = np.concatenate(parts)
     weights = np.where(in_group[rows], len(members) / len(parts[0]), len(others) / len(parts[1]))
-    values = np.column_stack([table.values_of(feature, rows) for feature in features])
+    tested = [test for feature in features for test in _testable(table, feature, rows)]
+    if not tested:
+        return None
+    values = np.column_stack(
+        [table.values_of(test, rows) if isinstance(test, Feature) else test.holds(table, rows) for test in tested]
+    )
     # Ranks keep the order of values that the tree's float32 would merge.
     ranks = pd.DataFrame(values).rank(method="dense").fillna(0).to_numpy()
 
@@ -104,7 +112,7 @@ def describe(
             max_depth=MOST_CONDITIONS, class_weight=None if emphasis is weights else "balanced"
         )
         learner.set_params(random_state=0).fit(ranks, in_group[rows], emphasis)
-        found |= dict.fromkeys(_branches(learner.tree_, 0, (), ranks, values, features, table))
+        found |= dict.fromkeys(_branches(learner.tree_, 0, (), ranks, values, tested, table))
     rules = [rule for rule in found if true_of is None or _all_hold(rule, table, np.array([true_of]))[0]]
     if not rules:
         return None
@@ -119,6 +127,13 @@ def describe_node(study: Study, settings: Settings, path: str) -> Description | 
     """A node against the rest of the table. `settings` are untrimmed."""
     tree, features = study.grown(settings).tree, study.features("decisions") if study.table.decisions else []
     return describe(study.table, features, np.sort(tree.rows(tree.find(path))), np.arange(len(study)))
+
+
+def _testable(table: Table, feature: Feature, rows: Array) -> Sequence[Feature | Condition]:
+    """A code, such as a postcode, has no order: a row has it or has not."""
+    if not is_code(table, feature.column):
+        return [feature]
+    return [Condition(feature.column, "=", code) for code in commonest_codes(table.numbers(feature.column)[rows])]
 
 
 def _natural(conditions: tuple[Condition, ...], table: Table, members: Array) -> tuple[Condition, ...]:
@@ -171,7 +186,7 @@ def _branches(
     above: tuple[Condition, ...],
     ranks: Array,
     values: Array,
-    features: list[Feature],
+    features: list[Feature | Condition],
     table: Table,
 ) -> Iterator[tuple[Condition, ...]]:
     """The conditions on the way to every node below this one."""
@@ -194,9 +209,11 @@ def _implies(later: Condition, earlier: Condition) -> bool:
     return later.operator == "=" or (later.operator == earlier.operator and later.operator != "≠")
 
 
-def _tests(table: Table, feature: Feature, left: Array, right: Array) -> tuple[Condition, ...]:
+def _tests(table: Table, feature: Feature | Condition, left: Array, right: Array) -> tuple[Condition, ...]:
     """The conditions for the two sides of a split; none if it only parts missing values from the rest."""
     name = feature.column
+    if isinstance(feature, Condition):
+        return replace(feature, operator="≠"), feature
     if feature.category is not None:
         other = feature.other_category
         without = Condition(name, "≠", feature.category) if other is None else Condition(name, "=", other)

@@ -8,8 +8,12 @@ import numpy as np
 
 from chunkviz.common import Array
 
-_ANGLES = "lon|long|lng|longitude|heading|bearing|azimuth|direction|dir|angle|hue|course|aspect|deg|degrees|phase|yaw"
-_PERIODS = ((_ANGLES, (2 * math.pi, 360.0)), ("hour|hr|hh", (24.0,)), ("month", (12.0,)), ("weekday|dow", (7.0,)))
+_ANGLES = (
+    "lon|long|lng|longitude|heading|bearing|azimuth|direction|dir|angle|hue|course|aspect|deg|degrees|phase|yaw"
+    "|theta|phi|psi|rad|radian|radians|orientation|rotation"
+)
+_TURNS = (2 * math.pi, 360.0)
+_PERIODS = ((_ANGLES, _TURNS), ("hour|hr|hh", (24.0,)), ("month", (12.0,)), ("weekday|dow", (7.0,)))
 _USUAL = (2 * math.pi, 7.0, 12.0, 24.0, 60.0, 360.0, 366.0)
 _LEAST_ROWS, _ARCS = 20, 24
 _NEAR_THE_SEAM, _AT_THE_SEAM = 0.03, 0.005
@@ -55,7 +59,7 @@ def seeming_period(name: str, values: Array) -> float | None:
     words = set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
     named = next((periods for names, periods in _PERIODS if words & set(names.split("|"))), None)
     low, high = float(known.min()), float(known.max())
-    for period in named or (360.0,):
+    for period in named or _TURNS:
         slack = 1e-3 * period
         fits = any(start - slack <= low and high <= start + period + slack for start in (0, -period / 2))
         if not fits or high - low < period / 2:

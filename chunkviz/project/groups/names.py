@@ -9,14 +9,15 @@ from scipy.sparse import csr_array
 from chunkviz.common import Array
 from chunkviz.engine.runtime import blocks
 from chunkviz.project.grouping import LONGEST_NAME
-from chunkviz.tables.cells import show_shares
-from chunkviz.tables.codes import is_code
+from chunkviz.tables.cells import in_figures, show_shares
+from chunkviz.tables.codes import commonest_codes, is_code
 from chunkviz.tables.features import Feature
 from chunkviz.tables.showing import shortened, show_quantities
 from chunkviz.tables.table import Table
 
 _NOTABLE, _NEARLY_AS_STRONG, _MOST_TRAITS = 0.5, 0.6, 3
 _ROOM = LONGEST_NAME - len(" (100)")
+_LONG_COLUMN, _LEADS = 24, {"=": "", "≠": "other than "}
 
 
 @dataclass(frozen=True, order=True)
@@ -24,19 +25,29 @@ class _Trait:
     strength: float
     column: str
     before: str = ""
-    after: str = ""
-    """The words on either side of the column's name."""
+    relation: str = ""
+    value: str = ""
+    """As in "high price", or "colour mostly red"."""
 
     @property
     def worth(self) -> float:
         """One that must be cut gives way to a whole one that is nearly as strong."""
-        is_whole = len(self.before + self.column + self.after) <= _ROOM
+        is_whole = len(self._worded(self.column, self.value)) <= _ROOM
         return self.strength if is_whole else _NEARLY_AS_STRONG * self.strength
 
     def __str__(self) -> str:
         """Whole, unless it alone is too long for a name. Then the column gives way before the value."""
-        after = shortened(self.after, max(_ROOM // 2, _ROOM - len(self.before + self.column)))
-        return self.before + shortened(self.column, _ROOM - len(self.before + after)) + after
+        room = _ROOM - len(self._worded("", ""))
+        value = shortened(self.value, max(room // 2, room - len(self.column)))
+        return self._worded(shortened(self.column, room - len(value)), value)
+
+    def _worded(self, column: str, value: str) -> str:
+        """Names are cut at their end wherever room is short, so a value goes before a long column."""
+        if not self.relation:
+            return self.before + column
+        if len(self.column) <= _LONG_COLUMN:
+            return f"{column} {self.relation} {value}"
+        return f"{_LEADS.get(self.relation, f'{self.relation} ')}{value} ({column})"
 
 
 def group_means(values: Array, labels: Array) -> Array:
@@ -51,12 +62,11 @@ def suggested_names(
     """A name for each group, unlike the others and unlike those in `taken`."""
     if not labels.any():
         return [_numbered("All rows", taken)]
+    matrix, features = _with_codes_as_categories(table, matrix, features)
     means, shares = group_means(matrix, labels), np.bincount(labels) / len(labels)
     squares, overall = group_means(np.square(matrix), labels), shares @ means
     spreads = np.sqrt(np.maximum(squares - means**2, 0))
     spread = np.sqrt(np.maximum(shares @ squares - overall**2, 0))
-    codes = {feature.column for feature in features if is_code(table, feature.column)}
-    spread[[feature.column in codes for feature in features]] = 0  # a postcode is never high or low
     traits = [_traits(table, features, *own, overall, spread) for own in zip(means, spreads, shares, strict=True)]
     lengths = [1 + (len(own) > 1 and own[1].strength > _NEARLY_AS_STRONG * own[0].strength) for own in traits]
     for _ in range(_MOST_TRAITS):
@@ -81,6 +91,18 @@ def suggested_names(
     return names
 
 
+def _with_codes_as_categories(table: Table, matrix: Array, features: list[Feature]) -> tuple[Array, list[Feature]]:
+    """A postcode is never high or low, but a group may have one of its own."""
+    codes = [column for column in dict.fromkeys(feature.column for feature in features) if is_code(table, column)]
+    if not codes:
+        return matrix, features
+    kept = [at for at, feature in enumerate(features) if feature.column not in codes]
+    common = [(column, code) for column in codes for code in commonest_codes(table.numbers(column))]
+    flags = [table.numbers(column) == code for column, code in common]
+    named = [Feature(column, in_figures(code)) for column, code in common]
+    return np.column_stack([matrix[:, kept], *flags]), [features[at] for at in kept] + named
+
+
 def _joined(traits: list[_Trait]) -> str:
     return ", ".join(map(str, traits))
 
@@ -99,9 +121,9 @@ def _telling_apart(table: Table, features: list[Feature], means: Array, overall:
     feature, own = features[gaps.argmax()], means[:, gaps.argmax()].astype(float)
     if feature.category is None:
         values = show_quantities(table, feature.column, feature.unscaled(own))
-        return [_Trait(0, feature.column, after=f" around {value}") for value in values]
+        return [_Trait(0, feature.column, relation="around", value=value) for value in values]
     shares = show_shares((own / feature.level).round(6).tolist())
-    return [_Trait(0, feature.column, after=f" {share} {feature.category}") for share in shares]
+    return [_Trait(0, feature.column, relation=share, value=feature.category) for share in shares]
 
 
 def _numbered(name: str, taken: Collection[str]) -> str:
@@ -122,7 +144,7 @@ def _traits(
         feature, effect = features[at], (mean[at] - overall[at]) / spread[at] / (1 - share)
         if feature.period:  # nothing is high or low on a circle
             (value,) = show_quantities(table, feature.column, [float(f"{feature.unscaled(float(mean[at])):.3g}")])
-            trait = _Trait(abs(effect), feature.column, after=f" around {value}")
+            trait = _Trait(abs(effect), feature.column, relation="around", value=value)
         elif feature.category is None:
             trait = _of_quantity(feature, effect, own[at] / spread[at], table.kinds[feature.column] == "date")
         else:
@@ -140,10 +162,10 @@ def _of_quantity(feature: Feature, effect: float, narrowness: float, is_date: bo
 
 def _of_category(feature: Feature, strength: float, share: float, is_commoner: bool) -> _Trait:
     """A category names a group only if most of its rows have it, or almost none."""
-    category = feature.category
+    category = str(feature.category)
     if not is_commoner and feature.other_category is not None:
         category, share, is_commoner = feature.other_category, 1 - share, True
     if is_commoner and share >= 0.7:
-        return _Trait(strength, feature.column, after=f" {'=' if share >= 0.95 else 'mostly'} {category}")
+        return _Trait(strength, feature.column, relation="=" if share >= 0.95 else "mostly", value=category)
     is_absent = not is_commoner and share <= 0.05
-    return _Trait(0.7 * strength if is_absent else 0, feature.column, after=f" ≠ {category}")
+    return _Trait(0.7 * strength if is_absent else 0, feature.column, relation="≠", value=category)

@@ -16,7 +16,7 @@ def test_a_suggested_name_holds_whole_clauses():
         ["Do you ever recline your seat when you fly?", "Is it rude to bring a baby along?"],
     )
     names = names_of(pd.DataFrame({name: np.where(groups, "Once in a while", "Never") for name in asked}), groups)
-    assert names == [f"{asked[0]} = Never", f"{asked[0]} = Once in a while"]
+    assert names == [f"Never ({asked[0]})", f"Once in a while ({asked[0]})"]
 
 
 def test_groups_that_would_share_a_name_are_told_apart_by_a_value():
