@@ -100,6 +100,8 @@ def _groups(before: dict[str, Any], after: dict[str, Any]) -> str:
         return "the number of groups"
     if bool(before.get("with_blank_rows")) != bool(after.get("with_blank_rows")):
         return "taking in the blank rows" if after.get("with_blank_rows") else "setting the blank rows aside"
+    if (joins := after.get("joins_replicates", True)) != before.get("joins_replicates", True):
+        return "counting each set once" if joins else "testing the sets as groups"
     if edits := [edit for edit in after.get("edits", ()) if edit not in before.get("edits", ())]:
         return f"the {edits[-1]['action']} of {counted(len(edits[-1]['groups']), 'group')}"
     if names := [name for name in after.get("names", ()) if name not in before.get("names", ())]:

@@ -70,6 +70,8 @@ class Grouping:
     """The latest first."""
     with_blank_rows: bool = False
     """Rows that are mostly blank are grouped too."""
+    joins_replicates: bool = True
+    """Each set of rows that seem to be replicates counts once."""
 
     def __post_init__(self) -> None:
         if self.n_groups is not None and not 1 <= self.n_groups <= MOST_GROUPS:

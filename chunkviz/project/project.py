@@ -146,6 +146,10 @@ class Project:
         """Group the rows that are mostly blank too, or set them aside again."""
         return self.choose(grouping=replace(self.choices.grouping or Grouping(), with_blank_rows=bool(taken)))
 
+    def join_replicates(self, joined: bool = True) -> Self:
+        """Count each set of rows that seem to be replicates once, or test those sets as groups."""
+        return self.choose(grouping=replace(self.choices.grouping or Grouping(), joins_replicates=bool(joined)))
+
     def undo_group_edit(self) -> Self:
         """Take back the last merge or split."""
         return self.choose(grouping=groups.undone(self.choices.grouping))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _AUTO = "auto"
 _NUMBER = f"How many groups, or {_AUTO} to let the data decide. Either puts a project's merges and splits aside."
 _BLANK_ROWS = "Group the rows that are mostly blank too. Usually they are set aside."
+_REPLICATES = "Whether many small, close sets of rows are repeated measurements, as is assumed, or may be groups."
 _OUTPUT = (
     "Save the rows with their group (.csv, .xlsx), the report (.html) or the project (.chunkviz). Repeat for more."
 )
@@ -28,6 +29,7 @@ def groups(
     opening: Opening,
     number: Annotated[str | None, typer.Option("--groups", "-k", help=_NUMBER, metavar="N")] = None,
     blank_rows: Annotated[bool | None, typer.Option("--blank-rows/--no-blank-rows", help=_BLANK_ROWS)] = None,
+    replicates: Annotated[bool | None, typer.Option("--replicates/--no-replicates", help=_REPLICATES)] = None,
     paths: Annotated[list[Path] | None, typer.Option("--output", "-o", help=_OUTPUT)] = None,
     force: Force = False,
 ) -> None:
@@ -42,6 +44,8 @@ def groups(
         project = opening.project(file)
         if blank_rows is not None:
             project.take_in_blank_rows(blank_rows)
+        if replicates is not None:
+            project.join_replicates(replicates)
         if number is not None:
             project.set_groups(None if number == _AUTO else int(number))
         found = project.find_groups(told("Finding the groups"))
@@ -65,6 +69,10 @@ def _described(project: "Project", progress: Progress) -> list[str]:
         lines.append(filter_sentence(used))
     if answer.blank_rows:
         lines.append(words.blank_rows(answer) + ("" if answer.has_blank_rows else " --blank-rows takes them in."))
+    if answer.replicate_sets:
+        lines.append(
+            words.replicates(answer) + (" If they are not, use --no-replicates." if answer.joins_replicates else "")
+        )
     for column, period in answer.seeming_periods.items():
         lines.append(f"{words.wrapping(column, period)} If it does not, say so with --cyclic COLUMN=0.")
     for card in cards.cards(found.study_of(project.study), found, list(range(answer.count)), progress):

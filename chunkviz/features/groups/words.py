@@ -41,7 +41,7 @@ def basis(answer: Answer, chooser: str = "You") -> str:
         return f"{counted(answer.rows, 'row')}. No column differs from row to row, so there is nothing to group by."
     said = f"{counted(answer.rows, 'row')}, grouped by {counted(answer.columns, 'column')}."
     if answer.repeats >= _MANY_REPEATS:
-        said += " Repeats and replicates count once"
+        said += " Repeats count once"
         said += "." if answer.surveyed else f", which leaves {answer.separate:,}."
     if answer.surveyed:
         said += f" Gaps were sought in a sample of {answer.surveyed:,}."
@@ -61,13 +61,22 @@ def blank_rows(answer: Answer) -> str:
     return f"{rows} taken in, on little evidence." if answer.has_blank_rows else f"{rows} set aside."
 
 
+def replicates(answer: Answer) -> str:
+    if not answer.replicate_sets:
+        return ""
+    sets = f"{counted(answer.replicate_sets, 'close set')} of rows{' in the sample' if answer.surveyed else ''}"
+    if answer.joins_replicates:
+        return f"Taken for repeated measurements, not for groups: {sets}."
+    return f"Tested as groups, though they may be repeated measurements: {sets}."
+
+
 def wrapping(column: str, period: float) -> str:
     return f"{quoted(column)} seems to wrap round every {period:.4g}, so its two ends count as neighbours here."
 
 
 def assumptions(answer: Answer) -> list[str]:
     """What the page offers to change."""
-    said = [blank_rows(answer), *(wrapping(*entry) for entry in answer.seeming_periods.items())]
+    said = [blank_rows(answer), replicates(answer), *(wrapping(*entry) for entry in answer.seeming_periods.items())]
     return [sentence for sentence in said if sentence]
 
 
@@ -81,7 +90,16 @@ def map_caption(shown: GroupMap, count: int) -> str:
     if count == 1:
         return ""
     where = "In a sample," if shown.is_sample else "Here"
-    return f"{_MAP_WORDS[shown.kind]} {where} {percent(shown.clarity)} of a row's neighbours are of its own group."
+    others = "neighbours, its repeats aside," if shown.has_repeats else "neighbours"
+    return f"{_MAP_WORDS[shown.kind]} {where} {percent(shown.clarity)} of a row's {others} are of its own group."
+
+
+def seeming_gap(shown: GroupMap) -> str:
+    if shown.seeming_gap is None:
+        return ""
+    if (column := shown.seeming_gap.column) is not None:
+        return f"The gap below is the step between values of {quoted(column)}. One column's steps make no groups."
+    return "This view was picked to part the slices, so it shows a gap. On held-out rows, none was beyond chance."
 
 
 def size(card: GroupCard) -> str:

@@ -86,13 +86,15 @@ class Grouped:
 
 
 @cached
-def by_gaps(study: Study, space: str, seed: int, progress: Progress = no_progress) -> Division:
-    return Division.by_gaps(study.matrix(space), seed_of(seed), progress)
+def by_gaps(study: Study, space: str, seed: int, joins_replicates: bool, progress: Progress = no_progress) -> Division:
+    return Division.by_gaps(study.matrix(space), seed_of(seed), progress, joins_replicates)
 
 
 @cached
-def _found(study: Study, space: str, seed: int, count: int | None, progress: Progress = no_progress) -> Division:
-    clusters = by_gaps(study, space, seed, lambda done: progress(0.8 * done))
+def _found(
+    study: Study, space: str, seed: int, joins_replicates: bool, count: int | None, progress: Progress = no_progress
+) -> Division:
+    clusters = by_gaps(study, space, seed, joins_replicates, lambda done: progress(0.8 * done))
     return clusters.into(study.matrix(space), count, lambda done: progress(0.8 + 0.2 * done))
 
 
@@ -106,7 +108,7 @@ def _grouped(study: Study, space: str, seed: int, grouping: Grouping, progress: 
     rows, table = len(study), group_table(study, space, grouping.with_blank_rows)
     study = group_study(study, space, grouping.with_blank_rows)
     matrix = study.matrix(space)
-    division = _found(study, space, seed, grouping.n_groups, progress)
+    division = _found(study, space, seed, grouping.joins_replicates, grouping.n_groups, progress)
     stages, set_aside = [division.labels], list[Edit | Name]()
     for edit in grouping.edits:
         if (after := _edited(table, matrix, division, edit)).count == division.count:

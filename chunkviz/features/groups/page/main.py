@@ -48,6 +48,10 @@ _STYLE = """
 .st-key-group_cards [class*="st-key-group_card_"] { padding: .5rem .8rem; gap: .2rem !important; }
 .st-key-group_basis { min-height: 2.2rem; }
 .st-key-group_notes button { min-height: 1.5rem; text-decoration: underline; }
+.st-key-group_cards [class*="st-key-long_name_"] [data-testid="stElementContainer"]:has([data-testid="stTextInput"]) {
+  min-width: min(80%, 36rem);
+}
+.st-key-group_cards [data-testid="stTextInput"] input { text-overflow: ellipsis; }
 @media (max-width: 640px) {
   .st-key-group_cards [data-testid="stElementContainer"]:has([data-testid="stTextInput"]) { min-width: 80%; }
 }
@@ -80,7 +84,7 @@ def as_code(code: Code) -> tuple[str, str]:
     """Names, merges and splits go by their rows, so only the project's file can carry them."""
     grouping, outputs = code.project.choices.grouping or Grouping(), ("-o", "groups.html", "-o", "groups.csv")
     ending = "print(project.group_names)\nprint(project.with_groups())"
-    if grouping.edits or grouping.names:
+    if grouping.edits or grouping.names or not grouping.joins_replicates:
         saved = file_name(code.project)
         python = f"from chunkviz import Project\n\nproject = Project.open({saved!r})  # from Save the project\n{ending}"
         return python, f"chunkviz groups {saved} {' '.join(outputs)}"
@@ -134,6 +138,12 @@ def _assumptions(answer: reasons.Answer) -> None:
             words.blank_rows(answer),
             (label, "blank rows", partial(Project.take_in_blank_rows, taken=not answer.has_blank_rows)),
         )
+    if answer.replicate_sets:
+        label = "Test them as groups" if answer.joins_replicates else "Count each set once"
+        line(
+            words.replicates(answer),
+            (label, "replicates", partial(Project.join_replicates, joined=not answer.joins_replicates)),
+        )
     for at, (column, period) in enumerate(answer.seeming_periods.items()):
         yes, no = (partial(Project.prepare, column=column, period=turn) for turn in (period, 0))
         line(
@@ -164,6 +174,8 @@ def _map(project: Project, found: Grouped, focus: Focus) -> None:
         titles = {kind: words.MAP_TITLES[kind] for kind in kinds}
         look = {"label_visibility": "collapsed", "width": 190, "disabled": len(kinds) == 1}
         widgets.select("map", "Kind of map", titles, value=shown.kind, **look)
+    if gap := words.seeming_gap(shown):
+        widgets.words(gap, quiet=True)
     drawn = maps.drawn(study, shown.plane)
     if focus.kmeans:
         labels = reasons.kmeans_labels(study, found, focus.kmeans, drawn.rows)

@@ -10,7 +10,8 @@ from sklearn.manifold import TSNE
 from sklearn.utils.extmath import randomized_svd
 
 from chunkviz.common import Array, Progress, no_progress
-from chunkviz.engine.groups.pieces import centroids
+from chunkviz.engine.groups.pieces import centroids, squared_distances
+from chunkviz.engine.groups.valley import valley
 from chunkviz.present.records.maps import Axis, Plane, column_axis, strip
 from chunkviz.project.cache import cached
 from chunkviz.project.groups.grouped import Grouped
@@ -23,7 +24,17 @@ _WORTH_IT, _PILED = 0.04, 0.03
 _DOT = 0.008
 """As a share of the map's width. The eye cannot part rows that lie closer."""
 _JUDGED_ROWS, _NEAREST, _LANDMARKS, _LEAST_LANDMARKS = 1_500, 5, 1_000, 30
+_SEEN_LEVEL, _SEEN_SURPRISE, _FEW_STEPS = 0.25, 3.0, 12
+"""The eye takes for a gap a stretch that is so crowded at most, and so far from chance."""
 _TRIED_COLUMNS, _MOST_AXES, _RIDGE = 7, 60, 0.05
+
+
+@dataclass(frozen=True)
+class SeemingGap:
+    """One that the map shows between slices of one mass."""
+
+    column: str | None
+    """The column of few values whose steps open it, if there is one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +45,9 @@ class GroupMap:
     """Of a row's nearest rows on the map, the share that are of its own group."""
     is_sample: bool
     """Whether that share rests on a sample."""
+    has_repeats: bool
+    """They were left out of that share, since a row's copies lie beside it on any map."""
+    seeming_gap: SeemingGap | None
 
 
 def kinds_for(study: Study, found: Grouped) -> tuple[str, ...]:
@@ -63,30 +77,67 @@ def _map(study: Study, found: Grouped, kind: str, progress: Progress = no_progre
         plane = _blend(study, found)
     else:
         plane = _neighbours(study, found.space, progress)
-    return GroupMap(kind, plane, _clarity(study, found, plane), len(study) > _JUDGED_ROWS)
+    survey = found.division.survey
+    is_sample = survey.is_sample or len(survey.rows) > _JUDGED_ROWS
+    gap = None if kind == "neighbours" else _seeming_gap(study, found, plane)
+    return GroupMap(kind, plane, _clarity(found, plane), is_sample, survey.repeats > 0, gap)
 
 
-def _clarity(study: Study, found: Grouped, plane: Plane) -> float:
-    """A row that is not drawn, for want of a value, has no neighbour of its own group."""
-    rows = study.sample(_JUDGED_ROWS)
+def _as_seen(found: Grouped, plane: Plane) -> tuple[Array, Array, float]:
+    """Some rows without their repeats, their places from 0 to 1, and the share of such rows that the map can draw."""
+    rows = sample_of(found.division.survey.rows, _JUDGED_ROWS)
     places = np.column_stack([axis.values[rows] for axis in plane]).astype(float) / 2
     known = np.isfinite(places).all(axis=1)
-    places, labels = places[known], found.labels[rows][known]
-    if len(places) < 2:
+    if len(places := places[known]):
+        places = (places - places.min(axis=0)) / np.where(np.ptp(places, axis=0), np.ptp(places, axis=0), 1)
+    return rows[known], places + np.random.default_rng(0).normal(0, _DOT, places.shape), float(known.mean())
+
+
+def _seeming_gap(study: Study, found: Grouped, plane: Plane) -> SeemingGap | None:
+    """Only where the answer is that there are no gaps. Each slice is tried against the nearest on the map."""
+    rows, places, _ = _as_seen(found, plane)
+    groups, labels = np.unique(found.labels[rows], return_inverse=True)
+    if found.division.survey.count > 1 or len(groups) < 2:
+        return None
+    centres = centroids(places, labels)
+    for own, other in enumerate(np.argsort(squared_distances(centres, centres), axis=1)[:, 1]):
+        at = places @ (centres[other] - centres[own])
+        dip = valley(at[labels == own], at[labels == other], at[:0])
+        if dip.level <= _SEEN_LEVEL and dip.surprise >= _SEEN_SURPRISE:
+            is_in_pair = (labels == own) | (labels == other)
+            return SeemingGap(_stepping_column(study, found.space, rows[is_in_pair], labels[is_in_pair] == own))
+    return None
+
+
+def _stepping_column(study: Study, space: str, rows: Array, is_first: Array) -> str | None:
+    """The column that best parts two sets of rows, if it does most of that and has few values."""
+    points = study.matrix(space)[rows]
+    explained = _explained(points, is_first.astype(int))
+    best = int(explained.argmax())
+    is_stepping = explained[best] >= 0.5 and len(np.unique(points[:, best])) <= _FEW_STEPS
+    return study.features(space)[best].column if is_stepping else None
+
+
+def _explained(points: Array, labels: Array) -> Array:
+    """The share of each column's variance that lies between the groups. (n, d) and (n,) to (d,)."""
+    return np.asarray(centroids(points, labels)[labels].var(axis=0) / (points.var(axis=0) + 1e-12))
+
+
+def _clarity(found: Grouped, plane: Plane) -> float:
+    """A row that is not drawn, for want of a value, has no neighbour of its own group."""
+    rows, places, drawn = _as_seen(found, plane)
+    if len(labels := found.labels[rows]) < 2:
         return 0.0
-    places = (places - places.min(axis=0)) / np.where(np.ptp(places, axis=0), np.ptp(places, axis=0), 1)
-    places += np.random.default_rng(0).normal(0, _DOT, places.shape)
     count = int(np.clip(len(places) // 20, 1, _NEAREST))
     nearest = KDTree(places).query(places, count + 1)[1][:, 1:]
-    return float((labels[nearest] == labels[:, None]).mean() * known.mean())
+    return float((labels[nearest] == labels[:, None]).mean() * drawn)
 
 
 def _two_columns(study: Study, found: Grouped) -> Plane:
     """The clearest pair among the columns whose groups' means lie farthest apart."""
     rows = study.sample(_JUDGED_ROWS)
     points, labels = study.matrix(found.space)[rows], np.unique(found.labels[rows], return_inverse=True)[1]
-    explained = centroids(points, labels)[labels].var(axis=0) / (points.var(axis=0) + 1e-12)
-    features = study.features(found.space)
+    explained, features = _explained(points, labels), study.features(found.space)
     telling = list(dict.fromkeys(features[at].column for at in np.argsort(-explained, kind="stable")))[:_TRIED_COLUMNS]
     axes = {name: column_axis(study, name) for name in study.columns(found.space) if name in telling}
     if len(axes) == 1:
@@ -94,7 +145,7 @@ def _two_columns(study: Study, found: Grouped) -> Plane:
 
     def merit(pair: tuple[str, str]) -> float:
         """Rows pile up on a column of few values, so that is used only if it is clearer."""
-        return _clarity(study, found, (axes[pair[0]], axes[pair[1]])) - _PILED * sum(map(study.table.has_classes, pair))
+        return _clarity(found, (axes[pair[0]], axes[pair[1]])) - _PILED * sum(map(study.table.has_classes, pair))
 
     x, y = max(combinations(axes, 2), key=merit)
     return axes[x], axes[y]

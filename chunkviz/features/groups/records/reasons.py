@@ -41,6 +41,10 @@ class Answer:
     """How many rows the gaps rest on: repeats and replicates count once."""
     repeats: float
     """Their share of the rows."""
+    replicate_sets: int
+    """How many sets of replicates the rows seem to form; 0 if none."""
+    joins_replicates: bool
+    """Each of those counts once."""
     columns: int
     """Those that vary."""
     category_share: float
@@ -73,6 +77,8 @@ def answer(study: Study, found: Grouped) -> Answer:
         surveyed=len(survey.rows) if survey.is_sample else None,
         separate=len(survey.rows),
         repeats=survey.repeats,
+        replicate_sets=survey.replicate_sets,
+        joins_replicates=found.grouping.joins_replicates,
         columns=len(share),
         category_share=sum(categories) if len(categories) < len(share) else 0.0,
         blank_rows=table.blank_rows,
@@ -156,13 +162,14 @@ class Alternatives:
 
 
 @cached
-def _judge(study: Study, space: str, seed: int) -> Silhouette:
-    return Silhouette(by_gaps(study, space, seed).survey.smoothed.points)
+def _judge(study: Study, space: str, seed: int, joins_replicates: bool) -> Silhouette:
+    return Silhouette(by_gaps(study, space, seed, joins_replicates).survey.smoothed.points)
 
 
 @cached
-def _alternative(study: Study, space: str, seed: int, count: int) -> Alternative | None:
-    clusters, judge = by_gaps(study, space, seed).of_sample(), _judge(study, space, seed)
+def _alternative(study: Study, space: str, seed: int, joins_replicates: bool, count: int) -> Alternative | None:
+    clusters = by_gaps(study, space, seed, joins_replicates).of_sample()
+    judge = _judge(study, space, seed, joins_replicates)
     division = clusters.into(study.matrix(space)[clusters.survey.rows], count)
     if division.count < count:
         return None
@@ -179,9 +186,10 @@ def alternatives(study: Study, found: Grouped, progress: Progress = no_progress)
     near = {count + step for count in (now, survey.count) for step in range(-_AROUND, _AROUND + 1)}
     most = min(MOST_GROUPS, len(survey.rows) - 1)
     counts = sorted(count for count in {*range(MOST_SLICES + 1), *near} if 2 <= count <= most)
+    search = study, found.space, found.seed, found.grouping.joins_replicates
     for done, count in enumerate(counts):
         progress(done / len(counts))
-        if one := _alternative(study, found.space, found.seed, count):
+        if one := _alternative(*search, count):
             tried.append(one)
     if not tried:
         return None
@@ -189,7 +197,7 @@ def alternatives(study: Study, found: Grouped, progress: Progress = no_progress)
     agreement = float(
         adjusted_rand_score(found.labels, kmeans_labels(study, found, best, np.arange(len(found.labels))))
     )
-    return Alternatives(tried, now, _judge(study, found.space, found.seed)(labels), best, agreement)
+    return Alternatives(tried, now, _judge(*search)(labels), best, agreement)
 
 
 def kmeans_labels(study: Study, found: Grouped, rival: Alternative, rows: Array) -> Array:
