@@ -90,7 +90,7 @@ def map_caption(shown: GroupMap, count: int) -> str:
     if count == 1:
         return ""
     where = "In a sample," if shown.is_sample else "Here"
-    others = "neighbours, its repeats aside," if shown.has_repeats else "neighbours"
+    others = "neighbours, its repeats aside," if shown.repeats >= _MANY_REPEATS else "neighbours"
     return f"{_MAP_WORDS[shown.kind]} {where} {percent(shown.clarity)} of a row's {others} are of its own group."
 
 

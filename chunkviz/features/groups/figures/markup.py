@@ -16,6 +16,7 @@ from chunkviz.present.words import rule_record
 STYLE = web_text("features/groups/web/groups.inline.css")
 KEY = "Numbers are means. A bar spans the middle half of the rows, or a category's share; grey is the whole table."
 _IN_VIEW, _OUTCOMES_IN_VIEW, _MOST_COLUMNS, _MOST_CLASSES = 4, 3, 100, 12
+_SHORT_LABEL = 48
 
 
 def badge(group: int) -> str:
@@ -68,8 +69,9 @@ def card_body(card: GroupCard) -> str:
     )
     every = ([*row(contrast), escape(typical)] for contrast, typical in card.profile[:_MOST_COLUMNS])
     full = _table(["", "", "here", "all", "typical row"], every, "profile")
+    is_wordy = any(len(contrast.name) > _SHORT_LABEL for contrast, _ in card.profile[:_IN_VIEW])
     return (
-        f'<div class="group-card" data-group="{card.number}"><div class="group-halves">'
+        f'<div class="group-card{" wordy" if is_wordy else ""}" data-group="{card.number}"><div class="group-halves">'
         f'<div><p class="rule">{rule}<small>{rule_record(card.rule)}</small></p>{outcomes}</div>{options_report}</div>'
         f"<details><summary>Typical: {escape(card.typical_name)} · every column</summary>"
         f"{full}{_left_off(len(card.profile), _MOST_COLUMNS, 'columns')}</details></div>"

@@ -51,6 +51,7 @@ def report_html(found: GroupsReport) -> str:
         _said(f"{words.basis(answer, chooser='The author')} {words.category_warning(answer)}"),
         _said(" ".join(words.assumptions(answer))),
         _said(filter_sentence(found.provenance.filter)),
+        _said(words.seeming_gap(found.map), "quiet"),
         f'<div class="columns"><div>{charts.place(overview, "map")}',
         _said(words.map_caption(found.map, answer.count), "quiet"),
         f"</div>{markup.sizes_html(names, [card.size for card in found.cards])}</div>",

@@ -17,7 +17,7 @@ from chunkviz.project.groups.grouped import Grouped
 from chunkviz.project.project import Project
 from chunkviz.project.study import Study
 
-_CARDS_A_PAGE, _SHORT_NAME = 12, 40
+_CARDS_A_PAGE, _SHORT_NAME = 12, 30
 
 Finder = Callable[[Project, int], int]
 """From a group's number as it was drawn, its number in the project as that is now."""
@@ -43,7 +43,8 @@ def _card(project: Project, found: Grouped, card: GroupCard) -> None:
     key = f"{card.number} {hash((project.study.key, found.nameless))}"
     find = partial(_number_now, project.study, found)
     with st.container(border=True, key=f"group_card_{card.number}"):
-        length = "long" if max(map(len, found.names)) > _SHORT_NAME else "short"  # a long name gets a line of its own
+        # Names that would read alike when cut get a line of their own.
+        length = "long" if len({name[:_SHORT_NAME] for name in found.names}) < len(found.names) else "short"
         with st.container(
             horizontal=True, vertical_alignment="center", gap="xsmall", key=f"{length}_name_{card.number}"
         ):

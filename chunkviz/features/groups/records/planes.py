@@ -45,8 +45,8 @@ class GroupMap:
     """Of a row's nearest rows on the map, the share that are of its own group."""
     is_sample: bool
     """Whether that share rests on a sample."""
-    has_repeats: bool
-    """They were left out of that share, since a row's copies lie beside it on any map."""
+    repeats: float
+    """Their share of the rows. They were left out, since a row's copies lie beside it on any map."""
     seeming_gap: SeemingGap | None
 
 
@@ -80,7 +80,7 @@ def _map(study: Study, found: Grouped, kind: str, progress: Progress = no_progre
     survey = found.division.survey
     is_sample = survey.is_sample or len(survey.rows) > _JUDGED_ROWS
     gap = None if kind == "neighbours" else _seeming_gap(study, found, plane)
-    return GroupMap(kind, plane, _clarity(found, plane), is_sample, survey.repeats > 0, gap)
+    return GroupMap(kind, plane, _clarity(found, plane), is_sample, survey.repeats, gap)
 
 
 def _as_seen(found: Grouped, plane: Plane) -> tuple[Array, Array, float]:
@@ -128,7 +128,7 @@ def _clarity(found: Grouped, plane: Plane) -> float:
     rows, places, drawn = _as_seen(found, plane)
     if len(labels := found.labels[rows]) < 2:
         return 0.0
-    count = int(np.clip(len(places) // 20, 1, _NEAREST))
+    count = int(np.clip(min(len(found.labels) // 20, len(places) // 8), 1, _NEAREST))
     nearest = KDTree(places).query(places, count + 1)[1][:, 1:]
     return float((labels[nearest] == labels[:, None]).mean() * drawn)
 
