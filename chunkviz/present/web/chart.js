@@ -267,7 +267,8 @@ export class Chart {
     const { left, top, width, height } = this.frame.getBoundingClientRect(),
       x = clientX - left,
       y = clientY - top;
-    const translate = `${x > width / 2 ? "calc(-100% - 14px)" : "14px"} ${y > height / 2 ? "calc(-100% - 10px)" : "14px"}`;
+    const translate =
+      `${x > width / 2 ? "calc(-100% - 14px)" : "14px"} ` + `${y > height / 2 ? "calc(-100% - 10px)" : "14px"}`;
     Object.assign(this.#tip.style, { left: `${x}px`, top: `${y}px`, translate });
     this.#tip.replaceChildren(...lines.map((line) => element("div", {}, line)));
   }
@@ -281,8 +282,8 @@ export class Chart {
       const beyond = isAcross
         ? Math.max(frame.left - own.left, own.right - frame.right)
         : Math.max(frame.top - own.top, own.bottom - frame.bottom);
-      if (beyond > 0)
-        title.style.fontSize = `${parseFloat(title.style.fontSize) * (1 - (2 * beyond) / (isAcross ? own.width : own.height))}px`;
+      const excess = (2 * beyond) / (isAcross ? own.width : own.height);
+      if (beyond > 0) title.style.fontSize = `${parseFloat(title.style.fontSize) * (1 - excess)}px`;
     }
   }
 

@@ -84,8 +84,9 @@ const PAINTERS = {
   markers(pen, { x, y, marker = {} }, to) {
     const { symbol = "circle", size = 6, color = INK, line = {} } = marker,
       ratio = devicePixelRatio;
+    // A scale has a stop for each whole value.
     const colourAt = (/** @type {number} */ at) =>
-      marker.colorscale ? marker.colorscale[Number(valueAt(color, at))][1] : String(valueAt(color, at)); // a stop for each whole value
+      marker.colorscale ? marker.colorscale[Number(valueAt(color, at))][1] : String(valueAt(color, at));
     const stampAt = (/** @type {number} */ at) =>
       stamp(valueAt(symbol, at), valueAt(size, at), colourAt(at), line.color, valueAt(line.width, at) ?? 0);
     const same = [symbol, size, color, line.width].some(isList) ? null : stampAt(0);
@@ -156,7 +157,8 @@ export function paint(canvas, plot, traces, notes = []) {
   const { width, height } = drawnLayout(plot),
     font = { ...drawnLayout(plot).font, color: getComputedStyle(plot).color };
   const pixels = { width: Math.floor(width * devicePixelRatio), height: Math.floor(height * devicePixelRatio) };
-  if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels); // which lays out the page again
+  // Setting the size lays out the page again.
+  if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
   const pen = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, width, height);

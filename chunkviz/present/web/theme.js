@@ -1,4 +1,6 @@
-/** The theme. present/theme.py reads these lines for Python, and gives them to style sheets as --cv-accent and so on. */
+/**
+ * The theme. present/theme.py reads these lines for Python, and gives them to style sheets as --cv-accent and so on.
+ */
 
 export const ACCENT = "#3b82d6";
 export const SECOND = "#d98a1f";

@@ -72,7 +72,8 @@ export function withoutWebGL(figure) {
     yanchor: "top",
     showarrow: false,
   };
-  const text = `a sample: ${whole(count(drawn))} of ${whole((old?.sample ?? figure.layout.meta)?.total ?? before)} rows (no WebGL)`;
+  const total = (old?.sample ?? figure.layout.meta)?.total ?? before;
+  const text = `a sample: ${whole(count(drawn))} of ${whole(total)} rows (no WebGL)`;
   return {
     ...figure,
     data,

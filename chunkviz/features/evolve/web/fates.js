@@ -176,23 +176,30 @@ export class Generation {
     if (note("rank")) {
       const merit =
         this.stage.shape === "goals" ? `On the first generation's scale its score is ${short(note("score"))}` : height;
-      return `${merit}, which ranks ${note("rank")} of ${this.rows.length} parents and children. The best ${places} live, wherever they stand.`;
+      return (
+        `${merit}, which ranks ${note("rank")} of ${this.rows.length} parents and children. ` +
+        `The best ${places} live, wherever they stand.`
+      );
     }
     if (note("niche_count")) {
       return (
-        `Height ${short(note("height"))} ÷ niche count ${short(note("niche_count"))} = shared fitness ${short(note("shared_fitness"))}. ` +
+        `Height ${short(note("height"))} ÷ niche count ${short(note("niche_count"))} = ` +
+        `shared fitness ${short(note("shared_fitness"))}. ` +
         `The niche count is its crowd within σ, as marked. ${lives ? "Others had less, and died first." : "That was the lowest left."}`
       );
     }
     if (note("cleared") >= 0) {
       return note("cleared")
-        ? `It is within σ of ${named}, which is at least as high, so its fitness is zero. Spare places go by lot, and it drew ${lives ? "one" : "none"}.`
-        : `${height}, and no niche's winner within σ is higher, so it keeps its fitness.${lives ? "" : " But there were more winners than places."}`;
+        ? `It is within σ of ${named}, which is at least as high, so its fitness is zero. ` +
+            `Spare places go by lot, and it drew ${lives ? "one" : "none"}.`
+        : `${height}, and no niche's winner within σ is higher, so it keeps its fitness.` +
+            `${lives ? "" : " But there were more winners than places."}`;
     }
     if (note("layer")) return this.#byLayer(row, lives);
     if (this.side.method === "gale") {
       return lives
-        ? `No pole beat its half's pole, so it moves on with its leaf, toward the leaf's better pole${this.side.ids[row] === note("toward") ? ": itself" : ", ringed in red"}.`
+        ? `No pole beat its half's pole, so it moves on with its leaf, toward the leaf's better pole` +
+            `${this.side.ids[row] === note("toward") ? ": itself" : ", ringed in red"}.`
         : note("dropped")
           ? `Its half was dropped: the other half's pole${named && `, ${named},`} dominates its own half's.`
           : "A newer pole took its place in the archive.";
@@ -203,7 +210,10 @@ export class Generation {
         : "Every try is replaced, unless it is the best so far.";
     const leaf = note("niche") >= 0 ? `In leaf ${note("niche")}. ` : "";
     if (rival === undefined) return `${leaf}${height}. No child challenged it for its place.`;
-    return `${leaf}${height}. Its rival for one place, ${named}, has ${short(this.note("height", rival))}, and is ${lives ? "no higher" : "at least as high"}.`;
+    return (
+      `${leaf}${height}. Its rival for one place, ${named}, has ${short(this.note("height", rival))}, ` +
+      `and is ${lives ? "no higher" : "at least as high"}.`
+    );
   }
 
   /**
@@ -219,13 +229,15 @@ export class Generation {
     const opening = `It is in Pareto layer ${layer}${layer === 1 ? ", which nobody dominates" : ""}. `;
     const distance =
       room >= 0
-        ? ` Its crowding distance, the gap between its neighbours, is ${room === Infinity ? "infinite, since it is at an end" : short(room)}.`
+        ? ` Its crowding distance, the gap between its neighbours, is ` +
+          `${room === Infinity ? "infinite, since it is at an end" : short(room)}.`
         : "";
     if (!kept) return `${opening}Better layers took every place.`;
     if (kept === peers.length) return `${opening}The whole layer fits.${distance}`;
     const contest = `${opening}Only ${kept} of its ${peers.length} fit`;
     return turn
-      ? `${contest}, so the leaves take turns. It is pick ${turn} of leaf ${this.note("niche", row)}${lives ? "" : ", and the places ran out"}.`
+      ? `${contest}, so the leaves take turns. ` +
+          `It is pick ${turn} of leaf ${this.note("niche", row)}${lives ? "" : ", and the places ran out"}.`
       : `${contest}: those with most room.${distance}`;
   }
 }

@@ -18,7 +18,11 @@ const MOST_BARS = 700,
 export const colourOf = ({ tree, status }, node) =>
   status[node] === PRUNED ? GREY : tree.part.looks[tree.part.look[node]][0];
 
-/** @param {Shape} shape @param {number} node @returns {string[]} what sets it apart from its other half, from the fullest to the shortest */
+/**
+ * @param {Shape} shape
+ * @param {number} node
+ * @returns {string[]} what sets it apart from its other half, from the fullest to the shortest
+ */
 const apart = ({ tree }, node) => tree.part.phrases[tree.part.apart[node]];
 
 /** @param {Shape} shape @param {number} node */

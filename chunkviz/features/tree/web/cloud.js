@@ -10,7 +10,10 @@ const SVG_POINTS = 1200;
 export const dotSize = ({ rows: { length } }) =>
   Math.round((rem() / 15) * (length <= 60 ? 11 : length <= 600 ? 7 : length <= SVG_POINTS ? 6 : 4));
 
-/** Past a thousand points or so, only WebGL is quick; it covers all SVG, so every marker must join it. @param {Cloud} cloud */
+/**
+ * Past a thousand points or so, only WebGL is quick; it covers all SVG, so every marker must join it.
+ * @param {Cloud} cloud
+ */
 const typeFor = (cloud) => (cloud.rows.length > SVG_POINTS ? "scattergl" : "scatter");
 
 /** @param {MapPoints} cloud @param {Unpacked<Py.TintedCloud>} [more] @returns {MapPoints} */
@@ -34,7 +37,8 @@ export function dots(cloud, looks, lookOf) {
   return looks.flatMap(({ grow = 0, trace = {}, ...marker }, look) => {
     const taken = (/** @type {Numbers} */ values) => members[look].map((at) => values[at]);
     if (!members[look].length && !trace.name) return [];
-    const [x, y] = members[look].length ? [taken(cloud.x), taken(cloud.y)] : [[NaN], [NaN]]; // or the legend would drop it
+    // The legend would drop an empty trace.
+    const [x, y] = members[look].length ? [taken(cloud.x), taken(cloud.y)] : [[NaN], [NaN]];
     return {
       type: typeFor(cloud),
       mode: "markers",
@@ -106,7 +110,12 @@ export const poles = (cloud, x, y, size) => ({
   },
 });
 
-/** What a chart leaves out. @param {Cloud} cloud @param {number} total @param {string} yanchor "top" if the space above is taken */
+/**
+ * What a chart leaves out.
+ * @param {Cloud} cloud
+ * @param {number} total
+ * @param {string} yanchor "top" if the space above is taken
+ */
 export function omissions({ rows, x, y }, total, yanchor = "bottom") {
   let unplaced = 0;
   for (let at = 0; at < rows.length; at++) unplaced += Number(!Number.isFinite(x[at]) || !Number.isFinite(y[at]));

@@ -15,7 +15,10 @@ const REST_MILLISECONDS = 400;
 /** Its phrases, from the fullest to the shortest. @param {Scene} scene @param {number} leaf */
 const trait = ({ shape: { tree } }, leaf) => tree.part.phrases[tree.part.trait[leaf]];
 
-/** @typedef {{title: string, value: (scene: Scene, leaf: number) => number | string, full?: (scene: Scene, leaf: number) => string}} Column */
+/**
+ * @typedef {{title: string, value: (scene: Scene, leaf: number) => number | string, full?: (scene: Scene, leaf: number)
+ * => string}} Column
+ */
 /** @type {Column[]} */
 const COLUMNS = [
   { title: "leaf", value: ({ shape }, leaf) => (shape.status[leaf] === PRUNED ? Infinity : shape.before[leaf]) },

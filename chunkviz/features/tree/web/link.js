@@ -19,7 +19,10 @@ class Link extends EventTarget {
   scene = null;
   /** The least wriggle that prunes nothing: where playing starts. */
   loosest = () => 1;
-  /** @type {{treeDigest: string, parts: Unpacked<Py.AheadParts>} | null} What Python has sent ahead for the next click, and for which tree. */
+  /**
+   * @type {{treeDigest: string, parts: Unpacked<Py.AheadParts>} | null} What Python has sent ahead for the next click,
+   * and for which tree.
+   */
   ahead = null;
   #reported = 0;
   /** @type {Map<string, unknown>} */

@@ -44,7 +44,8 @@ function cutTreeFigure(all, kept, cut, box) {
 
 /**
  * Dropped rows fade, but for the chosen cut's. Front rows are ringed if kept, and crossed if lost.
- * @param {Unpacked<Py.GoalPoints>} cloud @param {Shape} kept @param {number} cut @param {Py.Pole[] | undefined} pair the cut's poles
+ * @param {Unpacked<Py.GoalPoints>} cloud @param {Shape} kept @param {number} cut
+ * @param {Py.Pole[] | undefined} pair the cut's poles
  * @param {Box} box
  */
 function goalFigure(cloud, kept, cut, pair, box) {
@@ -252,7 +253,12 @@ class Prune extends View {
     return [element("p", {}, ...(isAsSent && this.facts.hint ? [`${this.facts.hint} `] : how), next)];
   }
 
-  /** @param {number} cut @param {Py.Pole[] | undefined} pair @param {Py.PruneValues} values @param {number} tolerance */
+  /**
+   * @param {number} cut
+   * @param {Py.Pole[] | undefined} pair
+   * @param {Py.PruneValues} values
+   * @param {number} tolerance
+   */
   #explain(cut, pair, { wriggle }, tolerance) {
     const { pruningScores } = this.parts,
       split = this.tree.parent[cut],

@@ -1,4 +1,6 @@
-/** The tree that Python grew, and what the sliders leave of it. Nothing is computed here but by comparing and adding. */
+/**
+ * The tree that Python grew, and what the sliders leave of it. Nothing is computed here but by comparing and adding.
+ */
 
 /** As in engine/tree.py, and one more for a node that is not there. */
 export const SPLIT = 0,
@@ -147,7 +149,10 @@ export class Shape {
     return `${"|.. ".repeat(this.tree.depth[node])}${this.tree.size[node]}${ending}`;
   }
 
-  /** What is kept, and at what cost. A pole of several splits is paid for once. @param {PruningScores} [pruningScores] */
+  /**
+   * What is kept, and at what cost. A pole of several splits is paid for once.
+   * @param {PruningScores} [pruningScores]
+   */
   outcome(pruningScores) {
     let rows = 0,
       front = 0,
