@@ -20,12 +20,11 @@ from chunkviz.tables.columns import Columns
 from chunkviz.tables.errors import TableError, listed, quoted
 from chunkviz.tables.parse import numerals
 from chunkviz.tables.parse.dates import read_dates
-from chunkviz.tables.parse.measures import TRUTH, UNIT, Measures, number_parts
+from chunkviz.tables.parse.measures import TRUTH, Measures, number_parts
+from chunkviz.tables.parse.units import MULTIPLES, NamedUnit, is_same_sign, named_unit
 from chunkviz.tables.reading import Layout, Notation, Question
 
 _LISTED = 5
-_UNIT_IN_NAME = re.compile(rf"(?:[(\[]({UNIT})[)\]]|_(?=\w\w)({UNIT})|(%)[)\]]?) ?[-+]?$")
-_SAME_SIGNS = {"US$": "$", "USD": "$", "EUR": "€", "GBP": "£"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +99,11 @@ def read_value(table: Columns, name: str, cell: Any) -> Any:
     """One cell's value, or None for a blank. Raises a TableError if it cannot be read, or is ambiguous."""
     if faults := (read := read_values(table, name, [cell])).faults():
         raise TableError(faults[0])
-    if read.notation.unit and read.notation.unit != notation_of(table, name).unit:
-        raise TableError(f"In {quoted(name)}, {quoted(cell)} has a unit, but the column has none. Leave the unit out.")
+    if read.notation.unit not in ("", notation_of(table, name).unit, _named(table, name).hint):
+        raise TableError(
+            f"In {quoted(name)}, {quoted(cell)} has a unit, but the column's is not known. "
+            "Give the plain number, on the same scale as the column's own."
+        )
     return None if pd.isna(value := read.values.iloc[0]) else value
 
 
@@ -118,9 +120,16 @@ def as_typed(table: Columns, name: str, values: Any) -> list[str]:
 def notation_of(table: Columns, name: str) -> Notation:
     table = table.whole
     notation = table.reading.notations.get(table.name_as_read(name)) or _recovered(table, name)
-    if not notation.unit and not notation.sign and (found := _UNIT_IN_NAME.search(table.name_as_read(name))):
-        return replace(notation, unit=found[1] or found[2] or "", sign=found[3] or "")
-    return notation
+    named = _named(table, name)
+    if notation.unit or (notation.sign and named.sign and not is_same_sign(notation.sign, named.sign)):
+        return replace(notation, sign=notation.sign or (named.sign if notation.unit == named.unit else ""))
+    return replace(notation, unit=named.unit, sign=notation.sign or named.sign)
+
+
+def _named(table: Columns, name: str) -> NamedUnit:
+    """By the name that the user gave, or else by the file's."""
+    shown = named_unit(name)
+    return shown if shown.unit or shown.sign else named_unit(table.name_as_read(name))
 
 
 def _recovered(table: Columns, name: str) -> Notation:
@@ -183,7 +192,7 @@ def _spelt_numbers(table: Columns, name: str, texts: pa.Array, notation: Notatio
     found, is_either, notation = _by_mark(figures, notation, decimal)
     is_doubtful, is_bare = is_either & np.isnan(found), ~np.isnan(numerals.either_mark(texts))
     own = np.asarray(table.frame[name].dropna(), float)
-    values, is_guess, notation = _in_own_unit(texts, found, is_bare, notation, own)
+    values, is_guess, notation = _in_own_unit(texts, found, is_bare, notation, own, _named(table, name))
     if np.isin(own, (0, 1)).all():
         known = {word: truth for word, truth in TRUTH.items() if len(own) or len(word) > 1}  # f may mean failed
         truths = pd.Series(words).str.lower().map(known).to_numpy(float)
@@ -234,13 +243,15 @@ def _by_mark(figures: pa.Array, notation: Notation, given: str | None) -> tuple[
 
 
 def _in_own_unit(
-    texts: pa.Array, found: Array, is_bare: Array, notation: Notation, own: Array
+    texts: pa.Array, found: Array, is_bare: Array, notation: Notation, own: Array, named: NamedUnit
 ) -> tuple[Array, Array, Notation]:
     """The numbers in the column's unit, and which rest on a guess. A column with no unit takes theirs."""
     values, is_guess = found.copy(), np.zeros(len(found), bool)
-    signs = numerals.signs(number_parts(texts)).replace(_SAME_SIGNS).to_numpy(object)
+    signs = numerals.signs(number_parts(texts)).to_numpy(object)
     has_sign, is_percent = (signs != "") & ~np.isnan(found), (signs == "%") & ~np.isnan(found)
     is_new = not notation.unit and not notation.sign
+    if notation.unit in MULTIPLES and not notation.sign and (is_money := has_sign & ~is_percent).any():
+        notation = replace(notation, sign=signs[is_money][0])
     if is_new and not notation.in_shares and is_percent.any():
         beside = own if len(own) else found[is_bare & ~has_sign & ~np.isnan(found)]
         are_shares = len(beside) and beside.min() >= 0 and beside.max() <= 1 and (beside % 1).any()
@@ -249,13 +260,13 @@ def _in_own_unit(
         values[is_percent], has_sign = (values[is_percent] / 100).round(15), has_sign & ~is_percent
     elif is_new and has_sign.any():
         notation, is_guess = replace(notation, sign=signs[has_sign][0]), has_sign.copy()
-    values[has_sign & (signs != _SAME_SIGNS.get(notation.sign, notation.sign))] = np.nan
+    values[has_sign & ~np.isin(signs, [sign for sign in set(signs) if is_same_sign(sign, notation.sign)])] = np.nan
     if (rest := ~is_bare | (has_sign & bool(notation.unit))).any():
         measures = Measures(texts.filter(rest), np.ones(rest.sum(), int), 0, ".", must=False)
         measures.found = values[rest]
         if not notation.unit and not notation.sign and not notation.in_shares:
-            notation = replace(notation, unit=measures.likeliest_unit())
-        values[rest], is_sure = measures.in_unit(notation.unit, is_money=notation.sign not in ("", "%"))
+            notation = replace(notation, unit=measures.hinted_unit(named, len(own)) or measures.likeliest_unit())
+        values[rest], is_sure = measures.in_unit(notation.unit, notation.sign not in ("", "%"), own)
         is_guess[rest] |= ~is_sure | (is_new and bool(notation.unit))
     return values, is_guess, notation
 

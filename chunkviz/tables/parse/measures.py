@@ -11,31 +11,24 @@ import pyarrow.compute as pc
 from chunkviz.common import Array
 from chunkviz.tables.errors import quoted
 from chunkviz.tables.parse.numerals import EXCUSE, either_mark, matches, read_numbers, units
+from chunkviz.tables.parse.units import MULTIPLES, TIME_UNIT, UNIT, NamedUnit, factor, in_multiples, symbol
 
 Read = tuple[Array, str]
 """The numbers, and what to say of them."""
 
-_TIME_UNIT = r"[nuµm]s|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?"
-_METRIC = dict(zip([*"nµumckKMGT", ""], [1e-9, 1e-6, 1e-6, 1e-3, 0.01, 1e3, 1e3, 1e6, 1e9, 1e12, 1], strict=True))
-_SIZES = {
-    prefix + base: (base.lower(), factor)
-    for prefix, factor in _METRIC.items()
-    for base in ("g", "m", "l", "L", "B", "Hz", "W", "Wh", "V", "J", "Pa")
-} | {f"{prefix}iB": ("b", 1024.0**power) for power, prefix in enumerate("KMGT", 1)}
-"""Each unit's family, and its size in that family."""
-_MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "bn": 1e9}
-UNIT = rf"{_TIME_UNIT}|years?|{'|'.join(_SIZES)}|[kmgt]b|°[CF]?|[cm]?m[23²³]|px|x|mph|mpg|lbs?|oz|ft|hp|rpm|dB"
 _LIKE_A_UNIT = rf" *({UNIT})| +([a-zµ°].*|[A-Z]{{1,3}}|.*/.*)"
 _CLOCK = r"\d+:\d\d(:\d\d)?(\.\d+)?"
 _TIME_OF_DAY = r"^(([01]?\d|2[0-4])(:\d\d){2}|\d+:\d\d)(\.\d+)?$"
-DURATION = rf"(-?\d+ days?,? \+?)?{_CLOCK}|\d+-\d\d(:\d\d){{2}}|(\d[\d.]* ?({_TIME_UNIT}) ?)+|P(\d+D)?T([\d.]+[HMS])+"
+DURATION = rf"(-?\d+ days?,? \+?)?{_CLOCK}|\d+-\d\d(:\d\d){{2}}|(\d[\d.]* ?({TIME_UNIT}) ?)+|P(\d+D)?T([\d.]+[HMS])+"
 _PARTS = (
     r"^(?P<bound>[<>≤≥~≈]=?)? *(?P<number>[-+−(]?[$€£]?[.,]?\d(?:[\d.,']| \d)*(?:[eE][-+]?\d+)?(?: ?[%€)])?)"
-    r"(?P<suffix> *[\pL°*†(\[]\S{0,11}| *[*†]+| *(?:±|\+/-|/) *[\d.,]+)?$"
+    r"(?P<suffix> *(?:cu|sq) \pL+| *[\pL°*†(\[]\S{0,11}| *[*†]+| *(?:±|\+/-|/) *[\d.,]+)?$"
 )
 _TO_TIMEDELTA = (r"^(\d+:\d\d(\.\d+)?)$", r"0:\1"), ("µ", "u"), ("weeks?", "W"), (r"^(\d+)-", r"\1 days ")
 _FLAG = r" +[bcdefnprsuz]{1,3}| *[*†]+| *\([a-z]\)| *\[\w\]"
 _SPREAD = r" *(±|\+/-).*| +\([\d.,]+\)"
+_BELIED = 4
+"""A name is wrong about the unit if this many times as many cells cannot be converted to it as can."""
 TRUTH = dict.fromkeys(["true", "yes", "y", "t", "wahr"], 1.0) | dict.fromkeys(["false", "no", "n", "f", "falsch"], 0.0)
 
 
@@ -75,7 +68,7 @@ class Measures:
     @property
     def sign(self) -> str:
         """The currency of cells such as $8m."""
-        return next(iter(units(self.cells.filter(self.suffixes.isin([*_MULTIPLES, "m"]).to_numpy()))), "")
+        return next(iter(units(self.cells.filter(self.suffixes.isin([*MULTIPLES, "m"]).to_numpy()))), "")
 
     def read(self) -> Read:
         return self._durations() or self._answers() or self._multiples() or self._in_one_unit() or self._flagged()
@@ -83,22 +76,57 @@ class Measures:
     def likeliest_unit(self) -> str:
         """For a column that has none yet."""
         is_flag = self.suffixes.str.fullmatch(_FLAG) & ~self.suffixes.str.strip().str.fullmatch(UNIT)
-        named = self.units[self.has_unit & ~is_flag & ~self.suffixes.isin(_MULTIPLES)]
+        named = self.units[self.has_unit & ~is_flag & ~self.suffixes.isin(MULTIPLES)]
         if len(named):
             return str(named.mode()[0])
         return "s" if self._times()[1].any() else ""
 
-    def in_unit(self, unit: str, is_money: bool) -> tuple[Array, Array]:
-        """The numbers in a unit that is settled, or NaN; and which were in that unit, or in one of its family."""
-        suffixes, multiples = self.suffixes.str.strip(), _MULTIPLES | ({"m": 1e6} if is_money else {})
+    def hinted_unit(self, named: NamedUnit, bare: int) -> str:
+        """The name's hint, if cells convert to it, or if it is all that is known of the `bare` rows, which are most."""
+        if not named.hint or not self.has_unit.any():
+            return ""
+        has_other = named.is_bracketed and bare > self.uses[self.has_unit].sum() and self.likeliest_unit()
+        converts = self.in_unit(named.hint, is_money=False)[1] & self.has_unit
+        is_alike = symbol(self.usual).strip("°") == named.hint  # as °C under `temp (C)`
+        return named.hint if converts.any() or (has_other and not is_alike) else ""
+
+    def read_as_named(self, named: NamedUnit, own: Array) -> Read:
+        """`read`, in the unit of the column's name, unless nearly every cell belies it. `own` are the bare numbers."""
+        values, said = self.read()
+        has_words = self.has_unit | self.suffixes.isin([*MULTIPLES, "m"]).to_numpy()
+        if not (self.unit or has_words.any()):
+            return values, said
+        if not (unit := named.unit or self.hinted_unit(named, self.bare)) and not named.sign:
+            return values, said
+        converted, is_sure = self.in_unit(unit, named.sign not in ("", "%") or unit in MULTIPLES, own)
+        is_read = ~np.isnan(converted)
+        if self.uses[has_words & ~is_read].sum() > _BELIED * (self.bare + self.uses[is_read].sum()):
+            return values, said
+        self.unit = unit
+        if not is_read.any():
+            return converted, ""
+        shown = np.where(is_sure & (converted != self.found), converted, np.nan)
+        example = self._example(converted if np.isnan(shown).all() else shown, "as")
+        return converted, f"read the numbers in {quoted(unit or named.sign)}, as its name says: {example}"
+
+    def in_unit(self, unit: str, is_money: bool, own: Array | None = None) -> tuple[Array, Array]:
+        """The numbers in a unit that is settled, or NaN; and which were in that unit, or in one of its family.
+
+        `own` are the column's other numbers.
+        """
+        suffixes, multiples = self.suffixes.str.strip(), MULTIPLES | ({"m": 1e6} if is_money else {})
         if unit in multiples or not unit:
-            factors = suffixes.map(multiples) / multiples.get(unit, 1)
-            factors = factors.mask((suffixes == "") & matches(self.cells, "[$€£]"), 1 / multiples.get(unit, 1))
+            values = self.found * suffixes.map(multiples).to_numpy(float) / multiples.get(unit, 1)
+            amounts = in_multiples(self.found, multiples.get(unit, 1), np.empty(0) if own is None else own)
+            values = np.where((suffixes == "") & matches(self.cells, "[$€£]"), amounts, values)
         else:
-            factors = _singular(suffixes).map(lambda other: _factor(other, unit))
-        values = self.found * factors.to_numpy(float)
-        if unit != "m" and re.fullmatch(_TIME_UNIT, unit):  # m is likelier to be metres
+            factors = {other: factor(other, unit) for other in suffixes.unique()}
+            factors |= {} if unit.lower().startswith("k") else {"k": MULTIPLES["k"]}  # 5k may be 5 km
+            values = self.found * suffixes.map(factors).to_numpy(float)
+        if unit != "m" and re.fullmatch(TIME_UNIT, unit):  # m is likelier to be metres
             plain, is_time = self._times()
+            if unit.startswith("h"):  # among hours, 1:30 is not a minute and a half
+                plain = plain.str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
             seconds = self._in_seconds(plain.where(is_time))
             one = 1e-9 if unit == "ns" else _seconds(pd.Series([f"1 {unit}"]))[0]
             values = np.where(np.isnan(values), seconds / one, values)
@@ -138,7 +166,7 @@ class Measures:
     def _multiples(self) -> Read | None:
         """300K may be a temperature, and 2M a concentration, so it takes some other sign."""
         is_money = matches(self.cells, "[$€£]").all()
-        factors = self.suffixes.map(_MULTIPLES | ({"m": 1e6} if is_money else {}))
+        factors = self.suffixes.map(MULTIPLES | ({"m": 1e6} if is_money else {}))
         is_meant = self.must or is_money or (self.suffixes == "k").any()
         if is_meant and (self.bare or factors.nunique() > 1) and 2 * factors.count() > (self.suffixes != "").sum():
             return self.found * factors.to_numpy(float), "read k as thousands, M as millions and bn as billions"
@@ -147,9 +175,9 @@ class Measures:
     def _in_one_unit(self) -> Read | None:
         """18/20 beside 15/20 is a mark out of 20, but a lone 1/2 is not."""
         unit, most, bare = self.usual, self.most, self.bare
-        factors = pd.Series({other: _factor(other, unit) for other in self.counts.index}, dtype=float)
+        factors = pd.Series({other: factor(other, unit) for other in self.counts.index}, dtype=float)
         is_usual = most > max(bare, unit.startswith("/")) or (len(unit) > 1 and re.fullmatch(UNIT, unit))
-        if not is_usual or self.counts[factors.isna()].sum() > most / 10 or (bare and unit in _MULTIPLES):
+        if not is_usual or self.counts[factors.isna()].sum() > most / 10 or (bare and unit in MULTIPLES):
             return None
         values, self.unit = self.found * self.units.map(factors).where(self.suffixes != "", 1).to_numpy(float), unit
         return values, f"read the numbers in {quoted(unit)}" if most >= bare else f"read {self._example(values, 'as')}"
@@ -172,8 +200,3 @@ def _seconds(times: pd.Series) -> Array:
     for pattern, replacement in _TO_TIMEDELTA:
         times = times.str.replace(pattern, replacement, regex=True)
     return np.asarray(pd.to_timedelta(times, errors="coerce").dt.total_seconds())
-
-
-def _factor(unit: str, usual: str) -> float:
-    (family, size), (usual_family, usual_size) = (_SIZES.get(each, (f"{each}?", 1)) for each in (unit, usual))
-    return size / usual_size if family == usual_family else np.nan

@@ -20,6 +20,7 @@ from chunkviz.tables.columns import MAX_CATEGORIES
 from chunkviz.tables.errors import quoted
 from chunkviz.tables.parse import dates, numerals
 from chunkviz.tables.parse.measures import Measures
+from chunkviz.tables.parse.units import MULTIPLES, NamedUnit, in_multiples, is_same_sign, named_unit
 from chunkviz.tables.read.grid import as_text
 from chunkviz.tables.read.spellings import are_few, usual_spellings
 from chunkviz.tables.reading import AS_IS, Layout, Misfits, Notation, Question
@@ -154,12 +155,13 @@ class Column:
         if len(rows := np.flatnonzero(changed[self.spellings.which])):
             self.as_written = as_text(self.cells.take(rows)).to_pandas().set_axis(rows)
 
-    def _list_misfits(self, odd: Array, what: str) -> None:
+    def _list_misfits(self, odd: Array, what: str, unit: str = "") -> None:
         if len(rows := np.flatnonzero(odd[self.spellings.which])):
             first = rows[:_MISFITS_LISTED]
             texts = [text[:60] for text in as_text(self.cells.take(first)).to_pylist()]
             self.misfits = Misfits(len(rows), tuple(zip(self.lines[first].tolist(), texts, strict=True)))
-            self.notes.append(f"{self._example(odd, what)}: taken as missing")
+            within = f" in {quoted(unit)}" if unit else ""
+            self.notes.append(f"{self._example(odd, what)}{within}: taken as missing")
 
     def _example(self, odd: Array, what: str) -> str:
         line, others = self.lines[odd[self.spellings.which].argmax()], self.spellings.count(odd) - 1
@@ -195,12 +197,15 @@ class Column:
             return False
         values, other_mark = numerals.read_column(cells.texts, mark, self.mark_is_given)
         is_bare, measured, notation = ~np.isnan(values), "", Notation()
+        named = named_unit(self.name)
         if (rest := ~is_bare & ~cells.gaps).any():
             measures = Measures(cells.texts.filter(rest), cells.uses[rest], cells.count(is_bare), mark, not is_guess)
-            values[rest], measured = measures.read()
+            values[rest], measured = measures.read_as_named(named, values[is_bare])
             notation = Notation(unit=measures.unit, sign=measures.sign)
-        signs = numerals.units(cells.texts.filter(is_bare))
-        if signs == ["%"] and self._are_shares(values, percents := is_bare & cells.like("%")):
+        if named.unit or named.sign:
+            rest |= self._heed_signs(values, is_bare, named)
+        signs = numerals.units(cells.texts.filter(is_bare & ~np.isnan(values)))
+        if signs == ["%"] and self._are_shares(values, percents := is_bare & cells.like("%"), named):
             values[percents], signs, rest = values[percents] / 100, [], rest | percents
             measured = f"read {cells.first(percents)} as {values[percents][0]:g}, like the shares beside it"
             notation = Notation(in_shares=True)
@@ -216,15 +221,35 @@ class Column:
         self._set_numbers(values[cells.which])
         decimal = numerals.OTHER_MARK[mark] if other_mark else self.notation.decimal
         self.notation = replace(notation, decimal=decimal, sign=signs[0] if signs else notation.sign)
-        self._list_misfits(np.isnan(values) & ~cells.gaps, "number")
+        unit = self.notation.unit or named.unit or named.sign
+        self._list_misfits(np.isnan(values) & ~cells.gaps, "number", unit if named != NamedUnit() else "")
         self._keep_written(rest | cells.like(_NOT_AS_WRITTEN) | cells.like(_ERROR))
         return True
 
-    def _are_shares(self, values: Array, percents: Array) -> bool:
+    def _heed_signs(self, values: Array, is_bare: Array, named: NamedUnit) -> Array:
+        """Bring cells such as €50 into line with the column's name, in place. Returns which were changed."""
+        cells, before = self.spellings, values.copy()
+        signs = numerals.signs(cells.texts)
+        is_signed = (signs != "").to_numpy() & ~np.isnan(values)
+        may_be_any = named.unit in MULTIPLES and not named.sign
+        fitting = [sign for sign in signs.unique() if (sign != "%" if may_be_any else is_same_sign(sign, named.sign))]
+        is_foreign = is_signed & ~signs.isin(fitting).to_numpy()
+        if cells.count(is_foreign) < cells.count(~np.isnan(values) & ~is_foreign):
+            values[is_foreign] = np.nan
+        if named.unit in MULTIPLES and (amounts := is_signed & is_bare & ~is_foreign).any():
+            own = values[~amounts] if np.isfinite(values[~amounts]).any() else values[amounts]
+            values[amounts] = in_multiples(values[amounts], MULTIPLES[named.unit], own)
+            if (scaled := amounts & (values != before)).any():
+                self.notes.append(f"read {cells.first(scaled)} as {values[scaled][0]:g}, as its name says")
+        return np.asarray(is_signed & (values != before))
+
+    def _are_shares(self, values: Array, percents: Array, named: NamedUnit) -> bool:
         """A workbook stores 30% as 0.3, unless it was typed as text."""
         plain = ~np.isnan(values) & ~percents
         if self.spellings.count(plain) <= self.spellings.count(percents) or are_whole(values[plain]):
             return False
+        if named.sign == "%" and np.median(values[percents]) < 10 * values[plain].max():
+            return False  # 1.2% beside 0.8 under `rate (%)`
         return bool(values[plain].min() >= 0 and values[plain].max() <= 1 < values[percents].max())
 
     def _has_obstacle(self, values: Array, signs: list[str], is_guess: bool) -> bool:

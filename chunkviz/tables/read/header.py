@@ -18,7 +18,7 @@ import numpy as np
 
 from chunkviz.common import Array
 from chunkviz.tables.errors import TableError
-from chunkviz.tables.parse.measures import UNIT
+from chunkviz.tables.parse.units import UNIT
 from chunkviz.tables.read import orange
 from chunkviz.tables.read.cells import REMARK, TOP_ROWS, Row, filled, is_excuse
 from chunkviz.tables.read.grid import Grid

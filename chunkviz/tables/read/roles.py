@@ -13,8 +13,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from chunkviz.tables.errors import quoted
-from chunkviz.tables.parse.measures import UNIT
 from chunkviz.tables.parse.numerals import SIGN
+from chunkviz.tables.parse.units import UNIT
 from chunkviz.tables.read.cells import ROW_NOUNS
 from chunkviz.tables.read.columns import Column, are_whole
 from chunkviz.tables.read.spellings import are_few
