@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from chunkviz.app import sources, widgets
-from chunkviz.project.limits import Limits, checked_limits, in_force
+from chunkviz.project.limits import Limits, checked_limits, in_force, is_range
 from chunkviz.project.project import Project
 from chunkviz.tables.cells import show_cells
 from chunkviz.tables.errors import TableError, quoted
@@ -20,7 +20,9 @@ _ACROSS = 2  # any narrower, and a box hides the last figures of a large number
 
 
 def _blank(table: Table, name: str) -> Any:
-    return [None, None] if table.is_quantity(name) else [] if table.kinds[name] == "category" else ""
+    if table.kinds[name] == "category" or table.words_for(name):
+        return []
+    return [None, None] if table.is_quantity(name) else ""
 
 
 def _change(field: str, as_read: str, change: Callable[[Table, str, Any], Any]) -> None:
@@ -94,10 +96,10 @@ def _control(table: Table, field: str, limits: dict[str, Any], name: str) -> Non
     def change(new: Any) -> None:
         _change(field, as_read, lambda _, __, stored: _merged(stored, limit, new) if isinstance(new, list) else new)
 
-    if not table.is_quantity(name):
+    if not is_range(table, name, limit):
         widgets.heading(name)
         if isinstance(limit, list):
-            categories = list(dict.fromkeys([*table.categories(name)[1], *limit]))
+            categories = list(dict.fromkeys([*(table.words_for(name).values() or table.categories(name)[1]), *limit]))
             widgets.controlled(
                 st.multiselect, "is one of", key, limit, change, options=categories, placeholder="is one of", **bare
             )
@@ -112,7 +114,7 @@ def _control(table: Table, field: str, limits: dict[str, Any], name: str) -> Non
 
             def change_end(end: Any, side: int = side) -> None:
                 def with_end(now: Table, name: str, stored: Any) -> list[Any]:
-                    if not now.is_quantity(name):
+                    if not is_range(now, name, stored):
                         raise TableError(f"{quoted(name)} no longer holds numbers or dates.")
                     return [*stored[:side], end, *stored[side + 1 :]]
 

@@ -47,20 +47,21 @@ def apply_limits(project: "Project", written: list[str] | None) -> None:
     table, limits = project.table, dict[str, Any]()
     for words in written or ():
         name, sign, value = _parts(project, words)
+        by_words = not table.is_quantity(name) or (bool(table.words_for(name)) and sign in ("=", "~"))
         if table.is_quantity(name) and not value:
             raise TableError(f"The limit {quoted(words)} has no value.")
-        if table.is_quantity(name) and sign != "~":
-            low, high = limits.get(name, (None, None))
+        if not by_words and sign != "~":
+            low, high = limits[name] if isinstance(limits.get(name), tuple) else (None, None)
             limits[name] = (low if sign == "<=" else value, high if sign == ">=" else value)
-        elif not table.is_quantity(name) and sign == "~":
+        elif by_words and sign == "~":
             limits[name] = value
-        elif not table.is_quantity(name) and sign == "=":
+        elif by_words and sign == "=":
             limits[name] = [*(limits[name] if isinstance(limits.get(name), list) else ()), value]
         else:
             signs = "<=, >= or =" if table.is_quantity(name) else "= or ~"
             raise TableError(f"A limit on {quoted(name)} is written with {signs}.")
         project.set_limits(project.limits | {name: limits[name]})
-        if table.is_quantity(name):
+        if not by_words:
             say(*read_values(table, name, [value]).conversions())
 
 
@@ -79,11 +80,12 @@ def _parts(project: "Project", words: str) -> tuple[str, str, str]:
 
 
 def limit_flags(project: "Project") -> list[str]:
+    from chunkviz.project.limits import is_range
     from chunkviz.tables.values import as_typed
 
     said = []
     for name, limit in project.limits.items():
-        if project.table.is_quantity(name):
+        if is_range(project.table, name, limit):
             ends = zip((">=", "<="), as_typed(project.table, name, limit), strict=True)
             said += [f"{name}{sign}{end}" for sign, end in ends if end]
         else:

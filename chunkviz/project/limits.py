@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array
-from chunkviz.tables.cells import category_name, in_figures, show_cells
+from chunkviz.tables import yes_no
+from chunkviz.tables.cells import MISSING, category_name, in_figures, show_cells
 from chunkviz.tables.errors import TableError, quoted
 from chunkviz.tables.table import Table
 from chunkviz.tables.values import read_value, read_values
@@ -27,13 +28,16 @@ def qualifying(table: Table, limits: Limits) -> Array:
         table.require_columns([name])
         if isinstance(limit, Collection) and is_open(limit):
             continue
-        if table.is_quantity(name):
+        limit = _as_words(table, name, limit)
+        if is_range(table, name, limit):
             values = table.numbers(name)
             for end, within in zip(_ends(table, name, limit), (np.greater_equal, np.less_equal), strict=True):
                 if end is not None:
                     mask &= within(values, end)
         elif isinstance(limit, str):
-            mask &= table.frame[name].astype("str").str.contains(limit, case=False, regex=False).to_numpy(bool)
+            mask &= table.cells(name).astype("str").str.contains(limit, case=False, regex=False).to_numpy(bool)
+        elif table.words_for(name):
+            mask &= table.cells(name).fillna(MISSING).isin(_categories(table, name, limit)).to_numpy()
         else:
             (codes, names), wanted = table.categories(name), _categories(table, name, limit)
             listed = np.isin(codes, [at for at, category in enumerate(names) if category in wanted])
@@ -65,10 +69,29 @@ def in_force(limits: Limits) -> dict[str, Any]:
     return {name: limit for name, limit in limits.items() if not is_open(limit)}
 
 
+def is_range(table: Table, name: str, limit: Any) -> bool:
+    """Whether a limit is (low, high). A goal of yes and no holds numbers, but may be limited by its words too."""
+    if not table.words_for(name) or not isinstance(limit, Collection):
+        return table.is_quantity(name)
+    are_texts = all(isinstance(each, str) for each in limit)
+    return not (isinstance(limit, str) or (are_texts and (len(limit) != 2 or yes_no.are_yes_no(limit))))
+
+
+def _as_words(table: Table, name: str, limit: Any) -> Any:
+    """A range that was set while a column of yes and no was a goal, as the words that lie in it."""
+    is_pair = isinstance(limit, list | tuple) and len(limit) == 2
+    if not (is_pair and all(end is None or isinstance(end, float) for end in limit) and table.is_yes_no(name)):
+        return limit
+    truths = yes_no.as_numbers(words := pd.Series(table.whole.categories(name)[1]))
+    low, high = (usual if end is None else end for end, usual in zip(limit, (0, 1), strict=True))
+    return [] if is_open(limit) else words[truths.between(low, high)].tolist() or limit
+
+
 def _plain(table: Table, name: str, limit: Any) -> Any:
+    limit = _as_words(table, name, limit)
     if table.kinds[name] == "date":
         return [day and day.isoformat().removesuffix("T00:00:00") for day in _read_ends(table, name, limit)]
-    if table.is_quantity(name):
+    if is_range(table, name, limit):
         return [None if end is None or not np.isfinite(end) else end for end in _read_ends(table, name, limit)]
     if isinstance(limit, str):
         return limit
@@ -82,10 +105,9 @@ def _categories(table: Table, name: str, limit: Collection[Any]) -> list[str]:
     names = [category_name(value) for value in limit if value is not None]
     if table.kinds[name] == "category" and set(names) <= set(table.categories(name)[1]):
         return names
-    return [
-        own if pd.notna(own) else given
-        for own, given in zip(read_values(table, name, names).values, names, strict=True)
-    ]
+    read = read_values(table, name, names).values
+    read = read.map(words) if (words := table.words_for(name)) else read
+    return [own if pd.notna(own) else given for own, given in zip(read, names, strict=True)]
 
 
 def _read_ends(table: Table, name: str, limit: Any) -> list[Any]:
@@ -122,7 +144,7 @@ def _ends(table: Table, name: str, limit: Any) -> list[float | None]:
 
 
 def in_words(table: Table, name: str, limit: Any) -> str:
-    if table.is_quantity(name):
+    if is_range(table, name, limit):
         ends = zip(("at least", "at most"), limit, strict=True)
         return f"{name} " + " and ".join(
             f"{words} {in_figures(end)}" if isinstance(end, float) else f"{words} {end}"
