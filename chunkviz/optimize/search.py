@@ -17,9 +17,18 @@ from sklearn.utils import check_array, check_random_state
 
 from chunkviz.common import Array, counted
 from chunkviz.engine.fastmap import squared_distances
-from chunkviz.engine.goals import comparable, distance_to_ideal, merit, nearest_ideal, pareto_front
+from chunkviz.engine.goals import (
+    comparable,
+    complete,
+    distance_to_ideal,
+    goal_scale,
+    merit,
+    nearest_ideal,
+    pareto_front,
+)
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.runtime import require_choice, require_whole
+from chunkviz.optimize.plateaus import level_kinds, level_results, two_valued
 from chunkviz.optimize.surrogate import Surrogate, foresight
 from chunkviz.optimize.sway import Sway
 
@@ -32,7 +41,7 @@ _MOST_CANDIDATES, _FEW = 5_000, 8
 _GOOD_SHARE, _NEAR = 1 / 3, 0.75
 _HOPE = 1.3
 """How many standard deviations better than its estimate a row is hoped to be."""
-_LEAST_PLATEAU, _FLAT = 4, 0.1
+_HAIR = 1e-6
 _STAY, _OFF = 3, 0.75
 """With n results on a plateau, _STAY / n of the picks may stay there. The others are under _OFF likely to be on it."""
 
@@ -52,7 +61,7 @@ class Found:
     @cached_property
     def distances(self) -> Array:
         """From the ideal, with goals scaled by the evaluated rows; infinite for a row that lacks a goal."""
-        return np.nan_to_num(distance_to_ideal(self.merits, self.weights), nan=np.inf)
+        return _distances(self.merits, self.weights)
 
     @cached_property
     def best(self) -> int | None:
@@ -121,6 +130,10 @@ class Search:
         failed = [np.nan] * (self._width or 1)
         goals = np.array([result or failed for result in self._results.values()], float).reshape(-1, len(failed))
         return Found(np.array(list(self._results), int), goals, self._weights)
+
+    @cached_property
+    def _kinds(self) -> Array:
+        return two_valued(self._points)
 
     def ask(self, count: int = 1) -> Array:
         """The next rows to try, or as many as are left. They are under way from now on."""
@@ -197,40 +210,54 @@ class Search:
             [self._seed, spent]
         )  # by the count, so that a new search draws as the old one would
         if self._method == "sway" or (self._method == "guided" and spent < self._opening):
-            by_recipe = dict(zip(self._recipes[found.evaluated].tolist(), found.distances.tolist(), strict=True))
+            by_recipe = dict(
+                zip(
+                    self._recipes[found.evaluated].tolist(),
+                    _distances(_guides(found.goals), self._weights).tolist(),
+                    strict=True,
+                )
+            )
             row = self._sway.next_row(self._fresh, by_recipe)
-            return Suggestion(self._far_from_all(rng) if row is None else row)
+            return Suggestion(self._far_from_all(self._fresh, rng) if row is None else row)
         if self._method == "random" or not spent:
             return Suggestion(int(rng.choice(np.flatnonzero(self._fresh))))
         badness = self._badness(found, rng)
-        if (flat := _on_plateau(badness)).any() and rng.random() > _STAY / flat.sum():
-            return self._off_plateau(found.evaluated, badness, flat, rng)
+        level = level_kinds(self._kinds, found.evaluated, self._points[found.evaluated], badness)
+        if not (self._fresh & ~level).any():
+            level[:] = False
+        flat = level[found.evaluated] | level_results(badness)
+        if flat.any() and rng.random() > _STAY / flat.sum():
+            return self._off_plateau(found.evaluated, badness, flat, self._fresh & ~level, rng)
         if len(set(ranks := rankdata(badness))) > 1:
-            return self._most_promising(found.evaluated, ranks, self._candidates(found.evaluated, ranks, rng))
-        return Suggestion(self._far_from_all(rng))
+            return self._most_promising(
+                found.evaluated, ranks, self._candidates(found.evaluated, ranks, self._fresh, rng)
+            )
+        return Suggestion(self._far_from_all(self._fresh, rng))
 
-    def _far_from_all(self, rng: np.random.Generator) -> int:
+    def _far_from_all(self, among: Array, rng: np.random.Generator) -> int:
         """The loneliest of a few rows. The loneliest of all would always be a corner."""
-        rows, tried = rng.choice(np.flatnonzero(self._fresh), _FEW), np.flatnonzero(~self._fresh)
+        rows, tried = rng.choice(np.flatnonzero(among), _FEW), np.flatnonzero(~self._fresh)
         return int(rows[cdist(self._points[rows], self._points[tried]).min(axis=1).argmax()])
 
     def _badness(self, found: Found, rng: np.random.Generator) -> Array:
         """For the front, new weights every time pull towards another part of it, as in ParEGO."""
         if self._aim == "compromise":
-            return found.distances
-        shortfalls = (1 - found.merits) * rng.dirichlet(np.ones(found.goals.shape[1]))
+            return _distances(_guides(found.goals), self._weights)
+        shortfalls = (1 - _guides(found.goals)) * rng.dirichlet(np.ones(found.goals.shape[1]))
         return np.nan_to_num(shortfalls.max(axis=1) + 0.05 * shortfalls.sum(axis=1), nan=np.inf)
 
-    def _off_plateau(self, evaluated: Array, badness: Array, flat: Array, rng: np.random.Generator) -> Suggestion:
+    def _off_plateau(
+        self, evaluated: Array, badness: Array, flat: Array, among: Array, rng: np.random.Generator
+    ) -> Suggestion:
         """More rows of a plateau would only tie, so search on as if it and its results were not there."""
         others, ranks = evaluated[~flat], rankdata(badness[~flat])
         if len(others):
-            rows = self._candidates(others, ranks, rng)
+            rows = self._candidates(others, ranks, among, rng)
             known, sides = _telling(evaluated, flat.astype(float))
             likeness = Surrogate(self._points[known], sides, self._spread).predict(self._points[rows])[0]
             if len(rows := rows[likeness * sides.std() + sides.mean() < _OFF]):
                 return Suggestion(self._most_promising(others, ranks, rows).row)
-        return Suggestion(self._far_from_all(rng))
+        return Suggestion(self._far_from_all(among, rng))
 
     def _most_promising(self, evaluated: Array, ranks: Array, rows: Array) -> Suggestion:
         """The row with the best hoped-for rank: the model's estimate, less its doubt."""
@@ -242,14 +269,28 @@ class Search:
         is_near_good = apart.min() < _NEAR and ranks[apart.argmin()] <= max(ranks[0], _GOOD_SHARE * len(evaluated))
         return Suggestion(row, int(known[apart.argmin()]) if is_near_good else None)
 
-    def _candidates(self, evaluated: Array, ranks: Array, rng: np.random.Generator) -> Array:
-        """Every fresh row or, in a large table, those nearest the best and as many at random."""
-        rows, half = np.flatnonzero(self._fresh), _MOST_CANDIDATES // 2
+    def _candidates(self, evaluated: Array, ranks: Array, among: Array, rng: np.random.Generator) -> Array:
+        """Every row `among` the fresh ones or, in a large table, those nearest the best and as many at random."""
+        rows, half = np.flatnonzero(among), _MOST_CANDIDATES // 2
         if len(rows) <= _MOST_CANDIDATES:
             return rows
         best = evaluated[ranks == ranks.min()].min()
         near = np.argpartition(squared_distances(self._points, self._points[best])[rows], half)[:half]
         return np.union1d(rows[near], rng.choice(rows, half))
+
+
+def _guides(goals: Array) -> Array:
+    """The merits that steer the search. (n, goals) to the same; all NaN for a row that lacks a goal.
+
+    A wild result, which may be a slip, pulls only a hair harder than the end of its goal's scale.
+    """
+    goals = np.where(complete(goals)[:, None], goals, np.nan)
+    within = merit(goals, goal_scale(goals))
+    return np.asarray(within + _HAIR * (merit(goals) - within))
+
+
+def _distances(merits: Array, weights: Array | None) -> Array:
+    return np.asarray(np.nan_to_num(distance_to_ideal(merits, weights), nan=np.inf))
 
 
 def _checked_weights(weights: Any) -> Array | None:
@@ -269,21 +310,6 @@ def _recipe_numbers(X: Array, labels: Any) -> Array:
     if np.shape(labels) != (len(X),):
         raise ValueError("recipes must hold one label for each row of X.")
     return np.asarray(np.unique(labels, return_inverse=True)[1])
-
-
-def _on_plateau(badness: Array) -> Array:
-    """A mask of the best results if many are level, and of any further plateaus that come next.
-
-    Results are level if they differ by next to nothing beside the way down to the median of the others.
-    """
-    ranked, start = np.sort(badness[np.isfinite(badness)]), 0
-    while len(rest := ranked[start:]) >= _LEAST_PLATEAU:
-        at = np.arange(len(rest))
-        is_level = rest - rest[0] <= _FLAT * (rest[(at + len(rest)) // 2] - rest[0])
-        if (count := int(np.flatnonzero(is_level)[-1]) + 1) < _LEAST_PLATEAU:
-            break
-        start += count
-    return badness <= ranked[start - 1] if start else np.zeros(len(badness), bool)
 
 
 def _telling(rows: Array, ranks: Array) -> tuple[Array, Array]:
