@@ -10,7 +10,8 @@ from chunkviz.engine.slips import slip_factors
 Bounds = tuple[Array, Array]
 TIE_DECIMALS = 14
 """Distances from the ideal tie if they agree this far."""
-_HAIR = 1e-6
+_REACH = 0.5
+"""However wild a value is, it counts as less than this share of its goal's scale beyond the end."""
 
 
 def complete(goals: Array) -> Array:
@@ -48,11 +49,21 @@ def merit(goals: Array, bounds: Bounds | None = None) -> Array:
 def comparable(goals: Array) -> Array:
     """The merits by which these rows are weighed against each other. (n, goals); all NaN for a row that lacks one.
 
-    A wild value counts as the end of its goal's scale, and a hair more, so that no two values change places or tie.
+    The best value has 1, and the worst that is not wild has 0. Beyond the ends of `goal_scale`, each further step
+    counts for less: a better value always scores better, yet one slip cannot flatten its goal.
     """
     goals = np.where(complete(goals)[:, None], goals, np.nan)
-    within = merit(goals, goal_scale(goals))
-    return np.asarray(within + _HAIR * (merit(goals) - within))
+    low, high = goal_scale(goals)
+    half_range = np.where(high > low, high / 2 - low / 2, np.inf)
+    above, below = (_eased(beyond, half_range) for beyond in (low / 2 - goals / 2, goals / 2 - high / 2))
+    return np.asarray((merit(goals, (low, high)) + above - below) / (1 + goal_range(above)[1]))
+
+
+def _eased(beyond: Array, length: Array) -> Array:
+    """`beyond` as a share of `length` at first, and ever less, up to _REACH. It is 0 where `beyond` is negative."""
+    with np.errstate(over="ignore"):
+        steps = np.log1p(np.clip(beyond / length / _REACH, 0, np.finfo(float).max))
+    return np.asarray(_REACH * steps / (1 + steps))
 
 
 def score(merits: Array) -> Array:

@@ -4,10 +4,13 @@ from typing import Any
 
 from chunkviz.common import Array, counted
 from chunkviz.present.records.filtered import RowFilter
+from chunkviz.present.records.wild import WildResult
 from chunkviz.project.rules import Description
-from chunkviz.tables.cells import show_cells
+from chunkviz.tables.cells import show_cell, show_cells
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import may_not_apply
+
+_MOST_NAMED = 3
 
 
 def filter_sentence(used: RowFilter | None) -> str:
@@ -43,3 +46,20 @@ def cells_of(table: Table, name: str, rows: Any) -> list[str]:
 
 def cells_sentence(table: Table, row: int, columns: list[str]) -> str:
     return "; ".join(f"{name} = {cells_of(table, name, [row])[0]}" for name in columns)
+
+
+def wild_sentences(table: Table, wild: list[WildResult]) -> list[str]:
+    said = [_wild_sentence(table, result) for result in wild[:_MOST_NAMED]]
+    if more := len(wild[_MOST_NAMED:]):
+        said.append(f"{counted(more, 'more result lies', 'more results lie')} far out too.")
+    return said
+
+
+def _wild_sentence(table: Table, result: WildResult) -> str:
+    name = table.goals[result.goal]
+    said = f"In {table.row_name(result.row)}, {cells_sentence(table, result.row, [name])} lies far from all the rest"
+    if result.factor == 1:
+        return f"{said}."
+    meant = show_cell(table.numbers(name)[result.row] / result.factor)
+    size = f"{result.factor:,.0f} times too large" if result.factor > 1 else f"{1 / result.factor:,.0f} times too small"
+    return f"{said}: it may be {size}, a slip for {meant}."

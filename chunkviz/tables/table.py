@@ -34,30 +34,32 @@ class Table(Columns):
                 if (unknown := int((~np.isfinite(self.numbers(name))).sum())) and not trials.may_not_apply(self, name):
                     filled[name] = unknown
                 if any((scale := self.features([name])[0]).strays) and not scale.period:
-                    notes += self._stray_note(name, scale.low, scale.high)
+                    notes += self._stray_note(name, scale.low, scale.high, "what is beyond counts as its end")
             elif self.categories(name)[1][-1] == OTHER:
                 notes.append(
                     f"{quoted(name)} has many values; all but the {MAX_CATEGORIES - 1} commonest count as one."
                 )
         if filled:
-            medians, gaps = "median" + ("s" if len(filled) > 1 else ""), counted(sum(filled.values()), "missing value")
-            notes.append(f"Clustering uses the {medians} of {listed(filled)} for {gaps}.")
+            gaps = counted(sum(filled.values()), "missing value")
+            notes.append(
+                f"For {gaps} in {listed(filled)}, the tree uses the column's median. "
+                "Groups uses the most similar row's value where it can."
+            )
         for name in self.goals:
-            notes += self._stray_note(name, *np.ravel(goal_scale(self.numbers(name)[:, None])))
+            (low,), (high,) = goal_scale(self.numbers(name)[:, None])
+            notes += self._stray_note(name, low, high, "what is beyond counts for less than its distance")
         if self.goals and (lacking := int(np.isnan(self.goal_matrix()).any(axis=1).sum())):
             notes.append(f"A goal is missing in {counted(lacking, 'row')}. Such a row has no score.")
         return notes
 
-    def _stray_note(self, name: str, low: float, high: float) -> list[str]:
+    def _stray_note(self, name: str, low: float, high: float, effect: str) -> list[str]:
         values = self.numbers(name)
         if not len(rows := np.flatnonzero(np.isfinite(values) & ((values < low) | (values > high)))):
             return []
         first = f"{category_name(self.frame[name].iloc[rows[0]])} in {self.row_name(rows[0])}, counting from 0,"
         strays = f"{first} lies" if len(rows) == 1 else f"{first} and {counted(len(rows) - 1, 'other value')} lie"
         ends = " to ".join(show_quantities(self, name, (low, high)))
-        return [
-            f"In {quoted(name)}, {strays} very far out. The scale runs from {ends}; what is beyond counts as its end."
-        ]
+        return [f"In {quoted(name)}, {strays} very far out. The scale runs from {ends}; {effect}."]
 
     def with_roles(self, roles: Mapping[str, str], categories: Collection[str] = ()) -> "Table":
         """A copy with some roles changed, and the numeric columns in `categories` taken as codes."""

@@ -61,7 +61,7 @@ def test_a_value_is_read_as_its_column_was(kind, text, value, stored):
     ("kind", "text"),
     [
         *(("plain", text) for text in ("soon", "4o", "1,2,3", "n/a", "yes", "1/2", "7 kg")),
-        *(("grams", text) for text in ("3 s", "45%", "2 lb")),
+        *(("grams", text) for text in ("3 s", "45%", "2 ft")),
         ("money", "€5"),
         ("percent", "5 kg"),
         ("iso", "06/07/2024"),

@@ -34,7 +34,7 @@ def options(
         from chunkviz.features.options.records.report import options_report
         from chunkviz.features.options.records.weighing import weigh
         from chunkviz.present.records.filtered import row_filter
-        from chunkviz.present.words import filter_sentence
+        from chunkviz.present.words import filter_sentence, wild_sentences
         from chunkviz.project.weights import weights_of
 
         project = opening.project(file)
@@ -56,6 +56,8 @@ def options(
     if used := row_filter(project):
         print(printable(filter_sentence(used)))
     print("\n".join(map(printable, words.plain_lines(shortlist, weigh(study, shortlist, weights_of(project))))))
+    if named := wild_sentences(study.table, shortlist.wild):
+        say(words.doubts_sentence(shortlist, named))
     say(f"Saved {output}." if output else "Add -o report.html for the report, with its charts.")
 
 

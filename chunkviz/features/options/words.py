@@ -84,20 +84,23 @@ def knee_sentence(shortlist: Shortlist) -> str:
 
 
 def choice_title(shortlist: Shortlist, weighing: Weighing) -> str:
-    if len(weighing.winners) > 1:
-        return f"{listed(weighing.winners, 12)} tie"
+    """Next runs names the best compromise of all rows, so if that is no option, the same sentence says so."""
     card = next(card for card in shortlist.cards if card.letter == weighing.winners[0])
-    return f"{card.letter} wins: {card.name}"
+    is_tie, among = len(weighing.winners) > 1, " among the options" if weighing.better_row else ""
+    title = f"{listed(weighing.winners, 12)} tie{among}" if is_tie else f"{card.letter} wins{among}: {card.name}"
+    return f"{title}; the best compromise of all, {weighing.better_row}, is not one of them" if among else title
+
+
+def doubts_sentence(shortlist: Shortlist, named: list[str]) -> str:
+    """`named` are the sentences that name the shortlist's wild values."""
+    is_eased = len(shortlist.cards[0].goals) > 1 and any(result.is_eased for result in shortlist.wild)
+    effect = ["It still ranks as best or worst, but counts for less than its whole distance."] if is_eased else []
+    return " ".join([*named, *effect])
 
 
 def weights_sentence(weighing: Weighing) -> str:
     shares = zip(weighing.goals, weighing.shares, strict=True)
     return f"Weights: {', '.join(f'{goal} {share:.0%}' for goal, share in shares)}."
-
-
-def better_row_sentence(weighing: Weighing) -> str:
-    said = f"Off the shortlist, {weighing.better_row} suits these weights even better: it is the best compromise."
-    return weighing.better_row and said
 
 
 WINNERS_BY_WEIGHT = "Who wins as a goal's share changes (△ is now)"
@@ -147,7 +150,7 @@ def plain_lines(shortlist: Shortlist, weighing: Weighing) -> list[str]:
         lines += ["", f"{card.letter}  {card.name}", *(f"   {line}" for line in details)]
     lines += ["", f"{choice_title(shortlist, weighing)}."]
     if weighing.winning_ranges:
-        lines += filter(None, (weights_sentence(weighing), better_row_sentence(weighing), knee_sentence(shortlist)))
+        lines += filter(None, (weights_sentence(weighing), knee_sentence(shortlist)))
     for goal, winning_ranges in zip(
         weighing.goals, weighing.winning_ranges[: 1 if len(weighing.goals) == 2 else None], strict=False
     ):
@@ -163,4 +166,6 @@ def span(winning: WinningRange) -> str:
         decimals = next((n for n in range(7) if 0 < round(100 * share, n) < 100), 0)
         return f"{share:.{max(decimals, int(winning.stop - winning.start < 0.01 and 0 < share < 1))}%}"
 
+    if winning.start == winning.stop:
+        return percent(winning.start)
     return f"{percent(winning.start)} to {percent(winning.stop)}"

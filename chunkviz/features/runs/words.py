@@ -7,13 +7,11 @@ import numpy as np
 from chunkviz.common import counted, ordinal
 from chunkviz.features.runs.records.contest import PLAYS, RUNS, Contest
 from chunkviz.features.runs.records.ledger import Entry
-from chunkviz.features.runs.records.next_runs import LEAST_TO_JUDGE, RunStatus, WildResult, wild_results
-from chunkviz.present.words import cells_sentence
-from chunkviz.tables.cells import show_cell
+from chunkviz.features.runs.records.next_runs import LEAST_TO_JUDGE, RunStatus
+from chunkviz.present.records.wild import wild_results
+from chunkviz.present.words import cells_sentence, wild_sentences
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
-
-_MOST_NAMED = 3
 
 
 def tally(now: RunStatus) -> str:
@@ -38,22 +36,8 @@ def none_left_sentence(now: RunStatus) -> str:
 
 
 def stray_sentence(table: Table, now: RunStatus) -> str:
-    if not (wild := wild_results(now)):
-        return ""
-    said = [_wild_sentence(table, result) for result in wild[:_MOST_NAMED]]
-    if more := len(wild[_MOST_NAMED:]):
-        said.append(f"{counted(more, 'more result lies', 'more results lie')} far out too.")
-    return " ".join([*said, "Correct any slip, or mark its run as failed."])
-
-
-def _wild_sentence(table: Table, result: WildResult) -> str:
-    name = table.goals[result.goal]
-    said = f"In {table.row_name(result.row)}, {cells_sentence(table, result.row, [name])} lies far from all the rest"
-    if result.factor == 1:
-        return f"{said}."
-    meant = show_cell(table.numbers(name)[result.row] / result.factor)
-    size = f"{result.factor:,.0f} times too large" if result.factor > 1 else f"{1 / result.factor:,.0f} times too small"
-    return f"{said}: it may be {size}, a slip for {meant}."
+    said = wild_sentences(table, wild_results(now.found.evaluated, now.found.goals))
+    return " ".join([*said, "Correct any slip, or mark its run as failed."]) if said else ""
 
 
 def status_sentences(before: Table, after: Table, entries: Mapping[int, Entry]) -> list[str]:

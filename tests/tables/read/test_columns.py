@@ -152,7 +152,7 @@ def test_one_decimal_comma_does_not_turn_a_column_into_thousands():
     [
         ("mark", "70|(55)|65", "read “(55)” as -55"),
         ("grade", "2|2-|3", "read “2-” as -2"),
-        ("time (s)", "70|80|2 min", "read “2 min” as 2"),
+        ("time (s)", "70|80|2 min", "“2 min” as 120"),
         ("score (+)", "1|5|2", "is not a goal"),
     ],
 )

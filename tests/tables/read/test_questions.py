@@ -63,7 +63,8 @@ def test_only_a_file_that_is_not_utf_8_is_said_to_be_windows_1252(name):
 def test_notes_of_one_kind_are_one_line():
     assert read("a,b,c / NA,NA,1 / 2,3,NA / 4,NA,7").notes == [
         "In “a”, “b” and “c”, took “NA” as missing.",
-        "Clustering uses the medians of “a”, “b” and “c” for 4 missing values.",
+        "For 4 missing values in “a”, “b” and “c”, the tree uses the column's median. "
+        "Groups uses the most similar row's value where it can.",
     ]
 
 

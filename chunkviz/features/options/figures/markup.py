@@ -36,7 +36,7 @@ _DECISIONS_IN_SIGHT = 8
 
 
 def _goal_row(goal: GoalLine) -> str:
-    standing = f"gives up {goal.shortfall}" if goal.shortfall else "▲ best" if goal.standing else "level"
+    standing = f"gives up {goal.shortfall}" if goal.shortfall else "▲ best" if goal.standing else "same for all"
     standing = f"▼ {standing}" if goal.standing == "worst" else standing
     return f"<tr><td>{escape(goal.name)}</td><td><b>{goal.value}</b></td><td><small>{standing}</small></td></tr>"
 
@@ -75,16 +75,15 @@ def card_html(card: Card, shortlist: Shortlist, weighing: Weighing) -> str:
 
 
 def better_row_html(weighing: Weighing) -> str:
-    summary = f"<summary>{escape(words.better_row_sentence(weighing))}</summary>"
+    summary = "<summary>That row's goals and decisions</summary>"
     return f"<details>{summary}{_pairs(weighing.better_cells)}</details>" if weighing.better_row else ""
 
 
 def choice_html(shortlist: Shortlist, weighing: Weighing) -> str:
     """The winner. With one goal there are no weights to show, so there is room for its decisions."""
     card = next(card for card in shortlist.cards if card.letter == weighing.winners[0])
-    asides = (
-        f"<small>With these weights, no option comes nearer the best of every goal.</small>{better_row_html(weighing)}"
-    )
+    reason = "<small>With these weights, no option comes nearer the best of every goal.</small>"
+    asides = better_row_html(weighing) or reason
     only_goal = f'<table class="goals">{_goal_row(card.goals[0])}</table>' + (
         _decisions_html(card) if len(weighing.winners) == 1 else ""
     )

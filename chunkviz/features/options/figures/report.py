@@ -37,6 +37,7 @@ def report_html(options_report: OptionsReport) -> str:
         paragraph(
             filter_sentence(options_report.filter), f"{words.qualify(shortlist)}.", words.pool_sentence(shortlist)
         ),
+        paragraph(words.doubts_sentence(shortlist, options_report.wild)) if options_report.wild else "",
         chart("goals", charts.niches_figure(options_report.in_goals, shortlist, height=460)),
         paragraph(words.colours_sentence(shortlist), words.knee_sentence(shortlist)),
         f'<div class="cards">{"".join(card_html(card, shortlist, weighing) for card in shortlist.cards)}</div>',

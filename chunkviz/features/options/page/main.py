@@ -22,7 +22,7 @@ from chunkviz.features.options.records.weighing import Weighing, weigh
 from chunkviz.present.records.filtered import row_filter
 from chunkviz.present.records.maps import Axis, Plane
 from chunkviz.present.records.value_axes import takes_logs, value_axis
-from chunkviz.present.words import filter_sentence
+from chunkviz.present.words import filter_sentence, wild_sentences
 from chunkviz.project.limits import in_force
 from chunkviz.project.project import Project
 from chunkviz.project.study import Study
@@ -70,6 +70,8 @@ def show() -> None:
     except TableError as error:
         st.warning(widgets.safe_markdown(str(error)))
         return
+    if named := wild_sentences(study.table, shortlist.wild):
+        widgets.words(f"⚠ {words.doubts_sentence(shortlist, named)}")
     weighing = weigh(study, shortlist, weights_of(project))
     chosen = params.get("option") if params.get("option") in [card.letter for card in shortlist.cards] else ""
     left, right = st.columns([2, 1], gap="medium")
@@ -99,7 +101,7 @@ def _goal_chart(study: Study, shortlist: Shortlist, chosen: str) -> Plane:
         with widgets.popover("Axes", type="tertiary"):
             x, y = (
                 _axis(study, shortlist, side, usual)
-                for side, usual in zip("xy", niche_maps.usual_pair(study), strict=True)
+                for side, usual in zip("xy", niche_maps.usual_pair(study, shortlist), strict=True)
             )
     figure = charts.niches_figure(niche_rows(study, shortlist, (x, y)), shortlist, chosen=chosen, height=385)
     chart.show(figure, "niches_in_goals", tabs.chooser(shortlist, chosen), grow=0.7)

@@ -120,4 +120,4 @@ def _scores(study: Study, shortlist: Shortlist, plane: Plane) -> None:
     with right:
         rows = shortlist.top_scores
         letters = [shortlist.letter_of(row) or "none" for row in rows]
-        widgets.rows_table(study, rows, {"score": scores_of(study, shortlist.pool, rows).round(3), "niche": letters})
+        widgets.rows_table(study, rows, {"score": scores_of(shortlist.pool, rows).round(3), "niche": letters})

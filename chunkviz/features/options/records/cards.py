@@ -17,11 +17,11 @@ from chunkviz.features.options.records.shortlist import (
     coverage_gap,
     options_of,
     pool_of,
-    scale_among,
 )
 from chunkviz.features.options.records.trust import NICHE_SEEDS, trust
 from chunkviz.present.records import maps
 from chunkviz.present.records.maps import Drawn, Plane
+from chunkviz.present.records.wild import WildResult, wild_results
 from chunkviz.present.words import cells_of
 from chunkviz.project.cache import cached
 from chunkviz.project.limits import Limits, in_force
@@ -86,6 +86,7 @@ class Shortlist:
     infeasible: int
     lacking: int
     """Rows that would qualify, but lack a goal."""
+    wild: list[WildResult]
 
     @property
     def rows(self) -> list[int]:
@@ -134,8 +135,11 @@ def _cards(study: Study, k: int, space: str, seed: int, limits: str, *, progress
     gap, top_gap = (coverage_gap(study, pool, chosen) for chosen in (rows, top))
     knee = _knee(study, pool, cards)
     broken, lacking = infeasible(table), pool.qualifies & ~complete(study.goals().values)
-    left_out = (int(some.sum()) for some in (unfinished(table) & ~broken, broken, lacking))
-    return Shortlist(pool, pool_name, cards, knee, top, gap, top_gap, k, limits != "{}", *left_out)
+    waiting, ruled_out, short = (int(some.sum()) for some in (unfinished(table) & ~broken, broken, lacking))
+    wild = wild_results(np.flatnonzero(pool.qualifies), study.goals().values[pool.qualifies])
+    wild.sort(key=lambda result: result.row not in rows)
+    is_limited = limits != "{}"
+    return Shortlist(pool, pool_name, cards, knee, top, gap, top_gap, k, is_limited, waiting, ruled_out, short, wild)
 
 
 def _difference(one: float, other: float) -> str:
@@ -167,7 +171,7 @@ def _goal_lines(table: Table, name: str, rows: list[int]) -> list[GoalLine]:
 
 def _knee(study: Study, pool: Pool, cards: list[Card]) -> Knee | None:
     """The front row farthest beyond the rows that win a goal. A straight or hollow front has none."""
-    shortfalls = 1 - merit(study.goals().values[pool.front], scale_among(study, pool, pool.front))
+    shortfalls = 1 - merit(-pool.merits[pool.front])
     sums = shortfalls.sum(axis=1)
     ends = [sums[goal == 0].min() for goal in shortfalls.T if goal.any()]
     if not ends or sums.min() > np.mean(ends) - _LEAST_BEND or sums.min() >= min(ends):

@@ -10,6 +10,7 @@ from chunkviz.present.records.decision_map import decision_plane
 from chunkviz.present.records.filtered import RowFilter, row_filter
 from chunkviz.present.records.maps import Drawn, Plane
 from chunkviz.present.records.value_axes import value_axis
+from chunkviz.present.words import wild_sentences
 from chunkviz.project.limits import in_force, in_words
 from chunkviz.project.project import Project
 from chunkviz.project.weights import weights_of
@@ -26,13 +27,15 @@ class OptionsReport:
     profiles: niche_maps.GoalProfiles
     settings: list[tuple[str, str]]
     filter: RowFilter | None
+    wild: list[str]
+    """A sentence on each goal value that may be a slip."""
 
 
 def options_report(project: Project, shortlist: Shortlist, plane: Plane | None = None) -> OptionsReport:
     """`plane` is the goal chart's, if not the usual one."""
     study, table = project.study, project.table
     limits = in_force(project.limits)
-    x, y = plane or (value_axis(study, n, shortlist.pool.qualifies) for n in niche_maps.usual_pair(study))
+    x, y = plane or (value_axis(study, n, shortlist.pool.qualifies) for n in niche_maps.usual_pair(study, shortlist))
     settings = [
         ("Goals", "; ".join(f"{table.roles[name].replace('ize', 'ise')} {name}" for name in table.goals)),
         ("Decisions", "; ".join(table.decisions) or "none"),
@@ -50,4 +53,5 @@ def options_report(project: Project, shortlist: Shortlist, plane: Plane | None =
         niche_maps.goal_profiles(study, shortlist),
         settings,
         row_filter(project),
+        wild_sentences(table, shortlist.wild),
     )

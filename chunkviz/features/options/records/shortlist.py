@@ -152,27 +152,21 @@ def options_of(study: Study, pool: Pool, k: int, seed: int) -> list[Option]:
     for niche in range(labels.max() + 1):
         members, points = pool.rows[labels == niche], pool.points[labels == niche].astype(float)
         offsets = np.linalg.norm(points - points.mean(axis=0), axis=1).round(9)
-        keys = (offsets, goals[members, 0]) if goals.shape[1] == 1 else (-scores_of(study, pool, members), offsets)
+        keys = (offsets, goals[members, 0]) if goals.shape[1] == 1 else (-scores_of(pool, members), offsets)
         row = int(members[np.lexsort(keys)[0]])
         rule = describe(study.table, features, members, pool.rows, true_of=row)
         options.append(Option(row, members, rule, row not in pool.front))
     return sorted(options, key=lambda option: goals[option.row].tolist())
 
 
-def scale_among(study: Study, pool: Pool, rows: Array) -> Bounds:
-    """The goals' range over these rows, less any value that is a stray in the table."""
-    low, high = np.clip(goal_range(study.goals().values[rows]), *pool.bounds)
-    return low, high
-
-
-def scores_of(study: Study, pool: Pool, rows: Array) -> Array:
-    return score(merit(study.goals().values[rows], pool.bounds))
+def scores_of(pool: Pool, rows: Array) -> Array:
+    return score(merit(-pool.merits[rows], goal_range(-pool.merits)))
 
 
 def best_scores(study: Study, pool: Pool, k: int) -> Array:
     """The k qualifying rows that one score would pick."""
     rows = np.flatnonzero(pool.qualifies & complete(study.goals().values))
-    return rows[np.lexsort((study.goals().values[rows, 0], -scores_of(study, pool, rows)))[:k]]
+    return rows[np.lexsort((study.goals().values[rows, 0], -scores_of(pool, rows)))[:k]]
 
 
 def coverage_gap(study: Study, pool: Pool, chosen: Array | list[int]) -> float:

@@ -1,7 +1,7 @@
 """Which option wins under the user's weights, and over which range of each weight."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -41,36 +41,39 @@ def weigh(study: Study, shortlist: Shortlist, weights: tuple[float, ...]) -> Wei
     merits, shares = shortlist.pool.merits, np.array(weights) / sum(weights)
     cards = [card for card in shortlist.cards if not card.option.dominated]
     letters, rows = [card.letter for card in cards], [card.option.row for card in cards]
-    losses, front = (1 - merits[rows]) ** 2, shortlist.pool.front
-    table, row = study.table, int(front[nearest_ideal(merits[front], shares)])
-    distances, least = (distance_to_ideal(some, shares).round(TIE_DECIMALS) for some in (merits[rows], merits[[row]]))
-    winners = [letter for letter, distance in zip(letters, distances, strict=True) if distance == distances.min()]
-    is_bettered = bool(least[0] < distances.min())
+    table, front = study.table, shortlist.pool.front
+    row = int(front[nearest_ideal(merits[front], shares)])
+    winners = [letters[at] for at in _winners(merits[rows], shares)]
+    is_bettered = _winners(merits[[*rows, row]], shares) == [len(rows)]
     cells = [(name, cells_of(table, name, [row])[0]) for name in (*table.goals, *table.decisions) if is_bettered]
-    winning_ranges = (
-        [_winning_ranges(letters, losses, shares, goal) for goal in range(len(shares))] if len(shares) > 1 else []
-    )
-    return Weighing(
-        table.goals, shares.tolist(), winners, winning_ranges, table.row_name(row) if is_bettered else "", cells
-    )
+    strips = [_winning_ranges(letters, merits[rows], shares, goal) for goal in range(len(shares)) if len(shares) > 1]
+    return Weighing(table.goals, shares.tolist(), winners, strips, table.row_name(row) if is_bettered else "", cells)
 
 
-def _winning_ranges(letters: list[str], losses: Array, shares: Array, goal: int) -> list[WinningRange]:
+def _winners(merits: Array, shares: Array) -> list[int]:
+    """The places of the rows nearest the ideal. The headline and the strips both go by this."""
+    distances = distance_to_ideal(merits, shares).round(TIE_DECIMALS)
+    return list(np.flatnonzero(distances == distances.min()).tolist())
+
+
+def _winning_ranges(letters: list[str], merits: Array, shares: Array, goal: int) -> list[WinningRange]:
     """Each option's loss is a straight line in the goal's share, so the winner changes only where two lines cross."""
-    others = np.delete(shares, goal)
-    without = np.average(np.delete(losses, goal, axis=1), axis=1, weights=others if others.any() else None)
-    slopes = losses[:, goal] - without
+    alone = np.eye(len(shares))[goal]
+    others = (shares if np.delete(shares, goal).any() else 1) * (1 - alone)
+    others, losses = others / others.sum(), (1 - merits) ** 2
+    without, slopes = losses @ others, losses @ (alone - others)
     with np.errstate(divide="ignore", invalid="ignore"):
         crossings = ((without[:, None] - without) / (slopes - slopes[:, None])).round(9)
     edges = np.unique([0, 1, *crossings[(crossings > 0) & (crossings < 1)]]).tolist()
-    winning_ranges: list[WinningRange] = []
-    for start, stop in pairwise(edges):
-        letter = letters[int(np.argmin(without + slopes * (start + stop) / 2))]
-        winning_ranges.append(
-            WinningRange(
-                letter,
-                winning_ranges.pop().start if winning_ranges and winning_ranges[-1].letter == letter else start,
-                stop,
-            )
-        )
-    return winning_ranges
+
+    def winners(share: float) -> list[int]:
+        return _winners(merits, share * alone + (1 - share) * others)
+
+    spans = [(winners((start + stop) / 2)[0], start, stop) for start, stop in pairwise(edges)]
+    # An option that leads a goal by next to nothing wins only when that goal has all the weight.
+    if spans[0][0] not in (first := winners(0)):
+        spans.insert(0, (first[0], 0, 0))
+    if spans[-1][0] not in (last := winners(1)):
+        spans.append((last[0], 1, 1))
+    runs = (list(run) for _, run in groupby(spans, key=lambda span: span[0]))
+    return [WinningRange(letters[run[0][0]], run[0][1], run[-1][2]) for run in runs]

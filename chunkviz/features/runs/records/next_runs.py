@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array, Progress, no_progress
-from chunkviz.engine.goals import goal_scale
-from chunkviz.engine.slips import slip_factors
 from chunkviz.features.runs.records.ledger import Ledger, ledger, whole_ledger
 from chunkviz.optimize.search import AIMS, MOST_KNOWN, Found, Search, Suggestion
 from chunkviz.present.words import cells_of
@@ -22,6 +20,7 @@ MOST_AT_ONCE, LEAST_TO_JUDGE = 96, 8
 _CHANCE = 2.2
 """On results that are pure noise, foresight times √runs passes this about one time in twenty."""
 _MOST_STEPS, _EXACT_GOALS, _CORNER = 200, 4, 1.1
+_NOISE = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +67,6 @@ class RunStatus:
         return int((self.book.states == state).sum())
 
 
-@dataclass(frozen=True)
-class WildResult:
-    """A result that lies far from all others, as a slip of the pen would."""
-
-    row: int
-    goal: int
-    factor: float
-    """The power of ten by which it seems too large, or 1 if moving its decimal point would not explain it."""
-
-
 def aim_of(project: Project) -> str:
     """One goal's front is its best row."""
     return project.choices.aim if project.choices.aim in AIMS and len(project.table.goals) > 1 else AIMS[0]
@@ -111,16 +100,18 @@ def _recipes(project: Project) -> tuple[Array, Array]:
     They go by the cells, because the matrix merges rare categories, and a blank with the median.
     """
     table, rows = project.table.whole, project.table.row_numbers(np.arange(len(project.table)))
-    recipes = table.frame.groupby(table.decisions, dropna=False, sort=False, observed=True).ngroup().to_numpy()
+    cells = pd.DataFrame({name: _without_noise(table.frame[name]) for name in table.decisions})
+    recipes = cells.groupby(table.decisions, dropna=False, sort=False, observed=True).ngroup().to_numpy()
     return recipes[rows], np.isin(recipes[rows], recipes[whole_ledger(project).states != UNTRIED])
 
 
-def wild_results(now: RunStatus) -> list[WildResult]:
-    goals = now.found.goals
-    low, high = goal_scale(goals)
-    factors = [slip_factors(column) for column in goals.T]
-    places = np.argwhere((goals < low) | (goals > high)).tolist()
-    return [WildResult(int(now.found.evaluated[run]), goal, float(factors[goal][run])) for run, goal in places]
+def _without_noise(cells: pd.Series) -> pd.Series:
+    """Numbers that differ only by the noise of arithmetic, as 30 and 30.000000000000004 do, are made the same."""
+    if cells.dtype.kind != "f" or not len(values := np.unique(cells[np.isfinite(cells)])):
+        return cells
+    sizes = np.maximum(np.abs(values), np.median(np.abs(values)))  # 0.3 - 0.1 - 0.2 is noise beside the others
+    firsts = np.append(True, np.diff(values / 2) > _NOISE * sizes[1:] / 2)
+    return cells.map(pd.Series(values[firsts][firsts.cumsum() - 1], values)).fillna(cells)
 
 
 def reason(table: Table, suggestion: Suggestion) -> str:
@@ -152,7 +143,7 @@ def course(table: Table, now: RunStatus) -> ProgressCurve:
             "distance from the ideal", "lower", meaning, runs, np.minimum.accumulate(distances), distances
         )
     counts = np.unique(np.linspace(1, len(runs), min(len(runs), _MOST_STEPS)).astype(int))
-    volumes = covered(1 - now.found.merits[done], counts)
+    volumes = covered(1 - now.found.merits[done].clip(0), counts)
     meaning = "How much the results beat between them (their hypervolume), as a share of today's."
     return ProgressCurve("% of today's front", "higher", meaning, runs[counts - 1], 100 * volumes / volumes[-1])
 
