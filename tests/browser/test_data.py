@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from chunkviz import Project
-from tests.browser.steps import CSV, OTHER, PLANS, back, link_of, on_screen, reload, set_goal, set_reading, stored
+from tests.browser.steps import CSV, OTHER, back, link_of, on_screen, reload, set_reading, stored
 
 MARKS = b"""Class 7B
 
@@ -103,35 +103,11 @@ def test_prepared_columns_are_kept_and_decide_the_leaves(visitor):
     assert (saved.leaf == "left out").tolist() == (TRIALS.age < 30).tolist()
 
 
-def workbook():
-    with pd.ExcelWriter(out := io.BytesIO(), engine="xlsxwriter") as book:
-        PLANS.to_excel(book, sheet_name="First", index=False)
-        PLANS[:50].add_prefix("other ").to_excel(book, sheet_name="Second", index=False)
-    return out.getvalue()
-
-
-def test_each_sheet_keeps_its_own_goals_and_its_own_header(visitor):
-    set_reading(set_goal(visitor.open("data").upload("book.xlsx", workbook()), 3), "Sheet", "Second")
-    assert stored(visitor).table.goals == []
-    assert "47 rows" in set_reading(visitor, "Header row", "row 4").text
-    first = stored(set_reading(visitor, "Sheet", "First"))
-    assert (first.table.goals, len(first.table)) == (["cost"], 120)
-    assert "47 rows" in set_reading(visitor, "Sheet", "Second").text
-    assert "50 rows" in set_reading(visitor, "Header row", "work it out").text
-
-
 def test_the_decimal_mark_changes_nothing_else(visitor):
     visitor.open("data").upload("t.csv", OTHER).go_to("Explore").nudge("minSize", 1).choose("Colour by", "colour: q")
     link = link_of(visitor)
     set_reading(visitor.go_to("Data"), "Decimal mark", "comma")
     assert link_of(visitor.go_to("Explore")) == link and "minSize=8" in link and "colour=1" in link
-
-
-def test_a_bad_file_leaves_the_good_one_and_its_error_can_be_dismissed(visitor):
-    visitor.open("data").upload("good.csv", CSV).upload("bad.csv", b'a,b\n1,"2\n3,4\n')
-    assert "was not loaded" in visitor.text and "120 rows" in visitor.text
-    assert "was not loaded" not in visitor.press("Dismiss").text
-    assert stored(set_reading(visitor, "Separator", "comma")).original.source.name == "good.csv"
 
 
 def test_choosing_goals_stays_on_the_upload(visitor):

@@ -1,9 +1,13 @@
+import io
+
+import numpy as np
+import pandas as pd
 import pytest
 
 from chunkviz.app import hosting
 from chunkviz.project.opening import open_source
 from chunkviz.project.original import Source
-from tests.helpers.pages import checked, html, open_table, sliders, start, upload, visit
+from tests.helpers.pages import checked, html, open_table, press, sliders, start, upload, visit
 from tests.helpers.tables import YES_NO_GOAL
 
 
@@ -91,3 +95,35 @@ def test_a_role_that_leaves_nothing_to_cluster_is_refused():
     next(box for box in app.selectbox if box.label == "Role of column 1").set_value("ignore").run()
     assert "no usable column" in app.error[0].value
     assert next(box for box in app.selectbox if box.label == "Role of column 1").value == "decision"
+
+
+def set_reading(app, label, option):
+    box = next(box for box in app.selectbox if box.label == label)
+    at = next(at for at, title in enumerate(box.options) if title.startswith(option))
+    return checked(box.set_value(option if label == "Sheet" else at).run())
+
+
+def project_of(app):
+    return app.session_state["visit"].open.project
+
+
+def test_each_sheet_keeps_its_own_goals_and_its_own_header():
+    plans = pd.DataFrame(np.random.default_rng(0).random((120, 4)).round(3), columns=["x", "y", "cost", "z"])
+    with pd.ExcelWriter(out := io.BytesIO(), engine="xlsxwriter") as book:
+        plans.to_excel(book, sheet_name="First", index=False)
+        plans[:50].add_prefix("other ").to_excel(book, sheet_name="Second", index=False)
+    app = visit(start(), "data")
+    checked(app.file_uploader[0].set_value(("book.xlsx", out.getvalue(), "application/zip")).run())
+    assert project_of(set_reading(choose(app, "Role", 3, "minimize"), "Sheet", "Second")).table.goals == []
+    assert "47 rows" in html(set_reading(app, "Header row", "row 4"))
+    first = project_of(set_reading(app, "Sheet", "First")).table
+    assert (first.goals, len(first)) == (["cost"], 120)
+    assert "47 rows" in html(set_reading(app, "Sheet", "Second"))
+    assert "50 rows" in html(set_reading(app, "Header row", "work it out"))
+
+
+def test_a_bad_file_leaves_the_good_one_and_its_error_can_be_dismissed():
+    app = upload(upload(visit(start(), "data"), YES_NO_GOAL, "good.csv"), 'a,b\n1,"2\n3,4\n', "bad.csv")
+    assert "was not loaded" in app.error[0].value and "18 rows" in html(app)
+    assert not press(app, "Dismiss").error
+    assert project_of(set_reading(app, "Separator", "comma")).original.source.name == "good.csv"
