@@ -222,10 +222,12 @@ class Search:
         if self._method == "random" or not spent:
             return Suggestion(int(rng.choice(np.flatnonzero(self._fresh))))
         badness = self._badness(found, rng)
-        level = level_kinds(self._kinds, found.evaluated, self._points[found.evaluated], badness)
+        # Beside a plateau, the few other results look wild, and `_guides` would make them seem level with it.
+        heights = found.distances if self._aim == "compromise" else badness
+        level = level_kinds(self._kinds, found.evaluated, self._points[found.evaluated], heights)
         if not (self._fresh & ~level).any():
             level[:] = False
-        flat = level[found.evaluated] | level_results(badness)
+        flat = level[found.evaluated] | level_results(heights)
         if flat.any() and rng.random() > _STAY / flat.sum():
             return self._off_plateau(found.evaluated, badness, flat, self._fresh & ~level, rng)
         if len(set(ranks := rankdata(badness))) > 1:

@@ -34,3 +34,12 @@ def test_noise_does_not_hide_a_plateau_from_the_search():
     loss = np.where(is_fixed, rng.normal(1, 0.1, 400), 20 * (knob - 0.37) ** 2)
     runs = [search(np.column_stack([is_fixed, knob]), loss.__getitem__, 32, seed) for seed in range(8)]
     assert sum(found.goals.min() < loss[is_fixed].min() for found in runs) >= 7
+
+
+def test_results_that_look_wild_beside_a_plateau_are_not_taken_for_part_of_it():
+    rng = np.random.default_rng(0)
+    kind, knobs = rng.integers(2, size=600), rng.random((600, 2))
+    bowl = ((knobs - 0.4) ** 2).sum(axis=1)
+    loss = np.where(kind, 1 + rng.normal(0, 0.05, 600), bowl / np.quantile(bowl, 0.1))
+    X = np.column_stack([0.7 * np.eye(2)[kind], knobs])
+    assert sum(search(X, loss.__getitem__, 32, seed).goals.min() < loss[kind == 1].min() for seed in range(8)) >= 6
