@@ -73,7 +73,7 @@ def _subject(part: str, items: Sequence[str], names: Mapping[str, str]) -> str:
 def _part(part: str, changes: list[Change], names: Mapping[str, str]) -> str:
     before, after = _value(changes[0].before), _value(changes[0].after)
     subject = _subject(part, [change.key.item for change in changes], names)
-    is_removal = all(not _value(change.after) for change in changes)
+    is_removal = not any(change.after for change in changes)
     if part in ("filter", "limits") and is_removal:
         return f"removing {subject}"
     if part == "categories" and len(changed := {*before} ^ {*after}) == 1:

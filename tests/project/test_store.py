@@ -269,3 +269,17 @@ def test_a_damaged_folder_of_version_1_gives_what_it_can_and_loses_its_debris(ve
     assert tab.damaged and list(tab.project.choices.runs) == [20] and tab.project.filter
     enter(tab, 22, 1)
     assert (cut / "choices.json").read_text() == text and not never.exists() and not list(version_1.rglob("*.part"))
+
+
+def test_a_folder_and_a_file_of_version_2_open_whole(tmp_path):
+    shelf = host(shutil.copytree(STORED / "version-2-data", tmp_path / "data"))
+    tab = opened(shelf, shelf.entries()[0].id)
+    for project in (tab.project, Project.open(STORED / "version-2.chunkviz")):
+        assert project.original.source.options == {"lines": {"2": "skip"}} and project.settings.max_depth == 3
+        assert (project.filter, project.table.preparation("y").period) == ({"across": [0.05, None]}, 1)
+        assert project.table.whole.frame["cost-"][20] == 4.5 and "Both" in project.group_names
+    tab.step(is_undo=False)
+    assert tab.project.limits == {"kind": ["a"]}
+    for _ in range(5):
+        tab.step(is_undo=True)
+    assert len(tab.project.table) == 30 and not tab.stored.work

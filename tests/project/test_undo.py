@@ -13,6 +13,7 @@ EDITS = {
     "the preparation of “year”": lambda project: project.prepare("year", weight=2),
     "the filter on “year”": lambda project: project.set_filter({"year": (1975, None)}),
     "the limit on “origin”": lambda project: project.set_limits({"origin": ["USA"]}),
+    "the limit on “name”": lambda project: project.set_limits({"name": ""}),
     "the weight of the goal “weight (lb)”": lambda project: set_weights(project, {"weight (lb)": 10}),
     "the change to the run of row 3": lambda project: record(project, {3: Entry({"weight (lb)": 2000})}),
     "the number of groups": lambda project: project.set_groups(4),
