@@ -14,7 +14,8 @@ def show() -> None:
     here, opened, place = visit.current(), sources.opened(), st.empty()
     unkept = [each.project.title for each in (opened, *here.unkept.values()) if each.unkept]
     is_hidden = opened.hides_own_work and here.page.uses_table is True
-    if not (unkept or is_hidden or here.news):
+    news = here.shelf.news()
+    if not (unkept or is_hidden or news):
         return
     with place.container():
         if unkept:
@@ -26,8 +27,8 @@ def show() -> None:
             _notice(
                 "borrowed", f"You are seeing this link's picture. Your own work is kept, and differs in {what}.", ways
             )
-        if here.news:
-            _notice("news", " ".join(here.news), {"Dismiss": here.news.clear})
+        if news:
+            _notice("news", " ".join(news), {"Dismiss": here.shelf.dismiss_news})
 
 
 def _notice(key: str, text: str, ways: dict[str, Callable[[], None]]) -> None:

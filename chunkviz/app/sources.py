@@ -140,17 +140,19 @@ def _open(key: str, recipe: Recipe | None) -> OpenProject:
 
 
 def _bring_work_along(offered: Project) -> None:
-    changed = "The host has changed this table since you last worked on it."
     try:
         carried = served.bring_along(visit.current().shelf, offered)
     except TableError as error:
         visit.current().complaints.append(f"If you have worked on an earlier edition of this table: {error}")
         return
-    if carried and carried.copy:
-        kept = f"Your work does not fit its new rows or columns, so it is kept whole as {quoted(carried.copy)}"
-        visit.current().news.append(f"{changed} {kept}, in the sidebar's list of tables.")
-    elif carried:
-        visit.current().news.append(f"{changed} Your work has followed its rows.")
+    if carried is None:
+        return
+    said = ["The host has changed this table since you last worked on it."]
+    if carried.has_followed:
+        said.append(f"{'What fits of your' if carried.copy else 'Your'} work has followed its rows.")
+    if carried.copy:
+        said.append(f"All that you did is kept with the earlier table, {quoted(carried.copy)}, in the list of tables.")
+    visit.current().shelf.tell(" ".join(said))
 
 
 def leave_for(key: str, new: OpenProject) -> None:

@@ -59,8 +59,6 @@ class Visit:
     """Digests of the visitor's own work as this tab's links have carried it. Going back to one undoes nothing."""
     shown: dict[str, None] = field(default_factory=dict)
     """The messages on screen. They stay until the user's next change, since a chart too can ask for a rerun."""
-    news: list[str] = field(default_factory=list)
-    """What the visitor should know of their work. It stays until they dismiss it."""
     refusal: Refusal | None = None
     footprint: memory.Footprint = field(default_factory=memory.Footprint)
     _remembered: tuple[str, dict[str, Any]] | None = None
@@ -97,7 +95,7 @@ def _tell_of_damage(visit: Visit) -> None:
     if (path := visit.shelf.store.last_damage()) and all(
         used < path.stat().st_mtime for _, used in visit.shelf.last_used()
     ):
-        visit.news.append(
+        visit.shelf.tell(
             "This server's database was damaged. If you had work here, some or all of it is missing. "
             f"The damaged file is kept as {path.name}, in the server's data folder."
         )

@@ -30,7 +30,7 @@ def seeds_record(gains: Array) -> str:
     return f"{', '.join(parts)} and {last}" if parts else last
 
 
-def rule_record(rule: Description | None, among: str = "") -> str:
+def rule_fit(rule: Description | None, among: str = "") -> str:
     """How well a rule does, among the table's rows or those named."""
     if rule is None:
         return "No short rule tells its rows from the others."

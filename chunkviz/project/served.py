@@ -4,12 +4,14 @@ Work goes by row number, so each edition has a key of its own, and the data fold
 """
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
 import pandas as pd
 
 from chunkviz.project.choices import Choices
+from chunkviz.project.grouping import Grouping
 from chunkviz.project.open_project import OpenProject
 from chunkviz.project.project import Project
 from chunkviz.project.results import matching_rows
@@ -17,15 +19,16 @@ from chunkviz.project.store import table_files
 from chunkviz.project.store.folders import version_1_key
 from chunkviz.project.store.shelf import Shelf
 from chunkviz.project.store.store import SERVED
-from chunkviz.project.work import Key, Work, difference, patch_of, work_of
+from chunkviz.project.work import Key, Work, work_of
 
 
 @dataclass(frozen=True)
 class Carried:
     """What became of the work on an earlier edition."""
 
-    copy: str | None = None
-    """If it did not fit the new one, the title under which it is now among the visitor's own tables."""
+    has_followed: bool
+    copy: str | None
+    """If any of it could not, the title under which all of it is now among the visitor's own tables."""
 
 
 @cache
@@ -46,25 +49,37 @@ def bring_along(shelf: Shelf, offered: Project) -> Carried | None:
         return None
     earlier = Project.of(*table_files.read_served(shelf.store.folder / SERVED / editions[0]))
     old = OpenProject(shelf, editions[0], Choices(), earlier).project
-    if (moved := _moved(old, offered, work)) is not None:
-        now = shelf.load(key)
-        shelf.commit(key, now, patch_of(difference(now.work, moved)))
-        return Carried()
-    if key in editions:  # two files of one name, each with its own work
-        return None
+    if not set(old.original.table.kinds) <= set(offered.original.table.kinds):
+        return None if key in editions else Carried(False, _copy(shelf, old))  # else two files have one name
+    places, now = matching_rows(old.original.table, offered.original.table), shelf.load(key)
+    moved = _moved(work, places, old.choices.grouping)
+    # What the visitor did here earlier stays, if the other edition had no place for it.
+    replaceable = _moved(now.work, {place: place for place in places.values()}, None)
+    patch = {entry: None for entry in replaceable if entry.part != "grouping"} | moved
+    if now.work:
+        shelf.commit(key, now, patch)
+    else:
+        shelf.commit(key, now, aside=patch)  # no step, or one Undo would take all of it away
+    return Carried(bool(moved), _copy(shelf, old) if len(moved) < len(work) else None)
+
+
+def _moved(work: Work, places: Mapping[int, int], grouping: Grouping | None) -> Work:
+    """Each run on its row's new place, if it has one. Group names and merges follow only if no row has moved."""
+    has_marks = grouping and (grouping.names or grouping.edits or grouping.shelved)
+    moved = {}
+    for key, value in work.items():
+        if key.part == "runs":
+            if key.item.isdecimal() and int(key.item) in places:
+                moved[Key("runs", str(places[int(key.item)]))] = value
+        elif key.part != "grouping" or not has_marks or (places and list(places) == list(places.values())):
+            moved[key] = value
+    return moved
+
+
+def _copy(shelf: Shelf, old: Project) -> str:
+    """Keep the earlier table with all its work among the visitor's own, once."""
     title = f"{old.title} as it was"
-    shelf.add(old.original, work_of(replace(old.choices, title=title)))
-    return Carried(title)
-
-
-def _moved(old: Project, new: Project, work: Work) -> Work | None:
-    """The work, with each run on the row that has the same cells. None if any of it would be lost."""
-    before, after, grouping = old.original.table, new.original.table, old.choices.grouping
-    if not set(before.kinds) <= set(after.kinds):
-        return None
-    places = matching_rows(before, after)
-    runs = {key: places.get(int(key.item)) for key in work if key.part == "runs" and key.item.isdecimal()}
-    has_marks = Key("grouping") in work and grouping and (grouping.names or grouping.edits or grouping.shelved)
-    if None in runs.values() or (has_marks and any(row != place for row, place in places.items())):
-        return None
-    return {Key("runs", str(runs[key])) if key in runs else key: value for key, value in work.items()}
+    work = work_of(replace(old.choices, title=title))
+    if not any(entry.title == title and shelf.load(entry.id).work == work for entry in shelf.entries()):
+        shelf.add(old.original, work)
+    return title

@@ -74,11 +74,14 @@ def test_results_follow_their_rows_when_the_served_file_is_sorted_or_added_to(mo
 
 def test_work_that_no_longer_fits_the_served_file_is_kept_with_the_earlier_table(monkeypatch):
     with opened(serve(monkeypatch, LINES)).editing() as project:
-        record(project, {3: Entry({"yield+": 91})})
+        record(project, {3: Entry({"yield+": 91}), 9: Entry({"yield+": 7})})
+        project.rename_group(0, "Mine")
     app = serve(monkeypatch, LINES[4:])
-    assert not results(opened(app).project) and "“lab.csv as it was”" in text(app)
-    assert "host has changed" not in text(serve(monkeypatch, LINES[4:]))
-    assert results(opened(start(sample="upload")).project) == {"r3": 91}
+    assert results(opened(app).project) == {"r9": 7} and not opened(app).stored.undo
+    assert "“lab.csv as it was”" in text(app := serve(monkeypatch, LINES[4:]))
+    assert "host has changed" not in text(press(app, "Dismiss")) + text(serve(monkeypatch, LINES[4:]))
+    for project in (opened(start(sample="upload")).project, opened(serve(monkeypatch, LINES)).project):
+        assert results(project) == {"r3": 91, "r9": 7} and "Mine" in project.group_names
 
 
 def test_edits_that_the_disk_refuses_outlast_a_turn_to_another_table(monkeypatch):
@@ -94,9 +97,10 @@ def test_edits_that_the_disk_refuses_outlast_a_turn_to_another_table(monkeypatch
     assert list(opened(start(sample="cars")).project.choices.roles.values()) == ["ignore"]
 
 
-def test_a_damaged_database_is_named_at_the_first_visit(tmp_path):
+def test_a_damaged_database_is_named_until_that_is_dismissed(tmp_path):
     (tmp_path / database.NAME).write_bytes(b"not a database" * 100)
-    assert "database was damaged" in text(start()) and "database was damaged" not in text(start())
+    assert "database was damaged" in text(start()) and "database was damaged" in text(app := start())
+    assert "database was damaged" not in text(press(app, "Dismiss")) + text(start())
 
 
 def test_undoing_an_answer_asks_the_question_again():

@@ -36,7 +36,7 @@ class Notes(TypedDict, total=False):
 
 
 class StageSide(TypedDict):
-    """All frames' individuals in one set of arrays; `ends` tells where each frame's stop."""
+    """All frames' individuals in one set of arrays; `ends[i]` is the index just past frame i's last one."""
 
     method: str
     title: str

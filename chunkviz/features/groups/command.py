@@ -60,7 +60,7 @@ def _described(project: "Project", progress: Progress) -> list[str]:
     from chunkviz.features.groups import words
     from chunkviz.features.groups.records import cards, reasons
     from chunkviz.present.records.filtered import row_filter
-    from chunkviz.present.words import filter_sentence, rule_record
+    from chunkviz.present.words import filter_sentence, rule_fit
 
     found = project.find_groups()
     answer = reasons.answer(project.study, found)
@@ -80,7 +80,7 @@ def _described(project: "Project", progress: Progress) -> list[str]:
         lines += [
             "",
             f"{card.number}  {card.name}  ({words.size(card)})",
-            f"   Rule: {f'{card.rule}. ' if card.rule else ''}{rule_record(card.rule)}",
+            f"   Rule: {f'{card.rule}. ' if card.rule else ''}{rule_fit(card.rule)}",
             f"   Typical: {card.typical_name}",
             *(f"   {one.name}: {one.first.text} (all rows: {one.second.text})" for one in contrasts),
         ]

@@ -22,6 +22,7 @@ from chunkviz.project.work import READING, Edit, Key, Patch, Work
 from chunkviz.tables.errors import TableError
 
 GONE = "That table was deleted, or had not been used for too long."
+_NEWS = "news"
 _VISIBLE = "(visitor = :visitor OR (:visitor = 'host' AND visitor LIKE 'own/%' AND about NOT NULL))"
 """The host sees every upload that was made while the server was for this machine alone, in whichever browser."""
 
@@ -73,7 +74,7 @@ class Shelf:
         return sorted(rows, key=lambda entry: -entry.used)
 
     def last_used(self) -> list[tuple[str, float]]:
-        """Every table's key, with when it was used, the last first."""
+        """Every key but the lesson's, with when it was used, the last first."""
         with suppress(StoreError), self.store.database.reading() as db:
             query = f"SELECT key, used FROM project WHERE {_VISIBLE} AND key != :lesson ORDER BY used DESC"
             return db.execute(query, {"visitor": self.visitor, "lesson": LESSON}).fetchall()
@@ -120,6 +121,16 @@ class Shelf:
         """The last view is kept if it can be. Its link holds it anyway."""
         with suppress(TableError), self.store.database.writing(is_work=False) as db:
             db.execute("UPDATE project SET view = ? WHERE number = ?", (json.dumps(view), self._find_or_add(db, key)))
+
+    def news(self) -> list[str]:
+        """What the visitor should know of their work. It is kept until they dismiss it, so a reload cannot hide it."""
+        return list(self.view(_NEWS))
+
+    def tell(self, news: str) -> None:
+        self.remember(_NEWS, dict.fromkeys([*self.news(), news]))
+
+    def dismiss_news(self) -> None:
+        self.remember(_NEWS, {})
 
     def add(self, original: Original, work: Work, family: str | None = None) -> str:
         """Keep an upload, and give its id. If there is no room it raises a StoreError, and leaves nothing behind."""

@@ -11,7 +11,7 @@ from chunkviz.features.groups.figures.charts import colour_of
 from chunkviz.features.groups.records.cards import Comparison, GroupCard
 from chunkviz.features.groups.records.columns import Amounts, Classes, Contrast, Reading, Summary, percent
 from chunkviz.present.figures.palette import INK
-from chunkviz.present.words import rule_record
+from chunkviz.present.words import rule_fit
 
 STYLE = web_text("features/groups/web/groups.inline.css")
 KEY = "Numbers are means. A bar spans the middle half of the rows, or a category's share; grey is the whole table."
@@ -72,7 +72,7 @@ def card_body(card: GroupCard) -> str:
     is_wordy = any(len(contrast.name) > _SHORT_LABEL for contrast, _ in card.profile[:_IN_VIEW])
     return (
         f'<div class="group-card{" wordy" if is_wordy else ""}" data-group="{card.number}"><div class="group-halves">'
-        f'<div><p class="rule">{rule}<small>{rule_record(card.rule)}</small></p>{outcomes}</div>{options_report}</div>'
+        f'<div><p class="rule">{rule}<small>{rule_fit(card.rule)}</small></p>{outcomes}</div>{options_report}</div>'
         f"<details><summary>Typical: {escape(card.typical_name)} · every column</summary>"
         f"{full}{_left_off(len(card.profile), _MOST_COLUMNS, 'columns')}</details></div>"
     )

@@ -10,7 +10,7 @@ from chunkviz.features.options.records.cards import Card, GoalLine, Shortlist
 from chunkviz.features.options.records.drivers import GoalDrivers
 from chunkviz.features.options.records.trust import NICHE_SEEDS
 from chunkviz.features.options.records.weighing import Weighing
-from chunkviz.present.words import rule_record
+from chunkviz.present.words import rule_fit
 
 CARD_STYLE = """
 .cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(18rem, 100%), 1fr)); gap: 1.4rem; }
@@ -68,7 +68,7 @@ def card_html(card: Card, shortlist: Shortlist, weighing: Weighing) -> str:
         + (f"<p><small>Rows like it:</small> {escape(str(option.rule))}</p>" if option.rule and has_kin else "")
         + "".join(f'<p class="caveat">{caveat}</p>' for caveat in words.caveats(card, shortlist))
         + f"<details><summary>{niche}</summary><small>"
-        + (f"{'The rule: ' if option.rule else ''}{rule_record(option.rule, shortlist.pool_name)} " if has_kin else "")
+        + (f"{'The rule: ' if option.rule else ''}{rule_fit(option.rule, shortlist.pool_name)} " if has_kin else "")
         + f"Splitting is partly random: this niche came back with {card.comebacks} of {NICHE_SEEDS} other seeds."
         + "</small></details></div>"
     )

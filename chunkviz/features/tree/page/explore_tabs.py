@@ -11,7 +11,7 @@ from chunkviz.features.tree.figures import profiles as charts
 from chunkviz.features.tree.records import profiles, stability
 from chunkviz.present.records.outline import node_name
 from chunkviz.present.records.similar import similar_rows
-from chunkviz.present.words import rule_record
+from chunkviz.present.words import rule_fit
 from chunkviz.project import rules
 from chunkviz.project.cache import cached
 from chunkviz.project.project import Project
@@ -76,7 +76,7 @@ def _apart(name: str, differences: list[profiles.Difference], rule: Rule) -> Non
     chart.show(charts.differences_figure(differences, height=260), "differences", grow=0)
     if rule:
         widgets.heading(f"Rule: {rule}")
-    widgets.words(rule_record(rule), quiet=True)
+    widgets.words(rule_fit(rule), quiet=True)
 
 
 def _rows(study: Study, clustering: Clustering, title: str, aside: str, rows: Array) -> None:
