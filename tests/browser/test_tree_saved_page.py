@@ -85,6 +85,8 @@ def test_a_notebook_shows_the_view_and_text_stays_text(browser, tmp_path):
         page.on("dialog", lambda dialog: pytest.fail("a cell's text was run"))
         page.goto(f"http://127.0.0.1:{port}/notebooks/view.ipynb?token={token}")
         page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
+        notice = page.locator(".jp-Dialog")  # keys that come before the kernel can bring one up
+        page.add_locator_handler(notice, lambda: notice.locator(".jp-mod-accept").last.click())
         for _ in range(60):  # until its kernel has connected, Jupyter ignores the keys
             page.locator(".jp-Cell .cm-content").first.click()
             page.keyboard.press("Control+Enter")

@@ -42,10 +42,11 @@ def test_a_link_shows_its_picture_and_erases_nothing(visitor):
     for link in ("", "?sample=penguins&depth=3"):
         shown = on_screen(other := visitor.new_tab(link)).choices
         assert (shown.roles, shown.preparations) == (work.roles, work.preparations) and "link's" not in other.text
-    shown = on_screen(visitor.open("?sample=penguins&roles=2max")).choices
-    assert (shown.roles, shown.preparations) == ({"bill_length_mm": "maximize"}, {})
-    assert "Your own work is kept" in visitor.go_to("Data").text
-    assert on_screen(visitor.press("Back to my work")).choices.roles == work.roles and "link's" not in visitor.text
+        other.page.close()
+    assert "Your own work is kept" in visitor.open("?sample=penguins&roles=2max").go_to("Data").text
+    assert "roles=2max" in link_of(visitor) and "prepare=" not in link_of(visitor)
+    assert on_screen(visitor).choices.roles == work.roles  # Save gives one's own
+    assert "roles=5min" in link_of(visitor.press("Back to my work")) and "link's" not in visitor.text
 
 
 def test_undo_and_redo_say_what_they_do_take_the_keys_and_outlast_a_reload(visitor):
