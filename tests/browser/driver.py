@@ -132,6 +132,7 @@ class Visitor:
         return Visitor(None, self.address, self.page.context).open(link)
 
     def settle(self):
+        self.page.bring_to_front()  # a tab behind another draws only now and then
         self.page.wait_for_function(_SETTLED, timeout=180_000)
         assert not self.page.locator("[data-testid=stException]").count(), "the page raised an exception"
         assert not self.errors, self.errors
