@@ -32,7 +32,7 @@ _STOPWATCH = """async kind => {
         const watcher = new MutationObserver(changes => changes.some(isDrawing) && mark());
         return watcher.observe(document.body, {subtree: true, childList: true});
     }
-    const {Chart} = await import(new URL('chart.js', script.src));
+    const {Chart} = await import(new URL('present/web/chart.js', script.src));
     for (const name of ['follow', 'light']) {
         const original = Chart.prototype[name];
         Chart.prototype[name] = function (...given) {
