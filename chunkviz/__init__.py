@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from chunkviz.engine.chunk import Chunk
     from chunkviz.engine.forest.estimator import ForestNeighborsTransformer, RandomBinaryForest
     from chunkviz.engine.groups.estimator import Groups
+    from chunkviz.engine.map.estimator import NeighborMap
     from chunkviz.features.options.records.shortlist import shortlist
     from chunkviz.optimize.evolution import evolve
     from chunkviz.optimize.search import Search, search
@@ -19,6 +20,7 @@ __all__ = [
     "Chunk",
     "ForestNeighborsTransformer",
     "Groups",
+    "NeighborMap",
     "Project",
     "RandomBinaryForest",
     "Search",
@@ -34,6 +36,7 @@ __all__ = [
 _HOMES = {
     "Chunk": "engine.chunk",
     "Groups": "engine.groups.estimator",
+    "NeighborMap": "engine.map.estimator",
     "Project": "public",
     "load_sample": "tables.samples",
     "ForestNeighborsTransformer": "engine.forest.estimator",

@@ -13,20 +13,27 @@ import numba
 import numpy as np
 from sklearn.utils import check_random_state
 
+from chunkviz.common import Progress
+
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 R = TypeVar("R")
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: Any) -> F:
     """Compile a function. It releases the GIL for our own threads: numba's are not safe under several users."""
     try:
-        compiled: Any = numba.njit(function, nogil=True, error_model="numpy", cache=True)
+        compiled: Any = numba.njit(function, nogil=True, error_model="numpy", cache=True, **options)
     except RuntimeError:  # no folder is writable, so compile at each start
-        return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
+        return cast(F, numba.njit(function, nogil=True, error_model="numpy", **options))
     # numba looks only at a kernel's own file, and would run old code after a change to one that it calls.
     compiled._cache._cache_file._source_stamp = _source_digest(function.__code__.co_filename)
     return cast(F, compiled)
+
+
+def summing_kernel(function: F) -> F:
+    """A kernel whose sums the compiler may reorder, and so vectorise. The order is the same in every run."""
+    return kernel(function, fastmath={"reassoc", "contract", "nsz"})
 
 
 @cache
@@ -56,6 +63,19 @@ def thread_map(work: Callable[[T], R], items: Sequence[T], threads: int) -> list
         return [work(item) for item in items]
     with ThreadPoolExecutor(min(threads, len(items))) as pool:
         return list(pool.map(work, items))
+
+
+def thread_steps(work: Callable[[T], Any], items: Sequence[T], threads: int, progress: Progress) -> None:
+    """Do short jobs a few at a time. Progress is told on the caller's thread while no job runs, so it may wait."""
+    if threads == 1 or len(items) < 2:
+        for done, item in enumerate(items, 1):
+            work(item)
+            progress(done / len(items))
+        return
+    with ThreadPoolExecutor(min(threads, len(items))) as pool:
+        for turn in blocks(len(items), 2 * threads):
+            list(pool.map(work, items[turn]))
+            progress(turn.stop / len(items))
 
 
 def blocks(count: int, size: int) -> list[slice]:

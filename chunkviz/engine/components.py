@@ -1,0 +1,59 @@
+"""Principal components by our own loops, whose sums do not depend on a library's threads."""
+
+import numpy as np
+
+from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.kernels.simd import along
+from chunkviz.engine.runtime import blocks, kernel, thread_steps
+
+_SAMPLE_ROWS, _SAMPLE_CELLS = 2_000, 2_000_000
+_SPARE_AXES, _ROUNDS = 6, 3
+_PRODUCTS_AT_ONCE = 100_000_000
+
+
+def principal_axes(points: Array, count: int, key: np.uint64, progress: Progress = no_progress) -> Array:
+    """The directions in which a sample varies most, by subspace iteration; zeros where there are too few.
+
+    (n, d) to (count, d), both float32.
+    """
+    rng, width = np.random.default_rng(key), points.shape[1]
+    size = min(len(points), _SAMPLE_ROWS, max(2 * count + _SPARE_AXES, _SAMPLE_CELLS // width))
+    sample = points[np.sort(rng.choice(len(points), size, replace=False))]
+    sample -= sample.mean(axis=0)
+    sample /= np.abs(sample).max() or 1
+    columns = np.ascontiguousarray(sample.T)
+    axes = rng.standard_normal((count + _SPARE_AXES, width), np.float32)
+    for done in range(_ROUNDS):
+        axes = _orthonormal(projected(projected(axes, sample), columns))
+        progress((done + 1) / _ROUNDS)
+    scores = projected(axes, sample)
+    turn = np.linalg.eigh(projected(scores, scores).astype(float))[1][:, ::-1][:, :count]
+    axes = np.einsum("ak,ad->kd", turn, axes)
+    signs = np.sign(axes[np.arange(count), np.abs(axes).argmax(axis=1)])
+    return np.ascontiguousarray(axes * signs[:, None], np.float32)
+
+
+def projected(points: Array, axes: Array, threads: int = 1, progress: Progress = no_progress) -> Array:
+    """points @ axes.T. (n, d) and (count, d) to (n, count), all float32."""
+    scores, origin = np.empty((len(points), len(axes)), np.float32), np.zeros(points.shape[1], np.float32)
+    parts = blocks(len(points), 1 + _PRODUCTS_AT_ONCE // axes.size)
+    thread_steps(lambda part: _project(points[part], origin, axes, scores[part]), parts, threads, progress)
+    return scores
+
+
+def _orthonormal(axes: Array) -> Array:
+    """Gram-Schmidt. An axis that adds nothing to those before it becomes zero."""
+    axes = axes.astype(float)
+    for at, (axis, before) in enumerate(zip(axes, np.linalg.norm(axes, axis=1), strict=True)):
+        axis -= np.einsum("a,ad->d", np.einsum("ad,d->a", axes[:at], axis), axes[:at])
+        length = np.sqrt(np.square(axis).sum())
+        axis *= 1 / length if length > 1e-10 * before else 0
+    return axes.astype(np.float32)
+
+
+@kernel
+def _project(points: Array, origin: Array, axes: Array, scores: Array) -> None:
+    for row in range(len(points)):
+        point = points[row]
+        for axis in range(len(axes)):
+            scores[row, axis] = along(axes, axis, origin, point)
