@@ -102,15 +102,17 @@ def test_a_project_that_changed_meanwhile_is_kept(monkeypatch):
     assert list(Project.open("p.chunkviz").choices.runs) == [3]
 
 
-def test_two_commands_on_one_project_take_turns(monkeypatch):
+def test_two_commands_on_one_project_take_turns_and_leave_no_lock_behind(monkeypatch, tmp_path_factory):
+    monkeypatch.setattr("tempfile.tempdir", str(locks := tmp_path_factory.mktemp("locks")))
     run("cluster designs.csv -o p.chunkviz")
     path, waiting = Path("p.chunkviz"), threading.Event()
     monkeypatch.setattr("chunkviz.command.saving.say", lambda _: waiting.set())
     second = threading.Thread(target=next_runs, kwargs={"file": str(path), "count": 2, "output": path})
     with writing([path], [PROJECT], False, str(path)) as (output,):
         second.start()
-        assert waiting.wait(20)
+        assert waiting.wait(20) and list(locks.iterdir())
         output.save_project(enter_a_result())
     second.join()
     runs = Project.open(path).choices.runs
     assert len(runs) == 3 and runs[3].results == {"yield+": 48.0}
+    assert not list(locks.iterdir())
