@@ -57,7 +57,7 @@ class OpenProject:
         self._load()
         if self.unkept:
             with suppress(StoreError):
-                self.stored, self.unkept = self.shelf.commit(self.key, self.stored, self._storable(self.unkept)), {}
+                self._store()
         if self.stored is not known:
             self._build(self.project.choices)
 
@@ -119,7 +119,7 @@ class OpenProject:
 
     def keep_borrowed(self) -> None:
         self.refresh()
-        self.stored = self.shelf.commit(self.key, self.stored, self._storable(self.borrowed))
+        self._store(self.borrowed)
         self.give_back()
 
     def show_other_rows(self, shared: Project, view: Choices) -> None:
@@ -158,7 +158,7 @@ class OpenProject:
         patch = patch_of(difference(work_of(self._work), work_of(after.choices)))
         try:
             if after.original is before.original:
-                self._store(patch)
+                self._store_edit(patch)
             else:
                 self.stored = self.shelf.commit_reading(self.key, self.stored, after.original, self.unkept | patch)
                 self.unkept = {}
@@ -169,15 +169,18 @@ class OpenProject:
         finally:
             self._build(after.choices)
 
-    def _store(self, patch: Patch) -> None:
+    def _store_edit(self, patch: Patch) -> None:
         """An edit may build on a link's work. So that is kept too, unless it would replace some of the visitor's."""
         hides_own = bool(self.borrowed.keys() & self.stored.work.keys())
-        steps = [self.unkept, {} if hides_own else self.borrowed, patch]
         aside: dict[Key, str | None] = dict.fromkeys(self.damaged)
         aside |= {Key(_SET_ASIDE + key.part, key.item): self.stored.work.get(key) for key in self.damaged}
-        self.stored = self.shelf.commit(self.key, self.stored, *map(self._storable, steps), aside=aside)
-        self.unkept = {}
+        self._store({} if hides_own else self.borrowed, patch, aside=aside)
         self.borrowed = {key: value for key, value in self.borrowed.items() if hides_own and key not in patch}
+
+    def _store(self, *steps: Patch, aside: Patch | None = None) -> None:
+        """What the disk refused earlier goes first, since later edits may build on it."""
+        patches = map(self._storable, (self.unkept, *steps))
+        self.stored, self.unkept = self.shelf.commit(self.key, self.stored, *patches, aside=aside), {}
 
     def _storable(self, patch: Patch) -> Patch:
         return {key: _REMOVED if value is None and key in self._usual_work else value for key, value in patch.items()}

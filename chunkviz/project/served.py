@@ -43,7 +43,8 @@ def bring_along(shelf: Shelf, offered: Project) -> Carried | None:
     """Call this before the served table is opened. None if the visitor last worked on this very edition, or on none."""
     key = key_of(offered)
     table_files.keep_served(shelf.store.folder / SERVED / key, offered)
-    shelf.rekey(version_1_key(offered), key, work_of(offered.choices))
+    if (old_key := version_1_key(offered)) in dict(shelf.last_used()):
+        shelf.rekey(old_key, key, work_of(offered.choices))
     editions = [other for other, _ in shelf.last_used() if other.startswith(key.rpartition("-")[0])]
     if not editions or editions[0] == key or not (work := shelf.load(editions[0]).work):
         return None

@@ -81,7 +81,10 @@ class Shelf:
         return []
 
     def has(self, id_: str) -> bool:
-        return any(entry.id == id_ for entry in self.entries())
+        """Whether this is one of the uploads."""
+        with suppress(StoreError), self.store.database.reading() as db:
+            return self._upload(db, id_) is not None
+        return False
 
     def load(self, key: str, known: Stored | None = None) -> Stored:
         """The work as it is now; `known` itself if nothing has changed since that."""
@@ -186,11 +189,15 @@ class Shelf:
 
     def _reading(self, id_: str, stored: Stored) -> tuple[Path, About]:
         with self.store.database.reading() as db:
-            query = "SELECT folder, about FROM project WHERE number = ? AND about NOT NULL"
-            if (row := db.execute(query, (self._find(db, id_),)).fetchone()) is None:
+            if (row := self._upload(db, id_)) is None:
                 raise TableError(GONE)
         about = table_files.about_in(stored.work.get(Key(READING)), row[1])
         return self.store.folder / row[0], about or About("", 0, 0, id_)
+
+    def _upload(self, db: Connection, id_: str) -> tuple[str, str] | None:
+        """Its folder, and its `About` as JSON."""
+        query = "SELECT folder, about FROM project WHERE number = ? AND about NOT NULL"
+        return db.execute(query, (self._find(db, id_),)).fetchone()
 
     def _make_room(self, db: Connection, draft: Path) -> None:
         if not self.is_lasting:
