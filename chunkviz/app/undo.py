@@ -1,35 +1,44 @@
 """Undo and Redo, on every page."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
 from chunkviz.app import pages, sources, visit, widgets
 from chunkviz.project.edit_words import describe
+from chunkviz.project.open_project import OpenProject
 from chunkviz.project.store.database import StoreError
 from chunkviz.project.store.history import Stored
 from chunkviz.project.work import Edit
 
-_SEEN = "history seen"
+_PAGE_HISTORY = "page history"
 
 
-def _other_work() -> str | None:
-    """A page whose work is not the table's names the key that it is stored under, as `UNDOES`, and has `after_undo`."""
-    key: str | None = pages.declared(visit.current().page.name, "UNDOES")
-    return key
+@dataclass
+class _PageHistory:
+    """Of a page whose work is not the table's. It names the key of that work as `UNDOES`, and has `after_undo`."""
 
+    key: str
+    on_offer: Stored
 
-def stored() -> Stored:
-    """The work that this page's Undo acts on, as the page was drawn."""
-    seen: Stored = st.session_state.get(_SEEN, Stored()) if _other_work() else sources.opened().on_offer
-    return seen
-
-
-def _look_again() -> None:
-    if key := _other_work():
+    @classmethod
+    def of(cls, key: str) -> "_PageHistory":
         with suppress(StoreError):
-            st.session_state[_SEEN] = visit.current().shelf.load(key)
+            return cls(key, visit.current().shelf.load(key))
+        return cls(key, Stored())
+
+    def step(self, is_undo: bool) -> None:
+        here = visit.current()
+        here.shelf.step(self.key, self.on_offer.undo if is_undo else self.on_offer.redo, is_undo)
+        self.on_offer = self.of(self.key).on_offer
+        pages.declared(here.page.name, "after_undo")()
+
+
+def history() -> OpenProject | _PageHistory:
+    """What Undo acts on, as the page was drawn."""
+    return st.session_state.get(_PAGE_HISTORY) or sources.opened()
 
 
 def _words(edit: Edit) -> str:
@@ -37,23 +46,19 @@ def _words(edit: Edit) -> str:
 
 
 def _step(is_undo: bool) -> None:
-    if not (edit := stored().undo if is_undo else stored().redo):
-        return
-    with sources.acting():
-        words = _words(edit)
-        if key := _other_work():
-            visit.current().shelf.step(key, edit, is_undo)
-            _look_again()
-            pages.declared(visit.current().page.name, "after_undo")()
-        else:
-            sources.opened().step(is_undo)
-        st.toast(f"{'Undid' if is_undo else 'Redid'} {words}.", duration=3)
+    now = history().on_offer
+    if edit := now.undo if is_undo else now.redo:
+        with sources.acting():
+            words = _words(edit)
+            history().step(is_undo)
+            st.toast(f"{'Undid' if is_undo else 'Redid'} {words}.", duration=3)
 
 
 def buttons() -> None:
     """tab.js presses them for the usual keys."""
-    _look_again()
-    now = stored()
+    key = pages.declared(visit.current().page.name, "UNDOES")
+    st.session_state[_PAGE_HISTORY] = _PageHistory.of(key) if key else None
+    now = history().on_offer
     with st.container(key="undo_bar", horizontal=True, wrap=False, gap="xsmall"):
         for verb, edit in (("Undo", now.undo), ("Redo", now.redo)):
             st.button(
