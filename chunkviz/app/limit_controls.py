@@ -12,9 +12,10 @@ from chunkviz.project.limits import Limits, checked_limits, in_force, is_range
 from chunkviz.project.project import Project
 from chunkviz.tables.cells import show_cells
 from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.notation import notation_of
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import column_read_as
-from chunkviz.tables.values import as_typed, notation_of
+from chunkviz.tables.values import as_typed
 
 _ACROSS = 2  # any narrower, and a box hides the last figures of a large number
 

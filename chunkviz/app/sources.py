@@ -113,7 +113,9 @@ def changing() -> Iterator[Project]:
 def recipe_for(key: str, recipe: Recipe) -> Recipe:
     """As much of a recipe as this sample takes."""
     sample = SAMPLES[key]
-    return replace(recipe, noise=recipe.noise * sample.takes_noise) if sample.generated else Recipe()
+    if not sample.generated:
+        return Recipe()
+    return recipe if sample.takes_noise else replace(recipe, noise=0)
 
 
 def _sample(key: str, recipe: Recipe) -> Original:

@@ -16,19 +16,15 @@ if TYPE_CHECKING:
 
 SAMPLE = "sample:"
 File = Annotated[str, typer.Argument(help=f"A table, a .chunkviz project, or a sample such as {SAMPLE}cars.")]
-_CYCLIC = typer.Option(
-    help="It wraps round, as a heading does every 360. A period of 0 says that it does not.",
-    metavar="COLUMN[=PERIOD]",
-    rich_help_panel="Roles (repeat an option for more columns)",
-)
+_CYCLIC = "It wraps round, as a heading does every 360. A period of 0 says that it does not."
 
 
 def _setting(help_: str, *names: str, **bounds: Any) -> Any:
     return typer.Option(*names, help=help_, rich_help_panel="Settings (a project's own, if not given)", **bounds)
 
 
-def _role(help_: str) -> Any:
-    return typer.Option(help=help_, metavar="COLUMN", rich_help_panel="Roles (repeat an option for more columns)")
+def _role(help_: str, metavar: str = "COLUMN") -> Any:
+    return typer.Option(help=help_, metavar=metavar, rich_help_panel="Roles (repeat an option for more columns)")
 
 
 def _sample(help_: str, least: int, most: int) -> Any:
@@ -76,7 +72,7 @@ def role_options(
     return roles, category or []
 
 
-def cyclic_options(cyclic: Annotated[list[str] | None, _CYCLIC] = None) -> list[str]:
+def cyclic_options(cyclic: Annotated[list[str] | None, _role(_CYCLIC, "COLUMN[=PERIOD]")] = None) -> list[str]:
     return cyclic or []
 
 

@@ -18,16 +18,12 @@ from sklearn.utils import check_array, check_random_state
 from chunkviz.common import Array, counted
 from chunkviz.engine.fastmap import squared_distances
 from chunkviz.engine.goals import (
-    comparable,
-    complete,
     distance_to_ideal,
-    goal_scale,
     merit,
-    nearest_ideal,
-    pareto_front,
 )
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.runtime import require_choice, require_whole
+from chunkviz.optimize.found import Found, from_ideal, guides
 from chunkviz.optimize.plateaus import level_kinds, level_results, two_valued
 from chunkviz.optimize.surrogate import Surrogate, foresight
 from chunkviz.optimize.sway import Sway
@@ -41,39 +37,8 @@ _MOST_CANDIDATES, _FEW = 5_000, 8
 _GOOD_SHARE, _NEAR = 1 / 3, 0.75
 _HOPE = 1.3
 """How many standard deviations better than its estimate a row is hoped to be."""
-_HAIR = 1e-6
 _STAY, _OFF = 3, 0.75
 """With n results on a plateau, _STAY / n of the picks may stay there. The others are under _OFF likely to be on it."""
-
-
-@dataclass(frozen=True, eq=False)
-class Found:
-    """The rows evaluated, in order, and their goals."""
-
-    evaluated: Array
-    goals: Array
-    weights: Array | None = None
-
-    @cached_property
-    def merits(self) -> Array:
-        return comparable(self.goals)
-
-    @cached_property
-    def distances(self) -> Array:
-        """From the ideal, with goals scaled by the evaluated rows; infinite for a row that lacks a goal."""
-        return _distances(self.merits, self.weights)
-
-    @cached_property
-    def best(self) -> int | None:
-        """The evaluated row nearest the ideal; None if none has every goal."""
-        front = pareto_front(self.goals)
-        front = front[np.argsort(self.evaluated[front])]  # so that a tie does not go by the order of the runs
-        return int(self.evaluated[front[nearest_ideal(self.merits[front], self.weights)]]) if len(front) else None
-
-    @property
-    def front(self) -> Array:
-        """The evaluated rows that no other evaluated row beats outright."""
-        return np.asarray(self.evaluated[pareto_front(self.goals)])
 
 
 @dataclass(frozen=True)
@@ -206,23 +171,16 @@ class Search:
 
     def _next(self) -> Suggestion:
         spent, found = len(self._results) + len(self._pending), self.found
-        rng = np.random.default_rng(
-            [self._seed, spent]
-        )  # by the count, so that a new search draws as the old one would
+        rng = np.random.default_rng([self._seed, spent])  # by the count, so that a new search draws as the old would
         if self._method == "sway" or (self._method == "guided" and spent < self._opening):
-            by_recipe = dict(
-                zip(
-                    self._recipes[found.evaluated].tolist(),
-                    _distances(_guides(found.goals), self._weights).tolist(),
-                    strict=True,
-                )
-            )
+            distances = from_ideal(guides(found.goals), self._weights)
+            by_recipe = dict(zip(self._recipes[found.evaluated].tolist(), distances.tolist(), strict=True))
             row = self._sway.next_row(self._fresh, by_recipe)
             return Suggestion(self._far_from_all(self._fresh, rng) if row is None else row)
         if self._method == "random" or not spent:
             return Suggestion(int(rng.choice(np.flatnonzero(self._fresh))))
         badness = self._badness(found, rng)
-        # Beside a plateau, the few other results look wild, and `_guides` would make them seem level with it.
+        # Beside a plateau, the few other results look wild, and `guides` would make them seem level with it.
         heights = found.distances if self._aim == "compromise" else badness
         level = level_kinds(self._kinds, found.evaluated, self._points[found.evaluated], heights)
         if not (self._fresh & ~level).any():
@@ -244,8 +202,8 @@ class Search:
     def _badness(self, found: Found, rng: np.random.Generator) -> Array:
         """For the front, new weights every time pull towards another part of it, as in ParEGO."""
         if self._aim == "compromise":
-            return _distances(_guides(found.goals), self._weights)
-        shortfalls = (1 - _guides(found.goals)) * rng.dirichlet(np.ones(found.goals.shape[1]))
+            return from_ideal(guides(found.goals), self._weights)
+        shortfalls = (1 - guides(found.goals)) * rng.dirichlet(np.ones(found.goals.shape[1]))
         return np.nan_to_num(shortfalls.max(axis=1) + 0.05 * shortfalls.sum(axis=1), nan=np.inf)
 
     def _off_plateau(
@@ -279,20 +237,6 @@ class Search:
         best = evaluated[ranks == ranks.min()].min()
         near = np.argpartition(squared_distances(self._points, self._points[best])[rows], half)[:half]
         return np.union1d(rows[near], rng.choice(rows, half))
-
-
-def _guides(goals: Array) -> Array:
-    """The merits that steer the search. (n, goals) to the same; all NaN for a row that lacks a goal.
-
-    A wild result, which may be a slip, pulls only a hair harder than the end of its goal's scale.
-    """
-    goals = np.where(complete(goals)[:, None], goals, np.nan)
-    within = merit(goals, goal_scale(goals))
-    return np.asarray(within + _HAIR * (merit(goals) - within))
-
-
-def _distances(merits: Array, weights: Array | None) -> Array:
-    return np.asarray(np.nan_to_num(distance_to_ideal(merits, weights), nan=np.inf))
 
 
 def _checked_weights(weights: Any) -> Array | None:

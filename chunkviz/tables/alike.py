@@ -9,11 +9,12 @@ import pandas as pd
 from chunkviz.files import FilePath
 from chunkviz.tables.cells import text_array
 from chunkviz.tables.errors import TableError
+from chunkviz.tables.notation import notation_of
 from chunkviz.tables.parse import numerals
 from chunkviz.tables.read.source import read_table
 from chunkviz.tables.reading import AS_IS
 from chunkviz.tables.table import Table
-from chunkviz.tables.values import Values, notation_of, read_values
+from chunkviz.tables.values import Values, read_values
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,10 +18,11 @@ from chunkviz.common import Array
 from chunkviz.tables.cells import MISSING, as_seen, category_name, show_cells, text_array
 from chunkviz.tables.columns import Columns
 from chunkviz.tables.errors import TableError, listed, quoted
+from chunkviz.tables.notation import notation_of, unit_in_name
 from chunkviz.tables.parse import numerals
 from chunkviz.tables.parse.dates import read_dates
 from chunkviz.tables.parse.measures import TRUTH, Measures, number_parts
-from chunkviz.tables.parse.units import MULTIPLES, NamedUnit, is_same_sign, named_unit
+from chunkviz.tables.parse.units import MULTIPLES, NamedUnit, is_same_sign
 from chunkviz.tables.reading import Layout, Notation, Question
 
 _LISTED = 5
@@ -99,7 +100,7 @@ def read_value(table: Columns, name: str, cell: Any) -> Any:
     """One cell's value, or None for a blank. Raises a TableError if it cannot be read, or is ambiguous."""
     if faults := (read := read_values(table, name, [cell])).faults():
         raise TableError(faults[0])
-    if read.notation.unit not in ("", notation_of(table, name).unit, _named(table, name).hint):
+    if read.notation.unit not in ("", notation_of(table, name).unit, unit_in_name(table, name).hint):
         raise TableError(
             f"In {quoted(name)}, {quoted(cell)} has a unit, but the column's is not known. "
             "Give the plain number, on the same scale as the column's own."
@@ -115,51 +116,6 @@ def as_typed(table: Columns, name: str, values: Any) -> list[str]:
         return ["" if pd.isna(value) else words.get(value, f"{value:.15g}") for value in values]
     mark = notation_of(table, name).decimal or "."
     return ["" if pd.isna(value) else str(float(value)).removesuffix(".0").replace(".", mark) for value in values]
-
-
-def notation_of(table: Columns, name: str) -> Notation:
-    table = table.whole
-    notation = table.reading.notations.get(table.name_as_read(name)) or _recovered(table, name)
-    named = _named(table, name)
-    if notation.unit or (notation.sign and named.sign and not is_same_sign(notation.sign, named.sign)):
-        return replace(notation, sign=notation.sign or (named.sign if notation.unit == named.unit else ""))
-    return replace(notation, unit=named.unit, sign=notation.sign or named.sign)
-
-
-def _named(table: Columns, name: str) -> NamedUnit:
-    """By the name that the user gave, or else by the file's."""
-    shown = named_unit(name)
-    return shown if shown.unit or shown.sign else named_unit(table.name_as_read(name))
-
-
-def _recovered(table: Columns, name: str) -> Notation:
-    """For a table that was stored without notations: from its layout, and the cells that it kept as written."""
-    layout, written = table.reading.layout, table.as_written.get(name)
-    has_values = bool(table.frame[name].notna().any())
-    mark = layout.decimal if has_values or layout.decimal == "," else None
-    notation = Notation(
-        mark, sign=_sign_on_first_lines(table, name), day_first=layout.day_first, century=layout.century
-    )
-    if written is None or not len(written) or table.kinds[name] != "number":
-        return notation
-    own = pd.Series(table.numbers(name)[written.index]).groupby(written.to_numpy()).agg(["first", "size"])
-    bare = int(table.frame[name].notna().sum() - table.frame[name].take(written.index).notna().sum())
-    for must in (False, True):
-        measures = Measures(text_array(own.index.tolist()), own["size"].to_numpy(), bare, mark or ".", must)
-        if np.allclose(measures.read()[0], own["first"], equal_nan=True):
-            return replace(notation, unit=measures.unit, sign=notation.sign or measures.sign)
-    return notation
-
-
-def _sign_on_first_lines(table: Columns, name: str) -> str:
-    """The currency or percent sign that all of a column's numbers have, on those lines of the file that were kept."""
-    lines, name = table.reading.raw_rows, table.name_as_read(name)
-    at = next((line.cells.index(name) for line in lines if line.mark == "header" and name in line.cells), None)
-    if at is None:
-        return ""
-    cells = text_array([line.cells[at] for line in lines if line.mark == "data"])
-    signs = set(numerals.signs(cells)[~np.isnan(numerals.either_mark(cells))])
-    return str(signs.pop()) if len(signs) == 1 else ""
 
 
 def _split(cells: pd.Series, is_ready: Any) -> tuple[pd.Series, pd.Series]:
@@ -192,7 +148,7 @@ def _spelt_numbers(table: Columns, name: str, texts: pa.Array, notation: Notatio
     found, is_either, notation = _by_mark(figures, notation, decimal)
     is_doubtful, is_bare = is_either & np.isnan(found), ~np.isnan(numerals.either_mark(texts))
     own = np.asarray(table.frame[name].dropna(), float)
-    values, is_guess, notation = _in_own_unit(texts, found, is_bare, notation, own, _named(table, name))
+    values, is_guess, notation = _in_own_unit(texts, found, is_bare, notation, own, unit_in_name(table, name))
     if np.isin(own, (0, 1)).all():
         known = {word: truth for word, truth in TRUTH.items() if len(own) or len(word) > 1}  # f may mean failed
         truths = pd.Series(words).str.lower().map(known).to_numpy(float)

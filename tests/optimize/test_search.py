@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
 from chunkviz import Search, read_table, search
-from chunkviz.optimize.search import METHODS, Found, regret
+from chunkviz.optimize.found import Found
+from chunkviz.optimize.search import METHODS, regret
 from chunkviz.tables.samples import Recipe, load_sample
 from tests.helpers.paths import ANALYSIS
 

@@ -45,9 +45,8 @@ class Generation:
             present = np.isin(ids, everyone.ids)
             rows = by_id[np.searchsorted(everyone.ids[by_id], ids[present])]
             for name, values in facts.items():
-                notes.setdefault(name, np.full(len(everyone), np.nan))[rows] = np.broadcast_to(values, len(ids))[
-                    present
-                ]
+                column = notes.setdefault(name, np.full(len(everyone), np.nan))
+                column[rows] = np.broadcast_to(values, len(ids))[present]
         return cls(
             world.generation,
             world.evaluations,

@@ -92,7 +92,8 @@ def evolve(
             parents, living = living, _checked_survivors(rule(living, world))
             _require_an_answer(world)
             past.offer(parents, living, world, world.evaluations == budget)
-            if (idle := (idle + 1) * (world.evaluations == spent)) == _MOST_IDLE:
+            idle = idle + 1 if world.evaluations == spent else 0
+            if idle == _MOST_IDLE:
                 raise ValueError(f"The rule evaluated nobody in {_MOST_IDLE} generations: call world.evaluate.")
             progress(world.evaluations / budget)
     except BaseException as error:  # Ctrl-C too: evaluations are costly

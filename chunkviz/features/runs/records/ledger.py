@@ -12,10 +12,10 @@ from chunkviz.project.choices import EnteredRun, Seen
 from chunkviz.project.project import Project
 from chunkviz.tables import trials
 from chunkviz.tables.errors import TableError, quoted
+from chunkviz.tables.notation import notation_of
 from chunkviz.tables.reading import Notation
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
-from chunkviz.tables.values import notation_of
 
 _MOST_SHEETS = 8
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.features.runs.records.ledger import Ledger, ledger, whole_ledger
-from chunkviz.optimize.search import AIMS, MOST_KNOWN, Found, Search, Suggestion
+from chunkviz.optimize.found import Found
+from chunkviz.optimize.search import AIMS, MOST_KNOWN, Search, Suggestion
 from chunkviz.present.words import cells_of
 from chunkviz.project.project import Project
 from chunkviz.project.weights import weights_of

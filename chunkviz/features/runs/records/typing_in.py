@@ -1,7 +1,7 @@
 """Results as someone typed or pasted them, entered into the project as it now is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -55,8 +55,8 @@ def type_in(project: Project, texts: Mapping[str, Mapping[int, str | None]], sta
                 faults.append(f"Row {row} is marked as failed. Change its status, and then enter {quoted(text)}.")
             elif not text or not np.isnan(value):
                 entry = entries.get(row, Entry())
-                results, notations = {name: value if text else None}, {name: read.notation}
-                entries[row] = Entry({**entry.results, **results}, notations={**entry.notations, **notations})
+                results = {**entry.results, name: value if text else None}
+                entries[row] = Entry(results, notations={**entry.notations, name: read.notation})
     if faults:
         return Typed({}, faults)
     replaced = [
@@ -66,7 +66,6 @@ def type_in(project: Project, texts: Mapping[str, Mapping[int, str | None]], sta
         if np.isfinite(before := float(table.numbers(name)[row])) and before != value
     ]
     for row, state in states.items():
-        entry = entries.get(row, Entry())
-        entries[row] = Entry(entry.results, state, entry.notations)
+        entries[row] = replace(entries.get(row, Entry()), state=state)
     record(project, entries)
     return Typed(entries, [], conversions, replaced)
