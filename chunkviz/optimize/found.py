@@ -21,7 +21,7 @@ _HAIR = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """The rows evaluated, in order, and their goals."""
+    """The rows evaluated, in order, and their goals: (n,) and (n, goals). `weights` is (goals,)."""
 
     evaluated: Array
     goals: Array
@@ -29,6 +29,7 @@ class Found:
 
     @cached_property
     def merits(self) -> Array:
+        """The goals on one scale, with 1 best. (n, goals)."""
         return comparable(self.goals)
 
     @cached_property
@@ -60,4 +61,5 @@ def guides(goals: Array) -> Array:
 
 
 def from_ideal(merits: Array, weights: Array | None) -> Array:
+    """Infinite for a row that lacks a goal. (n, goals) to (n,)."""
     return np.asarray(np.nan_to_num(distance_to_ideal(merits, weights), nan=np.inf))

@@ -19,8 +19,9 @@ class Landscape:
     low: float
     high: float
     height: Callable[[Array], Array]
-    """From (n, decisions) to heights of at least 0."""
+    """From (n, decisions) to (n,) heights of at least 0."""
     peaks: Array
+    """(peaks, decisions)."""
 
     @property
     def bounds(self) -> tuple[list[float], list[float]]:
@@ -30,6 +31,7 @@ class Landscape:
         return -self.height(x)
 
     def nearest_peak(self, x: Array) -> Array:
+        """(n, decisions) to each one's peak, (n,)."""
         return np.asarray(np.linalg.norm(x[:, None] - self.peaks, axis=2).argmin(axis=1))
 
     def held(self, x: Array) -> Array:
@@ -45,7 +47,7 @@ class Landscape:
 
 
 def _with_peaks(height: Callable[[Array], Array], near: Array, low: float = 0, high: float = 1) -> Landscape:
-    """The peaks are found by climbing from these places."""
+    """The peaks are found by climbing from these places. `near` is (peaks, decisions)."""
     names = ("x", "y")[: near.shape[1]]
     climbs = [
         minimize(lambda x: -height(x[None])[0], start, method="Nelder-Mead", options=_small_steps(start)).x
@@ -77,6 +79,7 @@ def hills(places: Sequence[Sequence[float]], heights: Sequence[float], widths: S
     centres, tops, spreads = np.array(places, float), np.array(heights, float), np.array(widths, float)
 
     def each(x: Array) -> Array:
+        """(n, 2) to (n, hills)."""
         return np.asarray(tops * np.exp(-((x[:, None] - centres) ** 2).sum(axis=2) / (2 * spreads**2)))
 
     stands_out = each(centres).argmax(axis=1) == np.arange(len(centres))

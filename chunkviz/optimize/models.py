@@ -17,6 +17,7 @@ class Model:
     goals: tuple[str, ...]
     direction: str
     function: Callable[[Array], list[Array]]
+    """From (decisions, n) to an (n,) for each goal."""
     bounded: bool
     """Whether every goal is known to lie in 0..1. If not, the population's range scales it."""
     worst: tuple[float, ...]

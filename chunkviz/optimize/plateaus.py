@@ -64,6 +64,7 @@ def _are_narrow(alike: Array, badness: Array) -> Array:
 
 
 def _has_trend(points: Array, badness: Array) -> bool:
+    """Whether any column explains the results. (n, d) and (n,)."""
     points, badness = points - points.mean(axis=0, dtype=float), badness - badness.mean()
     return bool(
         (len(badness) * (badness @ points) ** 2 > _TREND**2 * (points**2).sum(axis=0) * (badness @ badness)).any()

@@ -51,6 +51,7 @@ class Suggestion:
 class Search:
     """`ask` for rows of X, evaluate them in any way and at any pace, and `tell` their goals, which are minimised.
 
+    X is (n, d), `recipes` (n,) and `weights` (goals,).
     `aim` is "compromise", the row nearest the ideal under `weights`, or "front". The first `opening` rows go to SWAY.
     `method` may also be one of the baselines, "sway" or "random".
 
@@ -195,12 +196,12 @@ class Search:
         return Suggestion(self._far_from_all(self._fresh, rng))
 
     def _far_from_all(self, among: Array, rng: np.random.Generator) -> int:
-        """The loneliest of a few rows. The loneliest of all would always be a corner."""
+        """The loneliest of a few rows. The loneliest of all would always be a corner. `among` is a mask of all rows."""
         rows, tried = rng.choice(np.flatnonzero(among), _FEW), np.flatnonzero(~self._fresh)
         return int(rows[cdist(self._points[rows], self._points[tried]).min(axis=1).argmax()])
 
     def _badness(self, found: Found, rng: np.random.Generator) -> Array:
-        """For the front, new weights every time pull towards another part of it, as in ParEGO."""
+        """For the front, new weights every time pull towards another part of it, as in ParEGO. (evaluated,)."""
         if self._aim == "compromise":
             return from_ideal(guides(found.goals), self._weights)
         shortfalls = (1 - guides(found.goals)) * rng.dirichlet(np.ones(found.goals.shape[1]))
@@ -209,7 +210,10 @@ class Search:
     def _off_plateau(
         self, evaluated: Array, badness: Array, flat: Array, among: Array, rng: np.random.Generator
     ) -> Suggestion:
-        """More rows of a plateau would only tie, so search on as if it and its results were not there."""
+        """More rows of a plateau would only tie, so search on as if it and its results were not there.
+
+        `badness` and the mask `flat` are (evaluated,); `among` is a mask of all rows.
+        """
         others, ranks = evaluated[~flat], rankdata(badness[~flat])
         if len(others):
             rows = self._candidates(others, ranks, among, rng)
@@ -220,7 +224,7 @@ class Search:
         return Suggestion(self._far_from_all(among, rng))
 
     def _most_promising(self, evaluated: Array, ranks: Array, rows: Array) -> Suggestion:
-        """The row with the best hoped-for rank: the model's estimate, less its doubt."""
+        """The row with the best hoped-for rank: the model's estimate, less its doubt. `ranks` is (evaluated,)."""
         known, ranks = _telling(evaluated, ranks)
         model = Surrogate(self._points[known], ranks, self._spread)
         estimates, doubts = model.predict(self._points[rows], self._points[self.pending[-MOST_KNOWN:]])
@@ -249,7 +253,7 @@ def _checked_weights(weights: Any) -> Array | None:
 
 
 def _recipe_numbers(X: Array, labels: Any) -> Array:
-    """For each row, a number below len(X) that it shares with the other rows of its recipe."""
+    """For each row, a number below len(X) that it shares with the other rows of its recipe. (n, d) to (n,)."""
     if labels is None:
         cells = np.ascontiguousarray(X + 0.0)  # adding zero makes -0.0 the same bytes as 0.0
         labels = cells.view(f"V{cells.itemsize * cells.shape[1]}").ravel()

@@ -15,6 +15,7 @@ class Surrogate:
     """Estimates are in standard deviations of the ranks, and lower is better. `spread` is each column's variance."""
 
     def __init__(self, points: Array, ranks: Array, spread: Array) -> None:
+        """`points` is (n, d), `ranks` (n,) and `spread` (d,)."""
         weights = _relevance(points, ranks)
         self._stretch = np.sqrt(weights / (2 * weights @ spread or 1.0)).astype(np.float32)
         self._points, self._ranks = points, (ranks - ranks.mean()) / (ranks.std() or 1.0)
@@ -41,13 +42,13 @@ class Surrogate:
         return estimates, np.sqrt(np.maximum(0, 1 - np.einsum("ij,ij->j", whitened, whitened)))
 
     def _likeness(self, these: Array, those: Array) -> Array:
-        """Matérn 3/2."""
+        """Matérn 3/2. (n, d) and (m, d) to (n, m)."""
         apart = self.distances(these, those) * 3**0.5
         return np.asarray((1 + apart) * np.exp(-apart))
 
 
 def _relevance(points: Array, ranks: Array) -> Array:
-    """A weight for each column, by its squared correlation with the ranks."""
+    """A weight for each column, by its squared correlation with the ranks. (n, d) and (n,) to (d,)."""
     points, ranks = points - points.mean(axis=0, dtype=float), ranks - ranks.mean()
     spread = (points**2).sum(axis=0)
     fit = (ranks @ points) ** 2 / np.where(spread > 0, spread, np.inf)
@@ -55,7 +56,10 @@ def _relevance(points: Array, ranks: Array) -> Array:
 
 
 def foresight(points: Array, ranks: Array, spread: Array) -> float:
-    """The rank correlation between results and their estimates, each made without that result. Chance gives 0."""
+    """The rank correlation between results and their estimates, each made without that result. Chance gives 0.
+
+    The arrays are as for `Surrogate`.
+    """
     folds, estimates = np.arange(len(ranks)) % _FOLDS, np.empty(len(ranks))
     for fold in np.unique(folds):
         held = folds == fold

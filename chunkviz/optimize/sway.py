@@ -10,6 +10,7 @@ from chunkviz.engine.fastmap import draw_line, farthest, project
 
 class Sway:
     def __init__(self, points: Array, recipes: Array, rng: np.random.Generator) -> None:
+        """`points` is (n, d). `recipes` is (n,), as is the mask `fresh` below."""
         self._points, self._recipes, self._rng = points, recipes, rng
         self._rows = np.arange(len(points))
         self._poles: list[int] = []

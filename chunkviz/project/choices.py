@@ -101,6 +101,7 @@ def pack_rows(rows: Array) -> str:
 
 
 def unpack_rows(text: str) -> Array:
+    """The rows' numbers, rising."""
     if not text:
         return np.empty(0, int)
     unpacker = zlib.decompressobj()

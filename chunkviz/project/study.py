@@ -27,17 +27,20 @@ ChunkTree = Tree[PoleSplits]
 @dataclass(frozen=True, eq=False)
 class Goals:
     values: Array
-    """To minimise, in their own units."""
+    """To minimise, in their own units. (rows, goals)."""
     bounds: Bounds
     scores: Array
+    """(rows,)."""
     deviation: float
     front: Array
+    """The positions of the rows that none beats."""
 
 
 @dataclass(frozen=True, eq=False)
 class Grown:
     tree: ChunkTree
     places: Array
+    """Where each row stands in the tree's `order`. (rows,)."""
     placement: Placement
 
 
@@ -77,6 +80,7 @@ class Study:
 
     @cached
     def matrix(self, space: str) -> Array:
+        """(rows, features)."""
         return self.table.matrix(self.columns(space))
 
     @cached

@@ -36,7 +36,7 @@ class Encoder:
         return self.table.features(self.columns)
 
     def own_rows(self) -> Array:
-        """The table's own rows. A missing number takes its column's median."""
+        """The table's own rows. A missing number takes its column's median. (rows, features)."""
         matrix = np.empty((len(self.features), len(self.table)), np.float32)
         for out, feature in zip(matrix, self.features, strict=True):
             if not (known := self._fill(out, feature, self.table.values_of(feature))).all():
@@ -44,14 +44,17 @@ class Encoder:
         return np.ascontiguousarray(matrix.T)
 
     def transform(self, rows: pd.DataFrame) -> Array:
-        """Other rows, with a warning for each thing that had to be assumed."""
+        """Other rows, with a warning for each thing that had to be assumed. (rows, features)."""
         matrix, notes = self.encode(rows)
         for note in notes:
             warnings.warn(note, NewRowsWarning, stacklevel=3)
         return matrix
 
     def encode(self, rows: pd.DataFrame) -> tuple[Array, list[str]]:
-        """Other rows, and what had to be assumed. Columns are found by name, and any others are passed over."""
+        """Other rows, and what had to be assumed. Columns are found by name, and any others are passed over.
+
+        The matrix is (rows, features).
+        """
         if (cells := len(rows) * len(self.features)) > MAX_CELLS:
             raise TableError(f"Encoded, the new rows have {cells:,} cells; the limit is 50 million cells.")
         notes: list[str] = []
@@ -74,7 +77,7 @@ class Encoder:
 
     @staticmethod
     def _fill(out: Array, feature: Feature, values: Array) -> Array:
-        """Returns which values were known."""
+        """Write one feature into `out`, and return a mask of the known values. All are (rows,)."""
         with np.errstate(invalid="ignore"):
             out[:] = feature.scaled(values) if feature.category is None else values * feature.level
         return np.asarray(np.isfinite(values))

@@ -120,6 +120,7 @@ def can_take_logs(values: Array) -> bool:
 
 
 def _rank_knots(known: Array) -> Array:
+    """Rising values, and under them their ranks from 0 to 1. (n,) to (2, knots)."""
     distinct, counts = np.unique(known, return_counts=True)
     ranks = counts.cumsum() - counts / 2  # ties share their middle rank
     ranks = (ranks - ranks[0]) / (ranks[-1] - ranks[0])

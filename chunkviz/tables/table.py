@@ -156,7 +156,7 @@ class Table(Columns):
         return goals
 
     def goal_bounds(self) -> tuple[Array, Array] | None:
-        """The model's bounds on the goal matrix, if it declares them for every goal."""
+        """The model's bounds on the goal matrix, if it declares them for every goal. Each is (goals,)."""
         if not self.goals or any(name not in self.declared_bounds for name in self.goals):
             return None
         ends = np.array([self.declared_bounds[name] for name in self.goals]).T * self.goal_signs()

@@ -88,7 +88,7 @@ def stated(table: Columns) -> Array:
 
 
 def infeasible(table: Columns) -> Array:
-    """Trials that break a constraint. Optuna stores a number for each, and one above 0 is broken."""
+    """Trials that break a constraint. Optuna stores a number for each, and one above 0 is broken. A mask, (rows,)."""
     broken, export = np.zeros(len(table), bool), export_of(table)
     for name in export.constraints if export else ():
         codes, cells = table.frame[column_read_as(table, name)].factorize()
@@ -105,6 +105,7 @@ def state_named(word: str) -> str | None:
 def unfinished(table: Columns) -> Array:
     """Trials whose goals, if they have any, do not count: a tuner writes them even if it stopped one early, or
     if one broke a constraint.
+    A mask, (rows,).
     """
     if (column := status_column(table)) is None:
         return infeasible(table)

@@ -201,7 +201,10 @@ def _by_mark(figures: pa.Array, notation: Notation, given: str | None) -> tuple[
 def _in_own_unit(
     texts: pa.Array, found: Array, is_bare: Array, notation: Notation, own: Array, named: NamedUnit
 ) -> tuple[Array, Array, Notation]:
-    """The numbers in the column's unit, and which rest on a guess. A column with no unit takes theirs."""
+    """The numbers in the column's unit, and which rest on a guess. A column with no unit takes theirs.
+
+    `own` holds the column's known numbers; every other array is (texts,).
+    """
     values, is_guess = found.copy(), np.zeros(len(found), bool)
     signs = numerals.signs(number_parts(texts)).to_numpy(object)
     has_sign, is_percent = (signs != "") & ~np.isnan(found), (signs == "%") & ~np.isnan(found)
@@ -228,7 +231,10 @@ def _in_own_unit(
 
 
 def _as_before(table: Columns, name: str, words: Array, values: Array, among: Array) -> Array:
-    """Give any text that the column itself holds the value that it has there. Returns which those are."""
+    """Give any text that the column itself holds the value that it has there. Returns which those are.
+
+    `words`, `values`, the mask `among` and the result are all (texts,).
+    """
     written = table.as_written.get(name)
     if written is None or not among.any():
         return np.zeros(len(words), bool)

@@ -59,7 +59,10 @@ class ChunkNiches(Method):
         return duel(parents, children, nearer(children, parents, mothers, fathers, world), world)
 
     def breed(self, x: Array, fathers: Array, leaves: Leaves, rng: np.random.Generator) -> Array:
-        """Differential evolution: the father, plus part of the gap between two leaf-mates."""
+        """Differential evolution: the father, plus part of the gap between two leaf-mates.
+
+        `x` and the children are (n, d); `fathers` holds a row of `x` for each child.
+        """
         one = rng.integers(leaves.size)
         other = one + 1 + rng.integers(np.maximum(1, leaves.size - 1))
         step = rng.uniform(0.3, 0.9, (len(x), 1)) * (x[leaves.mate(one)] - x[leaves.mate(other)])
@@ -69,7 +72,10 @@ class ChunkNiches(Method):
         return np.where(some_decisions(x, rng) | (rng.random((len(x), 1)) < 0.5), children, x)
 
     def retire(self, parents: Population, leaves: Leaves, world: World) -> Array:
-        """Who is done: a leaf whose better half has met on a peak, or is closing on one that is in the archive."""
+        """Who is done: a leaf whose better half has met on a peak, or is closing on one that is in the archive.
+
+        A mask of the parents.
+        """
         best, middle = leaves.mate(0), leaves.mate(np.maximum(2, leaves.size // 2))
         reach, flat = world.gaps(parents.x, parents.x[best]), _FLAT * world.cost_spread
         leaders = np.unique(best[(leaves.size > 2) & (reach[middle] < self.resolution)])

@@ -41,6 +41,7 @@ class EvolutionResult:
     """What `evolve` found: the archive and the last population, without those that were never evaluated."""
 
     solutions: Array
+    """(n, decisions)."""
     goals: Array
     """Shaped as the function returns them. Infinite where the evaluation failed."""
     archived: Array

@@ -13,9 +13,9 @@ class Population:
     """Index it as you would an array, and join two with `+`."""
 
     x: Array
-    """The decisions, each scaled to 0..1."""
+    """The decisions, each scaled to 0..1. (n, decisions)."""
     goals: Array
-    """A column a goal, all minimised. Infinite where the evaluation failed, or was never made."""
+    """(n, goals), all minimised. Infinite where the evaluation failed, or was never made."""
     ids: Array
     """Counted from 0, in order of birth."""
     evaluated: Array

@@ -24,7 +24,7 @@ def offspring(parents: Population, world: World, ranks: Array) -> Population:
 
 
 def pareto_layers(goals: Array) -> Array:
-    """1 for the front, 2 for the front of the rest, and so on. Failures come last."""
+    """1 for the front, 2 for the front of the rest, and so on. Failures come last. (n, goals) to (n,)."""
     layers, known = np.zeros(len(goals), int), complete(goals)
     if known.any():
         ranks = moocore.pareto_rank(np.tile(goals[known], 2 if goals.shape[1] == 1 else 1))
@@ -38,7 +38,10 @@ def _merits(goals: Array) -> Array:
 
 
 def crowding_distances(goals: Array) -> Array:
-    """The gap between each row's two neighbours, as a share of the range, summed over the goals. Ends are infinite."""
+    """The gap between each row's two neighbours, as a share of the range, summed over the goals. Ends are infinite.
+
+    (n, goals) to (n,).
+    """
     distances = np.zeros(len(goals))
     for values in _merits(goals).T:
         order = np.argsort(values, kind="stable")

@@ -41,6 +41,6 @@ def breed(mothers: Array, fathers: Array, rng: Generator) -> Array:
 
 
 def tournament(costs: Array, count: int, rng: Generator) -> Array:
-    """Draw two rows and take the one with the lower cost, `count` times."""
+    """Draw two rows and take the one with the lower cost, `count` times. (n,) to (count,)."""
     one, other = rng.integers(len(costs), size=(2, count))
     return np.where(costs[one] <= costs[other], one, other)

@@ -65,7 +65,7 @@ class World:
         return np.clip(self._lows * (1 - x) + self._highs * x, self._lows, self._highs)
 
     def random(self, count: int) -> Array:
-        """Decisions drawn evenly from the whole space."""
+        """Decisions drawn evenly from the whole space. (count, decisions)."""
         return self.rng.random((count, self.dimensions))
 
     def conceive(self, x: Array) -> Population:
@@ -91,7 +91,10 @@ class World:
         return young
 
     def _ask(self, decisions: Array) -> Array:
-        """A call that raises is tried again row by row, so that one bad row does not condemn the rest."""
+        """A call that raises is tried again row by row, so that one bad row does not condemn the rest.
+
+        (n, decisions) to (n, goals).
+        """
         count = len(decisions)
         self.evaluations += count
         try:
@@ -123,18 +126,21 @@ class World:
         return goals
 
     def distances(self, these: Array, those: Array) -> Array:
-        """From each of these to each of those. One array given twice counts each pair once."""
+        """From each of these to each of those. One array given twice counts each pair once.
+
+        (n, d) and (m, d) to (n, m).
+        """
         count = len(these)
         self.distances_measured += count * (count - 1) // 2 if these is those else count * len(those)
         return squareform(pdist(these)) if these is those else cdist(these, those)
 
     def gaps(self, these: Array, those: Array) -> Array:
-        """The distances row by row: the first of these to the first of those, and so on."""
+        """The distances row by row: the first of these to the first of those, and so on. Two of (n, d) to (n,)."""
         self.distances_measured += len(these)
         return np.asarray(np.linalg.norm(these - those, axis=1))
 
     def chunk(self, points: Array, min_size: int, refine: int = 0, max_leaves: int | None = None) -> Tree[PoleSplits]:
-        """CHUNK's tree over these points."""
+        """CHUNK's tree over these points. `points` is (n, d)."""
         growth = Growth(int(min_size), NO_LIMIT, int(max_leaves or NO_LIMIT), int(refine))
         tree = grow(np.array(points, np.float32, order="C"), growth, self.rng.integers(2**63, dtype="u8"))
         self.distances_measured += int(tree.splits.distances.sum())

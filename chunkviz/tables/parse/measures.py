@@ -113,6 +113,7 @@ class Measures:
         """The numbers in a unit that is settled, or NaN; and which were in that unit, or in one of its family.
 
         `own` are the column's other numbers.
+        Both results are (cells,).
         """
         suffixes, multiples = self.suffixes.str.strip(), MULTIPLES | ({"m": 1e6} if is_money else {})
         if unit in multiples or not unit:

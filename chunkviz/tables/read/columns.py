@@ -56,6 +56,7 @@ class _Spellings:
         return numerals.matches(self.texts, pattern)
 
     def count(self, some: Array) -> int:
+        """The rows with these spellings. Here and below, a mask is (spellings,)."""
         return int(self.uses[some].sum())
 
     def first(self, some: Array) -> str:

@@ -74,11 +74,13 @@ def as_text(cells: pa.Array) -> pa.Array:
 
 
 def take(column: pa.Array, rows: Array) -> pa.Array:
+    """`rows` are rising positions."""
     is_a_run = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
     return column[rows[0] : rows[-1] + 1] if is_a_run else column.take(rows)
 
 
 def blank(cells: pa.Array) -> Array:
+    """A mask of the cells."""
     if pa.types.is_string(cells.type):
         return np.asarray(pc.equal(pc.utf8_trim(cells, " \t\n\u00a0\x1a"), ""))
     return np.asarray(cells.is_null())

@@ -72,6 +72,7 @@ def _without(rows: Array, gone: Array | list[int]) -> Array:
 
 
 def _non_empty(columns: list[pa.Array]) -> Array:
+    """The positions of the rows that hold anything."""
     everything = empty = np.arange(len(columns[0]))
     if pa.types.is_string(columns[0].type):  # a quick first sieve: a blank cell sorts before any sign, digit or letter
         empty = empty[np.asarray(pc.or_(pc.less(columns[0], "!"), pc.starts_with(columns[0], "\u00a0")))]

@@ -148,6 +148,7 @@ def _signs_of_a_series(cells: Array, is_bare: bool) -> int:
     """In the first row, and not in most of the others. Standing out counts only beside some sign of order.
 
     A bare row has a few numbers and nothing else. These may well be round by chance, as 10, 20, 30 are.
+    `cells` is (rows, columns), with NaN for what is no number.
     """
     numbers, width = np.ma.masked_invalid(cells), cells.shape[1]
     steps, low, high = np.diff(numbers), numbers[1:].min(0), numbers[1:].max(0)
