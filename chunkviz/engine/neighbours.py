@@ -14,7 +14,11 @@ from chunkviz.engine.runtime import blocks, next_key, require_whole, root_key, t
 FLOATS = (np.float64, np.float32)
 _SKETCH_COLUMNS, _MOST_UNSKETCHED = 48, 96
 _LEAF_ROWS, _BRANCH_ROWS, _MOST_LEADS = 256, 8_192, 16
-_CELLS_AT_ONCE, _PRODUCTS_AT_ONCE = 2_000_000, 100_000_000
+_CELLS_AT_ONCE, _PRODUCTS_AT_ONCE = 500_000, 100_000_000
+WIDTH = np.float32(2**40)
+"""Of the widest column. Were it 1, a stray 1e20 would leave the other rows' squared distances too small for float32."""
+_FARTHEST = 10_000
+"""A new row is brought within this many widths of those that the placement was made for."""
 _NO_SLOTS = np.empty(0, np.uint8)
 
 
@@ -42,8 +46,7 @@ def nearest_neighbours(
     X = check_array(X, dtype=FLOATS, ensure_all_finite=False, input_name="X")  # Placement checks it in passing
     key, threads = root_key(random_state), thread_count(n_jobs)
     placement = Placement.of(X, False, threads)
-    progress(0)
-    points = placement.place(X, threads)
+    points = points_of(X, placement, threads, part_of(progress, 0, 20, 0))
     sketch = points if len(X) <= _THOROUGH.exact_rows else sketch_of(points, key, threads, part_of(progress, 0, 20))
     order = tree_order(sketch, np.arange(len(X)), key, threads, part_of(progress, 1, 20))
     points, sketch = rearranged(points, sketch, order, part_of(progress, 2, 20))
@@ -51,9 +54,20 @@ def nearest_neighbours(
     indices, distances = np.empty_like(found), np.empty_like(squared)
     for part in _parts(found):
         indices[order[part]] = order[found[part]]
-        distances[order[part]] = np.sqrt(squared[part], dtype=float) * (placement.unit * X.shape[1] ** 0.5)
+        distances[order[part]] = np.sqrt(squared[part], dtype=float) / WIDTH * placement.unit * X.shape[1] ** 0.5
         progress((19 + part.stop / len(X)) / 20)
     return indices, distances
+
+
+def points_of(X: Array, placement: Placement, threads: int = 1, progress: Progress = no_progress) -> Array:
+    """The rows as float32 points whose squared distances neither overflow nor vanish. (n, d) to the same."""
+    points = np.empty(X.shape, np.float32)
+
+    def place(part: slice) -> None:
+        np.multiply(placement.place(X[part]).clip(-_FARTHEST, _FARTHEST), WIDTH, out=points[part])
+
+    thread_steps(place, _parts(X), threads, progress)
+    return points
 
 
 def sketch_of(points: Array, key: np.uint64, threads: int, progress: Progress) -> Array:
@@ -106,14 +120,14 @@ def neighbour_lists(
     if sketch is not points:
         told = part_of(progress, effort.trees, steps, 0)
         thread_steps(lambda part: measure_again(points, part.start, part.stop, found, squared), parts, threads, told)
-    for done in range(effort.trees, steps, 2):
-        leads = found[:, :_MOST_LEADS].copy()  # no thread reads what another writes
+
+    def refine(leads: Array, told: Progress) -> None:
         thread_steps(
-            lambda part, leads=leads: ask_neighbours(points, leads, part.start, part.stop, found, squared),  # type: ignore[misc]
-            parts,
-            threads,
-            part_of(progress, done, steps, 2),
+            lambda part: ask_neighbours(points, leads, part.start, part.stop, found, squared), parts, threads, told
         )
+
+    for done in range(effort.trees, steps, 2):
+        refine(found[:, :_MOST_LEADS].copy(), part_of(progress, done, steps, 2))  # no thread reads what another writes
     return found, squared
 
 

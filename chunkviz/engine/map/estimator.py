@@ -10,14 +10,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.engine.components import principal_axes, projected
 from chunkviz.engine.map.copies import first_copies
-from chunkviz.engine.map.layout import lay_out
+from chunkviz.engine.map.layout import homes_of, lay_out
 from chunkviz.engine.map.newcomers import place_among
-from chunkviz.engine.neighbours import FLOATS, rearranged, sketch_of, tree_order
+from chunkviz.engine.neighbours import FLOATS, WIDTH, points_of, rearranged, sketch_of, tree_order
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.runtime import root_key, thread_count
-
-_FARTHEST = 1e12
-"""New rows are brought this near, in widths of the fitted table, so that their squared distances are finite."""
 
 
 class NeighborMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -47,34 +44,33 @@ class NeighborMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         key, threads = root_key(self.random_state), thread_count(self.n_jobs)
         X = validate_data(self, X, dtype=FLOATS, ensure_all_finite=False)  # Placement checks it in passing
         placement = Placement.of(X, False, threads)
-        progress(0)
-        points = placement.place(X, threads)
-        progress(0)
+        points = points_of(X, placement, threads, part_of(progress, 0, 100))
         varying = np.flatnonzero(placement.stretch)
-        axes = np.zeros((2, X.shape[1]), np.float32)
-        if len(varying) <= 2:
-            axes[np.arange(len(varying)), varying] = 1
+        is_flat, axes = len(varying) <= 2, np.zeros((2, X.shape[1]), np.float32)
+        if is_flat:
+            axes[np.arange(len(varying)), varying] = 1 / WIDTH
         else:
-            axes = principal_axes(points, 2, key)
-        flat = projected(points, axes, threads, part_of(progress, 0, 100))
+            axes = principal_axes(points, 2, key, part_of(progress, 1, 100, 0)) / WIDTH
+        flat = projected(points, axes, threads, part_of(progress, 1, 100))
         if watch:
-            watch(flat.copy())
-        firsts = first_copies(points, part_of(progress, 1, 100))
-        rows = np.flatnonzero(firsts == np.arange(len(X)))
-        if len(varying) <= 2 or len(rows) <= 3:
-            self._placement, self._axes, self._fitted, self.embedding_ = placement, axes, None, flat
-            progress(1.0)
-            return self
-        sketch = sketch_of(points, key, threads, part_of(progress, 2, 100))
-        rows = tree_order(sketch, rows, key, threads, part_of(progress, 3, 100, 2))
-        points, sketch = rearranged(points, sketch, rows, part_of(progress, 5, 100))
-        position = np.empty(len(X), np.int32)
-        position[rows] = np.arange(len(rows))
-        position = position[firsts]
-        show = (lambda rough: watch(rough.take(position, axis=0))) if watch else None
-        places = lay_out(points, sketch, flat.take(rows, axis=0), key, threads, part_of(progress, 6, 100, 94), show)
-        self._placement, self._axes, self._fitted = placement, axes, (points, places)
-        self.embedding_ = places.take(position, axis=0)
+            watch(flat.copy() if is_flat else homes_of(flat))
+        if not is_flat:
+            firsts = first_copies(points, part_of(progress, 2, 100))
+            rows = np.flatnonzero(firsts == np.arange(len(X)))
+            is_flat = len(rows) <= 3
+        if is_flat:
+            embedding, fitted = flat, None
+        else:
+            sketch = sketch_of(points, key, threads, part_of(progress, 3, 100))
+            rows = tree_order(sketch, rows, key, threads, part_of(progress, 4, 100, 2))
+            points, sketch = rearranged(points, sketch, rows, part_of(progress, 6, 100))
+            point_of, homes = np.empty(len(X), np.int32), homes_of(flat.take(rows, axis=0))
+            point_of[rows] = np.arange(len(rows))
+            point_of = point_of[firsts]
+            show = (lambda rough: watch(rough.take(point_of, axis=0))) if watch else None
+            places = lay_out(points, sketch, homes, key, threads, part_of(progress, 7, 100, 93), show)
+            embedding, fitted = places.take(point_of, axis=0), (points, places)
+        self._placement, self._axes, self._fitted, self.embedding_ = placement, axes, fitted, embedding
         progress(1.0)
         return self
 
@@ -85,8 +81,7 @@ class NeighborMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
     def transform(self, X: Any) -> Array:
         """Places for new rows, among their nearest fitted rows, which stay where they are. (n, d) to (n, 2)."""
         check_is_fitted(self, "embedding_")
-        new = self._placement.place(validate_data(self, X, dtype=FLOATS, reset=False))
-        np.clip(new, -_FARTHEST, _FARTHEST, out=new)
+        new = points_of(validate_data(self, X, dtype=FLOATS, reset=False), self._placement)
         if self._fitted is None:
             return projected(new, self._axes)
         return place_among(*self._fitted, new, thread_count(self.n_jobs))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from chunkviz.common import Array, Progress, no_progress, part_of
-from chunkviz.engine.neighbours import nearest_to
+from chunkviz.engine.neighbours import nearest_to, points_of
 from chunkviz.engine.placement import Placement
 
 NEIGHBOURS = 15
@@ -43,4 +43,4 @@ def neighbours_kept(X: Any, places: Any, rows: Any, *, progress: Progress = no_p
 
 def _points(X: Array) -> Array:
     X = X if X.dtype == np.float32 else X.astype(float, copy=False)
-    return Placement.of(X, False).place(X)
+    return points_of(X, Placement.of(X, False))

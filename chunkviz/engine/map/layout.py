@@ -1,126 +1,98 @@
-"""Lay out distinct points from coarse to fine: a thin sample first, then ever more rows beside their neighbours."""
+"""Lay out distinct points from coarse to fine: a thin sample first, then four times as many, and so on.
+
+In a tree's order, every fourth row is an even sample. A thin sample's neighbours are far apart, so the first levels
+arrange the whole, and the last needs only a few rounds to sort out each row's surroundings.
+"""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from chunkviz.common import Array, Progress, part_of
-from chunkviz.engine.map.forces import Cells, Links, divide, link, move, push, spread, survey
+from chunkviz.engine.map.forces import settle
+from chunkviz.engine.map.links import link
 from chunkviz.engine.neighbours import Effort, neighbour_lists
-from chunkviz.engine.runtime import blocks, thread_steps
+from chunkviz.engine.runtime import kernel
 
-P: dict = dict(
-    k=15,
-    rank=0.7,
-    top=600,
-    stride=4,
-    grow=1.8,
-    r0=150,
-    r1=60,
-    r2=40,
-    early=3.0,
-    ex=1.0,
-    exc=1.0,
-    step=1.0,
-    mom=0.8,
-    slack=0.02,
-    coarse=1.0,
-    redo=5,
-    trees=3,
-    passes=1,
-    jit=0.3,
-    sd=3.0,
-    anchor=0.0,
-    cool=0.2,
-)
+_NEIGHBOURS, _EFFORT = 12, Effort(exact_rows=700, trees=3, passes=1)
+_FIRST_ROWS, _GROWTH = 600, 4
+_FIRST_ROUNDS, _ROUNDS = 80, 30
+_SAMPLE_PUSH, _LAST_PUSH = 0.2, 0.3
+"""A weaker push opens the gaps between islands; a stronger one evens out the rows within them."""
+_SPREAD = 0.38
+"""The homes' standard deviation over √n. Wider homes stretch the map until noise tears."""
+_JITTER = 0.3
+_SHOWN_STRIDE, _SHOWN_ROUNDS = 64, (5, 15)
+
+
+def homes_of(flat: Array) -> Array:
+    """A flat view at the map's size, with its far rows drawn in so that they do not set that. (n, 2) to the same."""
+    every = 1 + len(flat) // 10_000
+    centred = flat - np.median(flat[::every], axis=0).astype(float)
+    radii = np.sqrt(np.einsum("na,na->n", centred, centred))
+    if limit := 3 * np.quantile(radii[::every], 0.9):
+        centred *= (limit / np.maximum(radii, limit))[:, None]
+    centred -= centred[::every].mean(axis=0)
+    return np.asarray(centred * (_SPREAD * len(flat) ** 0.5 / (centred.std() or 1)), np.float32)
 
 
 def lay_out(
     points: Array,
     sketch: Array,
-    flat: Array,
+    homes: Array,
     key: np.uint64,
     threads: int,
     progress: Progress,
     show: Callable[[Array], None] | None,
 ) -> Array:
-    """Places for points in `tree_order`, turned as `flat`, their first two components, is. (n, d) to (n, 2)."""
-    strides, rng, S = [1], np.random.default_rng(key), P["stride"]
-    while len(points) > P["top"] * strides[0]:
-        strides.insert(0, S * strides[0])
-    done, work = 0, sum(strides)
-    places = flat[:: strides[0]]
+    """Places for four or more points in `tree_order`. `show` is given rough ones on the way. (n, d) to (n, 2)."""
+    strides, rng = [1], np.random.default_rng(key)
+    while len(points) > _FIRST_ROWS * strides[0]:
+        strides.insert(0, _GROWTH * strides[0])
+    done, k = 0, min(_NEIGHBOURS, max(2, len(points) // 4))
     for stride in strides:
-        told = part_of(progress, done, work, strides[0] // stride)
+        told = part_of(progress, done, sum(strides), strides[0] // stride)
         done += strides[0] // stride
-        guide = np.ascontiguousarray(sketch[::stride])
-        found = neighbour_lists(
-            points if stride == 1 else guide,
-            guide if stride > 1 or sketch is not points else points,
-            P["k"],
-            Effort(700, P["trees"], P["passes"]),
-            key,
-            threads,
-            part_of(told, 0, 3),
-        )[0]
+        guide, level_homes = np.ascontiguousarray(sketch[::stride]), homes[::stride] / stride**0.5
+        measured, guide = (points, sketch) if stride == 1 else (guide, guide)
+        found = neighbour_lists(measured, guide, k, _EFFORT, key, threads, part_of(told, 0, 20, 7))[0]
         if stride == strides[0]:
-            places, rounds = places * (P["sd"] / (places[:, 0].std() or 1)), P["r0"]
+            places, rounds = level_homes, _FIRST_ROUNDS
         else:
-            places, rounds = spread(found, S, places) * P["grow"], P["r2" if stride == 1 else "r1"]
-        places = (places + P["jit"] * rng.standard_normal(places.shape, np.float32)).astype(np.float32)
-        weights = np.arange(1, found.shape[1] + 1) ** -P["rank"]
-        links = link(found, (weights / weights.sum() / 2).astype(np.float32))
-        del found
-        places = _settle(places, links, rounds, P["ex" if stride == 1 else "exc"], threads, part_of(told, 1, 3, 2))
-        places = _turned(places, flat[::stride])
-        if show and stride > 1:
-            show(np.repeat(places, stride, axis=0)[: len(points)])
+            places, rounds = places.take(_guides(found), axis=0) * _GROWTH**0.5, _ROUNDS
+        links, start = link(found, part_of(told, 7, 20)), _jittered(places, _JITTER, rng)
+        del found  # the largest thing but the links
+        push = _LAST_PUSH if stride == 1 else _SAMPLE_PUSH
+        for turn, places in enumerate(
+            settle(start, level_homes, links, push, rounds, threads, part_of(told, 8, 20, 12))
+        ):
+            if show and stride == 1 and turn in _SHOWN_ROUNDS:
+                show(places)
+        del links
+        if show and 1 < stride <= _SHOWN_STRIDE:
+            rough = np.repeat(places, stride, axis=0)[: len(points)]
+            show(_jittered(rough, 2 * _JITTER, np.random.default_rng(stride)) * stride**0.5)
     return places
 
 
-def _settle(places: Array, links: Links, rounds: int, tightness: float, threads: int, progress: Progress) -> Array:
-    count = len(places)
-    rows, spots, pushes = (
-        np.arange(count, dtype=np.uint32),
-        np.empty((2, count), np.float32),
-        np.empty((count, 3), np.float32),
-    )
-    speeds, moved = np.zeros_like(places), np.empty_like(places)
-    for turn in range(rounds):
-        told = part_of(progress, turn, rounds)
-        if turn % P["redo"] == 0:
-            spans = divide(places, rows)
-            cells = Cells(rows, spans, np.empty((len(spans), 6), np.float32), spots)
-        survey(places, cells)
-        thread_steps(
-            lambda p: push(cells, p.start, p.stop, np.float32(P["coarse"]), pushes),
-            blocks(len(spans), 8000),
-            threads,
-            part_of(told, 0, 2),
-        )
-        tight = tightness * np.interp(turn / rounds, [0, 0.4], [P["early"], 1])
-        pace = np.array(
-            [
-                1 / (tight * pushes[:, 2].mean()),
-                P["step"],
-                np.interp(turn / rounds, [1 - P["cool"], 1], [P["mom"], 0.3]),
-                P["slack"],
-                0,
-            ],
-            np.float32,
-        )
-        thread_steps(
-            lambda p: move(places, links, pushes, p.start, p.stop, pace, speeds, moved),
-            blocks(count, 64000),
-            threads,
-            part_of(told, 1, 2),
-        )
-        places, moved = moved, places
-    return places
+def _jittered(places: Array, deviation: float, rng: np.random.Generator) -> Array:
+    return places + deviation * rng.standard_normal(places.shape, np.float32)
 
 
-def _turned(places: Array, like: Array) -> Array:
-    """Centred, and turned or mirrored to lie most like the other places."""
-    places = places - places.mean(axis=0, dtype=float)
-    left, _, right = np.linalg.svd(np.einsum("na,nb->ab", places, like))
-    return np.einsum("na,ab->nb", places, left @ right).astype(np.float32, order="C")
+@kernel
+def _guides(found: Array) -> Array:
+    """For each row, a row of the level before to start from: the nearest that is few links away. (n, k) to (n,)."""
+    guides = np.empty(len(found), np.int32)
+    for row in range(len(found)):
+        guides[row] = -1 if row % _GROWTH else row // _GROWTH
+    for _ in range(3):
+        before = guides.copy()
+        for row in range(len(found)):
+            for rank in range(found.shape[1]):
+                if guides[row] >= 0:
+                    break
+                guides[row] = before[found[row, rank]]
+    for row in range(len(found)):
+        if guides[row] < 0:
+            guides[row] = row // _GROWTH
+    return guides
