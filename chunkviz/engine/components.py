@@ -11,14 +11,14 @@ _SPARE_AXES, _ROUNDS = 6, 3
 _PRODUCTS_AT_ONCE = 100_000_000
 
 
-def principal_axes(points: Array, count: int, key: np.uint64, progress: Progress = no_progress) -> Array:
-    """The directions in which a sample varies most, by subspace iteration; zeros where there are too few.
+def principal_axes(points: Array, rows: Array, count: int, key: np.uint64, progress: Progress = no_progress) -> Array:
+    """The directions in which a sample of these rows varies most, by subspace iteration; zeros where there are too few.
 
     (n, d) to (count, d), both float32.
     """
     rng, width = np.random.default_rng(key), points.shape[1]
-    size = min(len(points), _SAMPLE_ROWS, max(2 * count + _SPARE_AXES, _SAMPLE_CELLS // width))
-    sample = points[np.sort(rng.choice(len(points), size, replace=False))]
+    size = min(len(rows), _SAMPLE_ROWS, max(2 * count + _SPARE_AXES, _SAMPLE_CELLS // width))
+    sample = points[np.sort(rng.choice(rows, size, replace=False))]
     sample -= sample.mean(axis=0)
     sample /= np.abs(sample).max() or 1
     columns = np.ascontiguousarray(sample.T)

@@ -47,8 +47,9 @@ def nearest_neighbours(
     key, threads = root_key(random_state), thread_count(n_jobs)
     placement = Placement.of(X, False, threads)
     points = points_of(X, placement, threads, part_of(progress, 0, 20, 0))
-    sketch = points if len(X) <= _THOROUGH.exact_rows else sketch_of(points, key, threads, part_of(progress, 0, 20))
-    order = tree_order(sketch, np.arange(len(X)), key, threads, part_of(progress, 1, 20))
+    rows, is_small = np.arange(len(X)), len(X) <= _THOROUGH.exact_rows
+    sketch = points if is_small else sketch_of(points, rows, key, threads, part_of(progress, 0, 20))
+    order = tree_order(sketch, rows, key, threads, part_of(progress, 1, 20))
     points, sketch = rearranged(points, sketch, order, part_of(progress, 2, 20))
     found, squared = neighbour_lists(points, sketch, int(k), _THOROUGH, key, threads, part_of(progress, 3, 20, 16))
     indices, distances = np.empty_like(found), np.empty_like(squared)
@@ -70,11 +71,11 @@ def points_of(X: Array, placement: Placement, threads: int = 1, progress: Progre
     return points
 
 
-def sketch_of(points: Array, key: np.uint64, threads: int, progress: Progress) -> Array:
-    """The first principal components of wide points, to guide the search; narrow points guide it themselves."""
+def sketch_of(points: Array, rows: Array, key: np.uint64, threads: int, progress: Progress) -> Array:
+    """Wide points along the first principal axes of these rows, to guide the search. Narrow points guide it as is."""
     if points.shape[1] <= _MOST_UNSKETCHED:
         return points
-    axes = principal_axes(points, _SKETCH_COLUMNS, key, part_of(progress, 0, 2))
+    axes = principal_axes(points, rows, _SKETCH_COLUMNS, key, part_of(progress, 0, 2))
     return projected(points, axes, threads, part_of(progress, 1, 2))
 
 

@@ -62,9 +62,10 @@ def divide(places: Array, rows: Array) -> Array:
 
 
 @kernel
-def survey(places: Array, cells: Cells) -> None:
-    """Bring the cells' shapes and spots up to date with the places."""
+def survey(places: Array, cells: Cells) -> float:
+    """Bring the cells' shapes and spots up to date with the places. Returns the leaves' widths and heights, summed."""
     rows, spans, shapes, spots = cells
+    sprawl = 0.0
     for cell in range(len(spans) - 1, -1, -1):
         start, stop = spans[cell, 0], spans[cell, 1]
         left = bottom = np.float32(np.inf)
@@ -75,6 +76,7 @@ def survey(places: Array, cells: Cells) -> None:
                 x, y = places[rows[at], 0], places[rows[at], 1]
                 spots[0, at], spots[1, at], across, up = x, y, across + x, up + y
                 left, right, bottom, top = min(left, x), max(right, x), min(bottom, y), max(top, y)
+            sprawl += float((right - left) + (top - bottom))
         else:
             for half in (cell + 1, np.int64(spans[cell + 1, 2])):
                 count = np.float32(spans[half, 1] - spans[half, 0])
@@ -83,6 +85,7 @@ def survey(places: Array, cells: Cells) -> None:
                 right, top = max(right, shapes[half, 4]), max(top, shapes[half, 5])
         shapes[cell, 0], shapes[cell, 1] = across / (stop - start), up / (stop - start)
         shapes[cell, 2], shapes[cell, 3], shapes[cell, 4], shapes[cell, 5] = left, bottom, right, top
+    return sprawl
 
 
 @summing_kernel

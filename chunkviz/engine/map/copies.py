@@ -12,7 +12,7 @@ _CELLS_AT_ONCE = 2_000_000
 def first_copies(points: Array, progress: Progress) -> Array:
     """For each point, the first that equals it. (n, d) float32 to (n,)."""
     firsts, table = np.empty(len(points), np.int32), np.full(2 << len(points).bit_length(), -1, np.int32)
-    mixers = np.random.default_rng(0).integers(2**63, size=points.shape[1]).astype(np.uint64)
+    mixers: Array = np.random.default_rng(0).integers(0, 2**63, points.shape[1:], np.uint64)
     parts, bits = blocks(len(points), 1 + _CELLS_AT_ONCE // (points.shape[1] + 8)), points.view(np.uint32)
     thread_steps(lambda part: _look_up(points, bits, mixers, part.start, part.stop, table, firsts), parts, 1, progress)
     return firsts

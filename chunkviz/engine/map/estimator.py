@@ -8,11 +8,12 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from chunkviz.common import Array, Progress, no_progress, part_of
-from chunkviz.engine.components import principal_axes, projected
+from chunkviz.engine.components import projected
 from chunkviz.engine.map.copies import first_copies
-from chunkviz.engine.map.layout import homes_of, lay_out
+from chunkviz.engine.map.flat import flat_axes, homes_of, loses_nothing
+from chunkviz.engine.map.layout import lay_out
 from chunkviz.engine.map.newcomers import place_among
-from chunkviz.engine.neighbours import FLOATS, WIDTH, points_of, rearranged, sketch_of, tree_order
+from chunkviz.engine.neighbours import FLOATS, points_of, rearranged, sketch_of, tree_order
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.runtime import root_key, thread_count
 
@@ -20,8 +21,8 @@ from chunkviz.engine.runtime import root_key, thread_count
 class NeighborMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """A map in two dimensions on which each row lies beside its nearest rows. X is not scaled.
 
-    Identical rows share one place. A table that is flat already, with two columns that vary or three different rows,
-    is only shifted and scaled. Otherwise the sizes of islands, and the distances between them, mean little.
+    Identical rows share one place. Rows that lie in a plane already, as two columns or three rows do, keep their
+    shape. Otherwise the sizes of islands, and the distances between them, mean little.
 
     Attributes
     ----------
@@ -45,23 +46,17 @@ class NeighborMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         X = validate_data(self, X, dtype=FLOATS, ensure_all_finite=False)  # Placement checks it in passing
         placement = Placement.of(X, False, threads)
         points = points_of(X, placement, threads, part_of(progress, 0, 100))
-        varying = np.flatnonzero(placement.stretch)
-        is_flat, axes = len(varying) <= 2, np.zeros((2, X.shape[1]), np.float32)
-        if is_flat:
-            axes[np.arange(len(varying)), varying] = 1 / WIDTH
-        else:
-            axes = principal_axes(points, 2, key, part_of(progress, 1, 100, 0)) / WIDTH
-        flat = projected(points, axes, threads, part_of(progress, 1, 100))
+        firsts = first_copies(points, part_of(progress, 1, 100))
+        rows = np.flatnonzero(firsts == np.arange(len(X)))
+        axes = flat_axes(points, rows, placement.stretch > 0, key)
+        flat = projected(points, axes, threads, part_of(progress, 2, 100))
+        is_flat = len(rows) <= 3 or loses_nothing(points, flat)
         if watch:
             watch(flat.copy() if is_flat else homes_of(flat))
-        if not is_flat:
-            firsts = first_copies(points, part_of(progress, 2, 100))
-            rows = np.flatnonzero(firsts == np.arange(len(X)))
-            is_flat = len(rows) <= 3
         if is_flat:
             embedding, fitted = flat, None
         else:
-            sketch = sketch_of(points, key, threads, part_of(progress, 3, 100))
+            sketch = sketch_of(points, rows, key, threads, part_of(progress, 3, 100))
             rows = tree_order(sketch, rows, key, threads, part_of(progress, 4, 100, 2))
             points, sketch = rearranged(points, sketch, rows, part_of(progress, 6, 100))
             point_of, homes = np.empty(len(X), np.int32), homes_of(flat.take(rows, axis=0))

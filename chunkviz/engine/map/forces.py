@@ -17,10 +17,11 @@ from chunkviz.engine.runtime import blocks, kernel, thread_steps
 _PULL_FADES = np.float32(1 / 4**2)
 _HOME_PULL = 0.15
 """Over √n, as the map's width grows so."""
-_SLACK = np.float32(0.05)
-"""Added to the stiffness, so that a row whose neighbours are all far away is not flung by a push."""
+_SLACK, _LAST_SLACK = 0.05, 0.5
+"""Added to the stiffness, so that a row whose neighbours are all far away is not flung about by pushes."""
 _MOMENTUM, _LAST_MOMENTUM, _OVERSTEP, _MOST_HASTE = 0.8, 0.3, np.float32(0.4), np.float32(1.5)
-_ROUNDS_A_TREE = 5
+_MOST_SPRAWL = 1.5
+"""The cells serve until their rows have drifted this much further apart."""
 _CELLS_AT_ONCE, _ROWS_AT_ONCE = 2_000, 16_000
 
 
@@ -31,16 +32,18 @@ def settle(
     count = len(places)
     rows, spots = np.arange(count, dtype=np.uint32), np.empty((2, count), np.float32)
     pushes, speeds = np.empty_like(places), np.zeros_like(places)
+    cells, sprawl = None, 0.0
     for turn in range(rounds):
         told = part_of(progress, turn, rounds)
-        if turn % _ROUNDS_A_TREE == 0:
+        if cells is None or survey(places, cells) > _MOST_SPRAWL * sprawl:
             spans = divide(places, rows)
-            cells = Cells(rows, spans, np.empty((len(spans), 6), np.float32), spots)
             told(0)
-        survey(places, cells)
+            cells = Cells(rows, spans, np.empty((len(spans), 6), np.float32), spots)
+            sprawl = survey(places, cells)
         thread_steps(partial(push, cells, pushes), _runs(len(spans), _CELLS_AT_ONCE), threads, part_of(told, 0, 2))
         momentum = np.interp(turn / rounds, [0.8, 1], [_MOMENTUM, _LAST_MOMENTUM])
-        pace, moved = np.array([strength, _HOME_PULL / count**0.5, momentum], np.float32), np.empty_like(places)
+        slack, moved = np.interp(turn / rounds, [0.5, 1], [_SLACK, _LAST_SLACK]), np.empty_like(places)
+        pace = np.array([strength, _HOME_PULL / count**0.5, momentum, slack], np.float32)
         step = partial(_move, places, homes, links, pushes, pace, speeds, moved)
         thread_steps(step, _runs(count, _ROWS_AT_ONCE), threads, part_of(told, 1, 2))
         yield (places := moved)
@@ -67,9 +70,9 @@ def _move(
     speed; not much, or a row that comes from afar would fly past and pose as an outlier.
     """
     starts, others, weights = links
-    strength, homing, momentum = pace[0], pace[1], pace[2]
+    strength, homing, momentum, slack = pace[0], pace[1], pace[2], pace[3]
     for row in range(run[0], run[1]):
-        x, y, stiffness = places[row, 0], places[row, 1], _SLACK + homing
+        x, y, stiffness = places[row, 0], places[row, 1], slack + homing
         across = strength * pushes[row, 0] + homing * (homes[row, 0] - x)
         up = strength * pushes[row, 1] + homing * (homes[row, 1] - y)
         for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):

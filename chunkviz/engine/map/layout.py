@@ -19,21 +19,8 @@ _FIRST_ROWS, _GROWTH = 600, 4
 _FIRST_ROUNDS, _ROUNDS = 80, 30
 _SAMPLE_PUSH, _LAST_PUSH = 0.2, 0.3
 """A weaker push opens the gaps between islands; a stronger one evens out the rows within them."""
-_SPREAD = 0.38
-"""The homes' standard deviation over √n. Wider homes stretch the map until noise tears."""
 _JITTER = 0.3
 _SHOWN_STRIDE, _SHOWN_ROUNDS = 64, (5, 15)
-
-
-def homes_of(flat: Array) -> Array:
-    """A flat view at the map's size, with its far rows drawn in so that they do not set that. (n, 2) to the same."""
-    every = 1 + len(flat) // 10_000
-    centred = flat - np.median(flat[::every], axis=0).astype(float)
-    radii = np.sqrt(np.einsum("na,na->n", centred, centred))
-    if limit := 3 * np.quantile(radii[::every], 0.9):
-        centred *= (limit / np.maximum(radii, limit))[:, None]
-    centred -= centred[::every].mean(axis=0)
-    return np.asarray(centred * (_SPREAD * len(flat) ** 0.5 / (centred.std() or 1)), np.float32)
 
 
 def lay_out(
