@@ -97,8 +97,8 @@ def beside_peers(named: dict[str, Array]) -> None:
 
 def noise() -> None:
     rng, shares = np.random.default_rng(2027), {}
-    for draw, rows, columns in product((rng.uniform, rng.normal), (1_000, 20_000), (2, 3, 4, 6, 10, 20, 50)):
-        shares[f"{draw.__name__} {rows:,} × {columns}"] = 100 * empty_share(ours(draw(size=(rows, columns))))
+    for kind, rows, columns in product(("uniform", "normal"), (1_000, 20_000), (2, 3, 4, 6, 10, 20, 50)):
+        shares[f"{kind} {rows:,} × {columns}"] = 100 * empty_share(ours(getattr(rng, kind)(size=(rows, columns))))
     worst = max(shares, key=shares.__getitem__)
     detail = f"{worst}; mean of {len(shares)} is {np.mean(list(shares.values())):.1f}, and rows at random give 1.8"
     report("noise: % of the map that is empty, most", shares[worst], most=8, detail=detail)

@@ -7,7 +7,7 @@ import numpy as np
 from chunkviz.common import Array
 from chunkviz.engine.runtime import kernel, summing_kernel
 
-_CELL_ROWS, _LANES = 24, 8
+_CELL_ROWS, _LANES = 32, 8
 _ONE = np.float32(1)
 _COARSENESS, _CORE = np.float32(2), np.float32(0.25)
 """A cell is far if size² < coarseness × (distance² + core). Within the core, pushes hardly vary."""
@@ -26,35 +26,50 @@ class Cells(NamedTuple):
     """(2, n): the places, in the order of `rows`."""
 
 
+def divide(places: Array) -> Cells:
+    """Halve the map's square, across and up in turn, until each cell has few rows. `survey` the cells before use."""
+    keys = _keys(places, places.min(), places.max())
+    keys.sort()
+    spans = _spans(keys).copy()
+    shapes, spots = np.empty((len(spans), 6), np.float32), np.empty((2, len(places)), np.float32)
+    return Cells(keys.astype(np.uint32), spans, shapes, spots)
+
+
 @kernel
-def divide(places: Array, rows: Array) -> Array:
-    """Halve boxes across their longer side until each has few rows. Rearranges `rows`, and returns `Cells.spans`."""
-    spans, spare = np.empty((len(rows) // 2 + 8, 3), np.int32), np.empty(len(rows), np.uint32)
-    waiting = np.empty(512, np.int64)
-    cells, start, depth, waiting[0] = 0, 0, 0, len(rows)
+def _keys(places: Array, low: float, high: float) -> Array:
+    """For each row, 15 bits of x and of y in turn (a Morton code), and then its number in 32 bits."""
+    keys, scale = np.empty(len(places), np.int64), 32_767 / max(high - low, 1.0)
+    for row in range(len(places)):
+        bits = np.int64((places[row, 0] - low) * scale) << 32 | np.int64((places[row, 1] - low) * scale)
+        bits = (bits | bits << 8) & 0x00FF00FF00FF00FF
+        bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F
+        bits = (bits | bits << 2) & 0x3333333333333333
+        bits = (bits | bits << 1) & 0x5555555555555555
+        keys[row] = (bits | bits >> 31) << 32 | row
+    return keys
+
+
+@kernel
+def _spans(keys: Array) -> Array:
+    """`Cells.spans`. A cell's sorted keys part at the highest bit in which they differ."""
+    spans, waiting = np.empty((2 * len(keys), 3), np.int32), np.empty(65, np.int64)
+    cells, start, depth, waiting[0] = 0, 0, 0, len(keys)
     while depth >= 0:
         stop = waiting[depth]
         spans[cells, 0], spans[cells, 1] = start, stop
         cells += 1
-        count = stop - start
-        if count <= _CELL_ROWS:
+        if stop - start <= _CELL_ROWS:
             start, depth = stop, depth - 1
             continue
-        left = bottom = np.float32(np.inf)
-        right = top = -left
-        for at in range(start, stop, 1 + count // 32):
-            x, y = places[rows[at], 0], places[rows[at], 1]
-            left, right, bottom, top = min(left, x), max(right, x), min(bottom, y), max(top, y)
-        axis, cut = (0, (left + right) / 2) if right - left > top - bottom else (1, (bottom + top) / 2)
-        low = 0
-        for at in range(count):
-            rows[start + low] = spare[at - low] = row = rows[start + at]
-            low += places[row, axis] < cut
-        for at in range(low, count):
-            rows[start + at] = spare[at - low]
-        least = max(4, count // 16)
+        below, above = start, stop - 1
+        while above - below > 1:
+            middle = (below + above) // 2
+            if keys[middle] ^ keys[start] < keys[middle] ^ keys[stop - 1]:
+                below = middle
+            else:
+                above = middle
         depth += 1
-        waiting[depth] = start + min(max(low, least), count - least)
+        waiting[depth] = above
     for cell in range(cells - 1, -1, -1):
         is_leaf = spans[cell, 1] - spans[cell, 0] <= _CELL_ROWS
         spans[cell, 2] = cell + 1 if is_leaf else spans[spans[cell + 1, 2], 2]

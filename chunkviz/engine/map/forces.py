@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from chunkviz.common import Array, Progress, part_of
-from chunkviz.engine.map.cells import Cells, divide, push, survey
+from chunkviz.engine.map.cells import divide, push, survey
 from chunkviz.engine.map.links import Links
 from chunkviz.engine.runtime import blocks, kernel, thread_steps
 
@@ -30,17 +30,16 @@ def settle(
 ) -> Iterator[Array]:
     """The places after each round. All rows move at once, so the threads' order does not matter."""
     count = len(places)
-    rows, spots = np.arange(count, dtype=np.uint32), np.empty((2, count), np.float32)
     pushes, speeds = np.empty_like(places), np.zeros_like(places)
     cells, sprawl = None, 0.0
     for turn in range(rounds):
         told = part_of(progress, turn, rounds)
         if cells is None or survey(places, cells) > _MOST_SPRAWL * sprawl:
-            spans = divide(places, rows)
-            told(0)
-            cells = Cells(rows, spans, np.empty((len(spans), 6), np.float32), spots)
+            cells = divide(places)
             sprawl = survey(places, cells)
-        thread_steps(partial(push, cells, pushes), _runs(len(spans), _CELLS_AT_ONCE), threads, part_of(told, 0, 2))
+        thread_steps(
+            partial(push, cells, pushes), _runs(len(cells.spans), _CELLS_AT_ONCE), threads, part_of(told, 0, 2)
+        )
         momentum = np.interp(turn / rounds, [0.8, 1], [_MOMENTUM, _LAST_MOMENTUM])
         slack, moved = np.interp(turn / rounds, [0.5, 1], [_SLACK, _LAST_SLACK]), np.empty_like(places)
         pace = np.array([strength, _HOME_PULL / count**0.5, momentum, slack], np.float32)
