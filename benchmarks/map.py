@@ -4,6 +4,7 @@ import time
 import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -106,8 +107,9 @@ def noise() -> None:
 
 def scaling() -> None:
     tenth, X = blobs(100_000), blobs(1_000_000)
-    short = min(timed(lambda: ours(tenth))[0] for _ in range(3))
-    long, places = timed(lambda: ours(X))
+    runs = [timed(partial(ours, table)) for table in (tenth, tenth, X, tenth, tenth)]  # others' load falls on both
+    long, places = runs.pop(2)
+    short = float(np.mean([seconds for seconds, _ in runs]))
     report("time for 1M × 20 ÷ that for 100,000", long / short, most=12, detail=f"{long:.1f} s and {short:.2f} s")
     calls, pictures = [time.process_time()], []
     tracemalloc.start()

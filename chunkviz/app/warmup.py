@@ -11,7 +11,7 @@ from chunkviz.app import access, pages
 
 _ready = threading.Event()
 _turn = threading.Lock()
-_STEPS = 7
+_STEPS = 8
 
 
 def ensure_ready() -> None:
@@ -38,6 +38,7 @@ def exercise() -> Iterator[str]:
     from chunkviz.engine.forest import bins
     from chunkviz.engine.forest.estimator import RandomBinaryForest
     from chunkviz.engine.groups.estimator import Groups
+    from chunkviz.engine.map import NeighborMap
 
     rows = np.random.default_rng(0).random((70_000, 2), np.float32)
     few = rows[:50].copy()
@@ -47,6 +48,8 @@ def exercise() -> Iterator[str]:
     yield "the maps"
     fastmap.two_axes(few.copy(), 0)
     fastmap.squared_distances(few, few[0])
+    yield "the neighbour map"
+    NeighborMap().fit(rows.reshape(-1, 100))  # long and wide enough to take every path
     yield "the groups"
     Groups().fit(np.vstack([few, few + 5]))
     for name, data in (("the forest", few), ("the forest for large tables", rows)):

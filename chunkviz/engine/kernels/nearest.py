@@ -11,6 +11,8 @@ from chunkviz.engine.kernels.simd import along, count_below, prefetch_row, squar
 from chunkviz.engine.runtime import draw, kernel, next_key
 
 _BLOCK_ROWS, _LANES, _TRIAL_ROWS = 256, 16, 24
+_AHEAD = 16
+"""Rows are fetched into the cache this many turns before their use."""
 LEAST_PART = 8
 """Each side of a cut gets at least one in this many rows."""
 
@@ -47,7 +49,7 @@ def halve(points: Array, rows: Array, key: np.uint64) -> int:
                 direction[column] += share * (point[column] - origin[column])
     east, west = np.empty(count, np.int32), 0
     for at in range(count):  # without a branch, which would be guessed wrong half the time
-        prefetch_row(points, rows[min(at + 8, count - 1)])
+        prefetch_row(points, rows[min(at + _AHEAD, count - 1)])
         rows[west] = east[at - west] = row = rows[at]
         west += along(points, row, origin, direction) < cut
     for at in range(west, count):
@@ -89,6 +91,7 @@ def compare(
         for at in range(count):  # column by column, so that one instruction serves many rows
             for column in range(width):
                 block[column, at] = points[rows[start + at], column]
+            prefetch_row(points, rows[min(start + at + _AHEAD, len(rows) - 1)])
             if len(slots):
                 slots[rows[start + at]] = at
         for turn in range(len(asking)):
@@ -132,12 +135,13 @@ def ask_neighbours(points: Array, leads: Array, start: int, stop: int, found: Ar
             seen[found[row, rank] & mask] = stamp + found[row, rank]
         for one in range(leads.shape[1]):
             lead = leads[row, one]
+            prefetch_row(leads, leads[min(row + 1, stop - 1), one])
             for other in range(leads.shape[1]):
                 fresh[count] = offered = leads[lead, other]
                 count += seen[offered & mask] != stamp + offered
                 seen[offered & mask] = stamp + offered
         for at in range(count):
-            prefetch_row(points, fresh[min(at + 4, count - 1)])
+            prefetch_row(points, fresh[min(at + _AHEAD, count - 1)])
             gap = squared_distance(points, fresh[at], point)
             if gap < squared[row, last]:
                 is_known = fresh[at] == row  # `seen` forgets a row when another takes its slot
