@@ -18,6 +18,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.tables.errors import TableError
+from chunkviz.tables.parse.numerals import narrowed
 from chunkviz.tables.read.columns import PRUNED
 from chunkviz.tables.read.delimited import FORMULA_START
 from chunkviz.tables.table import Table
@@ -96,7 +97,7 @@ def _csv_cells(column: pd.Series) -> pa.Array:
 
 def _csv_text(cells: pa.Array) -> pa.Array:
     defused = pc.replace_substring_regex(cells, f"^({FORMULA_START})", r"'\1")
-    cells = pc.if_else(pc.match_substring_regex(cells, _HARMLESS), cells, defused)
+    cells = pc.if_else(pc.match_substring_regex(cells, narrowed(_HARMLESS, cells)), cells, defused)
     # Quoted for any usual separator, since the spreadsheet that opens this may split on another.
     in_quotes = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
     return pc.if_else(pc.match_substring_regex(cells, r'[",;|\t\r\n]'), in_quotes, cells)

@@ -104,8 +104,7 @@ def state_named(word: str) -> str | None:
 
 def unfinished(table: Columns) -> Array:
     """Trials whose goals, if they have any, do not count: a tuner writes them even if it stopped one early, or
-    if one broke a constraint.
-    A mask, (rows,).
+    if one broke a constraint. A mask, (rows,).
     """
     if (column := status_column(table)) is None:
         return infeasible(table)

@@ -128,7 +128,9 @@ def _both_ways(cells: pd.Series, is_meant: bool) -> tuple[list[pd.Series], Array
     for order in _ORDERS:
         values = _from_numbers(days) if is_meant else pd.Series(pd.NaT, days.index, "datetime64[us]")
         for form in _CERTAIN + order:
-            read = pd.to_datetime(dashed[values.isna()], format=form, errors="coerce").dropna().dt.as_unit("us")
+            if not len(unread := dashed[values.isna()]):
+                break
+            read = pd.to_datetime(unread, format=form, errors="coerce").dropna().dt.as_unit("us")
             values[read.index], is_short[read.index] = read, "%y" in form
         values = values.take(which).reset_index(drop=True) + times.dt.as_unit("us")
         readings.append(

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from chunkviz.common import Array
 from chunkviz.tables.errors import quoted
-from chunkviz.tables.parse.numerals import EXCUSE, either_mark, matches, read_numbers, units
+from chunkviz.tables.parse.numerals import EXCUSE, either_mark, matches, narrowed, read_numbers, units
 from chunkviz.tables.parse.units import MULTIPLES, TIME_UNIT, UNIT, NamedUnit, factor, in_multiples, symbol
 
 Read = tuple[Array, str]
@@ -22,10 +22,10 @@ _TIME_OF_DAY = r"^(([01]?\d|2[0-4])(:\d\d){2}|\d+:\d\d)(\.\d+)?$"
 DURATION = rf"(-?\d+ days?,? \+?)?{_CLOCK}|\d+-\d\d(:\d\d){{2}}|(\d[\d.]* ?({TIME_UNIT}) ?)+|P(\d+D)?T([\d.]+[HMS])+"
 _PARTS = (
     r"^(?P<bound>[<>≤≥~≈]=?)? *(?P<number>[-+−(]?[$€£]?[.,]?\d(?:[\d.,']| \d)*(?:[eE][-+]?\d+)?(?: ?[%€)])?)"
-    r"(?P<suffix> *(?:cu|sq) \pL+| *[\pL°*†(\[]\S{0,11}| *[*†]+| *(?:±|\+/-|/) *[\d.,]+)?$"
+    r"(?P<suffix> *(?:cu|sq) [\pL]+| *[\pL°*†(\[]\S{0,11}| *[*†]+| *(?:±|\+/-|/) *[\d.,]+)?$"
 )
 _TO_TIMEDELTA = (r"^(\d+:\d\d(\.\d+)?)$", r"0:\1"), ("µ", "u"), ("weeks?", "W"), (r"^(\d+)-", r"\1 days ")
-_FLAG = r" +[bcdefnprsuz]{1,3}| *[*†]+| *\([a-z]\)| *\[\w\]"
+_FLAG = r" +[bcdefnprsuz]{1,3}| *[*†]+| *\([a-z]\)| *\[[\pL\d]\]"
 _SPREAD = r" *(±|\+/-).*| +\([\d.,]+\)"
 _BELIED = 4
 """A name is wrong about the unit if this many times as many cells cannot be converted to it as can."""
@@ -34,13 +34,14 @@ TRUTH = dict.fromkeys(["true", "yes", "y", "t", "wahr"], 1.0) | dict.fromkeys(["
 
 def leading_numbers(cells: pa.Array | Sequence[str], mark: str) -> Array:
     """Each cell's number, whatever unit or spread follows it."""
-    bare = pc.replace_substring_regex(pa.array(cells, pa.string()), r"(\d) ?(\pL+|±.*) *$", r"\1")
+    texts = pa.array(cells, pa.string())
+    bare = pc.replace_substring_regex(texts, narrowed(r"(\d) ?([\pL]+|±.*) *$", texts), r"\1")
     return read_numbers(bare, mark)
 
 
 def number_parts(cells: pa.Array) -> pa.Array:
     """Each cell without the limit before its number, or the unit or flag after it."""
-    parts = pc.coalesce(pc.struct_field(pc.extract_regex(cells, _PARTS), "number"), cells)
+    parts = pc.coalesce(pc.struct_field(pc.extract_regex(cells, narrowed(_PARTS, cells)), "number"), cells)
     return pc.if_else(np.isnan(either_mark(cells)), parts, cells)
 
 
@@ -53,12 +54,12 @@ class Measures:
 
     def __init__(self, cells: pa.Array, uses: Array, bare: int, mark: str, must: bool) -> None:
         self.cells, self.uses, self.bare, self.must = cells, uses, bare, must
-        parts = pc.extract_regex(cells, _PARTS)
+        parts = pc.extract_regex(cells, narrowed(_PARTS, cells))
         number, suffix = (pc.struct_field(parts, part).fill_null("") for part in ("number", "suffix"))
         found, self.suffixes = read_numbers(number, mark), suffix.to_pandas()
         self.found = np.where(np.isnan(found), either_mark(number), found)
-        is_unit = self.suffixes.str.fullmatch(r" *[\pL°/].*" if must else _LIKE_A_UNIT)
-        self.units = _singular(self.suffixes.where(is_unit & ~self.suffixes.str.fullmatch("(?i) *[ap]m")).str.strip())
+        is_unit = _are(self.suffixes, r" *[\pL°/].*" if must else _LIKE_A_UNIT)
+        self.units = _singular(self.suffixes.where(is_unit & ~_are(self.suffixes, "(?i) *[ap]m")).str.strip())
         self.counts = pd.Series(uses).groupby(self.units).sum()
         self.usual, self.most = str(self.counts.idxmax() if len(self.counts) else ""), int(max(self.counts, default=0))
         self.has_unit = self.units.notna().to_numpy() & ~np.isnan(self.found)
@@ -75,7 +76,7 @@ class Measures:
 
     def likeliest_unit(self) -> str:
         """For a column that has none yet."""
-        is_flag = self.suffixes.str.fullmatch(_FLAG) & ~self.suffixes.str.strip().str.fullmatch(UNIT)
+        is_flag = _are(self.suffixes, _FLAG) & ~_are(self.suffixes.str.strip(), UNIT)
         named = self.units[self.has_unit & ~is_flag & ~self.suffixes.isin(MULTIPLES)]
         if len(named):
             return str(named.mode()[0])
@@ -132,7 +133,7 @@ class Measures:
             one = 1e-9 if unit == "ns" else _seconds(pd.Series([f"1 {unit}"]))[0]
             values = np.where(np.isnan(values), seconds / one, values)
         is_sure = ~np.isnan(values) & ~matches(self.cells, "^[<>≤≥~≈]")
-        is_flag = self.suffixes.str.fullmatch(f"{_FLAG}|{_SPREAD}|") & ~suffixes.str.fullmatch(UNIT)
+        is_flag = _are(self.suffixes, f"{_FLAG}|{_SPREAD}|") & ~_are(suffixes, UNIT)
         values = np.where(np.isnan(values) & is_flag, self.found, values)
         return np.array([float(f"{value:.15g}") for value in values]), is_sure  # 4.1 kg is not 4099.999… g
 
@@ -184,13 +185,18 @@ class Measures:
         return values, f"read the numbers in {quoted(unit)}" if most >= bare else f"read {self._example(values, 'as')}"
 
     def _flagged(self) -> Read:
-        is_flag = self.suffixes.str.fullmatch(f"{_FLAG}|{_SPREAD}|").to_numpy()
+        is_flag = _are(self.suffixes, f"{_FLAG}|{_SPREAD}|")
         values = np.where(is_flag & ((self.bare > 0) | (self.must & ~self.has_unit)), self.found, np.nan)
         return values, "" if np.isnan(values).all() else f"read cells such as {self._example(values, 'as')}"
 
     def _example(self, values: Array, word: str) -> str:
         at = int(np.isnan(values).argmin())
         return f"{quoted(self.cells[at])} {word} {values[at]:g}"
+
+
+def _are(texts: pd.Series, pattern: str) -> Array:
+    """Which match it whole. pandas' own `fullmatch` would parse the pattern in Python at every call."""
+    return matches(pa.array(texts, pa.string()), f"^(?:{pattern})$")
 
 
 def _singular(names: pd.Series) -> pd.Series:

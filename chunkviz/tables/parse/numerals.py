@@ -37,8 +37,18 @@ def _pattern(mark: str) -> str:
     return rf"^[-+]?(({whole}({point}\d*)?|{point}\d+)([eE][-+]?\d+)?|(?i:inf|infinity))$"
 
 
+def narrowed(pattern: str, cells: pa.Array) -> str:
+    r"""A pattern that matches these cells alike. Any \pL in it must stand within brackets.
+
+    Arrow compiles a pattern at every call, and the class of all letters takes it longer than most columns do.
+    """
+    if r"\pL" in pattern and pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        return pattern.replace(r"\pL", "A-Za-z")
+    return pattern
+
+
 def matches(cells: pa.Array, pattern: str) -> Array:
-    return np.asarray(pc.match_substring_regex(cells, pattern))
+    return np.asarray(pc.match_substring_regex(cells, narrowed(pattern, cells)))
 
 
 def signs(cells: pa.Array) -> pd.Series:

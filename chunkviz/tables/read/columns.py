@@ -193,7 +193,7 @@ class Column:
         cells, mark, is_guess = self.spellings, self.layout.decimal or ".", intent == "guessed"
         if is_guess and not cells.like(r"(?i)\d|inf|∞").any():
             return False
-        words = cells.unexcused(cells.like(r"^[^\pL]*\pL{0,3}[^\pL]*\d|(?i:inf)|∞"))
+        words = cells.unexcused(cells.like(r"^[^\pL]*[\pL]{0,3}[^\pL]*\d|(?i:inf)|∞"))
         if is_guess and words.sum() > 1 and 2 * cells.count(words) > cells.count(~cells.gaps):
             return False
         values, other_mark = numerals.read_column(cells.texts, mark, self.mark_is_given)
