@@ -17,8 +17,10 @@ def enlarged(chart: go.Figure, markers: float = 1.4) -> go.Figure:
     for trace in chart.data:
         if (size := getattr(trace.marker, "size", None)) is not None:
             trace.marker.size = size * markers
-    axes = {"tickfont": _TYPE, "title_font": _TYPE | {"size": 20}, "title_standoff": 14, "fixedrange": True}
-    chart.update_xaxes(**axes).update_yaxes(**axes).update_layout(font=_TYPE, legend_font=_TYPE)
+    for axis in (*chart.select_xaxes(), *chart.select_yaxes()):  # Plotly's `update` would take three times as long
+        axis.tickfont, axis.fixedrange = _TYPE, True
+        axis.title.font, axis.title.standoff = _TYPE | {"size": 20}, 14
+    chart.layout.font = chart.layout.legend.font = _TYPE
     return chart
 
 
