@@ -13,6 +13,7 @@ settings.load_profile("quick")
 os.environ["SCIPY_ARRAY_API"] = "1"  # without it, one of scikit-learn's estimator checks skips
 for threads in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # idle ones spin, and take the core of another worker
     os.environ.setdefault(threads, "1")
+gc.set_threshold(50_000)  # Python's 700 has it look for garbage all through every import and page
 
 
 def pytest_collection_modifyitems(items):

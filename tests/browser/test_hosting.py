@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pandas as pd
@@ -120,9 +121,10 @@ def until(visitor, is_done):
 
 
 def test_a_large_download_shows_progress_and_stops_when_its_user_leaves(visitor, server):
-    frame = pd.DataFrame(np.random.default_rng(0).random((150_000, 20)).round(3)).add_prefix("c")
+    """Past two million cells, even a CSV file is made with progress."""
+    frame = pd.DataFrame(np.random.default_rng(0).random((101_000, 20)).round(3)).add_prefix("c")
     visitor.open("data").upload("large.csv", frame.to_csv(index=False).encode())
-    visitor.page.get_by_text("150,000 rows").first.wait_for(timeout=120_000)
+    visitor.page.get_by_text("101,000 rows").first.wait_for(timeout=120_000)
     file = visitor.settle().go_to("Explore").download("Rows with their leaf, as CSV")
     assert pd.read_csv(io.BytesIO(file)).drop(columns="leaf").equals(frame)
     visitor.open(visitor.page.url.removeprefix(visitor.address + "/")).press("Download")
@@ -133,6 +135,7 @@ def test_a_large_download_shows_progress_and_stops_when_its_user_leaves(visitor,
     sizes = []
     while drafts := is_drafting(server):
         sizes += drafts
+        time.sleep(0.02)  # or the asking takes a core from the server
     assert max(sizes, default=0) < 15 * frame.size  # a whole sheet takes over 30 bytes a cell
 
 
