@@ -21,25 +21,30 @@ from chunkviz.tables.table import Table
 MOST_CONDITIONS = 3
 LEAST_PRECISION = LEAST_COVERAGE = 0.6
 _TRAINING_ROWS, _MOST_STEPS = 1_500, 20
-_COMPARISONS = {"≤": np.less_equal, ">": np.greater, "≥": np.greater_equal, "=": np.equal}
+_COMPARISONS = {"<": np.less, "≤": np.less_equal, ">": np.greater, "≥": np.greater_equal, "=": np.equal}
+_PRESENCE = {"blank": "is blank", "known": "is not blank"}
 
 
 @dataclass(frozen=True)
 class Condition:
-    """A test of one column. A missing number passes no test."""
+    """A test of one column. A missing number passes no test but "blank"."""
 
     column: str
     operator: str
-    """One of ≤ > ≥ = ≠, or "from", which runs to `last` and takes in both ends."""
+    """One of < ≤ > ≥ = ≠; "from", which runs to `last` and takes in both ends; or "blank" or "known", with no value."""
     value: float | str | pd.Timestamp
     last: float | str | None = None
 
     def __str__(self) -> str:
+        if self.operator in _PRESENCE:
+            return f"{self.column} {_PRESENCE[self.operator]}"
         ends = (end for end in (self.value, self.last) if end is not None)
         words = (in_figures(end) if isinstance(end, float) else str(end).removesuffix(" 00:00:00") for end in ends)
         return f"{self.column} {self.operator} {' to '.join(words)}"
 
     def holds(self, table: Table, rows: Array) -> Array:
+        if self.operator in _PRESENCE:
+            return np.asarray(table.frame[self.column].isna().to_numpy()[rows] == (self.operator == "blank"))
         if isinstance(self.value, str) and self.operator in "=≠":
             return (table.values_of(Feature(self.column, self.value), rows) == 1) == (self.operator == "=")
         values = table.numbers(self.column)[rows]
