@@ -19,7 +19,7 @@ from chunkviz.engine.map import neighbours_kept
 from chunkviz.engine.neighbours import nearest_neighbours
 from tests.helpers.maps import empty_share, triplets_in_order
 
-TUNED_ON = {"Diamonds", "pendigits", "BankChurners", "pom3a"}
+TUNED_ON = {"Diamonds", "Fashion-MNIST", "pendigits", "BankChurners", "pom3a"}
 QUERIES = 1_000
 
 

@@ -3,12 +3,11 @@
 import numpy as np
 
 from chunkviz.common import Array, Progress, no_progress
-from chunkviz.engine.kernels.simd import along
-from chunkviz.engine.runtime import blocks, kernel, thread_steps
+from chunkviz.engine.runtime import blocks, summing_kernel, thread_steps
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 2_000, 2_000_000
 _SPARE_AXES, _ROUNDS = 6, 3
-_PRODUCTS_AT_ONCE = 100_000_000
+_PRODUCTS_AT_ONCE, _ROWS_A_TILE = 100_000_000, 32
 
 
 def principal_axes(points: Array, rows: Array, count: int, key: np.uint64, progress: Progress = no_progress) -> Array:
@@ -35,9 +34,9 @@ def principal_axes(points: Array, rows: Array, count: int, key: np.uint64, progr
 
 def projected(points: Array, axes: Array, threads: int = 1, progress: Progress = no_progress) -> Array:
     """points @ axes.T. (n, d) and (count, d) to (n, count), all float32."""
-    scores, origin = np.empty((len(points), len(axes)), np.float32), np.zeros(points.shape[1], np.float32)
+    scores = np.empty((len(points), len(axes)), np.float32)
     parts = blocks(len(points), 1 + _PRODUCTS_AT_ONCE // axes.size)
-    thread_steps(lambda part: _project(points[part], origin, axes, scores[part]), parts, threads, progress)
+    thread_steps(lambda part: _project(points[part], axes, scores[part]), parts, threads, progress)
     return scores
 
 
@@ -51,9 +50,17 @@ def _orthonormal(axes: Array) -> Array:
     return axes.astype(np.float32)
 
 
-@kernel
-def _project(points: Array, origin: Array, axes: Array, scores: Array) -> None:
-    for row in range(len(points)):
-        point = points[row]
-        for axis in range(len(axes)):
-            scores[row, axis] = along(axes, axis, origin, point)
+@summing_kernel
+def _project(points: Array, axes: Array, scores: Array) -> None:
+    """Four axes at a time over a few rows, so that both stay in the cache. A row's sums do not depend on other rows."""
+    last = len(axes) - 1
+    for start in range(0, len(points), _ROWS_A_TILE):
+        for a in range(0, len(axes), 4):
+            b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+            for row in range(start, min(start + _ROWS_A_TILE, len(points))):
+                on_a = on_b = on_c = on_d = np.float32(0)
+                for column in range(points.shape[1]):
+                    value = points[row, column]
+                    on_a, on_b = on_a + value * axes[a, column], on_b + value * axes[b, column]
+                    on_c, on_d = on_c + value * axes[c, column], on_d + value * axes[d, column]
+                scores[row, a], scores[row, b], scores[row, c], scores[row, d] = on_a, on_b, on_c, on_d

@@ -7,7 +7,15 @@ from sklearn.utils import check_array
 
 from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.engine.components import principal_axes, projected
-from chunkviz.engine.kernels.nearest import LEAST_PART, ask_neighbours, compare, halve, into_leaves, measure_again
+from chunkviz.engine.kernels.nearest import (
+    LEAST_PART,
+    ask_neighbours,
+    bring_forward,
+    compare,
+    halve,
+    into_leaves,
+    measure_again,
+)
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.runtime import blocks, next_key, require_whole, root_key, thread_count, thread_steps
 
@@ -30,6 +38,8 @@ class Effort(NamedTuple):
     trees: int
     passes: int
     """How often the neighbours' neighbours are tried."""
+    wide_leads: int = _MOST_LEADS
+    """How many neighbours are asked, and for how many of theirs, in a wide table, where each try is costly."""
 
 
 _THOROUGH = Effort(4_000, 10, 2)
@@ -65,7 +75,8 @@ def points_of(X: Array, placement: Placement, threads: int = 1, progress: Progre
     points = np.empty(X.shape, np.float32)
 
     def place(part: slice) -> None:
-        np.multiply(placement.place(X[part]).clip(-_FARTHEST, _FARTHEST), WIDTH, out=points[part])
+        placed = placement.place(X[part])
+        np.multiply(placed.clip(-_FARTHEST, _FARTHEST, out=placed), WIDTH, out=points[part])
 
     thread_steps(place, _parts(X), threads, progress)
     return points
@@ -90,9 +101,11 @@ def tree_order(points: Array, rows: Array, key: np.uint64, threads: int, progres
 
 
 def rearranged(points: Array, sketch: Array, rows: Array, progress: Progress) -> tuple[Array, Array]:
-    """These rows of the points and of their sketch."""
-    taken = np.empty((len(rows), points.shape[1]), np.float32)
-    thread_steps(lambda part: points.take(rows[part], 0, taken[part], "clip"), _parts(taken), 1, progress)
+    """These different rows of the points and of their sketch. The points are moved in place, to spare a copy."""
+    holds, lies_at = np.arange(len(points), dtype=np.int32), np.arange(len(points), dtype=np.int32)
+    taken = points[: len(rows)]
+    thread_steps(lambda p: bring_forward(points, rows, p.start, p.stop, holds, lies_at), _parts(taken), 1, progress)
+    taken = taken.copy() if 2 * len(taken) < len(points) else taken  # or the view would keep all of them in memory
     return taken, taken if sketch is points else sketch[rows]
 
 
@@ -127,8 +140,9 @@ def neighbour_lists(
             lambda part: ask_neighbours(points, leads, part.start, part.stop, found, squared), parts, threads, told
         )
 
+    asked = _MOST_LEADS if sketch is points else effort.wide_leads
     for done in range(effort.trees, steps, 2):
-        refine(found[:, :_MOST_LEADS].copy(), part_of(progress, done, steps, 2))  # no thread reads what another writes
+        refine(found[:, :asked].copy(), part_of(progress, done, steps, 2))  # no thread reads what another writes
     return found, squared
 
 

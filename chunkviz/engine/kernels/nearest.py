@@ -7,7 +7,7 @@ Each row has a list of the nearest rows seen so far: `found`, (n, k) int32, and 
 import numpy as np
 
 from chunkviz.common import Array
-from chunkviz.engine.kernels.simd import along, count_below, prefetch_row, squared_distance
+from chunkviz.engine.kernels.simd import along, count_below, prefetch_row, squared_distance, swap_rows
 from chunkviz.engine.runtime import draw, kernel, next_key
 
 _BLOCK_ROWS, _LANES, _TRIAL_ROWS = 256, 16, 24
@@ -71,6 +71,16 @@ def into_leaves(points: Array, rows: Array, size: int, key: np.uint64) -> Array:
             leaves, depth = leaves + 1, depth - 1
             ends[leaves] = stop
     return ends[: leaves + 1]
+
+
+@kernel
+def bring_forward(points: Array, rows: Array, start: int, stop: int, holds: Array, lies_at: Array) -> None:
+    """Swap rows[start:stop] into those positions, keeping track of which row each position holds, and the reverse."""
+    for at in range(start, stop):
+        source = lies_at[rows[at]]
+        swap_rows(points, at, source)
+        holds[source] = displaced = holds[at]
+        lies_at[displaced] = source
 
 
 @kernel

@@ -14,7 +14,7 @@ from chunkviz.engine.map.links import link
 from chunkviz.engine.neighbours import Effort, neighbour_lists
 from chunkviz.engine.runtime import kernel
 
-_NEIGHBOURS, _EFFORT = 12, Effort(exact_rows=700, trees=3, passes=1)
+_NEIGHBOURS, _EFFORT = 12, Effort(exact_rows=700, trees=3, passes=1, wide_leads=8)
 _FIRST_ROWS, _GROWTH = 600, 4
 _FIRST_ROUNDS, _ROUNDS = 80, 30
 _SAMPLE_PUSH, _LAST_PUSH = 0.2, 0.3
