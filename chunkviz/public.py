@@ -12,7 +12,7 @@ class Project(project.Project):
 
     def to_html(self, path: FilePath | None = None) -> str:
         """The live view as one web page that needs no server and no network. It holds the rows that it draws."""
-        from chunkviz.features.tree.figures.saved_page import page  # only now, because it loads Plotly
+        from chunkviz.features.tree.views.saved_page import page  # only now, because it loads Plotly
 
         return _written(page(self), path)
 
@@ -24,7 +24,7 @@ class Project(project.Project):
         return _written(report_html(groups_report(self.of(self.original, self.choices))), path)
 
     def _repr_html_(self) -> str:
-        from chunkviz.features.tree.figures.saved_page import framed
+        from chunkviz.features.tree.views.saved_page import framed
 
         return framed(self.to_html())
 

@@ -1,6 +1,6 @@
 """The one component: it mounts a module of a web folder, which redraws in place and reports back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import plotly.graph_objects as go
@@ -10,7 +10,8 @@ from chunkviz.app import assets
 from chunkviz.app.messages import BridgeAnswer, BridgeData
 from chunkviz.common import web_text
 from chunkviz.present.bundle import browser_path, style_sheets
-from chunkviz.present.messages import FigureData, FigureEvent, to_json
+from chunkviz.present.messages import Delivery, FigureData, FigureEvent, to_json
+from chunkviz.present.views.delivery import View
 
 _COMPONENT = st.components.v2.component(
     "chunkviz_chart",
@@ -18,6 +19,7 @@ _COMPONENT = st.components.v2.component(
     js=web_text("app/web/bridge.js"),
     isolate_styles=False,
 )
+_HELD = "parts held"
 _REM, _WINDOW, _MAIN_CHART = 15, 720, 400
 
 
@@ -46,6 +48,17 @@ def mount(module: str, data: object, key: str, on_event: Callable[[Any], None] |
         "json": to_json(data),
     }
     _COMPONENT(key=key, data=bridged, on_event_change=sent)
+
+
+def delivery(view: View[Mapping[str, object]], slot: str = "view") -> Delivery:
+    """Without the parts of the last view in any slot. A browser that lacks one after all says so: see `send_again`."""
+    held = st.session_state.setdefault(_HELD, {})
+    made, held[slot] = view.delivery(set().union(*held.values())), view.digests()
+    return made
+
+
+def send_again() -> None:
+    st.session_state[_HELD] = {}
 
 
 def show(

@@ -7,7 +7,7 @@ at run time.
 import base64
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Generic, NotRequired, TypeVar, get_args
 
 import numpy as np
@@ -55,6 +55,121 @@ class Encoded(Generic[T]):
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> Any:
         return handler.generate_schema(*get_args(source))
+
+
+class Delivery(TypedDict):
+    """`parts` are a view's, with a digest in the place of each. `sent` has the JSON of those that the browser lacks."""
+
+    parts: Mapping[str, object]
+    sent: dict[str, str]
+
+
+MenuValue = int | str | None
+
+
+class Menu(TypedDict):
+    name: str
+    label: str
+    value: MenuValue
+    options: list[tuple[MenuValue, str]]
+
+
+class RowSet(TypedDict):
+    """A bit for each row, the first row's lowest, in base 64."""
+
+    bits: str
+
+
+def row_set(rows: Array, count: int) -> RowSet:
+    marks = np.zeros(count, bool)
+    marks[rows] = True
+    return {"bits": base64.b64encode(np.packbits(marks, bitorder="little").tobytes()).decode()}
+
+
+def rows_of(sent: RowSet, count: int) -> Array:
+    """Raises ValueError if the set is for a table of another length, as after a filter in another tab."""
+    bits = np.frombuffer(base64.b64decode(sent["bits"]), np.uint8)
+    if len(bits) != -(-count // 8):
+        raise ValueError("These rows are not this table's.")
+    return np.flatnonzero(np.unpackbits(bits, count=count, bitorder="little"))
+
+
+class Plane(TypedDict):
+    """Every row's place, and how many rows have none."""
+
+    x: Packed
+    y: Packed
+    axes: Axes
+    unplaced: int
+
+
+class RowNames(TypedDict):
+    """`codes` give each row's label, if the table has labels; `numbers` its number, if a filter changes that."""
+
+    prefix: str
+    labels: list[str]
+    codes: NotRequired[Packed]
+    numbers: NotRequired[Packed]
+
+
+class ShadeTicks(TypedDict):
+    tickvals: list[float]
+    ticktext: Sequence[str]
+
+
+class Tints(TypedDict):
+    tint: Packed
+    """Each row's entry in the legend, or its shade; -1 where the value is missing."""
+    legend: NotRequired[list[tuple[str, str, str]]]
+    """Each entry's title, colour and symbol."""
+    shades: NotRequired[list[str]]
+    ticks: NotRequired[ShadeTicks]
+
+
+class Region(TypedDict):
+    name: str
+    level: int
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Neighbours(TypedDict):
+    """Each of `rows` has equally many of `nearest`."""
+
+    rows: Packed
+    nearest: Packed
+
+
+class Thumbnails(TypedDict):
+    """An image for each of `rows`, line by line, from 0 for paper to 255 for ink."""
+
+    width: int
+    height: int
+    rows: Packed
+    pixels: Packed
+
+
+class MapParts(TypedDict):
+    plane: Encoded[Plane]
+    names: Encoded[RowNames]
+    regions: NotRequired[Encoded[list[Region]]]
+    neighbours: NotRequired[Encoded[Neighbours]]
+    thumbnails: NotRequired[Encoded[Thumbnails]]
+    moreThumbnails: NotRequired[Encoded[Thumbnails]]
+
+
+class MapFacts(TypedDict):
+    caption: str
+    isSettling: bool
+
+
+class MapRequest(TypedDict, total=False):
+    """What atlas.js asks for: the map as it stands now, or these rows' images."""
+
+    settle: int
+    thumbnails: list[int]
 
 
 class Sample(TypedDict):

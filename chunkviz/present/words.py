@@ -4,13 +4,24 @@ from typing import Any
 
 from chunkviz.common import Array, counted
 from chunkviz.present.records.filtered import RowFilter
+from chunkviz.present.records.neighbour_map import Kept
 from chunkviz.present.records.wild import WildResult
 from chunkviz.project.rules import Description
-from chunkviz.tables.cells import show_cell, show_cells
+from chunkviz.tables.cells import show_cell, show_cells, show_shares
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import may_not_apply
 
+ROUGH_MAP = "A rough map, which is still settling."
 _MOST_NAMED = 3
+
+
+def map_caption(kept: Kept, has_islands: bool) -> str:
+    if not kept.neighbours:
+        return ""
+    sample = f", judged on {kept.sample:,} rows" if kept.sample else ""
+    nearest = counted(kept.neighbours, "nearest row")
+    said = f"This map keeps {show_shares([kept.share])[0]} of a row's {nearest} beside it{sample}."
+    return f"{said} The sizes of islands, and the distances between them, mean little." if has_islands else said
 
 
 def filter_sentence(used: RowFilter | None) -> str:

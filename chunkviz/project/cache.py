@@ -94,14 +94,14 @@ def idle_caches(seconds: float) -> list[Cache]:
 
 
 def cached(function: F) -> F:
-    """Remember function(study, …) in the study's cache, by every argument but `progress`, however it is passed."""
+    """Remember function(study, …) in the study's cache, by every argument but `progress` and `watch`."""
     signature = inspect.signature(function)
 
     @wraps(function)
     def remembering(study: Any, *args: Any, **keywords: Any) -> Any:
         call = signature.bind(study, *args, **keywords)
         call.apply_defaults()
-        call.arguments["progress"] = None
+        call.arguments.update(progress=None, watch=None)
         arguments = call.args[1:], tuple(sorted(call.kwargs.items()))
         return study.cache.get((study.key, function, arguments), lambda: function(study, *args, **keywords))
 

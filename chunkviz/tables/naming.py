@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from chunkviz.common import Array
 from chunkviz.tables.cells import show_cell
 from chunkviz.tables.columns import Columns
+
+_LETTERS = 60
 
 
 def name_column(table: Columns) -> str | None:
@@ -21,9 +24,23 @@ def row_names(table: Columns, name_column: str | None, rows: Any) -> list[str]:
     numbers = table.row_numbers(rows).tolist()
     if name_column is None:
         return [f"row {number}" for number in numbers]
-    names = map(show_cell, table.frame[name_column].take(rows).tolist())
-    kind = "" if table.kinds[name_column] == "text" else f"{name_column[:20]} "
-    return [f"{kind}{name[:60]} (row {row})" for name, row in zip(names, numbers, strict=True)]
+    labels, kind = map(_label, table.frame[name_column].take(rows).tolist()), prefix(table, name_column)
+    return [f"{kind}{label} (row {row})" for label, row in zip(labels, numbers, strict=True)]
+
+
+def _label(cell: Any) -> str:
+    return show_cell(cell)[:_LETTERS]
+
+
+def prefix(table: Columns, name_column: str) -> str:
+    """A number says little without its column's name."""
+    return "" if table.kinds[name_column] == "text" else f"{name_column[:20]} "
+
+
+def distinct_labels(table: Columns, name_column: str) -> tuple[Array, list[str]]:
+    """Each row's code, and each code's label as `row_names` has it."""
+    codes, cells = pd.factorize(table.frame[name_column], use_na_sentinel=False)
+    return codes, list(map(_label, cells.tolist()))
 
 
 def find_row(table: Columns, name_column: str | None, text: str) -> int | None:

@@ -79,22 +79,28 @@ _SETTLED = """async () => {
     }
     return true;
 }""".replace("LOOKS_IDLE", _LOOKS_IDLE)
+_PLOT = "document.querySelector(`:is(.st-key-${key}, [data-chart=${key}]) .js-plotly-plot`)"
 _PLACE = """([key, datum]) => {
-    const plot = document.querySelector(`:is(.st-key-${key}, [data-chart=${key}]) .js-plotly-plot`);
+    const plot = PLOT, {layers, stage} = plot.ground, {places} = layers.find(layer => layer.places) ?? {};
     plot.scrollIntoView({block: 'nearest'});
+    const box = plot.getBoundingClientRect();
+    if (places) return [box.left + stage.x(places.x[datum]), box.top + stage.y(places.y[datum])];
     const trace = plot._fullData.findLast(trace => Array.from(trace.customdata ?? []).includes(datum));
-    const at = Array.from(trace.customdata).indexOf(datum), box = plot.getBoundingClientRect();
+    const at = Array.from(trace.customdata).indexOf(datum);
     const [x, y] = [trace.xaxis, trace.yaxis].map(name => plot._fullLayout[name.replace(/^./, '$&axis')]);
     const across = trace.type === 'bar' ? trace.base[at] + trace.x[at] / 2 : trace.x[at];
     return [box.left + x._offset + x.l2p(across), box.top + y._offset + y.l2p(trace.y[at])];
-}"""
-_TRACES = """key => document.querySelector(`:is(.st-key-${key}, [data-chart=${key}]) .js-plotly-plot`)
-._fullData.map(trace => ({
-    name: trace.name, meta: trace.meta, text: trace.text, type: trace.type,
-    colour: trace.marker?.color, rows: Array.from(trace.customdata ?? []),
-    x: Array.from(trace.x ?? []), y: Array.from(trace.y ?? []),
-    opacity: typeof trace.marker?.opacity === 'object' ? Array.from(trace.marker.opacity) : trace.marker?.opacity,
-}))"""
+}""".replace("PLOT", _PLOT)
+# Our own layers first, as Plotly would draw them. Their traces hold only the rows that are in view.
+_TRACES = """key => {
+    const {ground, _fullData} = PLOT, painted = layer => layer.asVectors?.(ground.stage, Infinity)?.traces ?? [];
+    return [...ground.layers.flatMap(painted), ..._fullData].map(trace => ({
+        name: trace.name, meta: trace.meta, text: trace.text, type: trace.type,
+        colour: trace.marker?.color, rows: Array.from(trace.customdata ?? []),
+        x: Array.from(trace.x ?? [], x => x === x ? x : null), y: Array.from(trace.y ?? [], y => y === y ? y : null),
+        opacity: typeof trace.marker?.opacity === 'object' ? Array.from(trace.marker.opacity) : trace.marker?.opacity,
+    }));
+}""".replace("PLOT", _PLOT)
 
 
 def free_port():
@@ -122,7 +128,9 @@ def running(command, port, health="_stcore/health", **options):
 class Visitor:
     def __init__(self, browser, address, context=None, **options):
         self.address, self.requests, self.errors = address, [], []
-        self.page = (context or browser.new_context(**{"viewport": SCREEN} | options)).new_page()
+        self.page = (
+            context or browser.new_context(**{"viewport": SCREEN, "reduced_motion": "reduce"} | options)
+        ).new_page()
         self.page.set_default_timeout(60_000)
         self.page.add_init_script(f"{_WATCH_RERUNS}; {_WATCH_PENDING}")
         self.page.on("request", lambda request: self.requests.append(request.url))
@@ -239,6 +247,10 @@ class Visitor:
 
     def traces(self, chart):
         return self.page.evaluate(_TRACES, chart)
+
+    def labels(self, chart):
+        """The words on a map."""
+        return self.page.evaluate(f"key => {_PLOT}.ground.layers.flatMap(layer => layer.said ?? [])", chart)
 
     def download(self, label):
         if not self.page.get_by_role("button", name=label).is_visible():

@@ -13,15 +13,14 @@ from chunkviz.engine.tree import Status
 from chunkviz.present.figures.palette import LOST
 from chunkviz.present.records.outline import node_name, trace
 from chunkviz.tables.samples import load_sample
-from tests.browser.conftest import THRIFTY
-from tests.browser.driver import CHROMIUM, FLAGS, Visitor
+from tests.browser.driver import Visitor
 from tests.browser.steps import lit_rows
 
 TABLE = load_sample("cars")
 TREE = Project(TABLE).clustering.tree
 LEAF_ROWS = ".cv-leaf-table .cv-list [role=row]"
 _PAINTED = """([key, layer]) => {
-    const canvas = document.querySelectorAll(`[data-chart=${key}] .cv-layer`)[layer];
+    const canvas = document.querySelectorAll(`[data-chart=${key}] > * > canvas`)[layer];
     return canvas.hidden ? '' : canvas.toDataURL();
 }"""
 _IS_LIT = """([key, x, y]) => {
@@ -31,12 +30,12 @@ _IS_LIT = """([key, x, y]) => {
 
 
 def sketch(visitor, chart):
-    return visitor.page.evaluate(_PAINTED, [chart, 0])
+    return visitor.page.evaluate(_PAINTED, [chart, 0 if chart == "map" else 1])
 
 
 def is_lit(visitor, chart):
     visitor.next_frame()
-    return bool(visitor.page.evaluate(_PAINTED, [chart, 1]))
+    return bool(visitor.page.evaluate(_PAINTED, [chart, 2]))
 
 
 def numbers(visitor):
@@ -60,7 +59,7 @@ def test_the_picture_follows_a_held_slider_and_the_server_hears_only_of_its_rele
     visitor.page.wait_for_timeout(400)
     assert len(pictures - {""}) == 9 and sent == []
     visitor.page.mouse.up()
-    assert visitor.settle().page.url.endswith("?sample=cars&depth=1") and sketch(visitor, "map") == ""
+    assert visitor.settle().page.url.endswith("?sample=cars&depth=1") and sketch(visitor, "split_tree") == ""
     assert visitor.traces("split_tree")[0]["rows"] == [0, 1, 2]
     assert visitor.page.locator(LEAF_ROWS).count() == 2
     assert len({trace["colour"] for trace in visitor.traces("map")}) == 2
@@ -166,9 +165,11 @@ def test_a_row_is_found_and_zoom_and_tool_survive_a_click(visitor):
         with page.expect_download() as download:
             page.locator(f"[data-chart=map] [data-title='Save as {kind}']").click()
         files.append(download.value.path().read_bytes())
-    assert struct.unpack(">II", files[0][16:24]) == (1920, 1080) and b"FastMap axis 1" in files[1]
+    assert struct.unpack(">II", files[0][16:24]) == (1920, 1080) and files[1].count(b'class="point"') > 20
     page.locator("[data-chart=map] [data-title='Full screen']").click()
-    page.wait_for_function("document.fullscreenElement?.firstChild._fullLayout.width === innerWidth")
+    page.wait_for_function(
+        "document.fullscreenElement?.querySelector('.js-plotly-plot')._fullLayout.width === innerWidth"
+    )
 
 
 def test_a_pruned_branch_and_a_cut_stand_out_and_a_second_click_washes_nothing_out(visitor):
@@ -208,10 +209,3 @@ def test_on_a_phone_one_tap_selects_and_a_swipe_scrolls(browser, address):
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     assert phone.settle().page.url == link and main.evaluate("main => main.scrollTop") > before + 80
     phone.page.context.close()
-
-
-def test_without_webgl_a_smaller_sample_is_drawn(browser, address):
-    with browser.browser_type.launch(executable_path=CHROMIUM, args=[*FLAGS, *THRIFTY, "--disable-3d-apis"]) as plain:
-        visitor = Visitor(plain, address).open("?sample=diamonds")
-        points = visitor.page.locator("[data-chart=map] .point").count()
-        assert 500 < points < 2_500 and f"a sample: {points:,} of 53,940 rows (no WebGL)" in visitor.text

@@ -62,7 +62,7 @@ def test_the_saved_page_works_with_no_server_and_no_network(cars):
 
 def test_the_app_saves_the_view_that_it_shows(visitor, browser, tmp_path):
     visitor.open("prune?sample=guns&wriggle=0.1")
-    (path := tmp_path / "view.html").write_bytes(visitor.download("Save as a web page (holds the drawn rows)"))
+    (path := tmp_path / "view.html").write_bytes(visitor.download("Save as a web page (holds every row)"))
     saved = opened(browser, path)
     assert saved.page.inner_text(".cv-numbers") == visitor.page.inner_text(".cv-numbers")
     saved.page.context.close()
@@ -94,7 +94,7 @@ def test_a_notebook_shows_the_view_and_text_stays_text(browser, tmp_path):
             if re.search(r"[\d*]", page.locator(".jp-InputPrompt").first.inner_text()):
                 break
         view = page.frame_locator(".jp-OutputArea iframe")
-        view.locator("[data-chart=map] .point").first.wait_for()
+        view.locator("[data-chart=projection] .point").first.wait_for()
         assert f"west: {TEXT[:9]}" in view.locator("[data-chart=projection]").text_content()
         view.get_by_role("slider", name="depth", exact=True).fill("1")
         view.get_by_text("2 leaves", exact=True).first.wait_for()

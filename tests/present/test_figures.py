@@ -1,7 +1,5 @@
 """Charts are real Plotly figures, drawn from records."""
 
-import ast
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -23,7 +21,6 @@ from chunkviz.present.records import maps
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
-from tests.helpers.paths import ROOT
 
 CARS = Study(load_sample("cars"))
 PAIR = tuple(CARS.table.goals[:2])
@@ -88,20 +85,3 @@ def test_a_long_axis_title_keeps_its_end():
     axis = maps.Axis("Mean time between two failures of the pump, in hours · higher is better", np.arange(2.0))
     title = plane_axes((axis, axis), np.arange(2))["yaxis"]["title"]["text"]
     assert title.startswith("Mean time") and title.endswith("higher is better") and len(title) <= 46
-
-
-def test_figures_know_no_study_no_cache_and_no_front():
-    barred = {"chunkviz.project.study", "chunkviz.project.cache", "chunkviz.project.project", "chunkviz.engine.goals"}
-    paths = [path for pattern in ("figures.py", "figures/*.py") for path in (ROOT / "chunkviz").rglob(pattern)]
-    assert {"present", "tree", "forest", "learn"} <= {part for path in paths for part in path.parts}
-    imported = {
-        (path.relative_to(ROOT).as_posix(), name)
-        for path in paths
-        for node in ast.walk(ast.parse(path.read_text()))
-        if isinstance(node, ast.ImportFrom)
-        for name in (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
-    }
-    live_views = {  # they send the browser a project's whole tree, and it does the drawing
-        f"chunkviz/features/tree/figures/{name}.py" for name in ("explore", "parts", "prune", "saved_page", "sliders")
-    }
-    assert {path for path, name in imported if name in barred} <= live_views

@@ -53,7 +53,7 @@ def _save(project: "Project", output: Output) -> None:
     elif output.kind == ".json":
         output.write(tree_json(project.clustering, project.table))
     elif output.kind == ".html":
-        from chunkviz.features.tree.figures.saved_page import page
+        from chunkviz.features.tree.views.saved_page import page
 
         output.write(page(project))
     else:

@@ -1,15 +1,27 @@
 """What Python says to the live views, and what they report. Values have their names in a link."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from chunkviz.present.messages import Axes, ColourScale, Encoded, Packed
+from chunkviz.present.messages import (
+    ColourScale,
+    Delivery,
+    Encoded,
+    MapFacts,
+    MapParts,
+    MapRequest,
+    Menu,
+    MenuValue,
+    Packed,
+    Plane,
+    RowNames,
+    RowSet,
+    Tints,
+)
 
 SliderName = Literal["minSize", "depth", "wriggle", "depthMin"]
-MenuName = Literal["map", "colour", "x", "y", "pair"]
-MenuValue = int | str | None
 
 
 class Limits(TypedDict):
@@ -72,37 +84,18 @@ class PruningScores(TypedDict):
     best: Packed
 
 
-class Cloud(TypedDict):
-    """Rows to draw. A row is in a node if its place lies in the node's range."""
+class Order(TypedDict):
+    """The rows from west to east. A node's rows are a range of them."""
 
     rows: Packed
-    places: Packed
-    names: list[str]
+
+
+class SplitPoints(TypedDict):
+    """Some of a split's rows, the poles first. The histogram is of all the node's rows."""
+
+    rows: Packed
     x: Packed
     y: Packed
-
-
-class TintedCloud(Cloud):
-    tint: Packed
-    """A legend entry, or a shade; -1 where the value is missing."""
-
-
-class ShadeTicks(TypedDict):
-    tickvals: list[float]
-    ticktext: Sequence[str]
-
-
-class MapPoints(TintedCloud):
-    axes: Axes
-    legend: NotRequired[list[tuple[str, str, str]]]
-    """Each entry's title, colour and symbol."""
-    shades: NotRequired[list[str]]
-    ticks: NotRequired[ShadeTicks]
-
-
-class SplitPoints(Cloud):
-    """The poles are the first two rows. The histogram is of all the node's rows."""
-
     cut: float
     edges: Packed
     counts: Packed
@@ -110,10 +103,11 @@ class SplitPoints(Cloud):
     up: list[float]
 
 
-class GoalPoints(Cloud):
-    axes: Axes
-    onFront: Packed
-    edge: list[int]
+class Front(TypedDict):
+    """Its rows, and those of them that are unbeaten on the two goals shown, in order."""
+
+    rows: Packed
+    edge: Packed
     edgeName: str
 
 
@@ -124,65 +118,41 @@ class Pole(TypedDict):
     y: float | None
 
 
-class LassoRows(TypedDict):
-    """The drawn rows in a lasso, and how many rows of each node it holds."""
-
-    rows: Packed
-    counts: Packed
-
-
-class Directory(TypedDict):
-    """For finding a row with no server: each one's cell in the column of names, and its number in the file."""
-
-    labels: list[str]
-    numbers: Packed
-
-
 class TreeParts(TypedDict):
     tree: Encoded[Tree]
+    order: Encoded[Order]
     pruningScores: NotRequired[Encoded[PruningScores]]
 
 
-class ExploreParts(TreeParts):
-    points: Encoded[MapPoints]
+class ExploreParts(TreeParts, MapParts):
     splits: dict[str, Encoded[SplitPoints]]
     """By path."""
-    extra: NotRequired[Encoded[TintedCloud]]
-    """More of the selection's rows than `points` has."""
-    lasso: NotRequired[Encoded[LassoRows]]
-    directory: NotRequired[Encoded[Directory]]
-    """Of `points` and then `extra`."""
+    tints: NotRequired[Encoded[Tints]]
+    """Without them, the leaves give the colours."""
+    lasso: NotRequired[Encoded[RowSet]]
 
 
 class AheadParts(TypedDict):
     splits: dict[str, Encoded[SplitPoints]]
-    maps: dict[str, dict[str, Encoded[MapPoints]]]
-    """By the values of `map` and of `colour`."""
+    tints: dict[str, Encoded[Tints]]
+    """By the value of `colour`."""
 
 
 class PruneParts(TypedDict):
     tree: Encoded[Tree]
+    order: Encoded[Order]
     pruningScores: Encoded[PruningScores]
-    points: Encoded[GoalPoints]
+    plane: Encoded[Plane]
+    names: Encoded[RowNames]
+    front: Encoded[Front]
     poles: Encoded[dict[int, list[Pole]]]
     """By node, its west pole and its east."""
 
 
-class Delivery(TypedDict):
-    """`parts` are a view's, with a digest in the place of each. `sent` has the JSON of those that the browser lacks."""
-
-    parts: Mapping[str, object]
-    sent: dict[str, str]
+class LiveDelivery(Delivery):
     seen: NotRequired[int]
     """The `at` of the latest report."""
     height: NotRequired[str]
-
-
-class Menu(TypedDict):
-    name: MenuName
-    label: str
-    value: MenuValue
-    options: list[tuple[MenuValue, str]]
 
 
 class TreeFacts(TypedDict):
@@ -200,16 +170,14 @@ class ExploreValues(SliderValues):
     node: str
     row: int | None
     tree: str
-    map: MenuValue
     colour: MenuValue
 
 
-class ExploreFacts(ViewFacts):
+class ExploreFacts(ViewFacts, MapFacts):
     values: ExploreValues
     title: str
     columns: int
     space: Literal["goal", "decision"]
-    hasNames: bool
     notFound: NotRequired[str | None]
 
 
@@ -225,15 +193,15 @@ class PruneFacts(ViewFacts):
     inDeviations: bool
 
 
-class ExploreData(ExploreFacts, Delivery):
+class ExploreData(ExploreFacts, LiveDelivery):
     """For explore.js."""
 
 
-class PruneData(PruneFacts, Delivery):
+class PruneData(PruneFacts, LiveDelivery):
     """For prune.js."""
 
 
-class AheadData(TreeFacts, Delivery):
+class AheadData(TreeFacts, LiveDelivery):
     """For ahead.js."""
 
 
@@ -267,15 +235,7 @@ class LeavesData(TypedDict):
     heat: NotRequired[Heat]
 
 
-class Outline(TypedDict):
-    """A lasso's corners, and the legend's entries that are switched off."""
-
-    xs: list[float]
-    ys: list[float]
-    hidden: list[int]
-
-
-class Changes(TypedDict, total=False):
+class Changes(MapRequest, total=False):
     minSize: int
     depth: int
     prune: bool
@@ -291,7 +251,7 @@ class Changes(TypedDict, total=False):
     pair: MenuValue
     cut: str
     tab: Literal["leaves", "selection"]
-    lasso: Outline | None
+    lasso: RowSet | None
     find: str
     lacks: bool
     """A part that was left out is no longer in the browser."""

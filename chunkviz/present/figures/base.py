@@ -72,19 +72,21 @@ def padded(values: Array, share: float = 0.05) -> list[float]:
     return [low - margin, high + margin]
 
 
-def _axis_for(source: Axis, rows: Array, letters: int) -> Spec:
+def _axis_for(source: Axis, rows: Array | slice, letters: int) -> Spec:
     """A long title loses its middle: its end tells like names apart, and says which way is better."""
     title, half = source.title, letters // 2
     title = literal(title if len(title) <= letters else f"{title[:half].rstrip()}…{title[1 - half :].lstrip()}")
     spec = axis(title, range=padded(source.values[rows]))
     if source.ticks:
         spec |= {"tickvals": [at for at, _ in source.ticks], "ticktext": [literal(t, 23) for _, t in source.ticks]}
+    if source.stretch:
+        spec |= {"scaleanchor": "x", "scaleratio": source.stretch}
     if source.strays:
         spec |= axis(f"{title}<br><sup>{counted(source.strays, 'stray')} not to scale</sup>", ticklabeloverflow="allow")
     return spec | ({"showticklabels": False, "showgrid": False} if source.is_abstract else {})
 
 
-def plane_axes(plane: Plane, rows: Array) -> Spec:
+def plane_axes(plane: Plane, rows: Array | slice = slice(None)) -> Spec:
     """With fixed ranges, so that hiding or marking rows moves nothing."""
     return {"xaxis": _axis_for(plane[0], rows, 56), "yaxis": _axis_for(plane[1], rows, 46)}
 

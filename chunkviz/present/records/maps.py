@@ -33,6 +33,8 @@ class Axis:
     """Its numbers mean nothing to a reader; only distances do."""
     strays: int = 0
     """How many rows lie so far out that they are drawn just past an end, at a tick of their own."""
+    stretch: float | None = None
+    """For an upright axis that is to scale: the length of its unit over the other axis's."""
 
 
 Plane = tuple[Axis, Axis]
@@ -180,6 +182,15 @@ def _strays_at_the_ends(axis: Axis, table: Table, feature: Feature) -> Axis:
             places[rows], are_alike = place, values[rows].min() == values[rows].max()
             ticks.append((place, sign * (not are_alike) + table.show_quantity(feature.column, nearest(values[rows]))))
     return replace(axis, values=places, ticks=tuple(sorted(ticks)), strays=int(below.sum() + above.sum()))
+
+
+def with_longitudes(axis: Axis) -> Axis:
+    """Rows may run on past the date line, but the ticks there must not."""
+    low, high = np.nanmin(axis.values), np.nanmax(axis.values)
+    if low >= -180 and high <= 180:
+        return axis
+    marks = [mark for mark, _ in _even_ticks(low, high)] if low < high else [low]
+    return replace(axis, ticks=tuple(zip(marks, show_cells([(at + 180) % 360 - 180 for at in marks]), strict=True)))
 
 
 def _even_ticks(low: float, high: float) -> tuple[tuple[float, str], ...]:

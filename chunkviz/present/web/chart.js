@@ -1,6 +1,7 @@
 /** One Plotly chart that is redrawn in place, answers the pointer, and can be saved or opened full screen. */
 
 import { element, rem } from "./dom.js";
+import { Ground } from "./ground.js";
 import { isDrawn, webGLContexts } from "./internals.js";
 import { paint } from "./paint.js";
 import { pick } from "./pick.js";
@@ -60,9 +61,12 @@ export class Chart {
   constructor(host, options) {
     this.options = options;
     this.plot = /** @type {Plot} */ (/** @type {HTMLElement} */ (element("div")));
+    this.ground = new Ground(this.plot);
+    Object.assign(this.plot, { ground: this.ground }); // beside Plotly's `data`, for whoever reads a chart from outside
     this.frame = element(
       "div",
       { class: "cv-chart", role: "figure", "aria-label": options.name },
+      this.ground.canvas,
       this.plot,
       this.#sketch,
       this.#light,
@@ -87,7 +91,8 @@ export class Chart {
     const usesGL = figure.data.some((trace) => trace.type === "scattergl");
     const { data, layout } = usesGL && !hasWebGL() ? withoutWebGL(figure) : figure;
     const first = !this.#config;
-    this.#config ??= this.#tools(layout);
+    this.#config ??= this.#tools(figure);
+    this.ground.layers = figure.layers ?? [];
     const drawing = Plotly.react(this.plot, {
       // Copies, because Plotly writes the zoom and the hidden traces into what it is given.
       data: data.map((trace) => ({
@@ -108,6 +113,7 @@ export class Chart {
     });
     if (first) this.#listenToPlotly();
     await drawing;
+    if (this.ground.isStale) this.#paintGround();
     if (this.#sketched) return;
     this.frame.classList.remove("cv-sketched");
     this.#sketch.hidden = true;
@@ -121,6 +127,8 @@ export class Chart {
   follow(figure) {
     if (this.#setting !== this.#measure().join() + setting(figure)) return void this.draw(figure);
     this.figure = figure;
+    this.ground.layers = figure.layers ?? [];
+    this.#paintGround();
     this.#hideMovingNotes(true);
     const notes = figure.layout.annotations?.filter((note) => note.moves);
     this.sketch(
@@ -131,6 +139,10 @@ export class Chart {
 
   finish() {
     if (this.#sketched && this.figure) this.draw(this.figure);
+  }
+
+  #paintGround() {
+    if (this.figure && isDrawn(this.plot)) this.ground.paint();
   }
 
   get isSketched() {
@@ -165,11 +177,11 @@ export class Chart {
   }
 
   /**
-   * Show these traces over the chart, in place of the last such.
-   * @param {Trace[]} traces
+   * Show these over the chart, in place of the last such.
+   * @param {(Trace | Layer)[]} marks
    */
-  light(traces) {
-    if (isDrawn(this.plot)) paint(this.#light, this.plot, traces);
+  light(marks) {
+    if (isDrawn(this.plot)) paint(this.#light, this.plot, this.ground.isMoving ? [] : marks);
   }
 
   /** Those switched off in the legend. */
@@ -179,6 +191,7 @@ export class Chart {
 
   destroy() {
     this.#watcher.disconnect();
+    this.ground.stop();
     this.figure = null;
     // A page has few WebGL contexts, and the browser is slow to take back one that is merely dropped.
     const contexts = webGLContexts(this.plot);
@@ -191,8 +204,8 @@ export class Chart {
     return [this.frame.clientWidth, this.frame.clientHeight];
   }
 
-  /** @param {Layout} layout */
-  #tools(layout) {
+  /** @param {Figure} figure */
+  #tools({ layout, layers }) {
     const button = (/** @type {string} */ name, /** @type {object} */ icon, /** @type {() => void} */ click) => ({
       name,
       title: name,
@@ -201,10 +214,13 @@ export class Chart {
     });
     const zooms = axesOf(layout).some(([, axis]) => !axis.fixedrange);
     const groups = [
-      [...(this.options.onArea ? ["lasso2d", "select2d"] : []), ...(zooms ? ["zoom2d", "pan2d", "resetScale2d"] : [])],
       [
-        button("Save as PNG", Plotly.Icons.camera, () => save(this.plot, "png", this.options.name)),
-        button("Save as SVG", Plotly.Icons.disk, () => save(this.plot, "svg", this.options.name)),
+        ...(this.options.onArea ? ["lasso2d", "select2d"] : []),
+        ...(zooms ? ["zoom2d", "pan2d", ...(layers ? ["zoomIn2d", "zoomOut2d"] : []), "resetScale2d"] : []),
+      ],
+      [
+        button("Save as PNG", Plotly.Icons.camera, () => save(this.plot, this.ground.layers, "png", this.options.name)),
+        button("Save as SVG", Plotly.Icons.disk, () => save(this.plot, this.ground.layers, "svg", this.options.name)),
         button("Full screen", CORNERS, () => this.#toggleFullScreen()),
       ],
     ];
@@ -212,6 +228,7 @@ export class Chart {
       displaylogo: false,
       showTips: false,
       doubleClick: "reset",
+      scrollZoom: Boolean(layers),
       modeBarButtons: groups.filter((group) => group.length),
     };
   }
@@ -226,8 +243,13 @@ export class Chart {
   #listen() {
     const under = (/** @type {PointerEvent} */ event) =>
       isDrawn(this.plot) && !(/** @type {Element} */ (event.target).closest(CONTROLS))
-        ? pick(this.plot, event, this.#sketched ?? this.plot.data)
+        ? pick(this.plot, event, this.#sketched ?? this.plot.data, this.ground)
         : null;
+    // The wheel scrolls the page. Only with Ctrl, which is also how a pinch on a touchpad arrives, does it zoom.
+    this.frame.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), {
+      capture: true,
+      passive: true,
+    });
     this.frame.onpointerdown = (down) => {
       this.#tip.hidden = true;
       const hit = down.button === 0 && under(down),
@@ -288,7 +310,14 @@ export class Chart {
   }
 
   #listenToPlotly() {
-    this.plot.on("plotly_afterplot", () => this.#shrinkLongTitles());
+    this.plot.on("plotly_afterplot", () => {
+      this.#shrinkLongTitles();
+      this.#paintGround();
+    });
+    this.plot.on("plotly_relayouting", () => {
+      this.light([]);
+      this.#paintGround();
+    });
     this.plot.on("plotly_selected", (event) => this.#selected(event));
     if (!this.options.onLegend) return;
     this.plot.on("plotly_legenddoubleclick", () => false);

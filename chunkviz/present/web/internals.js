@@ -1,10 +1,10 @@
 /** All our use of Plotly's private fields, which any release of it may change. eslint allows them only here. */
 
 /**
- * @typedef {{_offset: number, _length: number, c2p(value: number): number, p2c(pixel: number): number}} FullAxis
+ * @typedef {{_offset: number, _length: number, range: number[], c2p(value: number): number, p2c(pixel: number): number}} FullAxis
  * @typedef {{width: number, height: number, font: Required<Font>, margin: Margin}} Drawn
  * @typedef {Drawn & {_size: {t: number, h: number}, [axis: `${string}axis${string}`]: FullAxis}} FullLayout
- * @typedef {HTMLCanvasElement & {__data__?: {regl?: {_gl: WebGLRenderingContext}}}} Layer
+ * @typedef {HTMLCanvasElement & {__data__?: {regl?: {_gl: WebGLRenderingContext}}}} GLCanvas
  * @typedef {ReturnType<typeof scales>} Scales
  */
 
@@ -39,6 +39,25 @@ export function scales(plot, trace) {
   };
 }
 
+/**
+ * The first axes as they are now, in the middle of a drag too.
+ * @param {Plot} plot @returns {Stage}
+ */
+export function stageOf(plot) {
+  const { xaxis, yaxis, font } = fullLayout(plot),
+    style = getComputedStyle(plot);
+  const [x0, x1, y0, y1] = [...xaxis.range, ...yaxis.range];
+  const [left, top, width, height] = [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length].map(Math.round);
+  return {
+    ...{ x0, x1, y0, y1, left, top, width, height, font },
+    x: (value) => left + ((value - x0) / (x1 - x0)) * width,
+    y: (value) => top + ((y1 - value) / (y1 - y0)) * height,
+    ink: style.color,
+    paper: style.getPropertyValue("--st-background-color") || "white",
+    hidden: plot.data.flatMap((trace) => (trace.visible === "legendonly" ? [trace.name] : [])),
+  };
+}
+
 /** @param {Plot} plot */
 export const webGLContexts = (plot) =>
-  Array.from(plot.querySelectorAll("canvas"), (/** @type {Layer} */ canvas) => canvas.__data__?.regl?._gl);
+  Array.from(plot.querySelectorAll("canvas"), (/** @type {GLCanvas} */ canvas) => canvas.__data__?.regl?._gl);

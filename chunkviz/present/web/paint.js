@@ -1,11 +1,10 @@
 /** Traces painted on a plain canvas over a plot. It takes a tenth of Plotly's time, and serves while things move. */
 
 import { isList, valueAt } from "./arrays.js";
-import { drawnLayout, scales } from "./internals.js";
+import { drawnLayout, scales, stageOf } from "./internals.js";
 import { barBox } from "./pick.js";
 import { INK } from "./theme.js";
 
-/** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {import("./internals.js").Scales} Scales */
 
 /** Plotly's symbols as corners, in radii. */
@@ -31,17 +30,18 @@ const stamps = new Map();
  * @param {string} colour
  * @param {string | undefined} rim
  * @param {number} rimWidth
+ * @param {number} ratio the canvas's pixels to one of the page's
  */
-function stamp(symbol, size, colour, rim, rimWidth) {
-  const key = [symbol, size, colour, rim, rimWidth, devicePixelRatio].join(),
+function stamp(symbol, size, colour, rim, rimWidth, ratio) {
+  const key = [symbol, size, colour, rim, rimWidth, ratio].join(),
     known = stamps.get(key);
   if (known) return known;
   const made = document.createElement("canvas"),
     radius = size / 2,
     corners = OUTLINES[symbol];
-  made.width = made.height = Math.ceil((1.3 * size + rimWidth + 1) * devicePixelRatio);
+  made.width = made.height = Math.ceil((1.3 * size + rimWidth + 1) * ratio);
   const pen = /** @type {Pen} */ (made.getContext("2d", { willReadFrequently: true }));
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, made.width / 2, made.height / 2);
+  pen.setTransform(ratio, 0, 0, ratio, made.width / 2, made.height / 2);
   if (!corners) pen.arc(0, 0, radius, 0, 2 * Math.PI);
   for (let at = 0; at < corners?.length; at += 2) pen.lineTo(corners[at] * radius, corners[at + 1] * radius);
   pen.closePath();
@@ -79,27 +79,70 @@ function paintNote(pen, note, to, font) {
   Object.assign(pen, { fillStyle: note.font?.color ?? font.color }).fillText(text, x, y + 1);
 }
 
+/** @param {Pen} pen @param {Trace} trace @param {Pick<Scales, "x" | "y">} to */
+export function paintMarkers(pen, { x, y, marker = {} }, to) {
+  const { symbol = "circle", size = 6, color = INK, line = {} } = marker,
+    ratio = pen.getTransform().a;
+  const stampAt = (/** @type {number} */ at) =>
+    stamp(
+      valueAt(symbol, at),
+      valueAt(size, at),
+      String(valueAt(color, at)),
+      line.color,
+      valueAt(line.width, at) ?? 0,
+      ratio,
+    );
+  const same = [symbol, size, color, line.width].some(isList) ? null : stampAt(0);
+  pen.save();
+  pen.resetTransform();
+  for (let at = 0; at < x.length; at++) {
+    const picture = same ?? stampAt(at),
+      half = picture.width / 2;
+    pen.globalAlpha = valueAt(marker.opacity, at) ?? 1;
+    pen.drawImage(picture, Math.round(to.x(x[at]) * ratio - half), Math.round(to.y(y[at]) * ratio - half));
+  }
+  pen.restore();
+}
+
+/** @type {Pen} */
+let scratch;
+const scratchPen = () =>
+  (scratch ??= /** @type {Pen} */ (document.createElement("canvas").getContext("2d", { willReadFrequently: true })));
+
+/** @type {Map<string, number>} */
+const pixels = new Map();
+
+/** A colour as the four bytes of an image's pixel. @param {string} colour any that CSS knows @param {number} opacity */
+export function pixelOf(colour, opacity) {
+  if (!pixels.has(colour)) {
+    const pen = Object.assign(scratchPen(), { fillStyle: colour });
+    pen.fillRect(0, 0, 1, 1);
+    pixels.set(colour, new Uint32Array(pen.getImageData(0, 0, 1, 1).data.buffer)[0] & 0xffffff);
+  }
+  return (Number(pixels.get(colour)) | (Math.round(255 * opacity) << 24)) >>> 0;
+}
+
+/**
+ * Stretch an image over a box.
+ * @param {Pen} pen @param {{left: number, top: number, width: number, height: number}} box
+ * @param {number} width @param {number} height
+ * @param {(image: Uint32Array) => void} fill is given the image, all clear
+ */
+export function blit(pen, box, width, height, fill) {
+  if (width < 1 || height < 1) return;
+  const image = new ImageData(width, height),
+    { canvas } = scratchPen();
+  fill(new Uint32Array(image.data.buffer));
+  if (canvas.width < width || canvas.height < height)
+    Object.assign(canvas, { width: Math.max(canvas.width, width), height: Math.max(canvas.height, height) });
+  scratch.clearRect(0, 0, width + 1, height + 1); // or smoothing would bring in what lies beside the image
+  scratch.putImageData(image, 0, 0);
+  pen.drawImage(canvas, 0, 0, width, height, box.left, box.top, box.width, box.height);
+}
+
 /** @type {Record<string, (pen: Pen, trace: Trace, to: Scales, font: Required<Font>) => void>} */
 const PAINTERS = {
-  markers(pen, { x, y, marker = {} }, to) {
-    const { symbol = "circle", size = 6, color = INK, line = {} } = marker,
-      ratio = devicePixelRatio;
-    // A scale has a stop for each whole value.
-    const colourAt = (/** @type {number} */ at) =>
-      marker.colorscale ? marker.colorscale[Number(valueAt(color, at))][1] : String(valueAt(color, at));
-    const stampAt = (/** @type {number} */ at) =>
-      stamp(valueAt(symbol, at), valueAt(size, at), colourAt(at), line.color, valueAt(line.width, at) ?? 0);
-    const same = [symbol, size, color, line.width].some(isList) ? null : stampAt(0);
-    pen.save();
-    pen.resetTransform();
-    for (let at = 0; at < x.length; at++) {
-      const picture = same ?? stampAt(at),
-        half = picture.width / 2;
-      pen.globalAlpha = valueAt(marker.opacity, at) ?? 1;
-      pen.drawImage(picture, Math.round(to.x(x[at]) * ratio - half), Math.round(to.y(y[at]) * ratio - half));
-    }
-    pen.restore();
-  },
+  markers: paintMarkers,
   lines(pen, { x, y, line = {} }, to) {
     pen.beginPath();
     for (let at = 0; at < x.length; at++) {
@@ -144,25 +187,47 @@ const PAINTERS = {
   },
 };
 
-/**
- * Replace what a canvas shows with these traces, on the axes that the plot has now.
- * @param {HTMLCanvasElement} canvas
- * @param {Plot} plot
- * @param {Trace[]} traces
- * @param {Note[]} notes
- */
-export function paint(canvas, plot, traces, notes = []) {
-  canvas.toggleAttribute("hidden", !traces.length);
-  if (canvas.hidden) return;
-  const { width, height } = drawnLayout(plot),
-    font = { ...drawnLayout(plot).font, color: getComputedStyle(plot).color };
-  const pixels = { width: Math.floor(width * devicePixelRatio), height: Math.floor(height * devicePixelRatio) };
+/** A canvas made empty and as large as the plot. @param {HTMLCanvasElement} canvas @param {Plot} plot */
+export function cleared(canvas, plot) {
+  const { width, height } = drawnLayout(plot);
+  const size = { width: Math.floor(width * devicePixelRatio), height: Math.floor(height * devicePixelRatio) };
   // Setting the size lays out the page again.
-  if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
+  if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
   const pen = /** @type {Pen} */ (canvas.getContext("2d", { willReadFrequently: true }));
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, width, height);
-  for (const trace of traces) {
+  return pen;
+}
+
+/** @param {Pen} pen @param {Layer[]} layers @param {Stage} stage */
+export function paintLayers(pen, layers, stage) {
+  for (const layer of layers) {
+    pen.save();
+    pen.beginPath();
+    pen.rect(stage.left, stage.top, stage.width, stage.height);
+    pen.clip();
+    layer.paint(pen, stage);
+    pen.restore();
+  }
+}
+
+/**
+ * Replace what a canvas shows with these traces and layers, on the axes that the plot has now.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Plot} plot
+ * @param {(Trace | Layer)[]} marks
+ * @param {Note[]} notes
+ */
+export function paint(canvas, plot, marks, notes = []) {
+  canvas.toggleAttribute("hidden", !marks.length);
+  if (canvas.hidden) return;
+  const pen = cleared(canvas, plot),
+    font = { ...drawnLayout(plot).font, color: getComputedStyle(plot).color };
+  for (const trace of marks) {
+    if ("paint" in trace) {
+      paintLayers(pen, [trace], stageOf(plot));
+      continue;
+    }
     const to = scales(plot, trace);
     pen.save();
     pen.beginPath();

@@ -27,15 +27,18 @@ export function barBox(trace, at, to) {
  * @param {Plot} plot
  * @param {PointerEvent} event
  * @param {Trace[]} traces
+ * @param {Pick<import("./ground.js").Ground, "pick">} [ground] the layers under them
  * @returns {Hit | null}
  */
-export function pick(plot, event, traces = plot.data) {
+export function pick(plot, event, traces = plot.data, ground) {
   const box = plot.getBoundingClientRect(),
     x = event.clientX - box.left,
     y = event.clientY - box.top;
   const reach = event.pointerType === "touch" ? 22 : 12;
-  let best = null,
-    nearest = reach;
+  const row = ground?.pick(x, y, reach);
+  /** @type {Hit | null} */
+  let best = row ? { at: row.datum, datum: row.datum } : null,
+    nearest = row?.distance ?? reach;
   for (const trace of traces) {
     const data = trace.type === "heatmap" ? /** @type {number[]} */ (trace.meta) : trace.customdata;
     if (!data || trace.visible === "legendonly") continue;

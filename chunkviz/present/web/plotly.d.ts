@@ -87,18 +87,20 @@ type Layout = {
   legend?: object;
   shapes?: object[];
   annotations?: Note[];
+  images?: object[];
   meta?: Py.Sample;
 };
 
 type Frame = { name: string; data: Partial<Trace>[]; traces?: number[]; layout?: Layout };
-type Figure = { data: Trace[]; layout: Layout; frames?: Frame[] };
+/** `layers` are ours. */
+type Figure = { data: Trace[]; layout: Layout; frames?: Frame[]; layers?: Layer[] };
 type Area = { range?: { x: number[]; y: number[] }; lassoPoints?: { x: number[]; y: number[] } };
 
 /** The element that Plotly has drawn in. */
 type Plot = HTMLElement & {
   data: Trace[];
   layout: Layout;
-  on(event: "plotly_afterplot" | "plotly_legenddoubleclick", listener: () => void): void;
+  on(event: "plotly_afterplot" | "plotly_relayouting" | "plotly_legenddoubleclick", listener: () => void): void;
   on(event: "plotly_selected", listener: (area?: Area) => void): void;
   on(event: "plotly_legendclick", listener: (click: { curveNumber: number }) => void): void;
 };

@@ -15,7 +15,7 @@ export const figure = (traces, layout) => ({
   data: traces.map((trace) => ({ showlegend: false, hoverinfo: "none", ...trace })),
   layout: {
     template: { layout: { xaxis: AXIS, yaxis: AXIS } },
-    margin: { l: 4, r: 4, t: layout.annotations?.some((note) => note.sample) ? 20 : 4, b: 4 },
+    margin: { l: 4, r: 4, t: 4, b: 4 },
     paper_bgcolor: CLEAR,
     plot_bgcolor: CLEAR,
     font: { color: INK },

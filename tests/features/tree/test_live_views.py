@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project
-from chunkviz.features.tree.figures import explore, prune
 from chunkviz.features.tree.records import profiles
 from chunkviz.features.tree.records.phrases import phrases
 from chunkviz.features.tree.records.reach import reach_of, reached
 from chunkviz.features.tree.records.stability import leaf_agreement
+from chunkviz.features.tree.views import prune
 from chunkviz.present.records import maps
 from chunkviz.present.records.outline import tree_json
 from chunkviz.project.choices import Choices
@@ -89,12 +89,10 @@ def test_rows_keep_their_numbers_in_the_file_under_a_filter():
     assert poles == [f"{frame.name[row]} (row {row})" for row in (root["west_pole"], root["east_pole"])]
 
 
-def test_a_lasso_takes_undrawn_rows_and_has_a_true_profile():
+def test_a_lasso_has_a_true_profile():
     project = Project(load_sample("diamonds"))
-    frame, views = project.table.frame, {"map": "columns", "x": "x", "y": "depth", "colour": "cut"}
-    project.choose(views={"explore": views})
-    rows = explore.rows_in_lasso(project, [7.005, 99, 99, 7.005], [0, 0, 99, 99], hidden=[0])
-    assert rows.tolist() == np.flatnonzero((frame.x > 7.005) & (frame.cut != frame.cut.mode()[0])).tolist()
+    frame = project.table.frame
+    rows = np.flatnonzero((frame.x > 7.005) & (frame.cut != frame.cut.mode()[0]))
     first = profiles.row_differences(project.study, project.settings, rows)[0]
     column = frame[first.name]
     assert first.effect == pytest.approx((column[rows].mean() - column.mean()) / column.std(ddof=0))
@@ -107,17 +105,19 @@ def test_nonsense_among_a_files_views_counts_as_the_default():
 
 
 def test_the_bulky_parts_are_sent_once_and_serve_every_position_of_a_slider():
-    app = start(sample="diamonds")
+    app = start(sample="diamonds", map="pca")
     first = mounted(app, "explore.js")[0]
-    again = mounted(visit(app, "explore", sample="diamonds", depth="4", minSize="50", prune="true"), "explore.js")[0]
-    bulky = [first["parts"][name] for name in ("tree", "pruningScores", "points")]
+    again = mounted(
+        visit(app, "explore", sample="diamonds", map="pca", depth="4", minSize="50", prune="true"), "explore.js"
+    )[0]
+    bulky = [first["parts"][name] for name in ("tree", "order", "pruningScores", "plane", "names", "regions")]
     assert set(first["sent"]) == {*bulky, *first["parts"]["splits"].values()}
     assert (again["parts"], again["sent"]) == (first["parts"], {})
 
 
 def test_the_map_can_be_coloured_by_group():
     view = mounted(start(sample="penguins", colour="groups"), "explore.js")[0]
-    legend = json.loads(view["sent"][view["parts"]["points"]])["legend"]
+    legend = json.loads(view["sent"][view["parts"]["tints"]])["legend"]
     names = [first_clauses(name, 32) for name in Project(load_sample("penguins")).group_names]
     assert [name for name, *_ in legend] == [*names, "mostly blank"] and len(set(names)) == 3
 

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from chunkviz.app import downloads, params, sources, widgets
+from chunkviz.app import atlas, downloads, params, sources, widgets
 from chunkviz.app.param_kinds import SELECTION, column, flag, tab
 from chunkviz.app.table_params import SETTINGS
-from chunkviz.features.tree.figures import explore
-from chunkviz.features.tree.figures.explore import GROUPS
-from chunkviz.features.tree.messages import Changes, Outline
+from chunkviz.features.tree.messages import Changes
 from chunkviz.features.tree.page import explore_tabs, live
+from chunkviz.features.tree.views import explore
+from chunkviz.features.tree.views.explore import GROUPS
+from chunkviz.present.messages import RowSet, rows_of
+from chunkviz.present.records.map_choice import map_choice
 from chunkviz.present.records.outline import tree_json
 
 _COLUMN = column()
@@ -18,21 +20,22 @@ _COLUMN = column()
 QUESTION = "Which rows belong together?"
 CONTROLS = (*SETTINGS, "play")
 sidebar = live.sidebar
-PARAMS = SELECTION | {
-    "tree": tab("bars", "links", "text"),
-    "map": tab("fastmap", "pca", "columns", "goals"),
-    "x": _COLUMN,
-    "y": _COLUMN,
-    "colour": replace(
-        _COLUMN,
-        parse=lambda text: text if text == GROUPS else _COLUMN.parse(text),
-        expects=f"{GROUPS} or {_COLUMN.expects}",
-        store=lambda project, at: at == GROUPS or _COLUMN.store(project, at),
-        restore=lambda project, name: GROUPS if name is True else _COLUMN.restore(project, name),
-    ),
-    "tab": tab("leaves", "selection", "seeds"),
-    "similar": flag(),
-}
+PARAMS = (
+    SELECTION
+    | atlas.PARAMS
+    | {
+        "tree": tab("bars", "links", "text"),
+        "colour": replace(
+            _COLUMN,
+            parse=lambda text: text if text == GROUPS else _COLUMN.parse(text),
+            expects=f"{GROUPS} or {_COLUMN.expects}",
+            store=lambda project, at: at == GROUPS or _COLUMN.store(project, at),
+            restore=lambda project, name: GROUPS if name is True else _COLUMN.restore(project, name),
+        ),
+        "tab": tab("leaves", "selection", "seeds"),
+        "similar": flag(),
+    }
+)
 _HEIGHT = 578
 _NOT_FOUND = "no such row"
 
@@ -43,7 +46,7 @@ def show() -> None:
         with widgets.progress("Finding the groups") as progress:
             if params.get("colour") == GROUPS:
                 project.find_groups(progress)
-        view = explore.view(project)
+        view = explore.view(project, atlas.showing(project.study, map_choice(project, "explore")))
         view.facts["notFound"] = st.session_state.pop(_NOT_FOUND, None)
         live.show("explore.js", view, _HEIGHT, _act)
         clustering = project.clustering
@@ -62,6 +65,8 @@ def _act(change: Changes) -> bool:
         _lasso(change["lasso"])
     elif "find" in change:
         _find(str(change["find"]))
+    elif "thumbnails" in change:
+        atlas.answer(change)
     else:
         return False
     return True
@@ -72,17 +77,13 @@ def _select_row(row: int) -> None:
     params.put(node=clustering.tree.path(int(clustering.leaves_of(row))), row=row, lasso="", tab="selection")
 
 
-def _lasso(outline: Outline | None) -> None:
-    if outline is None:
+def _lasso(sent: RowSet | None) -> None:
+    if sent is None:
         params.put(lasso="")
         return
-    rows = explore.rows_in_lasso(sources.project(), outline["xs"], outline["ys"], outline["hidden"])
-    if len(rows) == 1:
-        _select_row(int(rows[0]))
-    elif len(rows):
-        with sources.changing() as project:
-            project.select(lasso=rows)
-        params.put(tab="selection")
+    with sources.changing() as project:
+        project.select(lasso=rows_of(sent, len(project.table)))
+    params.put(tab="selection")
 
 
 def _find(text: str) -> None:

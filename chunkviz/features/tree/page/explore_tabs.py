@@ -6,9 +6,9 @@ import streamlit as st
 
 from chunkviz.app import chart, downloads, params, widgets
 from chunkviz.common import Array, counted
-from chunkviz.features.tree.figures import explore
 from chunkviz.features.tree.figures import profiles as charts
 from chunkviz.features.tree.records import profiles, stability
+from chunkviz.features.tree.views import explore
 from chunkviz.present.records.outline import node_name
 from chunkviz.present.records.similar import similar_rows
 from chunkviz.present.words import rule_fit

@@ -10,12 +10,12 @@ import streamlit as st
 
 from chunkviz.app import chart, downloads, params, sources, visit, widgets
 from chunkviz.app.table_params import SETTINGS
-from chunkviz.features.tree.figures import saved_page
-from chunkviz.features.tree.figures import sliders as slider_views
-from chunkviz.features.tree.figures.parts import View
 from chunkviz.features.tree.messages import Changes, Report, SliderName
+from chunkviz.features.tree.views import saved_page
+from chunkviz.features.tree.views import sliders as slider_views
+from chunkviz.present.views.delivery import View
 
-_SEEN, _HELD, _ACTIONS = "live seen", "live held", "live actions"
+_SEEN, _ACTIONS = "live seen", "live actions"
 AnyView = View[Mapping[str, object]]
 
 
@@ -27,7 +27,7 @@ def _take(report: Report) -> None:
         change = cast(Changes, {name: value})
         with suppress(*params.MISFITS):
             if "lacks" in change and change["lacks"]:  # noqa: RUF019 (mypy lets `get` take any key)
-                st.session_state[_HELD] = {}
+                chart.send_again()
             elif own == here.page.name and act and act(change):
                 continue
             elif name in here.page.params or name in SETTINGS:
@@ -71,15 +71,12 @@ def send_ahead(view: AnyView) -> None:
 
 
 def _send(module: str, view: AnyView, height: str = "") -> None:
-    """Parts that either module was last sent are left out. A browser that lacks one after all says so."""
-    held, key = st.session_state.setdefault(_HELD, {}), "ahead" if module == "ahead.js" else "view"
-    delivery = view.delivery(set().union(*held.values()))
-    delivery |= {"seen": st.session_state.get(_SEEN, 0), "height": height}
-    chart.mount(module, {**view.facts, **delivery}, f"live_{module.removesuffix('.js')}", _take)
-    held[key] = view.digests()
+    sent = chart.delivery(view, "ahead" if module == "ahead.js" else "view")
+    data = {**view.facts, **sent, "seen": st.session_state.get(_SEEN, 0), "height": height}
+    chart.mount(module, data, f"live_{module.removesuffix('.js')}", _take)
 
 
 def save_button(on_prune: bool = False) -> None:
     project = sources.project()
     make = partial(saved_page.page, type(project).of(project.original, project.choices), on_prune)
-    downloads.button("Save as a web page (holds the drawn rows)", make, "view.html", "text/html")
+    downloads.button("Save as a web page (holds every row)", make, "view.html", "text/html")

@@ -10,11 +10,11 @@ from chunkviz.app.param_kinds import number, path, tab
 from chunkviz.app.table_params import SETTINGS, settings_link
 from chunkviz.command.code import Code
 from chunkviz.engine.tree import Status
-from chunkviz.features.tree.figures import prune
 from chunkviz.features.tree.figures import pruning as charts
 from chunkviz.features.tree.page import live, prune_search
 from chunkviz.features.tree.page.scenes import SCENES, hint
 from chunkviz.features.tree.records import audit
+from chunkviz.features.tree.views import prune
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 

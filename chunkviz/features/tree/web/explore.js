@@ -1,12 +1,15 @@
 /** Explore: the tree, the map and one split, all following the sliders and one selection. */
 
+import { Atlas } from "../../../present/web/atlas.js";
 import { barsFigure, describe, frame } from "./bars.js";
-import { isInside, joined, lit } from "./cloud.js";
+import { lit } from "./cloud.js";
 import { counted, element, whole } from "../../../present/web/dom.js";
 import { bestMatch, Finder } from "./finder.js";
 import { link, mounting } from "./link.js";
 import { List, marks } from "./list.js";
-import { mapFigure, splitFigure } from "./maps.js";
+import { leafPainting, litInSplit, splitFigure } from "./maps.js";
+import { inside } from "../../../present/web/raster.js";
+import { latest, marksOf, rowName, rowSet, rowsWhere } from "../../../present/web/rows.js";
 import { LOST } from "../../../present/web/theme.js";
 import { explained, term } from "./terms.js";
 import { PRUNED, pruningAt, SPLIT } from "./trim.js";
@@ -25,8 +28,7 @@ class Explore extends View {
     Object.assign(element("button", { type: "button", value: tree }, title), { onclick: () => this.commit({ tree }) }),
   );
   #finder = new Finder(
-    () => this.#cloud.names,
-    () => this.facts.hasNames,
+    () => [this.parts.names, this.tree.size[0]],
     (text) => this.#find(text),
   );
   #trace = new List({ class: "cv-trace", role: "listbox", "aria-label": "The tree as text" }, 1.3, {
@@ -44,26 +46,30 @@ class Explore extends View {
     },
   });
 
-  #line = this.panel(
-    "projection",
-    this.#pointing(() => this.#split?.part),
-  );
+  #line = this.panel("projection", this.#pointing());
   #map = this.panel("map", {
-    ...this.#pointing(() => this.#cloud),
+    ...this.#pointing(),
     onArea: (xs, ys) => this.#lasso(xs, ys),
-    onLegend: (trace) => this.#toggle(Number(trace.meta)),
+    onLegend: (trace) => {
+      this.#atlas.toggle(Number(trace.meta));
+      this.soon();
+    },
   });
+  #atlas = new Atlas((request) => this.send && this.commit(request));
   #scene = /** @type {Scene} */ ({});
-  #cloud = /** @type {MapPoints & {points: MapPoints, extra?: Cloud}} */ ({});
   /** @type {{node: number, part: SplitPoints, tree: unknown} | null} */
   #split = null;
-  /** @type {Set<number>} The legend's entries that are switched off. */
-  #hidden = new Set();
   #treeKind = "bars";
-  /** @type {Map<number, {place: number, name: string}>} The selected row may leave the charts that showed it. */
-  #known = new Map();
-  /** @type {WeakMap<Py.Outline | LassoRows, Lasso>} */
-  #lassos = new WeakMap();
+  #nameOf = (/** @type {number} */ row) => rowName(this.parts.names, row);
+  #lassoOf = latest((/** @type {string} */ bits, /** @type {Scene["shape"]["tree"]} */ tree) => {
+    const marks = marksOf({ bits }, tree.size[0]),
+      has = (/** @type {number} */ row) => marks[row] === 1;
+    return { rows: rowsWhere(marks.length, has), has, counts: tree.counts(marks) };
+  });
+  #rowsOf = latest((/** @type {number} */ node, /** @type {Scene["shape"]["tree"]} */ tree) => ({
+    rows: tree.rows(node),
+    has: (/** @type {number} */ row) => tree.holds(node, tree.places[row]),
+  }));
 
   /** @param {HTMLElement} host */
   constructor(host) {
@@ -85,35 +91,38 @@ class Explore extends View {
         this.#trace.root,
       ),
       element("section", { class: "cv-line" }, this.#splitTitle, this.#line.root),
-      element("section", { class: "cv-plane" }, bar(heading(["Map"]), this.menus), this.#map.root),
+      element(
+        "section",
+        { class: "cv-plane" },
+        bar(heading(["Map"]), this.menus.root),
+        this.#map.root,
+        this.#atlas.caption,
+      ),
     );
   }
 
-  /** @param {Py.ExploreData} data @param {Send<Py.Report>} [send] */
-  receive(data, send) {
-    if (data.treeDigest !== this.facts.treeDigest) this.#known.clear();
-    if (data.notFound) this.#finder.say(`No row is called “${data.notFound}”.`);
-    super.receive(data, send);
+  received() {
+    if (this.facts.notFound) this.#finder.say(`No row is called “${this.facts.notFound}”.`);
+    this.#atlas.receive(this.facts, this.parts);
   }
 
   /** @param {Py.ExploreValues & WithLasso} values */
   draw(values) {
-    this.#gather(values);
     const shape = this.shapeAt(
       values,
       values.prune && this.parts.pruningScores ? pruningAt(this.parts.pruningScores, this.facts, values) : null,
     );
-    const lasso = values.lasso && this.#lassoOf(values.lasso),
-      row = lasso ? null : values.row,
-      place = this.#about(row)?.place;
-    const node = lasso ? 0 : place === undefined ? shape.find(values.node) : shape.leafAt(place);
+    const lasso = values.lasso && this.#lassoOf(values.lasso.bits, this.tree),
+      row = lasso ? null : values.row;
+    const node = lasso ? 0 : row === null ? shape.find(values.node) : shape.leafOf(row),
+      picked = lasso ?? (node ? this.#rowsOf(node, this.tree) : null);
     const old = this.#scene,
       isSame = old.shape === shape && old.node === node && old.row === row && old.lasso === lasso;
-    if (!isSame) this.#scene = { shape, node, row, lasso, select: (other) => this.#selectNode(other, false) };
+    if (!isSame) this.#scene = { shape, node, row, lasso, picked, select: (other) => this.#selectNode(other, false) };
     if (link.hover && shape.status[link.hover.node] > PRUNED) link.point(null);
     const scene = this.#scene;
     // Charts before words: a chart measures itself, which is slow once any text has changed.
-    this.#map.show([scene, this.#cloud, this.#hidden], (box) => mapFigure(this.#cloud, scene, box, this.#hidden));
+    this.#drawMap();
     this.#drawTree(values.tree);
     this.#drawSplit();
     this.#say(values, isSame);
@@ -124,15 +133,21 @@ class Explore extends View {
     return link.ahead?.treeDigest === this.facts.treeDigest ? link.ahead.parts : undefined;
   }
 
-  /** The table's usual points, and any more that Python drew from the selection. @param {Py.ExploreValues} values */
-  #gather({ map, colour }) {
-    const { extra } = this.parts,
-      { sent } = this.values,
-      isAsSent = map === sent.map && colour === sent.colour;
-    const points = (!isAsSent && !extra && this.#ahead?.maps[`${map}`]?.[`${colour}`]) || this.parts.points;
-    if (this.#cloud.points === points && this.#cloud.extra === extra) return;
-    if (String(points.legend) !== String(this.#cloud.legend)) this.#hidden = new Set();
-    this.#cloud = { ...joined(points, extra), points, extra };
+  /** A colouring that was sent ahead shows before Python has answered. */
+  get #tints() {
+    const { colour } = this.values.now;
+    if (colour === this.values.sent.colour) return this.parts.tints;
+    return colour === null ? undefined : (this.#ahead?.tints[colour] ?? this.parts.tints);
+  }
+
+  #drawMap() {
+    const { plane, regions, neighbours, moreThumbnails } = this.parts,
+      [scene, atlas, tints] = [this.#scene, this.#atlas, this.#tints];
+    atlas.follow(tints);
+    const selection = tints ? [scene.picked, scene.row] : [scene];
+    this.#map.show([...selection, tints, atlas.hidden, plane, regions, neighbours, moreThumbnails], (box) =>
+      atlas.figure(tints ? atlas.tinted(tints, scene.picked) : leafPainting(plane, scene), scene.row, box),
+    );
   }
 
   /** @param {Py.ExploreValues} values @param {boolean} isSame */
@@ -169,9 +184,9 @@ class Explore extends View {
       return [!step ? "" : shown.includes(this.tree.parent[step]) ? " › " : " › … › ", crumb];
     });
     const ending = lasso
-      ? element("b", {}, ` › ${counted(lasso.counts[0], lasso.isOfSample ? "drawn row" : "row")} in the lasso`)
+      ? element("b", {}, ` › ${counted(lasso.counts[0], "row")} in the lasso`)
       : row !== null
-        ? ` › ${this.#about(row)?.name ?? ""}`
+        ? ` › ${this.#nameOf(row)}`
         : element(
             "span",
             {},
@@ -237,7 +252,7 @@ class Explore extends View {
       shape.status[selected] !== SPLIT && tree.parent[selected] === split.node
         ? `that made ${shape.name(selected)}`
         : `of ${shape.name(split.node)}`;
-    this.#line.show([scene, split.part], (box) => splitFigure(split.part, split.node, scene, box));
+    this.#line.show([scene, split.part], (box) => splitFigure(split.part, split.node, scene, box, this.#nameOf));
     this.#splitTitle.replaceChildren(
       heading([`The split ${title}`], "along a line between two ", term("pole", "poles")),
     );
@@ -249,31 +264,19 @@ class Explore extends View {
     const { ink } = this.#map.chart.box;
     if (this.#treeKind === "text") this.#trace.draw();
     else this.#bars.chart.light(hover ? [this.#outline(hover.node, ink)] : []);
-    this.#map.chart.light(lit(this.#cloud, this.tree, hover, ink));
-    this.#line.chart.light(this.#split ? lit(this.#split.part, this.tree, hover, ink) : []);
+    this.#map.chart.light(lit(this.parts.plane, this.tree, hover, ink));
+    this.#line.chart.light(this.#split ? litInSplit(this.#split.part, this.tree, hover, ink) : []);
   }
 
-  /** @param {() => Cloud | undefined} cloud */
-  #pointing(cloud) {
+  #pointing() {
     return {
       onClick: (/** @type {Hit} */ { datum }) => this.#selectRow(datum),
       onHover: (/** @type {Hit | null} */ hit) => {
-        const about = hit && this.#about(hit.datum, cloud()),
-          node = about ? this.#scene.shape.leafAt(about.place) : 0;
-        link.point(hit && about ? { node, row: hit.datum } : null);
-        return about ? [about.name, this.#scene.shape.name(node)] : [];
+        const { shape } = this.#scene;
+        link.point(hit && { node: shape.leafOf(hit.datum), row: hit.datum });
+        return hit ? [this.#nameOf(hit.datum), shape.name(shape.leafOf(hit.datum))] : [];
       },
     };
-  }
-
-  /** @param {number | null} row @param {Cloud} [first] where to look first */
-  #about(row, first) {
-    if (row === null) return undefined;
-    for (const cloud of this.#known.has(row) ? [] : [first, this.#cloud]) {
-      const at = cloud ? cloud.rows.indexOf(row) : -1;
-      if (cloud && at >= 0) this.#known.set(row, { place: cloud.places[at], name: cloud.names[at] });
-    }
-    return this.#known.get(row);
   }
 
   /** @param {number} node @param {boolean} turnsTab */
@@ -288,64 +291,32 @@ class Explore extends View {
 
   /** @param {number} row */
   #selectRow(row) {
-    const about = this.#about(row, this.#split?.part);
-    if (about)
-      this.commit({ node: this.tree.path(this.#scene.shape.leafAt(about.place)), row, lasso: null, tab: "selection" });
+    this.commit({ node: this.tree.path(this.#scene.shape.leafOf(row)), row, lasso: null, tab: "selection" });
   }
 
   /** @param {string} text */
   #find(text) {
-    if (!this.parts.directory) return this.commit({ find: text });
-    const at = bestMatch(this.#cloud.names, this.parts.directory, text);
-    if (at < 0) this.#finder.say(`No drawn row is called “${text}”.`);
-    else this.#selectRow(this.#cloud.rows[at]);
+    if (this.send) return this.commit({ find: text });
+    const row = bestMatch(this.parts.names, this.tree.size[0], text);
+    if (row < 0) this.#finder.say(`No row is called “${text}”.`);
+    else this.#selectRow(row);
   }
 
-  /** @param {number} entry */
-  #toggle(entry) {
-    this.#hidden = new Set(this.#hidden);
-    if (!this.#hidden.delete(entry)) this.#hidden.add(entry);
-    this.soon();
-  }
-
-  /**
-   * The drawn rows show at once. Python is sent the outline, and answers with every row inside it.
-   * @param {number[]} xs @param {number[]} ys
-   */
+  /** What the legend hides is left out. @param {number[]} xs @param {number[]} ys */
   #lasso(xs, ys) {
-    const cloud = this.#cloud,
-      { tree } = this,
-      hidden = [...this.#hidden],
-      outline = { xs, ys, hidden };
-    const inside = [...cloud.names.keys()].filter(
-      (at) => isInside(cloud.x[at], cloud.y[at], xs, ys) && !hidden.includes(cloud.tint[at]),
-    );
-    if (!inside.length) return;
-    const isOfSample = cloud.rows.length < tree.size[0],
-      counts = new Int32Array(tree.size.length);
-    if (inside.length === 1 && !isOfSample) return this.#selectRow(cloud.rows[inside[0]]);
-    for (const at of inside) {
-      for (
-        let node = 0;
-        node >= 0;
-        node = tree.east[node] >= 0 && tree.holds(node + 1, cloud.places[at]) ? node + 1 : tree.east[node]
-      )
-        counts[node]++;
-    }
-    this.#lassos.set(outline, { rows: new Set(inside.map((at) => cloud.rows[at])), counts, isOfSample });
-    this.commit({ lasso: outline });
-  }
-
-  /** @param {Py.Outline | LassoRows} source */
-  #lassoOf(source) {
-    if ("rows" in source && !this.#lassos.has(source))
-      this.#lassos.set(source, { rows: new Set(source.rows), counts: source.counts, isOfSample: false });
-    return this.#lassos.get(source) ?? null;
+    const { x, y } = this.parts.plane,
+      tint = this.#tints?.tint;
+    const marks = inside(x, y, xs, ys).map((mark, row) => (tint && this.#atlas.hidden.has(tint[row]) ? 0 : mark));
+    const first = marks.indexOf(1);
+    if (first < 0) return;
+    if (first === marks.lastIndexOf(1)) this.#selectRow(first);
+    else this.commit({ lasso: rowSet(marks) });
   }
 
   destroy() {
     super.destroy();
     this.#trace.destroy();
+    this.#atlas.destroy();
     if (link.scene === this.#scene) link.scene = null;
   }
 }

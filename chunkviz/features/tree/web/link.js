@@ -3,10 +3,7 @@
  * A change shows at once and is then reported. It overrides Python's values until Python says that it has seen it.
  */
 
-import { rewritten, unpacked } from "../../../present/web/arrays.js";
-
-const SPARE_PARTS = 150,
-  HELD = Infinity;
+const HELD = Infinity;
 
 class Link extends EventTarget {
   /** @type {Map<keyof Py.Changes, {value: unknown, at: number}>} */
@@ -25,8 +22,6 @@ class Link extends EventTarget {
    */
   ahead = null;
   #reported = 0;
-  /** @type {Map<string, unknown>} */
-  #parts = new Map();
 
   /** Whether a slider is in the user's hand, or playing. */
   get isHeld() {
@@ -75,28 +70,6 @@ class Link extends EventTarget {
     if (hover?.node === this.hover?.node && hover?.row === this.hover?.row) return;
     this.hover = hover;
     this.tell("hover");
-  }
-
-  /**
-   * A view's parts by name, or null if Python left out one that is no longer here.
-   * @template Parts
-   * @param {Py.Delivery} delivery
-   * @returns {Parts | null}
-   */
-  parts({ parts, sent }) {
-    /** @type {unknown[]} */
-    const found = [];
-    const whole = rewritten(parts, (digest) => {
-      if (typeof digest !== "string") return undefined;
-      const part = this.#parts.get(digest) ?? unpacked(JSON.parse(sent[digest] ?? "null"));
-      this.#parts.delete(digest);
-      if (part) this.#parts.set(digest, part);
-      found.push(part);
-      return part;
-    });
-    if (found.includes(null)) return null;
-    for (const old of [...this.#parts.keys()].slice(0, -found.length - SPARE_PARTS)) this.#parts.delete(old);
-    return /** @type {Parts} */ (whole);
   }
 
   /** After Back, the address is right and nothing here is. */

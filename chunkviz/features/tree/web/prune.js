@@ -1,7 +1,10 @@
 /** Prune: four numbers, the tree before and after, and the rows on two goals, all following the sliders. */
 
 import { barsFigure, describe, frame, levels } from "./bars.js";
-import { branchLooks, dots, lit, omissions, poles } from "./cloud.js";
+import { omissions } from "../../../present/web/atlas.js";
+import { branchLooks, lit, looksByPlace, poles, survivors } from "./cloud.js";
+import { Crowd, legendEntry } from "../../../present/web/crowd.js";
+import { rowName } from "../../../present/web/rows.js";
 import { counted, element, whole } from "../../../present/web/dom.js";
 import { link, mounting } from "./link.js";
 import { figure, TAG } from "../../../present/web/style.js";
@@ -44,61 +47,45 @@ function cutTreeFigure(all, kept, cut, box) {
 
 /**
  * Dropped rows fade, but for the chosen cut's. Front rows are ringed if kept, and crossed if lost.
- * @param {Unpacked<Py.GoalPoints>} cloud @param {Shape} kept @param {number} cut
+ * @param {Unpacked<Py.PruneParts>} parts @param {Shape} kept @param {number} cut
  * @param {Py.Pole[] | undefined} pair the cut's poles
  * @param {Box} box
  */
-function goalFigure(cloud, kept, cut, pair, box) {
+function goalFigure({ plane, front }, kept, cut, pair, box) {
   const { tree } = kept,
-    leaves = Array.from(cloud.places, (place) => kept.leafAt(place));
-  const isLost = (/** @type {number} */ at) => kept.status[leaves[at]] === PRUNED;
-  const looks = [
-    { color: GREY, opacity: 0.22 },
-    ...branchLooks(tree, cut < 0 ? {} : { opacity: 0.5 }),
-    { color: box.ink, opacity: 1, grow: 1, trace: { meta: "cut" } },
+    ofPlace = looksByPlace(kept),
+    lookOf = (/** @type {number} */ row) => ofPlace[tree.places[row]];
+  const looks = [{ color: GREY, opacity: 0.22 }, ...branchLooks(tree, cut < 0 ? {} : { opacity: 0.5 })];
+  const marks = [
+    { color: INK, symbol: "circle-open", grow: 6, line: { width: 2 }, name: "front, kept" },
+    { color: LOST, symbol: "x", grow: 5, opacity: 1, name: "front, lost" },
   ];
-  const front = [
-    { color: INK, symbol: "circle-open", grow: 6, line: { width: 2 }, trace: { name: "front, kept" } },
-    { color: LOST, symbol: "x", grow: 5, opacity: 1, trace: { name: "front, lost" } },
+  const upper = survivors(kept),
+    isInCut = (/** @type {number} */ row) => cut >= 0 && tree.holds(cut, tree.places[row]);
+  const layers = [
+    new Crowd(plane, looks, (row) => (isInCut(row) || (upper && lookOf(row)) ? -1 : lookOf(row))),
+    upper && new Crowd(plane, looks, lookOf, upper),
+    cut >= 0 && new Crowd(plane, [{ color: box.ink, opacity: 1, grow: 1, meta: "cut" }], () => 0, tree.rows(cut)),
+    new Crowd(plane, marks, (row) => (lookOf(row) ? 0 : 1), front.rows),
   ];
-  const along = (/** @type {Numbers} */ values) => cloud.edge.map((at) => values[at]);
-  return figure(
-    [
-      ...dots(cloud, looks, (at) =>
-        leaves[at] === cut ? looks.length - 1 : isLost(at) ? 0 : 1 + tree.part.look[leaves[at]],
-      ),
-      {
-        type: "scatter",
-        mode: "lines",
-        x: along(cloud.x),
-        y: along(cloud.y),
-        line: { color: INK, width: 1.5 },
-        ...(cloud.edgeName && { name: cloud.edgeName, showlegend: true }),
-      },
-      ...dots(cloud, front, (at) => (cloud.onFront[at] ? Number(isLost(at)) : -1)),
-      ...(pair
-        ? [
-            poles(
-              cloud,
-              pair.map(({ x }) => x ?? NaN),
-              pair.map(({ y }) => y ?? NaN),
-              19,
-            ),
-          ]
-        : []),
-    ],
-    {
-      ...cloud.axes,
-      annotations: [
-        ...omissions(cloud, tree.size[0]),
-        ...(pair ?? []).flatMap(({ x, y }, side) =>
-          x === null || y === null
-            ? []
-            : { text: ["west", "east"][side], x, y, yshift: side ? 20 : -20, ...TAG, moves: true },
-        ),
-      ],
-    },
+  const along = (/** @type {Numbers} */ values) => Array.from(front.edge, (row) => values[row]);
+  const edge = {
+    type: "scatter",
+    mode: "lines",
+    x: along(plane.x),
+    y: along(plane.y),
+    line: { color: INK, width: 1.5 },
+    ...(front.edgeName && { name: front.edgeName, showlegend: true }),
+  };
+  const side = (/** @type {"x" | "y"} */ name) => (pair ?? []).map((pole) => pole[name] ?? NaN);
+  const tags = (pair ?? []).flatMap(({ x, y }, at) =>
+    x === null || y === null ? [] : { text: ["west", "east"][at], x, y, yshift: at ? 20 : -20, ...TAG, moves: true },
   );
+  const traces = [edge, ...marks.map((look) => legendEntry(look)), ...(pair ? [poles(side("x"), side("y"), 19)] : [])];
+  return {
+    ...figure(traces, { ...plane.axes, annotations: [...omissions(plane), ...tags] }),
+    layers: layers.flatMap((layer) => layer || []),
+  };
 }
 
 /** @extends {View<Py.PruneData, Py.PruneParts>} */
@@ -113,22 +100,24 @@ class Prune extends View {
   #before = this.panel("whole_tree", this.#pointing(false));
   #after = this.panel("pruned_tree", this.#pointing(true));
   #goals = this.panel("goal_space", {
-    onClick: ({ datum }) =>
-      this.#choose(this.#all.leafAt(this.parts.points.places[this.parts.points.rows.indexOf(datum)])),
+    onClick: ({ datum }) => this.#choose(this.#all.leafOf(datum)),
     onHover: (hit) => {
-      const { rows, places, names, onFront } = this.parts.points,
-        at = hit ? rows.indexOf(hit.datum) : -1;
-      link.point(at < 0 ? null : { node: this.#all.leafAt(places[at]), row: rows[at] });
-      return at < 0
-        ? []
-        : [names[at], this.#kept.name(this.#kept.leafAt(places[at])), ...(onFront[at] ? ["on the front"] : [])];
+      link.point(hit && { node: this.#all.leafOf(hit.datum), row: hit.datum });
+      if (!hit) return [];
+      const front = this.parts.front.rows.indexOf(hit.datum) < 0 ? [] : ["on the front"];
+      return [rowName(this.parts.names, hit.datum), this.#kept.name(this.#kept.leafOf(hit.datum)), ...front];
     },
   });
 
   /** @param {HTMLElement} host */
   constructor(host) {
     super(host, "prune");
-    const title = element("div", { class: "cv-bar" }, heading(["Rows by their ", term("goal", "goals")]), this.menus);
+    const title = element(
+      "div",
+      { class: "cv-bar" },
+      heading(["Rows by their ", term("goal", "goals")]),
+      this.menus.root,
+    );
     this.root.append(
       this.#numbers,
       element(
@@ -167,7 +156,7 @@ class Prune extends View {
 
   /** @param {Py.PruneValues} values */
   draw(values) {
-    const { pruningScores, points } = this.parts,
+    const { pruningScores, plane, front } = this.parts,
       pruning = pruningAt(pruningScores, this.facts, values);
     const all = (this.#all = this.shapeAt(values, null)),
       kept = (this.#kept = this.shapeAt(values, pruning));
@@ -191,7 +180,7 @@ class Prune extends View {
     this.#note.textContent = this.facts.uncounted;
     this.#before.show([all], (box) => barsFigure(all, box, {}));
     this.#after.show([all, kept, cut], (box) => cutTreeFigure(all, kept, cut, box));
-    this.#goals.show([points, kept, cut, pair], (box) => goalFigure(points, kept, cut, pair, box));
+    this.#goals.show([plane, front, kept, cut, pair], (box) => goalFigure(this.parts, kept, cut, pair, box));
   }
 
   /** @param {Shape} kept */
@@ -285,7 +274,7 @@ class Prune extends View {
       outline = hover ? [frame(this.#all, hover.node, ink)] : [];
     this.#before.chart.light(outline);
     this.#after.chart.light(outline);
-    this.#goals.chart.light(lit(this.parts.points, this.tree, hover, ink));
+    this.#goals.chart.light(lit(this.parts.plane, this.tree, hover, ink));
   }
 }
 

@@ -8,12 +8,20 @@ export const SPLIT = 0,
   DEEP = 2,
   PRUNED = 5,
   ABSENT = 255;
+const RECENT_NODES = 8;
 
 /** Nodes in pre-order, so a split's west half is the next node. */
 export class Grown {
-  /** @param {Unpacked<Py.Tree>} part */
-  constructor(part) {
+  /** @type {Map<number, Numbers>} */
+  #rows = new Map();
+
+  /** @param {Unpacked<Py.Tree>} part @param {Numbers} order the rows from west to east */
+  constructor(part, order = []) {
     const count = part.size.length;
+    this.order = order;
+    /** Each row's place in that order. */
+    this.places = new Int32Array(order.length);
+    for (let place = 0; place < order.length; place++) this.places[order[place]] = place;
     this.part = part;
     this.size = part.size;
     this.start = new Int32Array(count);
@@ -31,6 +39,23 @@ export class Grown {
       this.depth[node] = this.depth[above] + 1;
       this.start[node] = this.start[above] + (isWest ? 0 : this.size[above + 1]);
     }
+  }
+
+  /** The same array for a node that was asked for lately, since what is drawn of it is kept by that. @param {number} node */
+  rows(node) {
+    const start = this.start[node],
+      rows = this.#rows.get(node) ?? /** @type {Int32Array} */ (this.order).subarray(start, start + this.size[node]);
+    this.#rows.delete(node);
+    this.#rows.set(node, rows);
+    if (this.#rows.size > RECENT_NODES) this.#rows.delete(Number(this.#rows.keys().next().value));
+    return rows;
+  }
+
+  /** How many of each node's rows are marked. @param {Uint8Array} marks by row */
+  counts(marks) {
+    const before = new Int32Array(marks.length + 1);
+    for (let place = 0; place < marks.length; place++) before[place + 1] = before[place] + marks[this.order[place]];
+    return this.start.map((start, node) => before[start + this.size[node]] - before[start]);
   }
 
   /** @param {number} node @param {number} place */
@@ -131,6 +156,19 @@ export class Shape {
     while (this.status[node] === SPLIT)
       node = place < this.tree.start[this.tree.east[node]] ? node + 1 : this.tree.east[node];
     return node;
+  }
+
+  /** @param {number} row */
+  leafOf(row) {
+    return this.leafAt(this.tree.places[row]);
+  }
+
+  /** `leafAt` for every place at once. */
+  leavesByPlace() {
+    const { start, size } = this.tree,
+      leaves = new (size.length <= 2 ** 16 ? Uint16Array : Int32Array)(size[0]);
+    for (const leaf of this.leaves) leaves.fill(leaf, start[leaf], start[leaf] + size[leaf]);
+    return leaves;
   }
 
   /** As present/records/outline.py names it. @param {number} node */

@@ -3,6 +3,8 @@
 import { Chart } from "../../../present/web/chart.js";
 import { element } from "../../../present/web/dom.js";
 import { link, Values } from "./link.js";
+import { Menus } from "../../../present/web/menus.js";
+import { partsOf } from "../../../present/web/parts.js";
 import { Grown, Shape } from "./trim.js";
 
 const REST_MILLISECONDS = 200,
@@ -52,7 +54,7 @@ export class View {
   send;
   /** @type {Panel[]} */
   panels = [];
-  menus = element("div", { class: "cv-menus" });
+  menus = new Menus((change) => this.commit(change));
   #frame = 0;
   #rest = 0;
   #done = new AbortController();
@@ -85,19 +87,23 @@ export class View {
   receive(data, send) {
     this.send = send;
     /** @type {typeof this.parts | null} */
-    const parts = link.parts(data);
+    const parts = partsOf(data);
     if (!parts) return link.commit({ lacks: true }, send);
-    if (parts.tree !== this.tree.part) {
-      this.tree = new Grown(parts.tree);
+    if (parts.tree !== this.tree.part || parts.order.rows !== this.tree.order) {
+      this.tree = new Grown(parts.tree, parts.order.rows);
       this.#shapes.clear();
       link.point(null);
     }
-    if (JSON.stringify(data.menus) !== JSON.stringify(this.facts.menus)) this.#showMenus(data.menus);
+    this.menus.show(data.menus);
     [this.facts, this.parts] = [data, parts];
     this.values.receive({ ...data.values, lasso: parts.lasso ?? null }, data.seen);
     if (data.height) this.root.style.setProperty("--cv-height", data.height);
+    this.received();
     this.#draw();
   }
+
+  /** The facts and the parts are new, and are about to be drawn. */
+  received() {}
 
   /** @param {Py.Changes} values */
   commit(values) {
@@ -158,24 +164,6 @@ export class View {
     if (!pruningScores) return 0;
     const { judged } = new Shape(this.tree, values, { pruningScores, tolerance: Infinity, depthMin: values.depthMin });
     return judged.reduce((most, node) => Math.max(most, Math.abs(pruningScores.lead[node])), 0) / this.facts.unit || 0;
-  }
-
-  /** @param {Py.Menu[]} menus */
-  #showMenus(menus) {
-    const focused = this.menus.contains(document.activeElement) && document.activeElement?.ariaLabel;
-    const selects = menus.map(({ name, label, value, options }) => {
-      const select = element(
-        "select",
-        { "aria-label": label },
-        ...options.map(([, title]) => element("option", {}, title)),
-      );
-      select.selectedIndex = options.findIndex(([option]) => option === value);
-      select.onchange = () =>
-        this.commit({ [/** @satisfies {keyof Py.Changes} */ (name)]: options[select.selectedIndex][0] });
-      return select;
-    });
-    this.menus.replaceChildren(...selects);
-    selects.find((select) => select.ariaLabel === focused)?.focus();
   }
 
   /** @param {Data["values"] & WithLasso} values */

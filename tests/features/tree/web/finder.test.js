@@ -3,9 +3,13 @@ import test from "node:test";
 
 import { bestMatch } from "../../../../chunkviz/features/tree/web/finder.js";
 
-const directory = { labels: ["pinto wagon", "pinto", "8", "old (row 5)"], numbers: [3, 5, 6, 8] };
-const names = directory.labels.map((label, at) => `${label} (row ${directory.numbers[at]})`);
-const found = (...texts) => texts.map((text) => bestMatch(names, directory, text));
+const names = {
+  prefix: "",
+  labels: ["pinto wagon", "pinto", "8", "old (row 5)"],
+  codes: [0, 1, 2, 3],
+  numbers: [3, 5, 6, 8],
+};
+const found = (...texts) => texts.map((text) => bestMatch(names, 4, text));
 
 test("a whole label comes before a number, and that before a part of a label", () => {
   assert.deepEqual(found("PINTO", "8", "row 8", "5", "wag"), [1, 2, 3, 1, 0]);

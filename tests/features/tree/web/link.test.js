@@ -5,14 +5,6 @@ Object.assign(globalThis, { addEventListener() {}, requestAnimationFrame: (step)
 const { link, Values } = await import("../../../../chunkviz/features/tree/web/link.js");
 const reported = (changes) => new Promise((send) => link.commit(changes, send));
 
-test("a part is sent once and stays the same object, and a lacking one is noticed", () => {
-  const parts = { tree: "a", splits: { W: "b" } };
-  const first = link.parts({ parts, sent: { a: '{"size":1}', b: '{"cut":2}' } });
-  assert.deepEqual(first, { tree: { size: 1 }, splits: { W: { cut: 2 } } });
-  assert.equal(link.parts({ parts, sent: {} }).splits.W, first.splits.W);
-  assert.equal(link.parts({ parts: { splits: { E: "c" } }, sent: {} }), null);
-});
-
 test("a change overrides Python's value, and is repeated, until Python has seen it", async () => {
   const values = new Values();
   const first = await reported({ depth: 3 });

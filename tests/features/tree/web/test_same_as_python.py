@@ -1,4 +1,4 @@
-"""What exists in both languages gives the same answers in both: trimming, the text trace, the lasso and find."""
+"""What exists in both languages gives the same answers in both: trimming, the trace, rows' sets and names, find."""
 
 import itertools
 import json
@@ -12,10 +12,11 @@ import pytest
 
 from chunkviz import Project, read_table
 from chunkviz.common import PACKAGE
-from chunkviz.features.tree.figures import explore, prune
-from chunkviz.present.messages import packed, to_json
-from chunkviz.present.records.maps import column_axis, rows_inside
+from chunkviz.features.tree.views import prune
+from chunkviz.present.messages import row_set, rows_of, to_json
 from chunkviz.present.records.outline import node_names, trace
+from chunkviz.present.views import atlas
+from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
 
 pytestmark = pytest.mark.skipif(not shutil.which("node") and not os.environ.get("CI"), reason="Needs node on PATH.")
@@ -32,7 +33,7 @@ AWKWARD = pd.DataFrame(
 _IMPORTS = """
 import { json } from "node:stream/consumers";
 import { unpacked } from "../../../present/web/arrays.js";
-import { isInside } from "./cloud.js";
+import { marksOf, rowName, rowSet } from "../../../present/web/rows.js";
 import { bestMatch } from "./finder.js";
 import { Grown, pruningAt, Shape } from "./trim.js";
 """
@@ -98,20 +99,19 @@ def test_the_browsers_numbers_are_pythons(table, settings, saved):
         assert answer == (False if is_two_moves_away else pythons(project, values)), values
 
 
-def test_a_lasso_holds_the_same_rows():
-    study = Project(AWKWARD).study
-    plane = x, y = column_axis(study, "a+"), column_axis(study, "b-")
-    corners = np.random.default_rng(1).uniform(-1, 9, (20, 2, 7))  # which cross themselves
-    outlines = [*corners.tolist(), *corners.round().tolist(), [[2, 6, 6, 2], [1, 1, 5, 5]]]  # with rows on the edge
-    inside = "outlines.map(([xs, ys]) => [...x.keys()].filter((at) => isInside(x[at], y[at], xs, ys)))"
-    expected = [rows_inside(plane, *outline).tolist() for outline in outlines]
-    assert in_node(inside, x=packed(x.values, "f8"), y=packed(y.values, "f8"), outlines=outlines) == expected
-    assert 0 < len(expected[-1]) < len(study)
+@pytest.mark.parametrize("count", [8, 61])
+def test_a_set_of_rows_travels_both_ways(count):
+    rows = [0, 3, 7, count - 1][: 3 + (count > 8)]
+    sent = row_set(np.array(rows), count)
+    marks, back = in_node("[[...marksOf(sent, count)], rowSet(marksOf(sent, count))]", sent=sent, count=count)
+    assert np.flatnonzero(marks).tolist() == rows_of(back, count).tolist() == rows
+    with pytest.raises(ValueError, match="not this table's"):
+        rows_of(back, count + 8)
 
 
 @pytest.mark.parametrize("labels", ["words", "numbers", "none"])
 @pytest.mark.parametrize("step", [1, 2], ids=["whole", "filtered"])
-def test_find_finds_the_same_row(labels, step):
+def test_rows_have_the_same_names_and_find_finds_the_same_one(labels, step):
     words = [
         "part (row 7)",
         "12",
@@ -126,6 +126,6 @@ def test_find_finds_the_same_row(labels, step):
     assert (table.name_column is None) == (labels == "none")
     names = table.row_names(rows := np.arange(len(table)))
     texts = [*names, *filter(None, words), "émi", "STRASSE", " ROW 8 ", "008", "23", "3x", "x (row 4)", "row", "(", " "]
-    found = "texts.map((text) => bestMatch(names, directory, text))"
-    answers = in_node(found, names=names, directory=explore.directory(table, rows), texts=texts)
-    assert [None if at < 0 else at for at in answers] == list(map(table.find_row, texts))
+    asked = "[texts.map((text) => bestMatch(names, rows.length, text)), rows.map((row) => rowName(names, row))]"
+    found, called = in_node(asked, names=atlas.names_part(Study(table)), rows=rows.tolist(), texts=texts)
+    assert [None if at < 0 else at for at in found] == list(map(table.find_row, texts)) and called == names

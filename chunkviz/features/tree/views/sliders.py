@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from chunkviz.engine.tree import Status
-from chunkviz.features.tree.figures.parts import slider_values
 from chunkviz.features.tree.messages import Slider, SliderName, SlidersData, SliderValues
 from chunkviz.features.tree.records.reach import reach_of, reached
+from chunkviz.features.tree.views.parts import slider_values
 from chunkviz.project.settings import MOST_DEPTH, Settings
 from chunkviz.project.study import Study, default_min_size
 

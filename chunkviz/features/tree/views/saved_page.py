@@ -2,8 +2,8 @@
 
 from html import escape
 
-from chunkviz.features.tree.figures import explore, prune, sliders
 from chunkviz.features.tree.messages import SavedData
+from chunkviz.features.tree.views import explore, prune, sliders
 from chunkviz.present.bundle import page_html
 from chunkviz.project.project import Project
 
@@ -13,7 +13,7 @@ _NOTEBOOK_HEIGHT = 720
 def page(project: Project, on_prune: bool = False) -> str:
     """It opens on Prune if asked to, or if pruning is on."""
     study, settings = project.study, project.settings
-    first = explore.view(project, saved=True)
+    first = explore.view(project)
     second = prune.view(project, saved=True) if study.has_scores() else None
     groups = [sliders.NAMES[:2], sliders.NAMES[2:]] if second else [sliders.NAMES[:2]]
     data: SavedData = {

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from chunkviz.features.tree.figures import parts
-from chunkviz.features.tree.figures.parts import View, own_view
-from chunkviz.features.tree.messages import GoalPoints, Pole, PruneFacts, PruneParts
+from chunkviz.features.tree.messages import Front, Pole, PruneFacts, PruneParts
 from chunkviz.features.tree.records import audit
 from chunkviz.features.tree.records.reach import Reach, largest_splits, reach_of, reached
-from chunkviz.present.figures import base
+from chunkviz.features.tree.views import parts
 from chunkviz.present.messages import Encoded, packed
 from chunkviz.present.records import maps
+from chunkviz.present.records.map_choice import own_view
+from chunkviz.present.views import atlas
+from chunkviz.present.views.delivery import View, menu
 from chunkviz.project.cache import cached
 from chunkviz.project.project import Project
 from chunkviz.project.study import Study
@@ -29,14 +30,16 @@ def view(project: Project, saved: bool = False, hint: str = "") -> View[PruneFac
     tree, path = reached(study, reach), own_view(views, "prune", "cut", "")
     splits = {*tree.lineage(tree.find(path))[:-1], *(largest_splits(tree, parts.SAVED_SPLITS) if saved else ())}
     pieces: PruneParts = {
-        "tree": parts.tree_part(study, reach),
+        **parts.tree_parts(study, reach, settings),
         "pruningScores": parts.scores_part(study, reach, settings.rule),
-        "points": _points(study, reach, pairs[pair]),
+        "plane": atlas.plane_part(study, maps.goal_plane(study, pairs[pair])),
+        "names": atlas.names_part(study),
+        "front": _front(study, pairs[pair]),
         "poles": Encoded(_poles(study, reach, pairs[pair], sorted(splits))),
     }
-    menu = parts.menu("pair", "Goals shown", pair, dict(enumerate(map(" × ".join, pairs))))
+    choice = menu("pair", "Goals shown", pair, dict(enumerate(map(" × ".join, pairs))))
     facts: PruneFacts = {
-        **parts.view_facts(study, reach, settings, [menu] if len(pairs) > 1 and not saved else []),
+        **parts.view_facts(study, reach, settings, [choice] if len(pairs) > 1 and not saved else []),
         "values": {**parts.slider_values(study, settings), "cut": path},
         "goals": goals[:_GOALS_LISTED],
         "hint": hint,
@@ -47,19 +50,12 @@ def view(project: Project, saved: bool = False, hint: str = "") -> View[PruneFac
 
 
 @cached
-def _points(study: Study, reach: Reach, pair: tuple[str, ...]) -> Encoded[GoalPoints]:
-    rows, plane = study.drawn(), maps.goal_plane(study, pair)
-    on_front = np.isin(rows, study.goals().front)
-    edge = np.searchsorted(rows, audit.front_edge(study, rows[on_front], pair))
-    points: GoalPoints = {
-        **parts.cloud(study, reach, rows, plane[0].values[rows], plane[1].values[rows]),
-        "axes": base.plane_axes(plane, rows),
-        "onFront": packed(on_front, "u1"),
-        "edge": edge.tolist(),
-        # With more goals, some of the front lies off the line, which then needs a name.
-        "edgeName": "front of these 2 goals" if len(study.table.goals) > 2 else "",
-    }
-    return Encoded(points)
+def _front(study: Study, pair: tuple[str, ...]) -> Encoded[Front]:
+    rows = study.goals().front
+    # With more goals, some of the front lies off the line, which then needs a name.
+    name = "front of these 2 goals" if len(study.table.goals) > 2 else ""
+    edge = audit.front_edge(study, rows, pair)
+    return Encoded({"rows": packed(rows, "i4"), "edge": packed(edge, "i4"), "edgeName": name})
 
 
 def _in_pairs(cells: list[float | str]) -> list[str]:

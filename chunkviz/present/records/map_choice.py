@@ -1,0 +1,92 @@
+"""Which map a page shows, and its plane."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+from chunkviz.common import Progress, no_progress
+from chunkviz.present.records import maps, neighbour_map
+from chunkviz.present.records.geography import compass
+from chunkviz.project.cache import cached
+from chunkviz.project.project import Project
+from chunkviz.project.settings import Settings
+from chunkviz.project.study import Study
+
+KINDS = ("neighbours", "fastmap", "pca", "columns", "goals")
+_MOST_TRIED_AS_PLACES = 40
+
+
+@dataclass(frozen=True)
+class MapChoice:
+    kind: str
+    settings: Settings
+    """Untrimmed. They say which columns count, and give FastMap's axes their seed."""
+    axes: tuple[str, ...] = ()
+    """The two columns, where the user has a choice."""
+
+    def plane(self, study: Study, progress: Progress = no_progress) -> maps.Plane:
+        if self.axes:
+            return _two_columns(study, self.axes[0], self.axes[1])
+        if self.kind == "goals":
+            return maps.goal_plane(study, tuple(study.table.goals))
+        if self.kind == "neighbours":
+            return neighbour_map.mapped(study, self.settings.space, progress).plane
+        if self.kind == "pca":
+            return maps.pca_plane(study, self.settings.space)
+        return maps.fastmap_plane(study, self.settings)
+
+
+@cached
+def _two_columns(study: Study, first: str, second: str) -> maps.Plane:
+    """A longitude and a latitude are drawn as on any map, whichever was named first."""
+    if (found := compass(study.table, first, second)) is None:
+        return maps.column_axis(study, first), maps.column_axis(study, second)
+    across = maps.Axis(found.longitude, found.longitudes)
+    return maps.with_longitudes(across), maps.Axis(found.latitude, found.latitudes, stretch=found.stretch)
+
+
+def own_view(views: dict[str, dict[str, Any]], page: str, name: str, usual: Any, *allowed: Any) -> Any:
+    """One of a page's own controls, as the project stores it. A file may hold anything there."""
+    value = views.get(page, {}).get(name)
+    return value if type(value) is type(usual) and (not allowed or value in allowed) else usual
+
+
+def own_column(project: Project, page: str, control: str) -> str | None:
+    """The column that one of a page's controls names, if the table still has it."""
+    names = dict(zip(project.original.table.kinds, project.table.kinds, strict=True))
+    name = names.get(own_view(project.choices.views, page, control, ""))
+    return name if name and project.table.kinds[name] != "empty" else None
+
+
+def kinds_for(study: Study) -> list[str]:
+    return [kind for kind in KINDS if kind != "goals" or study.table.goals]
+
+
+def axes_for(study: Study, kind: str) -> list[str]:
+    """The columns among which the user may choose two; none if this kind of map leaves no choice."""
+    table = study.table
+    if kind == "columns":
+        return [name for name in table.kinds if table.kinds[name] != "empty"]
+    return table.goals if kind == "goals" and len(table.goals) > 2 else []
+
+
+@cached
+def _usual_axes(study: Study, kind: str) -> tuple[str, ...]:
+    table, offered = study.table, axes_for(study, kind)
+    for pair in combinations(offered[:_MOST_TRIED_AS_PLACES], 2):
+        if found := compass(table, *pair):
+            return found.longitude, found.latitude
+    return tuple(([name for name in offered if table.roles[name] != "label"] * 2)[:2])
+
+
+def map_choice(project: Project, page: str, study: Study | None = None, usual: str = "") -> MapChoice:
+    """As the page's `map`, `x` and `y` say. `study` stands in for the project's, and `usual` for our own default."""
+    study, settings = study or project.study, project.settings.untrimmed()
+    kind = own_view(project.choices.views, page, "map", "", *kinds_for(study)) or usual
+    kind = kind or ("neighbours" if neighbour_map.beats_flat(study, settings.space) else "fastmap")
+    choice, offered = MapChoice(kind, settings), axes_for(study, kind)
+    if not offered:
+        return choice
+    chosen = (own_column(project, page, side) for side in "xy")
+    axes = (name if name in offered else other for name, other in zip(chosen, _usual_axes(study, kind), strict=True))
+    return replace(choice, axes=tuple(map(str, axes)))
