@@ -1,5 +1,6 @@
 """How well Groups finds classes, not told their number, how often it sees gaps in noise, and its speed."""
 
+import gzip
 import json
 import time
 from collections import defaultdict
@@ -14,12 +15,12 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks import group_tables
-from benchmarks.common import Folders, blobs, report
-from chunkviz import Groups, read_table
+from benchmarks.common import Folders, blobs, fashion, report
+from chunkviz import Groups, load_sample, read_table
 from chunkviz.common import Array
 
 SEEDS, GENERATED_SEED, GENERATED_EACH = 5, 2027, 8
-TARGETS = {"shapes": 0.75, "real": 0.42}
+TARGETS = {"shapes": 0.818, "real": 0.5}
 
 
 def run(folders: Folders) -> None:
@@ -28,6 +29,7 @@ def run(folders: Folders) -> None:
             print("Tables with known classes not run: give --groups.")
         else:
             known_classes(folders.groups)
+        images(folders.fashion)
         generated_classes()
         false_gaps("structureless tables", group_tables.structureless(GENERATED_SEED))
         false_gaps("tables of unrelated numbers and categories", group_tables.unrelated_columns(GENERATED_SEED))
@@ -53,6 +55,20 @@ def known_classes(folder: Path) -> None:
         detail = f"seeds {min(means):.3f} to {max(means):.3f}; HDBSCAN {rivals.hdbscan:.2f}"
         detail += f", k-means with silhouette {rivals.kmeans_silhouette:.2f}"
         report(f"mean adjusted Rand index, {len(paths)} {kind} tables", float(np.mean(means)), target, detail=detail)
+
+
+def images(folder: Path) -> None:
+    digits = load_sample("digits")
+    tables = [("the Digits sample", digits.decision_matrix(), digits.frame["digit"].to_numpy(), 0.8)]
+    if folder.exists():
+        kinds = np.frombuffer(gzip.decompress((folder / "train-labels-idx1-ubyte.gz").read_bytes()), np.uint8, offset=8)
+        tables.append(("10,000 Fashion-MNIST images", fashion(folder, "train")[:10_000], kinds[:10_000], 0.35))
+    else:
+        print("Fashion-MNIST not run: give --fashion.")
+    for name, X, classes, target in tables:
+        scores = [adjusted_rand_score(classes, Groups(random_state=seed).fit_predict(X)) for seed in range(SEEDS)]
+        detail = f"seeds {min(scores):.3f} to {max(scores):.3f}"
+        report(f"mean adjusted Rand index, {name}", float(np.mean(scores)), target, detail=detail)
 
 
 def hdbscan(X: Array) -> Array:

@@ -51,7 +51,8 @@ def exercise() -> Iterator[str]:
     yield "the neighbour map"
     NeighborMap().fit(rows.reshape(-1, 100))  # long and wide enough to take every path
     yield "the groups"
-    Groups().fit(np.vstack([few, few + 5]))
+    wide = rows[:200].reshape(-1, 4)  # enough for neighbours to be tried
+    Groups().fit(np.vstack([wide, wide + 5]))
     for name, data in (("the forest", few), ("the forest for large tables", rows)):
         yield name
         forest = RandomBinaryForest(n_trees=1).fit(data)

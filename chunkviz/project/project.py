@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array, Progress, no_progress
+from chunkviz.engine.groups.levels import Levels
 from chunkviz.files import FilePath, write_atomically
 from chunkviz.project import file
 from chunkviz.project.assigning import Assigned, NewRows, assign
@@ -131,6 +132,14 @@ class Project:
     def set_groups(self, count: int | None) -> Self:
         """Set the number of groups, in place of any merges and splits. None lets the data decide."""
         return self.choose(grouping=groups.resized(self.study, self.choices.grouping, count, self.settings))
+
+    def group_levels(self, progress: Progress = no_progress) -> Levels:
+        """From coarse to fine: each level's number of groups and every row's group, the best level and the chosen."""
+        return self._grouped().levels(self.study, progress)
+
+    def set_group_level(self, count: int) -> Self:
+        """Go to the level of so many groups. Merges and splits stay with the level that they were made on."""
+        return self.choose(grouping=groups.at_level(self.study, self._grouped(), count))
 
     def rename_group(self, group: Group, name: str) -> Self:
         """Here and below, a group goes by its number or its name."""

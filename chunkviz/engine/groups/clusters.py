@@ -16,6 +16,7 @@ _TO_STAY_SURE = 0.7
 """In standard deviations, on top of what any gap needs: among many small sets, chance opens a few."""
 _NEIGHBOURLY = 0.05
 """Two sets are neighbours if this share of one's rows have the other as their nearest."""
+_EDGE, _CATEGORIES = 0.05, 0.01
 
 Lines = dict[tuple[int, int], Line]
 
@@ -24,7 +25,7 @@ Lines = dict[tuple[int, int], Line]
 class Clusters:
     labels: Array
     widths: Array
-    """For any two, how far apart their nearest rows are."""
+    """For any two, how far apart they are. The narrowest gap is the first to be joined across."""
     lines: Lines
     """For neighbours, the line that showed their gap."""
 
@@ -42,24 +43,31 @@ def find_clusters(
         labels, lines = _parted(smoothed, smoothed.smooth, rng, lambda done: progress(first * done))
     if may_retry and not lines:  # the pieces may all have gone on parting categories, and none on the amounts
         labels, lines = _parted(smoothed, smoothed.measured, rng, lambda done: progress(first + (1 - first) * done))
+    return _numbered(smoothed, labels, lines)
+
+
+def masses_among(smoothed: SmoothedRows, sets: Array, progress: Progress) -> Clusters:
+    """Test sets that were found another way. Each mass is one of them, or several."""
+    return _numbered(smoothed, *_closed(smoothed, sets, progress))
+
+
+def _numbered(smoothed: SmoothedRows, labels: Array, lines: Lines) -> Clusters:
     number = np.cumsum(np.bincount(labels) > 0) - 1
     lines = {(int(number[a]), int(number[b])): line for (a, b), line in lines.items()}
-    return Clusters(number[labels], _widths(*_reaches(smoothed.smooth, number[labels])), lines)
+    return Clusters(number[labels], _widths(smoothed, number[labels]), lines)
 
 
 def _parted(smoothed: SmoothedRows, points: Array, rng: np.random.Generator, progress: Progress) -> tuple[Array, Lines]:
     labels = np.zeros(len(points), int)
     if len(points) >= 2 * _LEAST_ROWS and np.ptp(points, axis=0).any():
-        labels = _folded(
-            smoothed.points, _alike(smoothed.points, chained(points, rng, lambda done: progress(0.6 * done)))
-        )
+        labels = tidied(smoothed.points, chained(points, rng, lambda done: progress(0.6 * done)))
     return _closed(smoothed, labels, lambda done: progress(0.6 + 0.4 * done))
 
 
-def _alike(points: Array, labels: Array) -> Array:
-    """Equal rows take one label, as new rows like them will."""
+def tidied(points: Array, labels: Array) -> Array:
+    """Equal rows take one label, as new rows like them will, and no set is very small. (n, d) and (n,) to (n,)."""
     _, first, which = np.unique(points, axis=0, return_index=True, return_inverse=True)
-    return renumbered(labels[first][which])
+    return _folded(points, renumbered(labels[first][which]))
 
 
 def _folded(points: Array, labels: Array) -> Array:
@@ -90,9 +98,20 @@ def _neighbours(points: Array, labels: Array, rings: int) -> set[tuple[int, int]
     return {(a, b) for a, b in np.unique(labels)[np.argwhere(np.triu(is_near | is_near.T, 1))].tolist()}
 
 
-def _widths(own: Array, reaches: Array) -> Array:
-    edge = [np.quantile(reaches[own == mass], 0.05, axis=0, method="lower") for mass in range(reaches.shape[1])]
-    return np.asarray(np.sqrt(np.minimum(edge, np.transpose(edge))))
+def _widths(smoothed: SmoothedRows, labels: Array) -> Array:
+    widths = _apart(smoothed.smooth, labels, _EDGE)
+    widths = np.minimum(widths, widths.T)
+    if labels.any() and smoothed.steps.any() and smoothed.measured.shape[1]:
+        # A step in a category, such as sex, is wide without making a gap. So overlap in the amounts decides.
+        usual = _apart(smoothed.measured, labels, 0.5)
+        return np.asarray(np.maximum(usual, usual.T) + _CATEGORIES * widths)
+    return np.asarray(widths)
+
+
+def _apart(points: Array, labels: Array, share: float) -> Array:
+    """For any two sets, the distance from the second within which this share of the first one's rows lie."""
+    own, reaches = _reaches(points, labels)
+    return np.sqrt([np.quantile(reaches[own == at], share, axis=0, method="lower") for at in range(reaches.shape[1])])
 
 
 def _closed(smoothed: SmoothedRows, labels: Array, progress: Progress) -> tuple[Array, Lines]:

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.division import Division
+from chunkviz.engine.groups.levels import Levels
 from chunkviz.engine.runtime import require_whole, root_key
 
 _FLOATS = (np.float64, np.float32)
@@ -18,18 +19,19 @@ def seed_of(random_state: Any) -> int:
 
 
 class Groups(ClusterMixin, BaseEstimator):
-    """Find the groups that gaps part or, where there are no gaps, a few slices. X is not scaled.
+    """Find the groups that gaps part, or that keep to themselves as neighbours, or else a few slices. X is not scaled.
 
     Parameters
     ----------
-    n_groups : None lets the data decide. Otherwise groups are joined across their narrowest gaps, or sliced,
+    n_groups : None lets the data decide. Otherwise groups are joined, the closest first, or divided,
         until there are this many; there are fewer only if the rows are too much alike.
 
     Attributes
     ----------
     labels_ : each row's group; 0 is the largest.
     n_groups_ : how many there are.
-    separated_ : True if a gap parts every group from every other; False if any are slices of one mass.
+    levels_ : labellings of all rows, from coarse to fine, of which `labels_` is one.
+    separated_ : True if a gap parts every group from every other; False if any are parts of one mass.
     n_masses_ : how many groups the gaps alone would give; 1 if there are no gaps.
     """
 
@@ -43,12 +45,18 @@ class Groups(ClusterMixin, BaseEstimator):
         X = validate_data(self, X, dtype=_FLOATS)
         if self.n_groups is not None and self.n_groups > len(X):
             raise ValueError(f"n_groups={self.n_groups} needs at least as many rows, and n_samples={len(X)}.")
-        by_gaps = Division.by_gaps(X, seed_of(self.random_state), lambda done: progress(0.8 * done))
-        self.division_ = division = by_gaps.into(X, self.n_groups, lambda done: progress(0.8 + 0.2 * done))
+        by_cells = Division.by_cells(X, seed_of(self.random_state), lambda done: progress(0.7 * done))
+        self.division_ = division = by_cells.into(X, self.n_groups, lambda done: progress(0.7 + 0.15 * done))
+        self._levels = Levels.of(by_cells, X, self.n_groups, lambda done: progress(0.85 + 0.15 * done))
         self.labels_, self.n_groups_ = division.labels, division.count
         self.separated_, self.n_masses_ = division.is_separated, division.survey.count
         progress(1.0)
         return self
+
+    @property
+    def levels_(self) -> list[Array]:
+        check_is_fitted(self)
+        return [self._levels.labels(level) for level in range(len(self._levels.counts))]
 
     def predict(self, X: Any) -> Array:
         """The group that each row falls into. (n, d) to (n,)."""

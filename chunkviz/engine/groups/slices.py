@@ -1,5 +1,7 @@
 """Slices: where no gap parts the rows, compact parts of them that are still worth a name."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from chunkviz.common import Array, Progress, no_progress
@@ -41,39 +43,56 @@ class Silhouette:
         return float(np.mean((sizes[own] > 1) * (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300)))
 
 
-def best_slices(points: Array, rng: np.random.Generator, progress: Progress = no_progress) -> Array:
-    """The fewest slices that score nearly as well as any number does, by silhouette or by the variance ratio.
+def most_slices(rows: int) -> int:
+    return max(2, min(MOST_SLICES, rows // 5))
 
-    The silhouette alone goes on rising among categories, until each combination of them has its own slice.
-    (n, d) to labels, (n,).
-    """
-    judge, tried = Silhouette(points), []
-    for count in range(2, max(2, min(MOST_SLICES, len(points) // 5)) + 1):
-        tried.append(slices(points, count, rng))
-        progress(count / MOST_SLICES)
-    scores = np.array([(judge(labels), _variance_ratio(points, labels)) for labels in tried])
-    best = scores.max(axis=0)
-    return tried[int((scores >= best - _NEARLY * abs(best)).any(axis=1).argmax())]
+
+@dataclass(frozen=True, eq=False)
+class Slicer:
+    """Slices some sets of points, each (n, d). A set's slices depend only on their number, and are cut once."""
+
+    parts: list[Array]
+    seed: int
+    _cut: dict[tuple[int, int], tuple[Array, float]] = field(default_factory=dict)
+
+    def labels(self, part: int, count: int) -> Array:
+        return self._sliced(part, count)[0]
+
+    def best_count(self, part: int, progress: Progress = no_progress) -> int:
+        """The fewest slices that score nearly as well as any number does, by silhouette or by the variance ratio.
+
+        The silhouette alone goes on rising among categories, until each combination of them has its own slice.
+        """
+        points, judge, tried = self.parts[part], Silhouette(self.parts[part]), []
+        for count in range(2, most_slices(len(points)) + 1):
+            tried.append(self.labels(part, count))
+            progress(count / MOST_SLICES)
+        scores = np.array([(judge(labels), _variance_ratio(points, labels)) for labels in tried])
+        best = scores.max(axis=0)
+        return 2 + int((scores >= best - _NEARLY * abs(best)).any(axis=1).argmax())
+
+    def shares(self, count: int, progress: Progress = no_progress) -> list[int]:
+        """How many of `count` slices each set gets. Each next one goes to the set that it makes most compact."""
+        if len(self.parts) == 1:
+            return [count]
+        shares = [1] * len(self.parts)
+        for done in range(len(self.parts), count):
+            shares[max(range(len(shares)), key=lambda part: self._gain(part, shares[part]))] += 1
+            progress(done / count)
+        return shares
+
+    def _gain(self, part: int, count: int) -> float:
+        (now, before), (finer, after) = self._sliced(part, count), self._sliced(part, count + 1)
+        return before - after if finer.max() > now.max() else -np.inf
+
+    def _sliced(self, part: int, count: int) -> tuple[Array, float]:
+        if (part, count) not in self._cut:
+            labels = slices(self.parts[part], count, np.random.default_rng(self.seed))
+            self._cut[part, count] = labels, float(scatter(self.parts[part], labels).sum())
+        return self._cut[part, count]
 
 
 def _variance_ratio(points: Array, labels: Array) -> float:
     """Calinski and Harabasz's: the spread between slices over that within them, each by its degrees of freedom."""
     total, within, count = len(points) * points.var(axis=0).sum(), scatter(points, labels).sum(), labels.max() + 1
     return float((total - within) / max(count - 1, 1) / (within + 1e-12) * (len(points) - count))
-
-
-def shared_out(parts: list[Array], count: int, rng: np.random.Generator, progress: Progress) -> list[Array]:
-    """`count` slices among some sets of points. Each next one goes to the set that it makes most compact."""
-    if len(parts) == 1:
-        return [slices(parts[0], count, rng)]
-    now = [slices(points, 1, rng) for points in parts]
-    after: dict[int, tuple[float, Array]] = {}
-    for done in range(len(parts), count):
-        for at in sorted(set(range(len(parts))) - after.keys()):
-            finer = slices(parts[at], int(now[at].max()) + 2, rng)
-            gain = scatter(parts[at], now[at]).sum() - scatter(parts[at], finer).sum()
-            after[at] = gain if finer.max() > now[at].max() else -np.inf, finer
-        best = max(after, key=lambda at: after[at][0])
-        now[best] = after.pop(best)[1]
-        progress(done / count)
-    return now

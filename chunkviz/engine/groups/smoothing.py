@@ -45,11 +45,16 @@ class SmoothedRows:
         for column in np.flatnonzero(is_measured):
             smooth[:, column] = _smoothed(points[:, column], rng)
         counts = variances[is_measured].sum() >= _LEAST_MEASURED_SHARE * variances.sum()
-        measured = smooth[:, is_measured & counts]
-        if measured.shape[1] > _MOST_AXES:
-            measured = measured - measured.mean(axis=0)
-            measured = measured @ randomized_svd(measured, _MOST_AXES, random_state=0)[2].T
+        measured = reduced(smooth[:, is_measured & counts], _MOST_AXES)
         return cls(points, is_measured, measured, smooth, np.nan_to_num(steps), *_neighbourhoods(measured, set_rows))
+
+
+def reduced(points: Array, most_axes: int) -> Array:
+    """The first principal components of wide points; others as they are. (n, d) to (n, at most `most_axes`)."""
+    if points.shape[1] <= most_axes:
+        return points
+    points = points - points.mean(axis=0)
+    return np.asarray(points @ randomized_svd(points, most_axes, random_state=0)[2].T)
 
 
 def _step(values: Array) -> float:

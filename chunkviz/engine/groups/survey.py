@@ -1,13 +1,16 @@
-"""The slow part, done once: a sample of the rows, its masses, and the mass that every other row is nearest to."""
+"""The slow part, done once: a sample of the rows, its masses and ladder, and the cell of every other row."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from chunkviz.common import Array, Progress, no_progress
-from chunkviz.engine.groups.clusters import Clusters, find_clusters
+from chunkviz.common import Array, Progress, no_progress, part_of
+from chunkviz.engine.groups.clusters import Clusters, find_clusters, masses_among
+from chunkviz.engine.groups.ladder import Ladder
+from chunkviz.engine.groups.neighbourhoods import find_neighbourhoods
 from chunkviz.engine.groups.pieces import nearest, renumbered
 from chunkviz.engine.groups.repeats import Replicates, find_replicates, without_copies
+from chunkviz.engine.groups.slices import Slicer
 from chunkviz.engine.groups.smoothing import SmoothedRows
 from chunkviz.engine.runtime import blocks
 
@@ -27,6 +30,9 @@ class Survey:
     """Taken off every row and divided out, the same for all columns, so that no square overflows or cancels."""
     smoothed: SmoothedRows
     clusters: Clusters
+    ladder: Ladder
+    slicer: Slicer
+    """Of the ladder's cells."""
     seed: int
     is_sample: bool
     """Some rows were left to chance."""
@@ -53,12 +59,22 @@ class Survey:
             (lots,) = rng.spawn(1)
             single, stand_ins = _one_of_each(_parted_by_readings(points, replicates, lots), lots)
         smoothed = SmoothedRows.of(points[single], rng, np.inf if proposed is None else np.bincount(proposed).mean())
+        clusters, found = find_clusters(smoothed, rng, part_of(progress, 0, 10, 7), proposed), None
+        progress(0.7)
+        if proposed is None:
+            found = find_neighbourhoods(smoothed, clusters.labels, rng, part_of(progress, 7, 10, 2))
+        if found:  # their borders are not those that were tested
+            clusters = masses_among(smoothed, found.labels, part_of(progress, 9, 10))
+        progress(1.0)
+        ladder = Ladder.of(clusters, found)
         return cls(
             rows=rows[single],
             centre=centre,
             unit=unit,
             smoothed=smoothed,
-            clusters=find_clusters(smoothed, rng, progress, proposed),
+            clusters=clusters,
+            ladder=ladder,
+            slicer=Slicer([smoothed.points[ladder.cells == cell] for cell in range(len(ladder))], seed),
             seed=seed,
             is_sample=is_sample,
             repeats=1 - (1 - copies) * len(single) / len(rows),
@@ -69,7 +85,12 @@ class Survey:
 
     @property
     def count(self) -> int:
+        """How many masses there are."""
         return len(self.clusters.widths)
+
+    def best_count(self, progress: Progress = no_progress) -> int:
+        """How many groups the data decides on: its neighbourhoods or masses, or else a few slices."""
+        return self.ladder.best if len(self.ladder) > 1 else self.slicer.best_count(0, progress)
 
     def place(self, X: Array) -> Array:
         with np.errstate(over="ignore"):
@@ -83,11 +104,11 @@ class Survey:
             progress(block.stop / len(X))
         return found
 
-    def masses_of(self, X: Array, progress: Progress = no_progress) -> Array:
-        """Each row's mass: that of its nearest row in the sample. (n, d) to (n,)."""
-        if self.count == 1:
+    def cells_of(self, X: Array, progress: Progress = no_progress) -> Array:
+        """Each row's cell: that of its nearest row in the sample. (n, d) to (n,)."""
+        if len(self.ladder) == 1:
             return np.zeros(len(X), np.int32)
-        return self.clusters.labels.astype(np.int32)[self.stand_ins][self.nearest(X, self.known, progress)]
+        return self.ladder.cells.astype(np.int32)[self.stand_ins][self.nearest(X, self.known, progress)]
 
 
 def _parted_by_readings(points: Array, replicates: Replicates, rng: np.random.Generator) -> Array:

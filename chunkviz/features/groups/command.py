@@ -65,6 +65,8 @@ def _described(project: "Project", progress: Progress) -> list[str]:
     found = project.find_groups()
     answer = reasons.answer(project.study, found)
     lines = [words.headline(answer), f"{words.basis(answer)} {words.category_warning(answer)}".strip()]
+    if len(counts := project.group_levels().counts) > 1:
+        lines.append(f"Levels, for --groups: {', '.join(map(str, counts))}.")
     if used := row_filter(project):
         lines.append(filter_sentence(used))
     if answer.blank_rows:

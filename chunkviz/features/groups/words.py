@@ -25,6 +25,10 @@ SILHOUETTE = (
 def headline(answer: Answer) -> str:
     if answer.count == 1:
         return "One group of all the rows" if answer.is_chosen else "One group: the rows cannot be told apart"
+    if answer.by_neighbours and answer.clusters == 1:
+        return f"{answer.count} groups of near neighbours, which no gap parts"
+    if answer.by_neighbours and answer.parts > 1:
+        return f"{answer.count} groups of near neighbours, in {answer.parts} masses that gaps part"
     if answer.clusters == 1:
         return f"No gaps: these are {answer.count} slices of one mass"
     if answer.parts == 1:
@@ -49,6 +53,8 @@ def basis(answer: Answer, chooser: str = "You") -> str:
         return (
             f"{said} {chooser} chose these{f'; the gaps alone give {answer.clusters}' if answer.clusters > 1 else ''}."
         )
+    if answer.by_neighbours:
+        return said + " Within a mass, a border is no gap: it runs where few rows are each other's neighbours."
     if answer.clusters == 1 and answer.separate < _FEW_ROWS:
         return said + " With so few rows, a gap is hard to tell from chance."
     return said + (" Other borders between slices would do as well." if answer.clusters < answer.count else "")
@@ -99,7 +105,7 @@ def seeming_gap(shown: GroupMap) -> str:
         return ""
     if (column := shown.seeming_gap.column) is not None:
         return f"The gap below is the step between values of {quoted(column)}. One column's steps make no groups."
-    return "This view was picked to part the slices, so it shows a gap. On held-out rows, none was beyond chance."
+    return "This view was picked to part the groups, so it shows a gap. On held-out rows, none was beyond chance."
 
 
 def size(card: GroupCard) -> str:
@@ -110,6 +116,8 @@ def border_verdict(border: Border) -> str:
     if (line := border.line) is None:
         return "One of these has too few rows to look for a gap."
     if not line.has_gap:
+        if border.is_joined and not border.is_sliced:
+            return "No gap on this line. These lie in one mass, and were parted by which rows are neighbours."
         if border.is_joined:
             return "No gap. These are slices of one mass: the rows thin out no more than chance could explain."
         return "This one line shows no sure gap, though gaps were found between the masses that these belong to."

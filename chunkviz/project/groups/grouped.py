@@ -9,6 +9,7 @@ import pandas as pd
 from chunkviz.common import Array, Progress, counted, no_progress
 from chunkviz.engine.groups.division import Division
 from chunkviz.engine.groups.estimator import seed_of
+from chunkviz.engine.groups.levels import Levels
 from chunkviz.project.cache import cached
 from chunkviz.project.grouping import MOST_SHELVED, Edit, Grouping, Mark, Name, Shelved
 from chunkviz.project.groups.marks import group_with, is_unchanged, mark_of, marked_size, remaining
@@ -62,6 +63,17 @@ class Grouped:
     def table_of(self, study: Study) -> GroupTable:
         return group_table(study, self.space, self.grouping.with_blank_rows)
 
+    def levels(self, study: Study, progress: Progress = no_progress) -> Levels:
+        """For every row of the project's table, as `all_labels` is. A level has no merges or splits."""
+        grouping = self.grouping
+        search = self.study_of(study), self.space, self.seed, grouping.joins_replicates
+        levels = _levels(*search, None, progress)
+        if grouping.n_groups in levels.counts:
+            levels = replace(levels, chosen=levels.counts.index(grouping.n_groups))
+        elif grouping.n_groups is not None:
+            levels = _levels(*search, grouping.n_groups, progress)
+        return replace(levels, cells=_of_all_rows(levels.cells, self.table_of(study), len(self.all_labels)))
+
     def assign(self, study: Study, cells: pd.DataFrame) -> Array:
         """The names of the groups that new rows fall into."""
         labels = self.division.assign((table := self.table_of(study)).placed(cells))
@@ -86,16 +98,31 @@ class Grouped:
 
 
 @cached
-def by_gaps(study: Study, space: str, seed: int, joins_replicates: bool, progress: Progress = no_progress) -> Division:
-    return Division.by_gaps(study.matrix(space), seed_of(seed), progress, joins_replicates)
+def by_cells(study: Study, space: str, seed: int, joins_replicates: bool, progress: Progress = no_progress) -> Division:
+    return Division.by_cells(study.matrix(space), seed_of(seed), progress, joins_replicates)
 
 
 @cached
 def _found(
     study: Study, space: str, seed: int, joins_replicates: bool, count: int | None, progress: Progress = no_progress
 ) -> Division:
-    clusters = by_gaps(study, space, seed, joins_replicates, lambda done: progress(0.8 * done))
-    return clusters.into(study.matrix(space), count, lambda done: progress(0.8 + 0.2 * done))
+    cells = by_cells(study, space, seed, joins_replicates, lambda done: progress(0.8 * done))
+    return cells.into(study.matrix(space), count, lambda done: progress(0.8 + 0.2 * done))
+
+
+@cached
+def _levels(
+    study: Study, space: str, seed: int, joins_replicates: bool, count: int | None, progress: Progress = no_progress
+) -> Levels:
+    return Levels.of(by_cells(study, space, seed, joins_replicates), study.matrix(space), count, progress)
+
+
+def _of_all_rows(labels: Array, table: GroupTable, rows: int) -> Array:
+    if table.kept is None:
+        return labels
+    every = np.full(rows, -1, labels.dtype)
+    every[table.kept] = labels
+    return every
 
 
 def grouped(study: Study, settings: Settings, grouping: Grouping | None, progress: Progress = no_progress) -> Grouped:
@@ -137,10 +164,7 @@ def _grouped(study: Study, space: str, seed: int, grouping: Grouping, progress: 
             f"A few values of {listed(table.slips)} lie far from all the others, as a slipped decimal point would. "
             "For the groups, each counts as the nearest ordinary value."
         )
-    labels = division.labels
-    if table.kept is not None:
-        labels = np.full(rows, -1, labels.dtype)
-        labels[table.kept] = division.labels
+    labels = _of_all_rows(division.labels, table, rows)
     return Grouped(space, seed, grouping, division, names, named_by, tuple(set_aside), tuple(notes), labels)
 
 
@@ -224,9 +248,27 @@ def resized(study: Study, grouping: Grouping | None, count: int | None, settings
         raise TableError(f"{counted(len(study), 'row')} cannot make {count:,} groups.")
     grouping, count = grouping or Grouping(), None if count is None else int(count)
     back = next((one for one in grouping.shelved if count in one.numbers), Shelved(count, (), ()))
+    return _exchanged(grouping, back, _ways_back(study, settings, grouping, count) if grouping.edits else ())
+
+
+def at_level(study: Study, now: Grouped, count: int) -> Grouping:
+    """The level of so many groups, with the merges and splits that were made on it. The present ones wait."""
+    levels, grouping = now.levels(study), now.grouping
+    if not isinstance(count, int | np.integer) or count not in levels.counts:
+        raise TableError(f"No level has {quoted(count)} groups. The levels have {', '.join(map(str, levels.counts))}.")
+    best, left = levels.counts[levels.best], levels.counts[levels.chosen]
+    if count == left:
+        return grouping
+    plain = Shelved(None if count == best else int(count), (), ())
+    back = next((one for one in grouping.shelved if (one.n_groups or best) == count), plain)
+    return _exchanged(grouping, back, (left, None) if left == best else (left,))
+
+
+def _exchanged(grouping: Grouping, back: Shelved, numbers: tuple[int | None, ...]) -> Grouping:
+    """With `back` off the shelf, and the present merges and splits on it, to come back at these numbers."""
     shelved = [one for one in grouping.shelved if one is not back]
     if grouping.edits:
-        shelved.insert(0, Shelved(grouping.n_groups, grouping.edits, _ways_back(study, settings, grouping, count)))
+        shelved.insert(0, Shelved(grouping.n_groups, grouping.edits, numbers))
     return replace(grouping, n_groups=back.n_groups, edits=back.edits, shelved=tuple(shelved[:MOST_SHELVED]))
 
 

@@ -110,7 +110,8 @@ def _method(provenance: Provenance) -> str:
         chosen.append(counted(provenance.named, "name"))
     facts = {
         "Method": "The rows were cut into small pieces, and neighbouring pieces were joined unless the rows thin out "
-        f"between them by more than chance would explain. Rows with no such gap are sliced. Seed {provenance.seed}.",
+        "between them by more than chance would explain. "
+        f"Rows with no such gap are parted by which are neighbours, or else sliced. Seed {provenance.seed}.",
         "Columns, with their share of the distance between rows": columns,
         "Chosen by the author": ", ".join(chosen),
         "Notes on the table": " ".join(provenance.notes),

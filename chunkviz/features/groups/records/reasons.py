@@ -17,7 +17,7 @@ from chunkviz.engine.groups.slices import MOST_SLICES, Silhouette
 from chunkviz.present.records.shares import shares
 from chunkviz.project.cache import cached
 from chunkviz.project.grouping import MOST_GROUPS
-from chunkviz.project.groups.grouped import Grouped, by_gaps
+from chunkviz.project.groups.grouped import Grouped, by_cells
 from chunkviz.project.study import Study
 
 _AROUND = 2
@@ -30,6 +30,8 @@ class Answer:
     """How many groups the gaps alone would give."""
     parts: int
     """Into how many sets gaps part these groups."""
+    by_neighbours: bool
+    """Some lie in one mass, where neighbours drew the borders between them."""
     fullest_gap: float
     """How crowded the fullest gap between two of them is, as a share of its thinner side."""
     is_chosen: bool
@@ -71,6 +73,7 @@ def answer(study: Study, found: Grouped) -> Answer:
         count=division.count,
         clusters=survey.count,
         parts=int(parts),
+        by_neighbours=division.follows_neighbours,
         fullest_gap=fullest,
         is_chosen=is_chosen,
         rows=len(study),
@@ -94,6 +97,8 @@ class Border:
     """None if the sample has too few rows of either."""
     is_joined: bool
     """They hold rows of one mass."""
+    is_sliced: bool
+    """They hold slices of one cell. If they are joined but not sliced, neighbours drew the border."""
     is_sample: bool
     has_categories: bool
 
@@ -111,7 +116,8 @@ def _border(study: Study, found: Grouped, first: int, second: int) -> Border:
     if line and not line.has_gap:
         line = _where_they_meet(division, first, second) or line
     is_sample, has_categories = survey.is_sample, bool(survey.smoothed.steps.any())
-    return Border((first, second), line, bool(division.joined[first, second]), is_sample, has_categories)
+    is_joined, is_sliced = (bool(pairs[first, second]) for pairs in (division.joined, division.sliced_apart))
+    return Border((first, second), line, is_joined, is_sliced, is_sample, has_categories)
 
 
 def _where_they_meet(division: Division, first: int, second: int) -> Line | None:
@@ -163,18 +169,18 @@ class Alternatives:
 
 @cached
 def _judge(study: Study, space: str, seed: int, joins_replicates: bool) -> Silhouette:
-    return Silhouette(by_gaps(study, space, seed, joins_replicates).survey.smoothed.points)
+    return Silhouette(by_cells(study, space, seed, joins_replicates).survey.smoothed.points)
 
 
 @cached
 def _alternative(study: Study, space: str, seed: int, joins_replicates: bool, count: int) -> Alternative | None:
-    clusters = by_gaps(study, space, seed, joins_replicates).of_sample()
+    cells = by_cells(study, space, seed, joins_replicates).of_sample()
     judge = _judge(study, space, seed, joins_replicates)
-    division = clusters.into(study.matrix(space)[clusters.survey.rows], count)
+    division = cells.into(study.matrix(space)[cells.survey.rows], count)
     if division.count < count:
         return None
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        rival = KMeans(count, n_init=4, random_state=0).fit(clusters.survey.smoothed.points)
+        rival = KMeans(count, n_init=4, random_state=0).fit(cells.survey.smoothed.points)
     return Alternative(
         count, judge(division.labels), division.is_separated, judge(rival.labels_), rival.cluster_centers_
     )
