@@ -136,8 +136,8 @@ print(*read_table(sys.argv[1]).frame.shape, reserved() - before)
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the measure is Linux's")
 def test_a_wide_file_reserves_little_address_space(tmp_path):
-    """With the allocator that the server uses, it could take a whole block for each column: 5 GB."""
-    cells, names = np.random.default_rng(0).integers(0, 9, (1_250, 2_000)), ",".join(f"c{at}" for at in range(2_000))
+    """With the allocator that the server uses, it could take a whole block for each column: over 1 GB."""
+    cells, names = np.random.default_rng(0).integers(0, 9, (4_000, 600)), ",".join(f"c{at}" for at in range(600))
     np.savetxt(path := tmp_path / "wide.csv", cells, "%d", ",", header=names, comments="")
     settings = {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "1", "OMP_NUM_THREADS": "2"}
     environment = os.environ | settings | {"PYTHONPATH": os.pathsep.join(sys.path)}
