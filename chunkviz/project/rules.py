@@ -43,6 +43,7 @@ class Condition:
         return f"{self.column} {self.operator} {' to '.join(words)}"
 
     def holds(self, table: Table, rows: Array) -> Array:
+        """A mask of the rows at these positions."""
         if self.operator in _PRESENCE:
             return np.asarray(table.frame[self.column].isna().to_numpy()[rows] == (self.operator == "blank"))
         if isinstance(self.value, str) and self.operator in "=≠":
@@ -87,6 +88,7 @@ def describe(
     """The best rule that tells `members` from the rest of `among`, or None if no short rule fits.
 
     `true_of` is a member that the rule must hold for.
+    `members` and `among` are positions of rows.
     """
     in_group = np.zeros(len(table), bool)
     in_group[members] = True
@@ -194,7 +196,7 @@ def _branches(
     features: list[Feature | Condition],
     table: Table,
 ) -> Iterator[tuple[Condition, ...]]:
-    """The conditions on the way to every node below this one."""
+    """The conditions on the way to every node below this one. `ranks` and `values` are (the node's rows, features)."""
     if tree.children_left[node] < 0:
         return
     at = tree.feature[node]
