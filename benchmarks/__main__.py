@@ -16,8 +16,10 @@ SUITES = sorted(
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
-    parser.add_argument("--moot", type=Path, help="a folder of MOOT tables, for search and options")
-    parser.add_argument("--groups", type=Path, help="a folder of tables with known classes, for groups")
+    parser.add_argument("--moot", type=Path, help="a folder of MOOT tables, for search, options and segments")
+    parser.add_argument(
+        "--groups", type=Path, help="a folder of tables with known classes, for groups, segments and odd"
+    )
     parser.add_argument("--fashion", type=Path, default=Path("/usr/share/datasets/fashion-mnist"))
     parser.add_argument("--plots", type=Path, help="a folder for the forest's curves")
     arguments = parser.parse_args()

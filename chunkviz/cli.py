@@ -14,11 +14,12 @@ from chunkviz.features.data.command.inspect import inspect
 from chunkviz.features.groups.command import groups
 from chunkviz.features.options.command import options
 from chunkviz.features.runs.command import next_runs
-from chunkviz.features.tree.command import cluster
+from chunkviz.features.tree.command.cluster import cluster
+from chunkviz.features.tree.command.questions import explain, odd
 from chunkviz.tables.errors import TableError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for _command in (serve, inspect, cluster, groups, assign, options):
+for _command in (serve, inspect, cluster, groups, explain, odd, assign, options):
     app.command()(_command)
 app.command("next")(next_runs)
 

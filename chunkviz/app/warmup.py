@@ -11,7 +11,7 @@ from chunkviz.app import access, pages
 
 _ready = threading.Event()
 _turn = threading.Lock()
-_STEPS = 8
+_STEPS = 9
 
 
 def ensure_ready() -> None:
@@ -33,7 +33,7 @@ def exercise() -> Iterator[str]:
     yield "loading libraries"
     import numpy as np
 
-    from chunkviz.engine import fastmap
+    from chunkviz.engine import fastmap, segments
     from chunkviz.engine.chunk import Chunk
     from chunkviz.engine.forest import bins
     from chunkviz.engine.forest.estimator import RandomBinaryForest
@@ -50,6 +50,9 @@ def exercise() -> Iterator[str]:
     fastmap.squared_distances(few, few[0])
     yield "the neighbour map"
     NeighborMap().fit(rows.reshape(-1, 100))  # long and wide enough to take every path
+    yield "the segments"
+    tests = segments.Tests(*np.array([[0], [0], [0], [-1]]))
+    segments.distinct_rules((few > 0.5).astype(np.uint8), few[:, 0].astype(float), tests, 5)
     yield "the groups"
     wide = rows[:200].reshape(-1, 4)  # enough for neighbours to be tried
     Groups().fit(np.vstack([wide, wide + 5]))

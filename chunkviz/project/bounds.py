@@ -10,7 +10,7 @@ from chunkviz.common import Array
 from chunkviz.project.rules import Condition, roundest_between
 from chunkviz.tables.table import Table
 
-_PLAY = 0.3
+_PLAY = 0.5
 """How far a bound may move to be round, as a share of the way to the next."""
 _CALENDAR = ("Y", "M", "D", "h", "m", "s")
 

@@ -21,7 +21,9 @@ from chunkviz.project.grouping import Grouping
 from chunkviz.project.groups import grouped as groups
 from chunkviz.project.groups.grouped import Group, Grouped
 from chunkviz.project.limits import Limits, checked_limits, fitting
+from chunkviz.project.odd_rows import odd_rows
 from chunkviz.project.original import Original
+from chunkviz.project.segments import Segment, explain
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Clustering, Study
 from chunkviz.project.work import MOST_UNDOS, difference, has_same_work, with_view, work_of
@@ -167,6 +169,17 @@ class Project:
         """The table's rows, each with its group's name. Those that a filter leaves out say so."""
         found = self._grouped()
         return with_columns(self.table, {"group": found.names_of(found.all_labels)})
+
+    def segments(self, column: str, value: Any = None, progress: Progress = no_progress) -> list[Segment]:
+        """Short rules whose rows differ in the rate of a value, or in a number's mean; none if nothing beats chance.
+
+        The higher ones come first, and the best first among them.
+        """
+        return list(explain(self.study, column, value, progress).segments)
+
+    def odd_rows(self, count: int = 20, progress: Progress = no_progress) -> pd.DataFrame:
+        """The oddest rows first, by row number, with their `oddness`, `reason` and whether each `stands_out`."""
+        return odd_rows(self.study, count, progress).frame()
 
     @property
     def lasso(self) -> Array:

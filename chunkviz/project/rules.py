@@ -34,11 +34,13 @@ class Condition:
     """One of < ≤ > ≥ = ≠; "from", which runs to `last` and takes in both ends; or "blank" or "known", with no value."""
     value: float | str | pd.Timestamp
     last: float | str | None = None
+    shown: str = ""
+    """The value in the column's own words, if it is held as something else."""
 
     def __str__(self) -> str:
         if self.operator in _PRESENCE:
             return f"{self.column} {_PRESENCE[self.operator]}"
-        ends = (end for end in (self.value, self.last) if end is not None)
+        ends = (end for end in (self.shown or self.value, self.last) if end is not None)
         words = (in_figures(end) if isinstance(end, float) else str(end).removesuffix(" 00:00:00") for end in ends)
         return f"{self.column} {self.operator} {' to '.join(words)}"
 

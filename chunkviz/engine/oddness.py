@@ -1,0 +1,57 @@
+"""How far each row lies from its nearest rows, and whether that is more than an ordinary table would show."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from chunkviz.common import Array, Progress, no_progress, part_of
+from chunkviz.engine.neighbours import nearest_neighbours, nearest_to, points_of
+from chunkviz.engine.placement import Placement
+
+NEIGHBOURS, MOST_RANKED = 20, 1_000
+_MOST_SEARCHED = 100_000
+"""A longer table is screened: only the rows that lie far from a sample get their neighbours found."""
+_LANDMARKS, _SUSPECTS, _USUAL = 2_000, 2_000, 500
+_LEAST_TIMES, _MARGIN, _TAIL_ROWS = 2.0, 2.0, 50
+
+
+class Oddest(NamedTuple):
+    rows: Array
+    """The oddest first. (ranked,)."""
+    oddness: Array
+    """A row's mean distance to its neighbours, over that of a usual row. (ranked,)."""
+    neighbours: Array
+    """(ranked, k)."""
+    bar: float
+    """The oddness that a row must pass to stand out."""
+    is_screened: bool
+
+
+def oddest(X: Array, most: int = MOST_RANKED, n_jobs: int = 1, progress: Progress = no_progress) -> Oddest:
+    """`X` is (n, d), with n ≥ 2, and is taken as it is scaled."""
+    k = min(NEIGHBOURS, max(1, len(X) // 4))
+    if is_screened := len(X) > max(_MOST_SEARCHED, 2 * most):
+        rows, neighbours, apart, usual = _screened(X, max(_SUSPECTS, most), k, n_jobs, progress)
+    else:
+        neighbours, distances = nearest_neighbours(X, k, n_jobs=n_jobs, progress=progress)
+        rows, apart = np.arange(len(X)), distances.mean(axis=1, dtype=float)
+        usual = apart
+    unit = np.median(usual) or usual.mean() or apart.mean() or 1.0  # most rows may have copies
+    # Were the tail exponential, it would fall by e in each step, and one table in 100 would have a row so many out.
+    tail = np.clip(_TAIL_ROWS / len(usual), 0.01, 0.1)
+    lower, high = np.quantile(usual, [1 - 5 * tail, 1 - tail])
+    step = (high - lower) / np.log(5)
+    bar = max(_LEAST_TIMES, (high + _MARGIN * step * np.log(100 * tail * len(X))) / unit)
+    order = np.argsort(-apart, kind="stable")[:most]
+    return Oddest(rows[order], apart[order] / unit, neighbours[order], float(bar), is_screened)
+
+
+def _screened(X: Array, suspects: int, k: int, threads: int, progress: Progress) -> tuple[Array, Array, Array, Array]:
+    """The suspects, their neighbours and their mean distances; and the mean distances of rows taken at random."""
+    points, random = points_of(X, Placement.of(X, False, threads), threads), np.random.default_rng(0)
+    landmarks = points[random.choice(len(X), _LANDMARKS, replace=False)]
+    rough = nearest_to(landmarks, points, 2, threads, part_of(progress, 0, 2))[1][:, 1]  # the first may be itself
+    rows = np.append(np.sort(np.argpartition(-rough, suspects)[:suspects]), random.choice(len(X), _USUAL))
+    found = nearest_to(points, points[rows], k + 1, threads, part_of(progress, 1, 2))[0][:, 1:]
+    apart = np.mean([np.linalg.norm(X[rows].astype(float) - X[nth], axis=1) for nth in found.T], axis=0)
+    return rows[:suspects], found[:suspects], apart[:suspects], apart[suspects:]

@@ -1,0 +1,181 @@
+"""The rows that are least like any others, each with the column in which it differs most from those nearest to it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from chunkviz.common import Array, Progress, counted, no_progress, part_of
+from chunkviz.engine.oddness import MOST_RANKED, Oddest, oddest
+from chunkviz.engine.runtime import require_whole, thread_count
+from chunkviz.project.cache import cached
+from chunkviz.project.study import Study, sample_of
+from chunkviz.tables.cells import MISSING, category_name, in_figures, show_cell
+from chunkviz.tables.codes import is_code
+from chunkviz.tables.errors import TableError
+from chunkviz.tables.features import Feature
+from chunkviz.tables.table import Table
+
+LEAST_ROWS = 10
+_SAMPLE = 50_000
+_CATEGORY = 1.0
+"""How far apart two categories are, in interquartile ranges."""
+_LEAST_SPREAD = 0.5
+"""A spread is at least this share of the range of the middle 98%, or a skewed column would outweigh the others."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    column: str
+    own: str
+    usual: str
+    """Both in the column's own units: the row's value, and the median or the commonest of its neighbours'."""
+    is_approximate: bool
+
+    def __str__(self) -> str:
+        return f"{self.column} is {self.own}; similar rows have {'about ' if self.is_approximate else ''}{self.usual}"
+
+
+@dataclass(frozen=True, eq=False)
+class OddRow:
+    position: int
+    number: int
+    """What the user calls the row. It differs from `position` only under a filter."""
+    oddness: float
+    """Its mean distance to its nearest rows, over that of a usual row."""
+    stands_out: bool
+    """It is odder than the rest of the table would lead one to expect of even its oddest row."""
+    difference: Difference | None
+    """None if no one column differs from its neighbours'."""
+    neighbours: Array
+    """Their positions, the nearest first."""
+
+    @property
+    def reason(self) -> str:
+        return str(self.difference or "no one column sets it apart from similar rows")
+
+
+@dataclass(frozen=True, eq=False)
+class OddRows:
+    rows: list[OddRow]
+    """The oddest first."""
+    standing_out: int
+    """How many rows stand out, whether listed or not."""
+    may_be_more: bool
+    """Every row that was ranked stands out."""
+    is_screened: bool
+    """The table is long, so only the rows that lie far from a sample of it were ranked."""
+
+    def frame(self) -> pd.DataFrame:
+        columns = {name: [getattr(row, name) for row in self.rows] for name in ("oddness", "reason", "stands_out")}
+        return pd.DataFrame(columns, pd.Index([row.number for row in self.rows], name="row"))
+
+
+def odd_rows(study: Study, count: int = 20, progress: Progress = no_progress) -> OddRows:
+    """By decisions and goals alike. Raises a TableError if there are too few rows to tell."""
+    require_whole("count", count, 1)
+    if len(study) < LEAST_ROWS:
+        raise TableError(f"The table has only {counted(len(study), 'row')}. It takes {LEAST_ROWS} to tell an odd one.")
+    found, table = _ranked(study, max(count, MOST_RANKED), progress), study.table
+    rows, neighbours = found.rows[:count], found.neighbours[:count]
+    differences, numbers = _differences(study, rows, neighbours), table.row_numbers(rows)
+    listed = [
+        OddRow(int(row), int(number), float(oddness), bool(oddness > found.bar), difference, near)
+        for row, number, oddness, difference, near in zip(
+            rows, numbers, found.oddness[:count], differences, neighbours, strict=True
+        )
+    ]
+    standing_out = int((found.oddness > found.bar).sum())
+    return OddRows(listed, standing_out, standing_out == len(found.rows), found.is_screened)
+
+
+@dataclass(frozen=True)
+class _Scale:
+    """From a feature to interquartile ranges about its median. A stray value keeps its distance."""
+
+    feature: Feature
+    middle: float
+    factor: float
+
+    def places(self, table: Table, rows: Array | slice) -> Array:
+        """NaN where blank."""
+        values = table.values_of(self.feature, rows)
+        if self.feature.category is not None:
+            return values * self.factor
+        with np.errstate(invalid="ignore"):
+            return np.asarray((self.feature.scaled(values) - self.middle) * self.factor)
+
+
+@cached
+def _scales(study: Study) -> list[_Scale]:
+    table, scales = study.table, []
+    names = [name for name in (*table.decisions, *table.goals) if not is_code(table, name)]
+    for feature in table.features(names or [*table.decisions, *table.goals]):
+        if feature.category is not None:
+            scales.append(_Scale(feature, 0, _CATEGORY * feature.level))
+            continue
+        values, unclipped = table.values_of(feature), replace(feature, strays=(False, False), weight=1.0)
+        if feature.low == feature.high or not feature.weight:
+            scales.append(_Scale(unclipped, 0, 0))
+            continue
+        known = unclipped.scaled(sample_of(values[np.isfinite(values)], _SAMPLE))
+        bottom, low, middle, high, top = np.quantile(known, [0.01, 0.25, 0.5, 0.75, 0.99])
+        is_two_valued = bool(((known == 0) | (known == 1)).all())
+        spread = 1 / _CATEGORY if is_two_valued else max(high - low, _LEAST_SPREAD * (top - bottom or 1))
+        scales.append(_Scale(unclipped, float(middle), feature.weight / float(spread)))
+    return scales
+
+
+@cached
+def _ranked(study: Study, most: int, progress: Progress = no_progress) -> Oddest:
+    scales = _scales(study)
+    matrix = np.empty((len(scales), len(study)), np.float32)
+    for done, scale in enumerate(scales):
+        progress(done / len(scales) / 5)
+        matrix[done] = np.nan_to_num(scale.places(study.table, slice(None)))
+    return oddest(np.ascontiguousarray(matrix.T), most, thread_count(-1), part_of(progress, 1, 5, 4))
+
+
+def _differences(study: Study, rows: Array, neighbours: Array) -> list[Difference | None]:
+    table, scales, together = study.table, _scales(study), np.column_stack([rows, neighbours])
+    gaps = np.zeros((len(scales), len(rows)))
+    for gap, scale in zip(gaps, scales, strict=True):
+        places = scale.places(table, together)
+        gap[:] = np.nan_to_num(np.abs(places[:, 0] - _medians(places[:, 1:])))
+    found: list[Difference | None] = [None] * len(rows)
+    for at in np.unique(widest := gaps.argmax(axis=0)):
+        which = np.flatnonzero((widest == at) & (gaps[at] > 0))
+        for row, difference in zip(which, _worded(table, scales[at].feature, together[which]), strict=True):
+            found[row] = difference
+    return found
+
+
+def _medians(values: Array) -> Array:
+    """Of each line, always one of its own values, passing over blanks. (lines, k) to (lines,)."""
+    middles = np.maximum(np.count_nonzero(~np.isnan(values), axis=1) - 1, 0) // 2
+    return np.asarray(np.sort(values, axis=1)[np.arange(len(values)), middles])
+
+
+def _worded(table: Table, feature: Feature, together: Array) -> list[Difference]:
+    """Each line of `together` is a row and then its neighbours."""
+    name = feature.column
+    if feature.category is not None:
+        codes, categories = table.categories(name)
+        own = [category_name(cell).replace(MISSING, "blank") for cell in table.cells(name, together[:, 0]).tolist()]
+        others = (line[1:][line[1:] != line[0]] for line in codes[together])
+        usual = [categories[np.bincount(line).argmax()].replace(MISSING, "a blank") for line in others]
+        return [Difference(name, *pair, False) for pair in zip(own, usual, strict=True)]
+    values = table.numbers(name)[together]
+    middles, found = feature.rolled(_medians(feature.unrolled(values[:, 1:]))), []
+    for line, middle, cell in zip(values, middles, table.cells(name, together[:, 0]).tolist(), strict=True):
+        is_approximate = bool((line[1:] != middle).any()) and not table.words_for(name)
+        is_plain = table.kinds[name] == "number" and is_approximate
+        text = _roughly(middle, line[0]) if is_plain else table.show_quantity(name, middle)
+        found.append(Difference(name, show_cell(cell), text, is_approximate))
+    return found
+
+
+def _roughly(usual: float, own: float) -> str:
+    """In two figures, or as many more as keep the difference from the row's own value."""
+    rounded = (float(f"{usual:.{figures}g}") for figures in range(2, 16))
+    return in_figures(next((near for near in rounded if abs(near - usual) <= abs(own - usual) / 20), usual))
