@@ -45,5 +45,5 @@ def test_values_must_fit_but_for_a_few_codes():
 
 
 def test_rows_on_both_sides_of_the_date_line_lie_together():
-    found = compass(table_of({"lon": [178.0, 179, -179, -177], "lat": [-17.0] * 4}), "lon", "lat")
-    assert np.diff(found.longitudes).tolist() == [1, 2, 2]
+    found = compass(table_of({"lon": [178.0, 179, -179, -177, -170], "lat": [-17.0] * 5}), "lon", "lat")
+    assert found.longitudes.tolist() == [-182, -181, -179, -177, -170]

@@ -83,4 +83,7 @@ def _known(values: Array) -> Array:
 def _together(longitudes: Array) -> Array:
     if np.nanmax(longitudes) - np.nanmin(longitudes) <= 180:
         return longitudes
-    return np.asarray(unrolled(longitudes, opening(_known(longitudes), 360.0), 360.0))
+    known = _known(longitudes)
+    start = opening(known, 360.0)
+    turns = np.median(unrolled(known, start, 360.0) - known).round() // 360  # most rows keep their own longitude
+    return np.asarray(unrolled(longitudes, start - 360 * turns, 360.0))

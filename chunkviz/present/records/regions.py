@@ -174,12 +174,14 @@ class _Namer:
         whole = self.parts[0]
         is_pure = self.is_class & is_new & (part.counts >= _PURE * len(part))
         if is_pure.any() and (merits := is_pure * _contrasts(part.counts, whole.counts, len(part), len(whole))).any():
-            return [int(merits.argmax())]
+            return self._with_second(int(merits.argmax()), part, around, is_new)
         contrasts = _contrasts(part.counts, around.counts, len(part), len(around))
         merits = is_new * (contrasts >= _LEAST_CONTRAST) * contrasts * self.appeal
-        if not merits.any():
-            return []
-        first = int(merits.argmax())
+        return self._with_second(int(merits.argmax()), part, around, is_new) if merits.any() else []
+
+    def _with_second(self, first: int, part: _Part, around: _Part, is_new: Array) -> list[int]:
+        """A second trait must tell the region from others that have the first."""
+        contrasts = _contrasts(part.counts, around.counts, len(part), len(around))
         inner, outer = (self._counts(one.start, one.stop, first) for one in (part, around))
         gains = (_contrasts(inner, outer, len(part), len(around)) - contrasts[first]) * self.appeal
         has_room = self.lengths <= LONGEST - len(_JOIN) - self.lengths[first]
