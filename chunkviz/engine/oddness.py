@@ -12,7 +12,7 @@ NEIGHBOURS, MOST_RANKED = 20, 1_000
 _MOST_SEARCHED = 100_000
 """A longer table is screened: only the rows that lie far from a sample get their neighbours found."""
 _LANDMARKS, _SUSPECTS, _USUAL = 2_000, 2_000, 500
-_LEAST_TIMES, _MARGIN, _TAIL_ROWS = 2.0, 2.0, 50
+_LEAST_TIMES, _MARGIN, _TAIL_ROWS = 2.0, 1.4, 50
 
 
 class Oddest(NamedTuple):
