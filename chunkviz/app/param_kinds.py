@@ -168,8 +168,8 @@ def _selecting(field: str, param: Param) -> Param:
     return replace(param, get=get, put=put, resets=True)
 
 
-def _shortened(project: Project, packed: str) -> str:
-    """A lasso that is too long for a link goes by a digest, which the table's cache can turn back."""
+def short_for(project: Project, packed: str) -> str:
+    """Rows that are too many for a link go by a digest, which the table's cache can turn back."""
     if len(packed) <= _LONGEST_LASSO:
         return packed
     digest = "~" + hashlib.sha256(packed.encode()).hexdigest()[:24]
@@ -177,9 +177,9 @@ def _shortened(project: Project, packed: str) -> str:
     return digest
 
 
-def _in_full(project: Project, written: str) -> str:
+def in_full(project: Project, written: str) -> str:
     def forgotten() -> str:
-        raise TableError("That lasso was too large for a link, and this server no longer has it.")
+        raise TableError("Those rows were too many for a link, and this server no longer has them.")
 
     return project.original.cache.get(("lasso", written), forgotten) if written.startswith("~") else written
 
@@ -187,6 +187,6 @@ def _in_full(project: Project, written: str) -> str:
 SELECTION = {
     "node": _selecting("node", path()),
     "row": _selecting("row", row()),
-    "lasso": _selecting("lasso", replace(text(r"~?[\w-]*"), store=_in_full, restore=_shortened)),
+    "lasso": _selecting("lasso", replace(text(r"~?[\w-]*"), store=in_full, restore=short_for)),
 }
 """For the pages that show the selection."""

@@ -4,9 +4,23 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from chunkviz.app.param_kinds import Param, by_column, choice, flag, limits, names_as_read, number, text
+from pydantic import TypeAdapter
+
+from chunkviz.app.param_kinds import (
+    Param,
+    by_column,
+    choice,
+    flag,
+    in_full,
+    limits,
+    names_as_read,
+    number,
+    short_for,
+    text,
+)
 from chunkviz.project.project import Project
 from chunkviz.project.settings import MOST_DEPTH, Settings
+from chunkviz.project.trail import Trail
 from chunkviz.tables.columns import ROLES
 from chunkviz.tables.errors import MAX_ROWS
 from chunkviz.tables.preparation import PLAIN, Preparation
@@ -14,6 +28,7 @@ from chunkviz.tables.samples import SAMPLES, Recipe
 
 UPLOAD, OFFERED = "upload", "class"
 _AS_CATEGORY, _MOST_SEED = "cat", 2**31 - 1
+_TRAILS = TypeAdapter(Trail)
 
 WHICH_TABLE = {
     "sample": choice(None, *SAMPLES, UPLOAD, OFFERED),
@@ -92,10 +107,20 @@ def _put_preparations(project: Project, values: dict[int, Any]) -> None:
     project.choose(names=names, preparations=preparations)
 
 
-COLUMN_CHOICES = ("roles", "categories", "names", "preparations", "filter")
+def _trail(project: Project) -> str:
+    steps = project.choices.trail
+    return short_for(project, _TRAILS.dump_json(steps).decode()) if steps else ""
+
+
+def _put_trail(project: Project, written: str) -> None:
+    project.choose(trail=_TRAILS.validate_json(in_full(project, written or "[]")))
+
+
+COLUMN_CHOICES = ("roles", "categories", "names", "preparations", "filter", "trail")
 """The fields of `Choices` that these parameters stand for."""
 COLUMNS = {
     "roles": replace(text(r"(\d{1,4}[a-z]{3}\.?)*"), get=_roles, put=_put_roles, resets=False, private=True),
     "prepare": replace(by_column(), get=_preparations, put=_put_preparations),
     "filter": limits("filter"),
+    "trail": replace(text(".*"), get=_trail, put=_put_trail, resets=False, private=True),
 }

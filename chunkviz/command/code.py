@@ -35,13 +35,18 @@ class Code:
 
     @property
     def file(self) -> str | None:
-        source = self.project.original.source
-        return source.name if source and source.name != PASTED and not self.project.choices.runs else None
+        source, choices = self.project.original.source, self.project.choices
+        return source.name if source and source.name != PASTED and not choices.runs and not choices.trail else None
+
+    @property
+    def _is_sample(self) -> bool:
+        """A trail goes by its rows, which only the project's file can carry."""
+        return bool(self.sample) and not self.project.choices.trail
 
     @property
     def python_needs(self) -> str | None:
         """The file that must be at hand."""
-        return None if self.sample else self.file or file_name(self.project)
+        return None if self._is_sample else self.file or file_name(self.project)
 
     @property
     def command_needs(self) -> str | None:
@@ -50,7 +55,7 @@ class Code:
         return file_name(self.project) if choices.preparations or choices.filter or choices.names else self.python_needs
 
     def python(self, imports: tuple[str, ...] = (), ending: str = "print(project.leaves)") -> str:
-        if self.sample:
+        if self.sample and self._is_sample:
             reader, lines = "load_sample", self._built(_call("load_sample", self.sample[0], **self._recipe()))
         elif source := self.file and self.project.original.source:
             reader, lines = "read_table", self._built(_call("read_table", source.name, **source.options))

@@ -33,6 +33,22 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class Narrowing:
+    """One step of drilling in."""
+
+    name: str
+    keeps: bool
+    """Whether these rows alone stay, or they alone go."""
+    rows: str
+    """Their numbers, from `pack_rows`."""
+    total: int
+    """How many rows the whole table had."""
+
+    def __post_init__(self) -> None:
+        unpack_rows(self.rows)
+
+
+@dataclass(frozen=True)
 class Seen:
     """A run as one sheet last knew it. Under way stands for done too."""
 
@@ -77,6 +93,8 @@ class Choices:
     preparations: dict[str, Preparation] = field(default_factory=dict)
     filter: dict[str, Any] = field(default_factory=dict)
     """Limits that a row must meet to be used at all."""
+    trail: tuple[Narrowing, ...] = ()
+    """The steps by which the user has drilled in, or left rows out."""
     limits: dict[str, Any] = field(default_factory=dict)
     """Limits that a row must meet to be offered as an option."""
     selection: Selection = field(default_factory=Selection)

@@ -22,6 +22,7 @@ _WHOLE = {
     "aim": "the aim",
     "categories": "the types of columns",
     "grouping": "the groups",
+    "trail": "the rows looked at",
     READING: "how the file is read",
 }
 
@@ -83,6 +84,10 @@ def _part(part: str, changes: list[Change], names: Mapping[str, str]) -> str:
         return f"{'clearing' if is_removal else 'starting' if is_start else 'the change to'} {subject}"
     if part == "grouping":
         return _groups(before, after)
+    if part == "trail":
+        if len(after) <= len(before):
+            return "going back out"
+        return f"{'looking only at' if after[-1]['keeps'] else 'leaving out'} {quoted(after[-1]['name'])}"
     if part == ANSWERS:
         return f"forgetting {counted(len(changes), 'answer')}" if is_removal else "your answer"
     return subject

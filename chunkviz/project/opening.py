@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from chunkviz.files import FilePath
+from chunkviz.project import trail
 from chunkviz.project.choices import Choices, Selection
 from chunkviz.project.file import is_project
 from chunkviz.project.original import Original, Source
 from chunkviz.project.project import Project
-from chunkviz.project.results import carried_runs
+from chunkviz.project.results import carried_runs, matching_rows
 from chunkviz.tables.errors import MAX_BYTES, TableError, quoted
 
 
@@ -42,13 +43,15 @@ def carried_over(project: Project, reread: Original) -> Project:
     """The same choices on the same file, read in another way. Rows that may have moved are no longer selected."""
     choices = replace(project.choices, runs=carried_runs(project.original.table, reread.table, project.choices.runs))
     if len(reread.table) != len(project.original.table):
-        choices = replace(choices, selection=Selection(choices.selection.node))
+        old, new = project.original.table, reread.table
+        steps = trail.moved(choices.trail, old, new, matching_rows(old, new)) if choices.trail else ()
+        choices = replace(choices, selection=Selection(choices.selection.node), trail=steps)
     return with_what_fits(reread, choices)
 
 
 def with_what_fits(original: Original, choices: Choices) -> Project:
     """Gives up as few kinds of choice as leave something to cluster."""
-    droppable: dict[str, Any] = {"filter": {}, "names": {}, "categories": (), "roles": {}}
+    droppable: dict[str, Any] = {"filter": {}, "trail": (), "names": {}, "categories": (), "roles": {}}
     for name, nothing in droppable.items():
         try:
             return Project.of(original, choices)

@@ -13,6 +13,7 @@ from chunkviz.project.choices import Choices
 from chunkviz.project.limits import fitting, qualifying
 from chunkviz.project.results import with_results, with_room_for
 from chunkviz.project.study import Study
+from chunkviz.project.trail import remaining
 from chunkviz.tables.columns import GOAL_ROLES
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.read.source import read_table
@@ -58,10 +59,10 @@ class Original:
     def study(self, choices: Choices) -> Study:
         """Raises a TableError if the choices leave nothing to cluster."""
         by_column = choices.roles, choices.names, choices.preparations, choices.filter
-        if not any(by_column) and not choices.categories and not choices.runs:
+        if not any(by_column) and not choices.categories and not choices.runs and not choices.trail:
             return Study(self.table, self.cache, self.key)
-        runs = hashlib.sha256(repr(sorted(choices.runs.items())).encode()).digest()
-        key = self.key, repr([sorted(part.items()) for part in by_column]), choices.categories, runs
+        by_row = hashlib.sha256(repr((sorted(choices.runs.items()), choices.trail)).encode()).digest()
+        key = self.key, repr([sorted(part.items()) for part in by_column]), choices.categories, by_row
         return Study(self.cache.get(key, lambda: self._shaped(choices)), self.cache, key)
 
     def _shaped(self, choices: Choices) -> Table:
@@ -77,7 +78,7 @@ class Original:
         waiting = [name for name in codes if choices.roles.get(name, table.roles[name]) in GOAL_ROLES]
         roles |= dict.fromkeys(waiting, "decision")  # each is a goal again as soon as it holds numbers again
         table = with_results(table.with_roles(roles, codes), choices.runs)
-        if not (kept := qualifying(table, fitting(table, choices.filter))).all():
+        if not (kept := qualifying(table, fitting(table, choices.filter)) & remaining(choices.trail, table)).all():
             if not kept.any():
                 raise TableError("That filter would leave out every row.")
             table = table.only(np.flatnonzero(kept))

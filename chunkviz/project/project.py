@@ -13,7 +13,7 @@ import pandas as pd
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.levels import Levels
 from chunkviz.files import FilePath, write_atomically
-from chunkviz.project import file
+from chunkviz.project import file, trail
 from chunkviz.project.assigning import Assigned, NewRows, assign
 from chunkviz.project.choices import Choices, Selection, pack_rows, unpack_rows
 from chunkviz.project.edit_words import describe
@@ -279,6 +279,26 @@ class Project:
     def set_filter(self, limits: Limits) -> Self:
         """Leave out the rows that do not meet these limits. Exports keep them, marked. {} brings all back."""
         return self.choose(filter=self._by_name_as_read(checked_limits(self.table.whole, limits)))
+
+    def look_only_at(self, rows: Iterable[int], name: str = "") -> Self:
+        """Work everything out again for the rows with these numbers. `name` is what the trail calls them."""
+        return self._narrowed(rows, True, name)
+
+    def leave_out(self, rows: Iterable[int], name: str = "") -> Self:
+        """Work everything out again without the rows with these numbers. Exports keep them, marked."""
+        return self._narrowed(rows, False, name)
+
+    def _narrowed(self, rows: Iterable[int], keeps: bool, name: str) -> Self:
+        numbers = np.asarray(rows if isinstance(rows, np.ndarray | pd.Index | pd.Series) else list(rows))
+        if len(numbers) and numbers.dtype.kind not in "iu":
+            raise TableError("Give the rows by their numbers. For a mask, pass np.flatnonzero(mask).")
+        steps = trail.longer(self.choices.trail, self.table, numbers, keeps, name)
+        return self.choose(trail=steps, selection=Selection())
+
+    def back_out(self, steps: int | None = 1) -> Self:
+        """Take back the last so many of `look_only_at` and `leave_out`, or with None all of them."""
+        kept = 0 if steps is None else max(0, len(self.choices.trail) - steps)
+        return self.choose(trail=self.choices.trail[:kept], selection=Selection())
 
     def prepare(
         self,

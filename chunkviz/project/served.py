@@ -10,6 +10,7 @@ from functools import cache
 
 import pandas as pd
 
+from chunkviz.project import trail
 from chunkviz.project.choices import Choices
 from chunkviz.project.grouping import Grouping
 from chunkviz.project.open_project import OpenProject
@@ -53,7 +54,8 @@ def bring_along(shelf: Shelf, offered: Project) -> Carried | None:
     if not set(old.original.table.kinds) <= set(offered.original.table.kinds):
         return None if key in editions else Carried(False, _copy(shelf, old))  # else two files have one name
     places, now = matching_rows(old.original.table, offered.original.table), shelf.load(key)
-    moved = _moved(work, places, old.choices.grouping)
+    steps = trail.moved(old.choices.trail, old.original.table, offered.original.table, places)
+    moved = _moved(work, places, old.choices.grouping) | work_of(Choices(trail=steps))
     # What the visitor did here earlier stays, if the other edition had no place for it.
     replaceable = _moved(now.work, {place: place for place in places.values()}, None)
     patch = {entry: None for entry in replaceable if entry.part != "grouping"} | moved
@@ -72,6 +74,8 @@ def _moved(work: Work, places: Mapping[int, int], grouping: Grouping | None) -> 
         if key.part == "runs":
             if key.item.isdecimal() and int(key.item) in places:
                 moved[Key("runs", str(places[int(key.item)]))] = value
+        elif key.part == "trail":
+            continue
         elif key.part != "grouping" or not has_marks or (places and list(places) == list(places.values())):
             moved[key] = value
     return moved

@@ -43,7 +43,15 @@ def _about(table: Table, choices: Choices) -> Choices:
         part: {name: choice for name, choice in getattr(choices, part).items() if name in table.kinds}
         for part in _BY_COLUMN
     }
-    return replace(choices, categories=tuple(name for name in choices.categories if name in table.kinds), **kept)
+    views = {page: {name: _of(table, value) for name, value in view.items()} for page, view in choices.views.items()}
+    codes = tuple(name for name in choices.categories if name in table.kinds)
+    steps = tuple(replace(step, name="some chosen rows") for step in choices.trail)  # a name may quote a hidden column
+    return replace(choices, categories=codes, views=views, trail=steps, **kept)
+
+
+def _of(table: Table, value: Any) -> Any:
+    """A page's control that holds several values has them by column."""
+    return {name: own for name, own in value.items() if name in table.kinds} if isinstance(value, dict) else value
 
 
 def with_columns_hidden(original: Original, choices: Choices) -> Original:

@@ -10,6 +10,7 @@ from chunkviz.common import Array
 from chunkviz.tables.cells import show_cell
 from chunkviz.tables.columns import Columns
 
+ROW_NUMBER = re.compile(r"(?:row )?(\d{1,9})|.*\(row (\d{1,9})\)", re.DOTALL | re.IGNORECASE)
 _LETTERS = 60
 
 
@@ -53,7 +54,7 @@ def find_row(table: Columns, name_column: str | None, text: str) -> int | None:
         return None
     cells = table.frame[name_column] if name_column else pd.Series([], dtype="str")
     names = cells.astype("str").str.casefold()
-    written = re.fullmatch(r"(?:row )?(\d{1,9})|.*\(row (\d{1,9})\)", text, re.DOTALL)
+    written = ROW_NUMBER.fullmatch(text)
     numbered = table.position_of(int(written[1] or written[2])) if written else None
     if numbered is not None and text == row_names(table, name_column, [numbered])[0].strip().casefold():
         return numbered

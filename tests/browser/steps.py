@@ -37,7 +37,12 @@ def sheet_of(visitor, label="All rows, as CSV"):
 def lit_rows(visitor, chart):
     """The rows drawn in colour, not as background."""
     traces = [trace for trace in visitor.traces(chart) if not (trace["colour"] == GREY and trace["opacity"] < 0.5)]
-    return {row for trace in traces if trace["colour"] != "#ffffff" for row in trace["rows"]}
+    return {
+        row
+        for trace in traces
+        if trace["colour"] != "#ffffff" and trace["meta"] != "neighbours"
+        for row in trace["rows"]
+    }
 
 
 RNG = np.random.default_rng(0)

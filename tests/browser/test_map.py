@@ -46,8 +46,8 @@ def test_every_stone_is_drawn_and_can_be_pointed_at_in_the_app_and_in_a_saved_pa
         assert each.page.evaluate(_INK, place) > 200
         each.page.mouse.move(*place)
         assert each.page.locator("[data-chart=map] .cv-tip").inner_text().startswith(f"row {widest}\n")
-        each.lasso("map", 0.1, 0.12, 0.98, 0.88)
-        assert "53,939 rows in the lasso" in each.page.inner_text(".cv-crumbs")
+        each.lasso("map", 0.3, 0.2, 0.98, 0.885)  # all but the widest, and the eight of no length
+        assert "the lasso✕ · 53,931 rows" in each.page.text_content(".cv-crumbs")
         each.page.get_by_label("Find a row").press_sequentially("53939\n")
         assert "row 53939" in each.settle().page.inner_text(".cv-crumbs")
     offline.page.context.close()

@@ -97,10 +97,10 @@ def test_a_lasso_follows_like_any_selection(visitor, stranger):
     for across, down in ((300, 0), (300, 250), (0, 250), (0, 2)):
         visitor.page.mouse.move(left + across, top + down, steps=6)
     visitor.page.mouse.up()
-    assert "in the lasso" in visitor.settle().text
+    assert "the lasso" in visitor.settle().text
     rows, other = on_screen(visitor).lasso.tolist(), stranger.open(link_of(visitor))
     assert len(rows) > 1 and on_screen(other).lasso.tolist() == rows
-    assert "in the lasso" in reload(visitor).text
-    assert "in the lasso" not in visitor.press("Reset").text
-    assert "in the lasso" in back(visitor).text
-    assert "in the lasso" not in back(visitor).text
+    assert "the lasso" in reload(visitor).text
+    assert "the lasso" not in visitor.press("Reset").text
+    assert "the lasso" in back(visitor).text
+    assert "the lasso" not in back(visitor).text

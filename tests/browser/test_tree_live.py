@@ -124,7 +124,7 @@ def test_hovering_lights_the_other_charts_and_the_leaf_table_follows(visitor):
 
 
 def test_a_lasso_is_marked_everywhere_and_leaves_out_what_the_legend_hides(visitor):
-    page = visitor.open().choose("Colour by", "colour: origin").page
+    page = visitor.open("?map=fastmap").choose("Colour by", "colour: origin").page
     page.locator("[data-chart=map] .legendtoggle").first.click()
     places = {row: visitor.place("map", row) for row in visitor.settle() and TABLE.frame.query("origin != 'USA'").index}
     left, top, right, bottom = visitor.lasso("map", 0.35, 0.3, 0.95, 0.7)
@@ -141,7 +141,7 @@ def test_a_lasso_is_marked_everywhere_and_leaves_out_what_the_legend_hides(visit
 
 
 def test_a_row_is_found_and_zoom_and_tool_survive_a_click(visitor):
-    page, plot = visitor.open().page, visitor.page.locator("[data-chart=map] .js-plotly-plot")
+    page, plot = visitor.open("?map=fastmap").page, visitor.page.locator("[data-chart=map] .js-plotly-plot")
     box = plot.bounding_box()
     page.mouse.move(box["x"] + 150, box["y"] + 100)
     page.mouse.down()
@@ -152,7 +152,7 @@ def test_a_row_is_found_and_zoom_and_tool_survive_a_click(visitor):
     zoomed = plot.evaluate(state)
     assert visitor.click("split_tree", 1) and plot.evaluate(state) == zoomed and zoomed[1] == "pan"
 
-    for text, answer in (("Datsun 1200", "› datsun 1200 (row 61)"), ("no such car", "No row is called “no such car”")):
+    for text, answer in (("Datsun 1200", "› datsun 1200 (row 61)"), ("no such car", "No row has “no such car”")):
         page.get_by_label("Find a row").click(click_count=3)
         page.keyboard.type(f"{text}\n")
         assert answer in visitor.settle().text and "row=61" in page.url
@@ -165,7 +165,8 @@ def test_a_row_is_found_and_zoom_and_tool_survive_a_click(visitor):
         with page.expect_download() as download:
             page.locator(f"[data-chart=map] [data-title='Save as {kind}']").click()
         files.append(download.value.path().read_bytes())
-    assert struct.unpack(">II", files[0][16:24]) == (1920, 1080) and files[1].count(b'class="point"') > 20
+    assert struct.unpack(">II", files[0][16:24]) == (1920, 1080) and b"FastMap axis 1" in files[1]
+    assert files[1].count(b'class="point') > 5
     page.locator("[data-chart=map] [data-title='Full screen']").click()
     page.wait_for_function(
         "document.fullscreenElement?.querySelector('.js-plotly-plot')._fullLayout.width === innerWidth"
@@ -179,11 +180,14 @@ def test_a_pruned_branch_and_a_cut_stand_out_and_a_second_click_washes_nothing_o
     assert [set(t["rows"]) for t in visitor.traces("map") if t["colour"] == LOST] == [set(pruned.rows(node))]
 
     visitor.open("prune?wriggle=0.05&depthMin=0")
+    tree = Project(TABLE, prune=True, wriggle=0.05, prune_depth=0).clustering.tree
     lost = next(trace["rows"] for trace in visitor.traces("goal_space") if trace["colour"] == LOST)
     for row in (lost[0], lost[0], lost[-1]):
         traces = visitor.click("goal_space", row).traces("goal_space")
+        node = tree.leaf_at(tree.places()[row])
         cut = next(trace for trace in traces if trace["meta"] == "cut")
-        assert cut["opacity"] == 1 and f"{len(cut['rows'])} rows lost" in visitor.text
+        assert cut["opacity"] == 1 and f"{tree.size[node]} rows lost" in visitor.text
+        assert set(cut["rows"]) == {at for at in tree.rows(node) if np.isfinite(TABLE.goal_matrix()[at, :2]).all()}
         assert visitor.traces("pruned_tree")[-1]["meta"] == "frame"
     visitor.page.set_viewport_size({"width": 1920, "height": 1080})
     box = visitor.settle().page.locator("[data-chart=goal_space]").bounding_box()

@@ -50,7 +50,7 @@ def test_the_saved_page_works_with_no_server_and_no_network(cars):
     page.keyboard.press("Enter")
     assert "datsun 1200 (row 61)" in cars.settle().page.inner_text(".cv-crumbs")
     cars.lasso("map", 0.2, 0.2, 0.7, 0.7)
-    assert "rows in the lasso" in page.inner_text(".cv-crumbs")
+    assert "the lasso" in page.inner_text(".cv-crumbs")
 
     cars.press("Prune").grab("wriggle")(0.05)
     assert page.inner_text(".cv-numbers output") == str((project.set(prune=True, wriggle=0.05).leaves >= 0).sum())

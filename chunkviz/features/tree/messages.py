@@ -118,6 +118,33 @@ class Pole(TypedDict):
     y: float | None
 
 
+class Histogram(TypedDict):
+    column: int
+    title: str
+    bars: Packed
+    """Each row's; 255 if it has none."""
+    counts: list[int]
+    labels: list[str]
+    """If the bars are categories."""
+    ends: NotRequired[list[tuple[str, str]]]
+    """If they are ranges. An empty bar's are blank."""
+
+
+class TermRows(TypedDict):
+    """A term of the selection: the rows that meet it, and their bars."""
+
+    words: str
+    bars: list[int]
+    rows: RowSet
+
+
+class TermChoice(TypedDict):
+    """A column that the selection has a term on. With `bars` it is new, and without them it stays as it is."""
+
+    column: int
+    bars: NotRequired[list[int]]
+
+
 class TreeParts(TypedDict):
     tree: Encoded[Tree]
     order: Encoded[Order]
@@ -130,6 +157,10 @@ class ExploreParts(TreeParts, MapParts):
     tints: NotRequired[Encoded[Tints]]
     """Without them, the leaves give the colours."""
     lasso: NotRequired[Encoded[RowSet]]
+    histograms: dict[int, Encoded[Histogram]]
+    """In the order shown."""
+    terms: dict[int, Encoded[TermRows]]
+    """By column."""
 
 
 class AheadParts(TypedDict):
@@ -171,6 +202,7 @@ class ExploreValues(SliderValues):
     row: int | None
     tree: str
     colour: MenuValue
+    where: list[TermChoice]
 
 
 class ExploreFacts(ViewFacts, MapFacts):
@@ -252,7 +284,9 @@ class Changes(MapRequest, total=False):
     cut: str
     tab: Literal["leaves", "selection"]
     lasso: RowSet | None
+    where: list[TermChoice]
     find: str
+    narrow: Literal["only", "without"]
     lacks: bool
     """A part that was left out is no longer in the browser."""
 

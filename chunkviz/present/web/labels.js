@@ -15,7 +15,8 @@ import { TAG } from "./style.js";
 /** @typedef {{label: Label, left: number, top: number, width: number, height: number}} Placed */
 
 const LEAST_REGION = 85,
-  MOST_REGION = 1.3;
+  MOST_REGION = 1.3,
+  REPEAT_PIXELS = 160;
 
 /**
  * The regions that are neither too small on screen to be worth a name, nor larger than the view. Coarse ones come first.
@@ -51,7 +52,7 @@ export function placed(labels, stage, measure) {
     const left = Math.max(0, Math.min(stage.width - width, x - width / 2)),
       top = Math.max(0, Math.min(stage.height - height, y - height / 2));
     const isClear = (/** @type {Placed} */ other) => {
-      const room = label.room * (other.label.text === label.text ? 8 : 1);
+      const room = other.label.text === label.text ? REPEAT_PIXELS : label.room;
       return (
         left > other.left + other.width + room ||
         other.left > left + width + room ||

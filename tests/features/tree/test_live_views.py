@@ -111,7 +111,7 @@ def test_the_bulky_parts_are_sent_once_and_serve_every_position_of_a_slider():
         visit(app, "explore", sample="diamonds", map="pca", depth="4", minSize="50", prune="true"), "explore.js"
     )[0]
     bulky = [first["parts"][name] for name in ("tree", "order", "pruningScores", "plane", "names", "regions")]
-    assert set(first["sent"]) == {*bulky, *first["parts"]["splits"].values()}
+    assert set(first["sent"]) == {*bulky, *first["parts"]["splits"].values(), *first["parts"]["histograms"].values()}
     assert (again["parts"], again["sent"]) == (first["parts"], {})
 
 

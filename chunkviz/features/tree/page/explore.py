@@ -2,15 +2,20 @@
 
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
-from chunkviz.app import atlas, downloads, params, sources, widgets
-from chunkviz.app.param_kinds import SELECTION, column, flag, tab
+from chunkviz.app import atlas, downloads, params, sources, trail, widgets
+from chunkviz.app.param_kinds import SELECTION, by_column, column, flag, tab
 from chunkviz.app.table_params import SETTINGS
-from chunkviz.features.tree.messages import Changes
+from chunkviz.common import counted
+from chunkviz.features.tree.messages import Changes, TermChoice
 from chunkviz.features.tree.page import explore_tabs, live
+from chunkviz.features.tree.records.histograms import histogram
+from chunkviz.features.tree.records.selection import matches, selected
 from chunkviz.features.tree.views import explore
 from chunkviz.features.tree.views.explore import GROUPS
+from chunkviz.features.tree.words import selection_words
 from chunkviz.present.messages import RowSet, rows_of
 from chunkviz.present.records.map_choice import map_choice
 from chunkviz.present.records.outline import tree_json
@@ -34,6 +39,7 @@ PARAMS = (
         ),
         "tab": tab("leaves", "selection", "seeds"),
         "similar": flag(),
+        "where": replace(by_column(), resets=True),
     }
 )
 _HEIGHT = 578
@@ -63,6 +69,10 @@ def show() -> None:
 def _act(change: Changes) -> bool:
     if "lasso" in change:
         _lasso(change["lasso"])
+    elif "where" in change:
+        _where(change["where"])
+    elif "narrow" in change:
+        _narrow(change["narrow"] == "only")
     elif "find" in change:
         _find(str(change["find"]))
     elif "thumbnails" in change:
@@ -74,20 +84,47 @@ def _act(change: Changes) -> bool:
 
 def _select_row(row: int) -> None:
     clustering = sources.project().clustering
-    params.put(node=clustering.tree.path(int(clustering.leaves_of(row))), row=row, lasso="", tab="selection")
+    params.put(node=clustering.tree.path(int(clustering.leaves_of(row))), row=row, lasso="", where={}, tab="selection")
 
 
 def _lasso(sent: RowSet | None) -> None:
     if sent is None:
         params.put(lasso="")
         return
-    with sources.changing() as project:
-        project.select(lasso=rows_of(sent, len(project.table)))
+    sources.project().select(lasso=rows_of(sent, len(sources.study())))
     params.put(tab="selection")
 
 
-def _find(text: str) -> None:
-    if (row := sources.study().table.find_row(text)) is None:
-        st.session_state[_NOT_FOUND] = text
+def _where(choices: list[TermChoice]) -> None:
+    study, old = sources.study(), params.get("where")
+    names, limits = list(study.table.kinds), {}
+    for choice in choices:
+        if "bars" in choice:
+            limits[choice["column"]] = histogram(study, names[choice["column"]]).limit(choice["bars"])
+        elif choice["column"] in old:
+            limits[choice["column"]] = old[choice["column"]]
+    params.put(where=limits)
+
+
+def _narrow(keeps: bool) -> None:
+    project = sources.project()
+    chosen = selected(project)
+    name = selection_words(project.table, project.clustering.tree, chosen)
+    if not keeps and chosen.row is not None and not chosen.terms:
+        trail.narrow(np.array([chosen.row]), keeps, project.table.row_name(chosen.row))
     else:
-        _select_row(row)
+        trail.narrow(chosen.rows, keeps, name if chosen.terms else f"{name} ({counted(len(chosen.rows), 'row')})")
+    params.put(where={}, tab="leaves")
+
+
+def _find(text: str) -> None:
+    table = sources.study().table
+    rows, columns = matches(table, text)
+    if not len(rows):
+        st.session_state[_NOT_FOUND] = text
+    elif len(rows) == 1:
+        _select_row(int(rows[0]))
+    else:
+        where = {list(table.kinds).index(columns[0]): text.strip()} if len(columns) == 1 else {}
+        sources.project().select(lasso=() if where else rows)
+        params.put(where=where, tab="selection")

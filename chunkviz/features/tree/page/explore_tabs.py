@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from chunkviz.app import chart, downloads, params, widgets
+from chunkviz.app import chart, downloads, widgets
 from chunkviz.common import Array, counted
 from chunkviz.features.tree.figures import profiles as charts
 from chunkviz.features.tree.records import profiles, stability
+from chunkviz.features.tree.records.selection import Selected, selected
 from chunkviz.features.tree.views import explore
 from chunkviz.present.records.outline import node_name
 from chunkviz.present.records.similar import similar_rows
@@ -33,32 +34,37 @@ def show(project: Project, clustering: Clustering) -> None:
             chart.mount("leaves.js", explore.leaves_data(project.study, clustering.settings), "leaves")
         elif tab == "seeds":
             _seeds(project.study, clustering)
-        elif len(project.lasso):
-            _lasso(project, clustering)
+        elif (chosen := selected(project)).is_node:
+            _node(project.study, clustering, chosen)
         else:
-            _node(project.study, clustering, params.get("row"))
+            _some_rows(project.study, clustering, chosen)
 
 
 @cached
-def _lasso_facts(study: Study, settings: Settings, packed: bytes) -> tuple[list[profiles.Difference], Rule]:
+def _facts_of(study: Study, settings: Settings, packed: bytes) -> tuple[list[profiles.Difference], Rule]:
     rows, features = np.frombuffer(packed, int), study.features("decisions") if study.table.decisions else []
     rule = rules.describe(study.table, features, rows, np.arange(len(study)))
     return profiles.row_differences(study, settings, rows), rule
 
 
-def _lasso(project: Project, clustering: Clustering) -> None:
-    study, rows = project.study, project.lasso
+def _some_rows(study: Study, clustering: Clustering, chosen: Selected) -> None:
+    if not len(rows := chosen.rows):
+        widgets.words("No row meets all the parts of the selection. Remove one with its ✕, above the tree.")
+        return
+    name, row = "the selection" if chosen.terms else "the lasso", chosen.row
     left, right = st.columns(2, gap="medium")
     with left:
-        _apart("the lasso", *_lasso_facts(study, clustering.settings.unpruned(), rows.astype(int).tobytes()))
+        _apart(name, *_facts_of(study, clustering.settings.unpruned(), rows.astype(int).tobytes()))
     with right:
-        _rows(study, clustering, f"{counted(len(rows), 'row')} in the lasso", "", rows)
+        first = rows if row is None or row not in rows else np.append(row, rows[rows != row])
+        _rows(study, clustering, f"{counted(len(rows), 'row')} in {name}", "", first)
+    if row is not None:
+        offer_similar_rows(study, row)
 
 
-def _node(study: Study, clustering: Clustering, row: int | None) -> None:
-    tree = clustering.tree
-    node = tree.find(params.get("node")) if row is None else int(clustering.leaves_of(row))
-    name, rows = node_name(tree, node), np.sort(tree.rows(node))
+def _node(study: Study, clustering: Clustering, chosen: Selected) -> None:
+    tree, node, row, rows = clustering.tree, chosen.node, chosen.row, chosen.rows
+    name = node_name(tree, node)
     left, right = st.columns(2, gap="medium") if node else (None, st.container())
     if left:
         with left:

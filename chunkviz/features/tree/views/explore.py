@@ -6,21 +6,21 @@ from itertools import islice
 
 import numpy as np
 
-from chunkviz.common import Array
-from chunkviz.engine.pruning import prune
 from chunkviz.engine.tree import Status
 from chunkviz.features.tree.messages import (
     AheadParts,
     ExploreFacts,
     ExploreParts,
     Heat,
+    Histogram,
     LeavesData,
     SplitPoints,
     TreeFacts,
 )
-from chunkviz.features.tree.records import profiles
+from chunkviz.features.tree.records import histograms, profiles
 from chunkviz.features.tree.records.reach import Reach, largest_splits, reach_of, reached
-from chunkviz.features.tree.views import parts
+from chunkviz.features.tree.records.selection import Selected, selected
+from chunkviz.features.tree.views import parts, values
 from chunkviz.present.figures import base
 from chunkviz.present.figures.palette import DIVERGING
 from chunkviz.present.messages import Encoded, Menu, Tints, packed, row_set
@@ -33,7 +33,7 @@ from chunkviz.project.grouping import Grouping
 from chunkviz.project.groups import grouped as groups
 from chunkviz.project.project import Project
 from chunkviz.project.settings import Settings
-from chunkviz.project.study import ChunkTree, Study
+from chunkviz.project.study import Study
 from chunkviz.tables.showing import labels
 
 GROUPS = "groups"
@@ -70,23 +70,24 @@ def view(project: Project, showing: atlas.Showing | None = None) -> View[Explore
 
     Without that, the view is for saving, and holds all that its sliders and clicks can ask for.
     """
-    study, settings, selection = project.study, project.settings, project.choices.selection
-    saved, lasso, (colour, colours) = showing is None, project.lasso, _colour(project)
+    study, settings, chosen = project.study, project.settings, selected(project)
+    saved, (colour, colours) = showing is None, _colour(project)
     reach = reach_of(study, settings, everything=saved)
-    row = None if selection.row is None or len(lasso) else project.table.position_of(selection.row)
-    showing = replace(showing or atlas.Showing(map_choice(project, "explore")), row=row)
+    showing = replace(showing or atlas.Showing(map_choice(project, "explore")), row=chosen.row)
     map_facts, map_parts = atlas.view(study, showing)
     pieces: ExploreParts = {
         **parts.tree_parts(study, reach, settings),
         **map_parts,
-        "splits": _splits(project, reach, _selected_split(project, reach, row, lasso), saved),
+        "splits": _splits(project, reach, _selected_split(project, chosen), saved),
+        "histograms": {} if saved else dict(enumerate(_histograms(project, chosen))),
+        "terms": {values.position(study, term.column): values.term_part(study, term) for term in chosen.terms},
     }
     if isinstance(colour, Grouping):
         pieces["tints"] = _group_tints(study, reach.grown, colour)
     elif colour:
         pieces["tints"] = _column_tints(study, colour)
-    if len(lasso):
-        pieces["lasso"] = Encoded(row_set(lasso, len(study)))
+    if len(chosen.lasso):
+        pieces["lasso"] = Encoded(row_set(chosen.lasso, len(study)))
 
     clustered, (kinds, *axes) = study.columns(settings.space), atlas.menus(study, showing.choice)
     facts: ExploreFacts = {
@@ -94,8 +95,9 @@ def view(project: Project, showing: atlas.Showing | None = None) -> View[Explore
         **map_facts,
         "values": {
             **parts.slider_values(study, settings),
-            "node": selection.node,
-            "row": row,
+            "node": project.choices.selection.node,
+            "row": chosen.row,
+            "where": [{"column": column} for column in pieces["terms"]],
             "tree": own_view(project.choices.views, "explore", "tree", "bars", "links", "text"),
             "colour": colours["value"],
         },
@@ -104,6 +106,13 @@ def view(project: Project, showing: atlas.Showing | None = None) -> View[Explore
         "space": "goal" if clustered == study.table.goals else "decision",
     }
     return View(facts, pieces)
+
+
+def _histograms(project: Project, chosen: Selected) -> list[Encoded[Histogram]]:
+    """Those that matter, and any other that the selection has a term on."""
+    usual = histograms.that_matter(project.study, project.settings.space)
+    limited = [term.column for term in chosen.terms if not isinstance(term.limit, str)]
+    return [values.histogram_part(project.study, column) for column in dict.fromkeys([*usual, *limited])]
 
 
 def _splits(project: Project, reach: Reach, selected: str, saved: bool) -> dict[str, Encoded[SplitPoints]]:
@@ -135,30 +144,20 @@ def _largest_splits(study: Study, reach: Reach) -> dict[str, Encoded[SplitPoints
     return {path: _split(study, reach, path, _most_drawn(path)) for path in paths}
 
 
-def _selected_split(project: Project, reach: Reach, row: int | None, lasso: Array) -> str:
-    study, settings = project.study, project.settings
-    if not len(lasso) and row is None and not project.choices.selection.node:
-        return ""
-    values, places = parts.slider_values(study, settings), study.grown(reach.grown).places
-    tree = reached(study, reach).trimmed(values["minSize"], values["depth"])
-    if settings.prune:
-        tree = prune(tree, study.goals().values.__getitem__, study.rule(settings))[0]
-    if len(lasso):
-        node = _lowest_holding(tree, places[lasso])
-    else:
-        node = tree.find(project.choices.selection.node) if row is None else int(tree.leaf_at(places[row]))
-    path = tree.path(node)
-    return path if tree.status[node] == Status.SPLIT else path[:-1]
-
-
-def _lowest_holding(tree: ChunkTree, places: Array) -> int:
-    return int(np.flatnonzero((tree.start <= places.min()) & (tree.stop > places.max()))[-1])
+def _selected_split(project: Project, chosen: Selected) -> str:
+    """The path of the lowest split that holds all the selected rows."""
+    clustering, node = project.clustering, chosen.node
+    tree = clustering.tree
+    if not chosen.is_node and len(places := clustering.grown.places[chosen.rows]):
+        node = int(np.flatnonzero((tree.start <= places.min()) & (tree.stop > places.max()))[-1])
+    return tree.path(node) if tree.status[node] == Status.SPLIT else tree.path(node)[:-1]
 
 
 @cached
 def _split(study: Study, reach: Reach, path: str, most: int) -> Encoded[SplitPoints]:
     split = maps.projection(study, reach.grown, path, most)
     along, off = split.along.astype(np.float32), split.off.astype(np.float32)
+    headroom = 1.2 * off.max() if len(off) < split.size else 0  # for the note that says it is a sample
     points: SplitPoints = {
         "rows": packed(split.rows, "i4"),
         "x": packed(along, "f4"),
@@ -167,7 +166,7 @@ def _split(study: Study, reach: Reach, path: str, most: int) -> Encoded[SplitPoi
         "edges": packed(split.bar_edges, "f4"),
         "counts": packed(split.bar_counts, "i4"),
         "across": base.padded(split.bar_edges, 0.02),
-        "up": base.padded(np.append(off, [0, 0.1 * split.cut]), 0.08),
+        "up": base.padded(np.append(off, [0, 0.1 * split.cut, headroom]), 0.08),
     }
     return Encoded(points)
 

@@ -85,7 +85,7 @@ function sayings(shape, node) {
  * @param {Box} box
  * @param {object} marks
  * @param {(node: number) => boolean} [marks.isFaded]
- * @param {Numbers} [marks.counts] how many of each node's rows are in a lasso
+ * @param {Numbers} [marks.counts] how many of each node's rows are selected, if they are not simply a node's
  * @param {Shape} [marks.sayer] the tree whose nodes are labelled, if it is a part of this one
  * @param {Trace[]} [marks.over] more traces
  * @returns {Figure} a bar's datum is its index in `shape.nodes`

@@ -48,14 +48,14 @@ export const survivors = latest((/** @type {Shape} */ shape) => {
  * The looks for Explore's rows, and each row's: the background, a cross if it is pruned, or its leaf's.
  * @param {Scene} scene
  */
-export function byLeaf({ shape, node, lasso, picked }) {
+export function byLeaf({ shape, node, subset, picked }) {
   const { places } = shape.tree,
     ofPlace = looksByPlace(shape),
     grow = picked ? 1 : 0;
   const crosses =
     shape.status[node] === PRUNED
       ? { color: LOST, opacity: 1, grow: 3 }
-      : { color: GREY, opacity: lasso ? 1 : 0.55, grow };
+      : { color: GREY, opacity: subset ? 1 : 0.55, grow };
   return {
     looks: [BACKGROUND, { symbol: "x", ...crosses }, ...branchLooks(shape.tree, { grow })],
     lookOf: (/** @type {number} */ row) => (picked && !picked.has(row) ? 0 : 1 + ofPlace[places[row]]),

@@ -5,11 +5,14 @@ import { barsFigure, describe, frame } from "./bars.js";
 import { lit } from "./cloud.js";
 import { counted, element, whole } from "../../../present/web/dom.js";
 import { bestMatch, Finder } from "./finder.js";
+import { Histograms } from "./histograms.js";
 import { link, mounting } from "./link.js";
 import { List, marks } from "./list.js";
 import { leafPainting, litInSplit, splitFigure } from "./maps.js";
 import { inside } from "../../../present/web/raster.js";
-import { latest, marksOf, rowName, rowSet, rowsWhere } from "../../../present/web/rows.js";
+import { latest, rowName, rowSet } from "../../../present/web/rows.js";
+import { Selection } from "./selection.js";
+import { sentence } from "./sentence.js";
 import { LOST } from "../../../present/web/theme.js";
 import { explained, term } from "./terms.js";
 import { PRUNED, pruningAt, SPLIT } from "./trim.js";
@@ -17,12 +20,15 @@ import { circle, MOST_LINKED_LEAVES, twigsFigure } from "./twigs.js";
 import { heading, View } from "./view.js";
 
 const TREES = { bars: "Bars", links: "Links", text: "Text" };
-const CRUMBS = 6;
 
 /** @extends {View<Py.ExploreData, Py.ExploreParts>} */
 class Explore extends View {
   #summary = element("div", { class: "cv-summary" });
   #crumbs = element("nav", { class: "cv-crumbs", "aria-label": "The selection" });
+  #narrowers = /** @type {const} */ (["only", "without"]).map((narrow) =>
+    Object.assign(element("button", { type: "button" }), { onclick: () => this.#narrow(narrow) }),
+  );
+  #narrowing = element("div", { class: "cv-segments cv-narrowing" }, ...this.#narrowers);
   #splitTitle = element("div");
   #kinds = Object.entries(TREES).map(([tree, title]) =>
     Object.assign(element("button", { type: "button", value: tree }, title), { onclick: () => this.commit({ tree }) }),
@@ -61,15 +67,11 @@ class Explore extends View {
   #split = null;
   #treeKind = "bars";
   #nameOf = (/** @type {number} */ row) => rowName(this.parts.names, row);
-  #lassoOf = latest((/** @type {string} */ bits, /** @type {Scene["shape"]["tree"]} */ tree) => {
-    const marks = marksOf({ bits }, tree.size[0]),
-      has = (/** @type {number} */ row) => marks[row] === 1;
-    return { rows: rowsWhere(marks.length, has), has, counts: tree.counts(marks) };
-  });
-  #rowsOf = latest((/** @type {number} */ node, /** @type {Scene["shape"]["tree"]} */ tree) => ({
-    rows: tree.rows(node),
-    has: (/** @type {number} */ row) => tree.holds(node, tree.places[row]),
-  }));
+  #selection = new Selection();
+  #showSelection = latest((/** @type {Scene} */ scene, /** @type {unknown} */ _, /** @type {unknown} */ lasso) =>
+    this.#saySelection(scene, Boolean(lasso)),
+  );
+  #histograms = new Histograms((column, bars, isDone) => this.#setTerm(column, bars, isDone));
 
   /** @param {HTMLElement} host */
   constructor(host) {
@@ -82,11 +84,11 @@ class Explore extends View {
     );
     this.root.append(
       this.#summary,
-      bar(this.#crumbs, this.#finder.root),
+      bar(this.#crumbs, this.#narrowing, this.#finder.root),
       element(
         "section",
         { class: "cv-tree" },
-        bar(heading(["Split tree"], "a ", term("leaf"), " is a bar that is not split"), kinds),
+        bar(heading(["Split tree"], "down to its ", term("leaf", "leaves")), kinds),
         this.#bars.root,
         this.#trace.root,
       ),
@@ -98,11 +100,12 @@ class Explore extends View {
         this.#map.root,
         this.#atlas.caption,
       ),
+      this.#histograms.root,
     );
   }
 
   received() {
-    if (this.facts.notFound) this.#finder.say(`No row is called “${this.facts.notFound}”.`);
+    if (this.facts.notFound) this.#finder.say(`No row has “${this.facts.notFound}”.`);
     this.#atlas.receive(this.facts, this.parts);
   }
 
@@ -112,20 +115,23 @@ class Explore extends View {
       values,
       values.prune && this.parts.pruningScores ? pruningAt(this.parts.pruningScores, this.facts, values) : null,
     );
-    const lasso = values.lasso && this.#lassoOf(values.lasso.bits, this.tree),
+    const { lasso, where } = values,
       row = lasso ? null : values.row;
-    const node = lasso ? 0 : row === null ? shape.find(values.node) : shape.leafOf(row),
-      picked = lasso ?? (node ? this.#rowsOf(node, this.tree) : null);
+    const node =
+      lasso || (row !== null && where.length) ? 0 : row === null ? shape.find(values.node) : shape.leafOf(row);
+    const picked = this.#selection.of(this.tree, this.parts, node, values),
+      subset = lasso || this.#selection.terms.length ? picked : null;
     const old = this.#scene,
-      isSame = old.shape === shape && old.node === node && old.row === row && old.lasso === lasso;
-    if (!isSame) this.#scene = { shape, node, row, lasso, picked, select: (other) => this.#selectNode(other, false) };
+      isSame = old.shape === shape && old.node === node && old.row === row && old.picked === picked;
+    if (!isSame) this.#scene = { shape, node, row, picked, subset, select: (other) => this.#selectNode(other, false) };
     if (link.hover && shape.status[link.hover.node] > PRUNED) link.point(null);
     const scene = this.#scene;
     // Charts before words: a chart measures itself, which is slow once any text has changed.
     this.#drawMap();
     this.#drawTree(values.tree);
     this.#drawSplit();
-    this.#say(values, isSame);
+    this.#say(values);
+    this.#showSelection(scene, this.#selection.histograms, values.lasso);
     if (link.scene !== scene) Object.assign(link, { scene }).tell("scene");
   }
 
@@ -150,9 +156,9 @@ class Explore extends View {
     );
   }
 
-  /** @param {Py.ExploreValues} values @param {boolean} isSame */
-  #say(values, isSame) {
-    const { shape, node, row, lasso } = this.#scene,
+  /** @param {Py.ExploreValues} values */
+  #say(values) {
+    const { shape } = this.#scene,
       { title, columns, space, uncounted } = this.facts,
       { size } = this.tree;
     const { rows, evaluations } = shape.outcome(this.parts.pruningScores);
@@ -170,35 +176,42 @@ class Explore extends View {
       ...(values.prune ? cost : []),
     );
     if (summary.textContent !== this.#summary.textContent || !link.isHeld) this.#summary.replaceChildren(summary);
-    if (isSame) return;
+  }
 
-    const lineage = this.tree.lineage(node),
-      shown = lineage.length <= CRUMBS ? lineage : [0, ...lineage.slice(2 - CRUMBS)];
-    const crumbs = shown.flatMap((step) => {
-      const crumb = element(
-        "button",
-        { type: "button", "aria-current": String(step === node && !lasso) },
-        shape.name(step),
-      );
-      crumb.onclick = () => this.#selectNode(step, true);
-      return [!step ? "" : shown.includes(this.tree.parent[step]) ? " › " : " › … › ", crumb];
-    });
-    const ending = lasso
-      ? element("b", {}, ` › ${counted(lasso.counts[0], "row")} in the lasso`)
-      : row !== null
-        ? ` › ${this.#nameOf(row)}`
-        : element(
-            "span",
-            {},
-            node ? ` · ${counted(size[node], "row")}` : " · Click a bar or a point to select it in every chart.",
-          );
-    this.#crumbs.replaceChildren(...crumbs, ending);
+  /** @param {Scene} scene @param {boolean} hasLasso */
+  #saySelection(scene, hasLasso) {
+    const parts = [
+      ...(hasLasso ? [{ words: "the lasso", remove: () => this.commit({ lasso: null }) }] : []),
+      ...this.#selection.terms.map(({ words, column }) => ({ words, remove: () => this.#setTerm(column, [], true) })),
+    ];
+    const row = scene.row === null ? "" : this.#nameOf(scene.row);
+    this.#crumbs.replaceChildren(...sentence(scene, parts, row, (node) => this.#selectNode(node, true, !node)));
+    this.#histograms.show(this.#selection, scene.picked, this.tree.size[0]);
+    const count = scene.picked?.rows.length ?? 0,
+      isOneRow = row && !scene.subset;
+    this.#narrowing.hidden = !this.send || !count || count === this.tree.size[0];
+    this.#narrowers[0].textContent = isOneRow ? "Look only at its leaf" : "Look only at these";
+    this.#narrowers[1].textContent = isOneRow ? "Leave this row out" : "Leave these out";
+  }
+
+  /** A second click must not act on whatever is selected after the first. @param {"only" | "without"} narrow */
+  #narrow(narrow) {
+    this.#narrowing.hidden = true;
+    this.commit({ narrow });
+  }
+
+  /** @param {number} column @param {number[]} bars none removes its term @param {boolean} isDone */
+  #setTerm(column, bars, isDone) {
+    const others = this.values.now.where.filter((term) => term.column !== column),
+      where = bars.length ? [...others, { column, bars }] : others;
+    if (isDone) this.commit({ where, ...(bars.length && { tab: "selection" }) });
+    else link.hold({ where });
   }
 
   /** @param {string} wanted */
   #drawTree(wanted) {
     const scene = this.#scene,
-      { shape, node, lasso } = scene,
+      { shape, node, subset } = scene,
       { tree } = this,
       canLink = shape.leaves.length <= MOST_LINKED_LEAVES;
     const kind = (this.#treeKind = wanted === "links" && !canLink ? "bars" : wanted);
@@ -214,10 +227,10 @@ class Explore extends View {
       return this.#trace.show(shape.nodes, line, node);
     }
     this.#bars.show([scene, kind], (box) => {
-      const isFaded = (/** @type {number} */ other) => (lasso ? !lasso.counts[other] : !tree.areKin(node, other));
+      const isFaded = (/** @type {number} */ other) => (subset ? !subset.counts[other] : !tree.areKin(node, other));
       const over = node ? [this.#outline(node, shape.status[node] === PRUNED ? LOST : box.ink)] : [];
       return kind === "bars"
-        ? barsFigure(shape, box, { isFaded, counts: lasso?.counts, over })
+        ? barsFigure(shape, box, { isFaded, counts: subset?.counts, over })
         : twigsFigure(shape, box, { isFaded, over });
     });
   }
@@ -230,10 +243,10 @@ class Explore extends View {
   /** The selection's own split or the one that made it or, until Python has sent that, the nearest at hand. */
   #drawSplit() {
     const scene = this.#scene,
-      { shape, lasso } = scene,
+      { shape, subset } = scene,
       { tree } = this;
-    const selected = lasso
-      ? /** @type {number} */ (shape.nodes.findLast((node) => lasso.counts[node] === lasso.counts[0]))
+    const selected = subset?.rows.length
+      ? /** @type {number} */ (shape.nodes.findLast((node) => subset.counts[node] === subset.counts[0]))
       : scene.node;
     const partOf = (/** @type {number} */ node) =>
       this.parts.splits[tree.path(node)] ?? this.#ahead?.splits[tree.path(node)];
@@ -279,26 +292,28 @@ class Explore extends View {
     };
   }
 
-  /** @param {number} node @param {boolean} turnsTab */
-  #selectNode(node, turnsTab) {
+  /** @param {number} node @param {boolean} turnsTab @param {boolean} clearsTerms */
+  #selectNode(node, turnsTab, clearsTerms = false) {
     this.commit({
       node: this.tree.path(node),
       row: null,
       lasso: null,
+      ...(clearsTerms && { where: [] }),
       ...(turnsTab && { tab: node ? "selection" : "leaves" }),
     });
   }
 
   /** @param {number} row */
   #selectRow(row) {
-    this.commit({ node: this.tree.path(this.#scene.shape.leafOf(row)), row, lasso: null, tab: "selection" });
+    const node = this.values.now.where.length ? 0 : this.#scene.shape.leafOf(row);
+    this.commit({ node: this.tree.path(node), row, lasso: null, tab: "selection" });
   }
 
   /** @param {string} text */
   #find(text) {
     if (this.send) return this.commit({ find: text });
     const row = bestMatch(this.parts.names, this.tree.size[0], text);
-    if (row < 0) this.#finder.say(`No row is called “${text}”.`);
+    if (row < 0) this.#finder.say(`No row has “${text}”.`);
     else this.#selectRow(row);
   }
 

@@ -29,7 +29,7 @@ const COLUMNS = [
     full: (scene, leaf) => trait(scene, leaf)[0],
   },
   { title: "why it stopped", value: ({ shape }, leaf) => shape.tree.part.reasons[shape.status[leaf]] },
-  { title: "in the lasso", value: ({ lasso }, leaf) => lasso?.counts[leaf] ?? 0 },
+  { title: "selected", value: ({ subset }, leaf) => subset?.counts[leaf] ?? 0 },
 ];
 
 class Leaves {
@@ -120,7 +120,7 @@ class Leaves {
     const scene = link.scene;
     if (!scene) return;
     const { shape } = scene,
-      columns = COLUMNS.slice(0, scene.lasso ? 5 : 4),
+      columns = COLUMNS.slice(0, scene.subset ? 5 : 4),
       { sign } = this.#order,
       by = this.#order.by % columns.length;
     this.#head.replaceChildren(

@@ -75,9 +75,9 @@ export class List {
  * A line's classes: whether its node is selected, and whether the pointer is on it in any chart.
  * @param {Scene} scene @param {number} node @param {Hover} hover
  */
-export function marks({ shape: { tree }, node: selected, lasso }, node, hover) {
+export function marks({ shape: { tree }, node: selected, subset }, node, hover) {
   const isUnder = (/** @type {number} */ top) =>
     tree.holds(top, tree.start[node]) && tree.depth[node] >= tree.depth[top];
-  const isSelected = lasso ? lasso.counts[node] > 0 : selected > 0 && isUnder(selected);
+  const isSelected = subset ? subset.counts[node] > 0 : selected > 0 && isUnder(selected);
   return { class: hover && isUnder(hover.node) ? "cv-lit" : "", "aria-selected": String(isSelected) };
 }

@@ -22,7 +22,7 @@ export function leafPainting(plane, scene) {
   const { shape, node, picked } = scene,
     { tree } = shape,
     { looks, lookOf } = byLeaf(scene);
-  const leaves = shape.leavesByPlace(),
+  const leaves = scene.subset ? [] : shape.leavesByPlace(),
     isShown = (/** @type {number} */ leaf) => tree.areKin(node, leaf);
   const land = new Territories(
     plane,
@@ -30,7 +30,7 @@ export function leafPainting(plane, scene) {
     (leaf) =>
       shape.status[leaf] === PRUNED
         ? pixelOf("black", 0.45)
-        : isShown(leaf) && !scene.lasso
+        : isShown(leaf)
           ? pixelOf(tree.part.looks[tree.part.look[leaf]][0], 0.24)
           : pixelOf(BACKGROUND.color, 0.1),
   );
@@ -43,7 +43,7 @@ export function leafPainting(plane, scene) {
       ]
     : [new Crowd(plane, looks, lookOf)];
   return {
-    layers: [...(shape.leaves.length > 1 ? [land] : []), ...crowds],
+    layers: [...(shape.leaves.length > 1 && !scene.subset ? [land] : []), ...crowds],
     colourOf: (row) => (lookOf(row) ? String(looks[lookOf(row)].color) : undefined),
     labels: (stage) => {
       const hearts = land

@@ -51,13 +51,6 @@ export class Grown {
     return rows;
   }
 
-  /** How many of each node's rows are marked. @param {Uint8Array} marks by row */
-  counts(marks) {
-    const before = new Int32Array(marks.length + 1);
-    for (let place = 0; place < marks.length; place++) before[place + 1] = before[place] + marks[this.order[place]];
-    return this.start.map((start, node) => before[start + this.size[node]] - before[start]);
-  }
-
   /** @param {number} node @param {number} place */
   holds(node, place) {
     return place >= this.start[node] && place < this.start[node] + this.size[node];

@@ -4,8 +4,10 @@ type PruningScores = Unpacked<Py.PruningScores>;
 /** The node, or the row with its leaf, that the pointer is on. */
 type Hover = { node: number; row?: number } | null;
 
-/** The rows in a lasso, and how many of each node's rows it holds. */
-type Lasso = Picked & { counts: Numbers };
+type Histogram = Unpacked<Py.Histogram>;
+
+/** The selected rows, with how many of them each node holds, and each bar of each histogram. */
+type Selected = Picked & { counts: Numbers; histograms: Numbers[] };
 
 type WithLasso = { lasso: Py.RowSet | null };
 
@@ -14,8 +16,9 @@ type Scene = {
   shape: import("./trim.js").Shape;
   node: number;
   row: number | null;
-  lasso: Lasso | null;
-  /** The lasso's rows or the node's; none if all are selected. */
-  picked: Picked | null;
+  /** None if all rows are selected. */
+  picked: Selected | null;
+  /** The same, if they are not simply a node's. */
+  subset: Selected | null;
   select(node: number): void;
 };
