@@ -2,7 +2,7 @@
 
 import { rem } from "./dom.js";
 import { blit, paintMarkers, pixelOf } from "./paint.js";
-import { bin, colour, lone, spread } from "./raster.js";
+import { bin, colour, lone, merged, spread } from "./raster.js";
 
 /** @typedef {import("./raster.js").Bins & {dots?: import("./raster.js").Dots, lone?: Int32Array}} Bins */
 
@@ -15,16 +15,29 @@ export const dotSize = (count) =>
 /** @type {WeakMap<object, {x: Numbers, y: Numbers, key: string, bins: Bins}>} */
 const remembered = new WeakMap();
 
+/** @type {WeakMap<Numbers, Int32Array[]>} */
+const piecesOf = new WeakMap();
+
+/** Rows in one array. A piece that was drawn before, as part of any such array, costs no pass over its rows. @param {Int32Array[]} pieces */
+export function joinedRows(pieces) {
+  if (pieces.length === 1) return pieces[0];
+  const rows = new Int32Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  pieces.reduce((start, piece) => (rows.set(piece, start), start + piece.length), 0);
+  piecesOf.set(rows, pieces);
+  return rows;
+}
+
 /**
  * Kept for as long as the places, the rows and the zoom stay the same.
  * @param {Places} places @param {Numbers | undefined} among @param {Extent} extent
+ * @returns {Bins}
  */
 export function binned({ x, y }, among, extent) {
   const key = [extent.x0, extent.x1, extent.y0, extent.y1, extent.width, extent.height].join(),
     old = remembered.get(among ?? x);
   if (old?.x === x && old.y === y && old.key === key) return old.bins;
-  /** @type {Bins} */
-  const bins = bin(x, y, among, extent);
+  const pieces = among && piecesOf.get(among)?.map((piece) => binned({ x, y }, piece, extent));
+  const bins = pieces ? merged(pieces, extent) : bin(x, y, among, extent);
   remembered.set(among ?? x, { x, y, key, bins });
   return bins;
 }

@@ -23,6 +23,8 @@ function luck(/** @type {number} */ row) {
 
 /** The scratch of `bin`: each pixel's count, and its luckiest row. */
 let grid = new Int32Array(0);
+const emptyGrid = (/** @type {Extent} */ { width, height }) =>
+  (grid = grid.length === 2 * width * height ? grid.fill(0) : new Int32Array(2 * width * height));
 
 /**
  * @param {Numbers} x @param {Numbers} y
@@ -30,12 +32,12 @@ let grid = new Int32Array(0);
  * @param {Extent} extent
  * @returns {Bins}
  */
-export function bin(x, y, among, { x0, x1, y0, y1, width, height }) {
+export function bin(x, y, among, extent) {
+  const { x0, x1, y0, y1, width, height } = extent;
   const across = width / (x1 - x0),
     down = height / (y1 - y0),
-    size = width * height,
     few = [];
-  const slots = (grid = grid.length === 2 * size ? grid.fill(0) : new Int32Array(2 * size));
+  const slots = emptyGrid(extent);
   let shown = 0,
     held = 0;
   for (let at = 0, count = (among ?? x).length; at < count; at++) {
@@ -48,6 +50,27 @@ export function bin(x, y, among, { x0, x1, y0, y1, width, height }) {
     if (slots[slot] === 1 || luck(row) > luck(slots[slot + 1])) slots[slot + 1] = row;
     if (shown++ < FEW) few.push(row);
   }
+  return gathered(slots, held, shown, few);
+}
+
+/** What `bin` gives for all these bins' rows together. @param {Bins[]} pieces @param {Extent} extent */
+export function merged(pieces, extent) {
+  const slots = emptyGrid(extent);
+  let held = 0;
+  for (const { cells, owners, counts } of pieces) {
+    for (let at = 0; at < cells.length; at++) {
+      const slot = 2 * cells[at];
+      if (!slots[slot]) held++;
+      if (!slots[slot] || luck(owners[at]) > luck(slots[slot + 1])) slots[slot + 1] = owners[at];
+      slots[slot] += counts[at];
+    }
+  }
+  const shown = pieces.reduce((sum, piece) => sum + piece.shown, 0);
+  return gathered(slots, held, shown, shown <= FEW ? pieces.flatMap((piece) => piece.few ?? []) : []);
+}
+
+/** @param {Int32Array} slots @param {number} held @param {number} shown @param {number[]} few @returns {Bins} */
+function gathered(slots, held, shown, few) {
   const [cells, owners, counts] = [new Int32Array(held), new Int32Array(held), new Uint32Array(held)];
   for (let cell = 0, at = 0; at < held; cell++) {
     if (!slots[2 * cell]) continue;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { bin, colour, FEW, inside, lone, spread } from "../../../chunkviz/present/web/raster.js";
+import { bin, colour, FEW, inside, lone, merged, spread } from "../../../chunkviz/present/web/raster.js";
 
 const EXTENT = { x0: 0, x1: 10, y0: 0, y1: 10, width: 100, height: 100 };
 const filled = (count, valueAt) => Float64Array.from({ length: count }, (_, row) => valueAt(row));
@@ -19,6 +19,13 @@ test("a sorted table's last class does not hide its first", () => {
   const { owners, few, shown } = bin(x, y, undefined, EXTENT);
   const firstHalf = owners.filter((row) => row < count / 2).length / owners.length;
   assert.ok(shown > FEW && few === null && Math.abs(firstHalf - 0.5) < 0.1, `${firstHalf}`);
+});
+
+test("the bins of pieces, merged, are those of all their rows", () => {
+  const [x, y] = [0.618, 0.377].map((step) => filled(20_000, (row) => (row * step) % 10));
+  const pieces = [0, 1, 2].map((piece) => [...x.keys()].filter((row) => row % 5 === piece));
+  const bins = pieces.map((rows) => bin(x, y, rows, EXTENT));
+  assert.deepEqual(merged(bins, EXTENT), bin(x, y, pieces.flat(), EXTENT));
 });
 
 test("a lone row is a plain dot beside a crowd, and the crowd is darker", () => {

@@ -9,6 +9,7 @@ import { PRUNED } from "./trim.js";
 /** @typedef {import("./trim.js").Shape} Shape */
 /** @typedef {import("./trim.js").Grown} Grown */
 
+/** Fewer rows than this could be hidden by the others, so they are a crowd of their own. More would take too long. */
 const OUTNUMBERED = 40_000;
 
 /** @param {Grown} tree @param {Look} [more] @returns {Look[]} */
@@ -56,9 +57,11 @@ export function byLeaf({ shape, node, subset, picked }) {
     shape.status[node] === PRUNED
       ? { color: LOST, opacity: 1, grow: 3 }
       : { color: GREY, opacity: subset ? 1 : 0.55, grow };
+  const ownLook = (/** @type {number} */ row) => 1 + ofPlace[places[row]];
   return {
+    ownLook,
     looks: [BACKGROUND, { symbol: "x", ...crosses }, ...branchLooks(shape.tree, { grow })],
-    lookOf: (/** @type {number} */ row) => (picked && !picked.has(row) ? 0 : 1 + ofPlace[places[row]]),
+    lookOf: picked ? (/** @type {number} */ row) => (picked.has(row) ? ownLook(row) : 0) : ownLook,
   };
 }
 
@@ -76,7 +79,8 @@ export function lit(plane, tree, hover, ink) {
   if (!hover) return [];
   if (hover.row !== undefined) return ring(plane, hover.row, ink);
   const look = litLook(tree, hover.node, ink, tree.size[0]);
-  return [new Crowd(plane, [look], () => 0, tree.rows(hover.node))];
+  if (tree.size[hover.node] <= OUTNUMBERED) return [new Crowd(plane, [look], () => 0, tree.rows(hover.node))];
+  return [new Crowd(plane, [look], (row) => (tree.holds(hover.node, tree.places[row]) ? 0 : -1))];
 }
 
 /** A split's west and east poles. @param {Numbers} x @param {Numbers} y @param {number} size */

@@ -21,7 +21,7 @@ const LEAST_NUMBERED_LAND = 900,
 export function leafPainting(plane, scene) {
   const { shape, node, picked } = scene,
     { tree } = shape,
-    { looks, lookOf } = byLeaf(scene);
+    { looks, lookOf, ownLook } = byLeaf(scene);
   const leaves = scene.subset ? [] : shape.leavesByPlace(),
     isShown = (/** @type {number} */ leaf) => tree.areKin(node, leaf);
   const land = new Territories(
@@ -35,13 +35,8 @@ export function leafPainting(plane, scene) {
           : pixelOf(BACKGROUND.color, 0.1),
   );
   const upper = picked?.rows ?? survivors(shape),
-    isUpper = (/** @type {number} */ look) => look > (picked ? 0 : 1);
-  const crowds = upper
-    ? [
-        new Crowd(plane, looks, (row) => (isUpper(lookOf(row)) ? -1 : lookOf(row))),
-        new Crowd(plane, looks, lookOf, upper),
-      ]
-    : [new Crowd(plane, looks, lookOf)];
+    lower = picked ? () => 0 : upper ? (/** @type {number} */ row) => (ownLook(row) > 1 ? -1 : 1) : ownLook;
+  const crowds = [new Crowd(plane, looks, lower), ...(upper ? [new Crowd(plane, looks, ownLook, upper)] : [])];
   return {
     layers: [...(shape.leaves.length > 1 && !scene.subset ? [land] : []), ...crowds],
     colourOf: (row) => (lookOf(row) ? String(looks[lookOf(row)].color) : undefined),

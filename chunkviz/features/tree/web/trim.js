@@ -14,6 +14,8 @@ const RECENT_NODES = 8;
 export class Grown {
   /** @type {Map<number, Numbers>} */
   #rows = new Map();
+  /** @type {Int32Array | undefined} */
+  #finest;
 
   /** @param {Unpacked<Py.Tree>} part @param {Numbers} order the rows from west to east */
   constructor(part, order = []) {
@@ -49,6 +51,17 @@ export class Grown {
     this.#rows.set(node, rows);
     if (this.#rows.size > RECENT_NODES) this.#rows.delete(Number(this.#rows.keys().next().value));
     return rows;
+  }
+
+  /** Each row's leaf, under no trimming. */
+  get finestLeaves() {
+    if (this.#finest) return this.#finest;
+    const { order, start, size, east } = this,
+      leaves = (this.#finest = new Int32Array(order.length));
+    for (let node = 0; node < east.length; node++)
+      if (east[node] < 0)
+        for (let place = start[node]; place < start[node] + size[node]; place++) leaves[order[place]] = node;
+    return leaves;
   }
 
   /** @param {number} node @param {number} place */
