@@ -13,7 +13,7 @@ import pandas as pd
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.levels import Levels
 from chunkviz.files import FilePath, write_atomically
-from chunkviz.project import file, trail
+from chunkviz.project import file, scales, trail
 from chunkviz.project.assigning import Assigned, NewRows, assign
 from chunkviz.project.choices import Choices, Selection, pack_rows, unpack_rows
 from chunkviz.project.edit_words import describe
@@ -31,6 +31,7 @@ from chunkviz.tables.columns import GOAL_ROLES
 from chunkviz.tables.encoder import NewRowsWarning
 from chunkviz.tables.errors import NoGoalsError, TableError, quoted
 from chunkviz.tables.export import with_columns
+from chunkviz.tables.preparation import Preparation
 from chunkviz.tables.read.source import read_table
 from chunkviz.tables.table import Table
 
@@ -315,8 +316,23 @@ class Project:
         """
         self.table.require_columns([column])
         preparation = self.table.preparation(column).changed(weight, scale, order, period)
-        self.table.prepared({column: preparation})
-        chosen = self.choices.preparations | self._by_name_as_read({column: preparation})
+        return self._prepare({column: preparation})
+
+    @property
+    def shared_scales(self) -> list[scales.SharedScale]:
+        """The sets of columns that share a scale of answers, each with the order that is suggested or chosen."""
+        return list(scales.shared_scales(self.study))
+
+    def order_answers(self, order: Iterable[Any] | None = None, columns: Iterable[str] | None = None) -> Self:
+        """Give one order to these columns, or else to all that have its answers, however they spell them.
+
+        Without an order, each shared scale gets the one that its words suggest. A guess is never applied unasked.
+        """
+        return self._prepare(scales.ordered(self.study, order, columns))
+
+    def _prepare(self, preparations: Mapping[str, Preparation]) -> Self:
+        self.table.prepared(preparations)
+        chosen = self.choices.preparations | self._by_name_as_read(preparations)
         as_read = self.original.table.preparation
         return self.choose(preparations={name: p for name, p in chosen.items() if p != as_read(name)})
 

@@ -6,9 +6,11 @@ import streamlit as st
 
 from chunkviz.app import limit_controls, sources, widgets
 from chunkviz.common import counted
-from chunkviz.features.data.records.suggestions import Suggestion, orderable, suggestions
+from chunkviz.features.data.page import scales
+from chunkviz.features.data.records.suggestions import Suggestion, suggestions
 from chunkviz.present.records.shares import shares
 from chunkviz.project.project import Project
+from chunkviz.project.scales import answers_of, columns_with
 from chunkviz.tables.cycles import usual_period
 from chunkviz.tables.preparation import LEAST_WEIGHT, MOST_WEIGHT, SCALES, Preparation
 from chunkviz.tables.table import Table
@@ -21,6 +23,7 @@ _BARE = {"label_visibility": "collapsed"}
 
 def show(project: Project) -> None:
     share = shares(project.study, project.settings.space)
+    scales.show(project)
     _suggest(suggestions(project.study, project.settings.space))
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.heading("What makes rows far apart", "a column with a large share decides how the rows divide")
@@ -95,8 +98,8 @@ def _column(project: Project, name: str, share: float | None, largest: float) ->
     with scale:
         if table.is_quantity(name):
             _scale(table, name, at, prepare)
-        elif table.kinds[name] == "category" and len(categories := orderable(table, name)) > 1:
-            _order(at, categories, preparation.order, prepare)
+        elif table.kinds[name] == "category" and len(categories := answers_of(table, name)) > 1:
+            _order(at, categories, preparation.order, prepare, columns_with(table, categories))
 
 
 def _scale(table: Table, name: str, at: int, prepare: Any) -> None:
@@ -124,19 +127,23 @@ def _scale(table: Table, name: str, at: int, prepare: Any) -> None:
             )
 
 
-def _order(at: int, categories: list[str], order: tuple[str, ...], prepare: Any) -> None:
-    """A form, since half an order is no order."""
+def _order(at: int, categories: list[str], order: tuple[str, ...], prepare: Any, alike: list[str]) -> None:
+    """A form, since half an order is no order. The columns that are `alike` have the same answers."""
     key = f"order {at} {hash((*categories, order))}"
     with (
         st.popover("in order" if order else "no order", width="stretch", key=f"ordering {at}"),
         st.form(key, border=False, width=420),
     ):
-        label = "Choose the categories from the least to the greatest. Any left out counts as the middle one."
-        st.multiselect(label, categories, [each for each in order if each in categories], key=f"{key} list")
+        st.multiselect(
+            scales.ORDER_LABEL, categories, [each for each in order if each in categories], key=f"{key} list"
+        )
         with st.container(horizontal=True):
             st.form_submit_button(
                 "Use this order", type="primary", on_click=lambda: prepare(order=st.session_state[f"{key} list"])
             )
+            if len(alike) > 1 and len(categories) > 2:
+                label = f"Use it for all {len(alike):,} like this"
+                st.form_submit_button(label, on_click=lambda: scales.order_all(st.session_state[f"{key} list"], alike))
             st.form_submit_button("No order", on_click=lambda: prepare(order=()))
 
 
