@@ -28,7 +28,7 @@ from chunkviz.tables.table import Table
 SUFFIX, VERSION = ".chunkviz", 2
 _MANIFEST, _CELLS, _AS_WRITTEN, _SOURCE = "chunkviz.json", "table.parquet", "as-written.parquet", "source"
 _MOST_MANIFEST_BYTES = 32 * 2**20
-_DTYPE_KINDS = {"number": "iuf", "date": "M", "category": "iufO", "text": "O", "empty": "O"}
+_DTYPE_KINDS = {"number": "iuf", "date": "M", "category": "iufO", "text": "O", "sentences": "O", "empty": "O"}
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ def open_alike(
 
     A file that `is_export` was written here, with decimal points, whatever the table's mark.
     """
+    types = {name: "text" if kind == "sentences" else kind for name, kind in types.items()}
     held = {name: kind if kind in ("category", "text") else AS_IS for name, kind in types.items()}
     options: dict[str, Any] = {
         "merge_case": False,

@@ -15,6 +15,7 @@ from chunkviz.tables.errors import TableError, require_columns
 from chunkviz.tables.features import Feature
 from chunkviz.tables.preparation import PLAIN, Preparation
 from chunkviz.tables.reading import Question, Reading
+from chunkviz.tables.text.column import Texts
 
 ROLES = ("decision", "minimize", "maximize", "label", "ignore")
 GOAL_ROLES = ("minimize", "maximize")
@@ -36,7 +37,7 @@ class Columns:
     frame: pd.DataFrame
     roles: dict[str, str]
     kinds: dict[str, str]
-    """Each column's type: number, category, date, text or empty."""
+    """Each column's type: number, category, date, sentences, text or empty."""
     name: str = "table"
     reading: Reading = field(default_factory=Reading)
     as_written: Mapping[str, pd.Series] = field(default_factory=dict)
@@ -136,6 +137,19 @@ class Columns:
     def is_quantity(self, name: str) -> bool:
         return self.kinds[name] in ("number", "date")
 
+    def has_sentences(self, name: str) -> bool:
+        return self.kinds[name] == "sentences"
+
+    def texts(self, name: str) -> Texts:
+        """For a column of sentences."""
+        if name not in self._texts:
+            self._texts[name] = Texts.of(self.frame[name])
+        return self._texts[name]
+
+    @cached_property
+    def _texts(self) -> dict[str, Texts]:
+        return {}
+
     def preparation(self, name: str) -> Preparation:
         return self.preparations.get(name, PLAIN)
 
@@ -185,14 +199,30 @@ class Columns:
             weight = preparation.weight / heaviest  # so that the matrix stays within 0..1
             if self.is_quantity(name) or self.is_ordered(name):
                 features.append(Feature.fitted(name, self.numbers(name), preparation.scale, weight, preparation.period))
+            elif self.has_sentences(name):
+                features += [Feature(name, weight=weight, component=at) for at in range(self.texts(name).width)]
             elif len(names := self.categories(name)[1]) <= 2:
                 features.append(Feature(name, names[-1], other_category=names[0], weight=weight))
             else:
                 features += [Feature(name, category, weight=weight) for category in names]
         return features
 
+    def in_words(self, features: Iterable[Feature]) -> list[Feature]:
+        """Features that can describe rows: a column's telling words take the place of its components."""
+        told = []
+        for feature in features:
+            if feature.component is None:
+                told.append(feature)
+            elif feature.component == 0:
+                told += [Feature(feature.column, word, is_word=True) for word in self.texts(feature.column).words]
+        return told
+
     def values_of(self, feature: Feature, rows: Array | slice = slice(None)) -> Array:
-        """A feature in its own units: the numbers, or 1 where a row has the category."""
+        """A feature in its own units: the numbers, or 1 where a row has the category or the word."""
+        if feature.component is not None:
+            return self.texts(feature.column).component(feature.component, rows)
+        if feature.is_word:
+            return self.texts(feature.column).has(str(feature.category), rows).astype(float)
         if feature.category is None:
             return self.numbers(feature.column)[rows]
         codes, names = self.categories(feature.column)
@@ -200,4 +230,6 @@ class Columns:
 
     def has_classes(self, name: str) -> bool:
         """Whether a column sorts the rows into a few groups."""
+        if self.has_sentences(name):
+            return False
         return self.kinds[name] == "category" or 1 < self.frame[name].head(2000).nunique() <= min(30, len(self) // 2)

@@ -14,6 +14,7 @@ from chunkviz.tables.cells import OTHER, category_name, seconds
 from chunkviz.tables.columns import Columns
 from chunkviz.tables.errors import MAX_CELLS, TableError, quoted
 from chunkviz.tables.features import Feature
+from chunkviz.tables.text.space import MIDDLE
 from chunkviz.tables.trials import NOT_APPLYING, may_not_apply
 from chunkviz.tables.values import read_values
 
@@ -61,7 +62,7 @@ class Encoder:
         read = {name: self._read(name, cells, notes) for name, cells in self._found(rows).items()}
         matrix = np.empty((len(self.features), len(rows)), np.float32)
         for out, feature in zip(matrix, self.features, strict=True):
-            values = read[feature.column]
+            values = read[feature.column] if feature.component is None else read[feature.column][feature.component]
             if feature.category is not None:
                 # Of two categories an unseen one lies halfway; of more, it is none of them.
                 unseen = 0.0 if feature.other_category is None else 0.5
@@ -69,7 +70,7 @@ class Encoder:
                 values = np.where(values < 0, unseen, values == code)
             if not (known := self._fill(out, feature, values)).all():
                 out[~known] = self._stand_in(feature)
-                if may_not_apply(self.table, feature.column):
+                if may_not_apply(self.table, feature.column) or feature.component is not None:
                     continue
                 gaps = counted(int((~known).sum()), "new row")
                 notes.append(f"{quoted(feature.column)} has no usable value in {gaps}: the table's median stands in.")
@@ -88,6 +89,8 @@ class Encoder:
             return NOT_APPLYING * feature.weight
         if self.keeps_blanks:
             return np.nan
+        if feature.component is not None:
+            return MIDDLE * feature.weight
         values = self.table.values_of(feature)
         known = values[np.isfinite(values)]
         return float(np.median(feature.scaled(known).astype(np.float32))) if len(known) else 0.0
@@ -105,7 +108,16 @@ class Encoder:
         return found
 
     def _read(self, name: str, cells: pd.Series, notes: list[str]) -> Array:
-        """A new column as `Table.numbers` or `Table.categories` would give it; -1 for an unseen category."""
+        """A new column as `Table.numbers` or `Table.categories` would give it; -1 for an unseen category.
+
+        For sentences it is (components, rows).
+        """
+        if self.table.has_sentences(name):
+            places = self.table.texts(name).placed(cells)
+            if unknown := int(np.isnan(places[0]).sum()):
+                rows = counted(unknown, "new row")
+                notes.append(f"{quoted(name)} has no word like the table's in {rows}: the average text stands in.")
+            return places
         read = read_values(self.table, name, cells)
         notes += [*replace(read, gaps=()).faults(), *read.conversions(only_guessed=True)]
         if read.kind == "date":

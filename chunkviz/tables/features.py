@@ -17,7 +17,7 @@ _ROUNDING, _LEAST_BIT = 1e-12, 2.0**-58
 
 @dataclass(frozen=True)
 class Feature:
-    """A scaled number, date or ordered category, or the indicator of one category."""
+    """A scaled number, date or ordered category, the indicator of one category or word, or a component of sentences."""
 
     column: str
     category: str | None = None
@@ -38,6 +38,10 @@ class Feature:
     """A cyclic column is opened into one turn that begins here, where its rows are fewest."""
     lowest: float = 0.0
     """Where a turn begins as the column is written, such as 0 or -180."""
+    component: int | None = None
+    """Which of a column of sentences' components it is. It means nothing to a reader: see `Columns.in_words`."""
+    is_word: bool = False
+    """Its `category` is a word, which a row's text has or lacks. It describes rows, and is in no matrix."""
 
     @classmethod
     def fitted(
@@ -61,6 +65,8 @@ class Feature:
 
     @property
     def name(self) -> str:
+        if self.is_word:
+            return f"{self.column} has “{self.category}”"
         return self.column if self.category is None else f"{self.column} = {self.category}"
 
     @property

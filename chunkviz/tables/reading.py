@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-KINDS = ("number", "category", "date", "text")
+KINDS = ("number", "category", "date", "text", "sentences")
 """The types that a column can be given."""
 AS_IS = "as is"
 """In place of a type: leave the column's cells unread, as text or as the values that the format holds."""

@@ -41,7 +41,7 @@ def show_ticks(table: Columns, name: str, marks: Sequence[float] | Array) -> tup
 
 def telling_categories(table: Columns) -> set[str]:
     """Those that mean something without their column's name, as Japan does and Yes does not."""
-    columns = [name for name in table.decisions if not table.is_quantity(name)]
+    columns = [name for name in table.decisions if not table.is_quantity(name) and not table.has_sentences(name)]
     counts = Counter(category for name in columns for category in table.categories(name)[1])
     words = pd.Series([word for word, count in counts.items() if count == 1], dtype="str")
     return set(words[words.str.contains(r"[^\W\d]{3}") & ~words.str.casefold().isin(_ANSWERS)])

@@ -18,6 +18,7 @@ from chunkviz.tables.errors import MAX_CELLS, TableError, listed, quoted
 from chunkviz.tables.features import can_take_logs
 from chunkviz.tables.preparation import Preparation
 from chunkviz.tables.showing import show_quantities
+from chunkviz.tables.text.space import COMPONENTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,8 @@ class Table(Columns):
                     filled[name] = unknown
                 if any((scale := self.features([name])[0]).strays) and not scale.period:
                     notes += self._stray_note(name, scale.low, scale.high, "what is beyond counts as its end")
+            elif self.has_sentences(name):
+                notes += self._text_notes(name)
             elif self.categories(name)[1][-1] == OTHER:
                 notes.append(
                     f"{quoted(name)} has many values; all but the {MAX_CATEGORIES - 1} commonest count as one."
@@ -50,6 +53,16 @@ class Table(Columns):
             notes += self._stray_note(name, low, high, "what is beyond counts for less than its distance")
         if self.goals and (lacking := int(np.isnan(self.goal_matrix()).any(axis=1).sum())):
             notes.append(f"A goal is missing in {counted(lacking, 'row')}. Such a row has no score.")
+        return notes
+
+    def _text_notes(self, name: str) -> list[str]:
+        texts, notes = self.texts(name), []
+        if not texts.is_usable:
+            return [f"{quoted(name)} has no text to use: that takes two cells with different words."]
+        if texts.sampled:
+            notes.append(f"The words of {quoted(name)} are learnt from a sample of {counted(texts.sampled, 'text')}.")
+        if blanks := int(self.frame[name].isna().sum()):
+            notes.append(f"{quoted(name)} is blank in {counted(blanks, 'row')}. There the tree uses the average text.")
         return notes
 
     def _stray_note(self, name: str, low: float, high: float, effect: str) -> list[str]:
@@ -93,6 +106,8 @@ class Table(Columns):
 
     def obstacle_to(self, name: str, preparation: Preparation) -> str | None:
         """Why a column cannot be prepared so, if it cannot."""
+        if self.has_sentences(name) and (preparation.scale != "linear" or preparation.order):
+            return f"{quoted(name)} holds sentences, so it has no scale or order. It can be given a weight."
         if preparation.scale != "linear" and not self.is_quantity(name):
             return f"{quoted(name)} does not hold numbers, so it has no scale. It can be given an order."
         if preparation.scale == "log" and (self.kinds[name] == "date" or not can_take_logs(self.numbers(name))):
@@ -115,10 +130,11 @@ class Table(Columns):
         if not self.decisions and not self.goals:
             raise TableError("That leaves no usable column: at least one must be a decision or a goal.")
         unordered = [name for name in self.decisions if not self.is_quantity(name) and not self.is_ordered(name)]
-        counts = [len(self.categories(name)[1]) for name in unordered] + [1] * (len(self.decisions) - len(unordered))
+        counts = [COMPONENTS if self.has_sentences(name) else len(self.categories(name)[1]) for name in unordered]
+        counts += [1] * (len(self.decisions) - len(unordered))
         if (cells := len(self) * sum(count if count > 2 else 1 for count in counts)) > MAX_CELLS:
             raise TableError(
-                f"With its categories encoded the table has {cells:,} cells; the limit is 50 million cells."
+                f"With its categories and sentences encoded the table has {cells:,} cells; the limit is 50 million cells."
             )
         return self
 

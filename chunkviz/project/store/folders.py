@@ -116,7 +116,8 @@ def copy_to_host(db: Connection, project: int) -> None:
 def version_1_key(offered: Project) -> str:
     """The key under which version 1 kept work on a served table. It was a digest of Python's repr of the choices."""
     table = offered.original.table
-    text = repr((table.name, table.kinds, len(table), _as_in_version_1(offered.choices)))
+    kinds = {name: "text" if kind == "sentences" else kind for name, kind in table.kinds.items()}
+    text = repr((table.name, kinds, len(table), _as_in_version_1(offered.choices)))
     return f"class-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
 

@@ -1,4 +1,4 @@
-"""From a column of cells to numbers, dates, categories or plain text, by three rules.
+"""From a column of cells to numbers, dates, categories, sentences or plain text, by three rules.
 
 1. The user's choice comes first, then a goal's mark, then what the file declares, and a guess last.
 2. A few odd cells do not change a column's type. They are taken as missing, and listed.
@@ -24,6 +24,7 @@ from chunkviz.tables.parse.units import MULTIPLES, NamedUnit, in_multiples, is_s
 from chunkviz.tables.read.grid import as_text
 from chunkviz.tables.read.spellings import are_few, usual_spellings
 from chunkviz.tables.reading import AS_IS, Layout, Misfits, Notation, Question
+from chunkviz.tables.text.sentences import are_sentences
 
 PRUNED = "pruned"
 """What an export's leaf column says of a pruned row."""
@@ -74,7 +75,7 @@ class _Spellings:
 
 @dataclass
 class Column:
-    """Reads one column, and gathers what it assumed. `kind` ends as number, category, date, text or empty."""
+    """Reads one column, and gathers what it assumed. `kind` ends as number, category, date, sentences, text or empty."""
 
     name: str
     cells: pa.Array
@@ -303,17 +304,19 @@ class Column:
         return True
 
     def _words(self, kind: str | None = None, why: str = "") -> None:
-        """As category or text or, with no `kind`, whichever suits."""
+        """As category, sentences or text or, with no `kind`, whichever suits."""
         cells, written = self.spellings, self.spellings.texts.to_pandas()
         words = written = written.mask(written.isin(["", "?"]))
         present = cells.count(is_word := written.notna().to_numpy())
         self.kind = kind or ("text" if present else "empty")
-        if present and kind != "text" and written.count() <= 8 * MAX_CATEGORIES:
+        if present and kind in (None, "category") and written.count() <= 8 * MAX_CATEGORIES:
             usual, doubt = usual_spellings(pd.Series(cells.uses, written)[is_word], self.layout.merge_case)
             if kind == "category" or are_few(len(set(usual.values())), present):
                 self.kind, words = "category", written.map(usual).astype("str")
                 self._keep_written(is_word & (written != words).to_numpy())
                 self._note_merges({word: other for word, other in usual.items() if word != other}, doubt)
+        if kind is None and self.kind == "text" and are_sentences(written[is_word]):
+            self.kind = "sentences"
         too_many = f"It has {written.count():,} different values, and a category has at most {MAX_CATEGORIES}"
         why = why or (too_many if written.count() < 0.6 * present else "Its words seldom repeat")
         self.values, self.why_text = words.take(cells.which).reset_index(drop=True), self.why_text or why

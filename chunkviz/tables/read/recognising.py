@@ -86,7 +86,7 @@ def _as_export(table: Table, export: trials.Export, chosen: Collection[str]) -> 
         notes.append(f"On a log scale, as they span several powers of ten: {', '.join(map(quoted, logs[:8]))}.")
     return replace(
         table,
-        kinds=table.kinds | {name: "category" for name in parameters if table.kinds[name] == "text"},
+        kinds=table.kinds | {name: "category" for name in parameters if table.kinds[name] in ("text", "sentences")},
         preparations={**table.preparations, **dict.fromkeys(logs, Preparation(scale="log"))},
         reading=replace(
             table.reading, notes=(*table.reading.notes, *map(Note, notes)), questions=(*asked, *table.questions)

@@ -1,7 +1,7 @@
 """A first guess at what each column is for, by three rules.
 
 1. A mark at the end of a name is obeyed, or a note says why not.
-2. Text, dates and empty columns are not clustered on.
+2. Text, dates and empty columns are not clustered on. Sentences are, unless they are only remarks on a few rows.
 3. Any other column is a decision, unless its name and its values both say that it only identifies the rows.
    Where just one of them says so, the reader asks.
 """
@@ -37,6 +37,7 @@ _DATE_NAME = re.compile(r"(^|(?<!\bto) )(date|datum|datetime|timestamp)$")
 _LONGEST_SWEEP = 20
 """From this many rows on, a setting that runs 1, 2, 3 through all of them may well be a counter."""
 _DAY_NUMBERS = [(10_000, 60_000), (1800_01_01, 2200_12_31), (1e8, 4e9), (1e11, 4e12)]
+_FEW_REMARKS = 0.25
 _IDENTIFIES = "It numbers or identifies the rows"
 _ANSWERS = {
     "decision": "Group the rows by it",
@@ -87,6 +88,9 @@ def guess_role(column: Column, kinds: Mapping[str, str], has_name: bool | None) 
     ends_in_x = re.search("[a-z]X$", name) and name[:-1] + "Y" not in kinds
     if ends_in_x and any(other.endswith("!") or (kinds[other] == "number" and marked_goal(other)) for other in kinds):
         return Guess("ignore", "Its name ends in X, in a file that marks its columns")
+    if kind == "sentences":
+        is_sparse = len(kinds) > 1 and column.values.count() < _FEW_REMARKS * len(column.values)
+        return Guess("label", "Few rows have any text in it") if is_sparse else Guess("decision")
     return Guess("label", column.why_text) if kind in ("text", "date") else _by_name_and_values(column, has_name)
 
 
