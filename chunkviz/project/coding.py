@@ -13,6 +13,7 @@ from chunkviz.tables.codes import is_code
 from chunkviz.tables.table import Table
 
 _SHARES = np.array([0.02, *np.arange(1, 16) / 16, 0.98])
+_MOST_WORDS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +25,12 @@ class Coded:
     """The first code, the last, and one between them that fails, or -1. The plainest come first. (tests, 3)."""
     steps: Steps | None = None
     categories: tuple[str, ...] = ()
+    word: str = ""
+    """For a column of sentences, the word whose rows have the code 1."""
 
     def conditions(self, first: int, last: int, but: int) -> tuple[Condition, ...]:
+        if self.word:
+            return (Condition(self.column, "has", self.word),)
         if self.steps is not None:
             return (self._blank,) if first == len(self.steps) else self.steps.conditions(first, last)
         if (category := self.categories[first if but < 0 else but]) == MISSING:
@@ -35,7 +40,7 @@ class Coded:
     def plainest(self, first: int, last: int, but: int, columns: "list[Coded]") -> tuple[Condition, ...]:
         """A category may be another column's over again: "TV = No internet" is "Internet = No". The shortest wins."""
         ways, code = [self.conditions(first, last, but)], first if but < 0 else but
-        if self.steps is None:
+        if self.categories:
             for other in columns:
                 for at, count in enumerate(other._counts):
                     is_twin = count == self._counts[code] > 0 and other.categories[at] != OTHER and other is not self
@@ -66,6 +71,14 @@ def coded(table: Table, name: str, rows: Array) -> Coded | None:
     if (steps := steps_of(table, name, values, _SHARES)) is None:
         return None
     return Coded(name, steps.codes(values), _spans(len(steps)), steps)
+
+
+def coded_words(table: Table, name: str, rows: Array) -> list[Coded]:
+    """One for each of the most telling words, if the column holds sentences."""
+    if not table.has_sentences(name) or table.roles[name] == "ignore":
+        return []
+    texts, has = table.texts(name), np.array([(1, 1, -1)])
+    return [Coded(name, texts.has(word, rows).astype(np.uint8), has, word=word) for word in texts.words[:_MOST_WORDS]]
 
 
 def _of_words(table: Table, name: str, rows: Array) -> Coded:

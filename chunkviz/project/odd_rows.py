@@ -14,10 +14,12 @@ from chunkviz.tables.cells import MISSING, category_name, in_figures, show_cell
 from chunkviz.tables.codes import is_code
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.features import Feature
+from chunkviz.tables.showing import opening
 from chunkviz.tables.table import Table
+from chunkviz.tables.text.space import MIDDLE
 
 LEAST_ROWS = 10
-_SAMPLE = 50_000
+_SAMPLE, _QUOTED = 50_000, 60
 _CATEGORY = 1.0
 """How far apart two categories are, in interquartile ranges."""
 _LEAST_SPREAD = 0.5
@@ -111,6 +113,9 @@ def _scales(study: Study) -> list[_Scale]:
     table, scales = study.table, []
     names = [name for name in (*table.decisions, *table.goals) if not is_code(table, name)]
     for feature in table.features(names or [*table.decisions, *table.goals]):
+        if feature.component is not None:  # together they vary as evenly spread numbers do, with quartiles ½ apart
+            scales.append(_Scale(replace(feature, weight=1.0), MIDDLE, 2 * feature.weight))
+            continue
         if feature.category is not None:
             scales.append(_Scale(feature, 0, _CATEGORY * feature.level))
             continue
@@ -142,6 +147,9 @@ def _differences(study: Study, rows: Array, neighbours: Array) -> list[Differenc
     for gap, scale in zip(gaps, scales, strict=True):
         places = scale.places(table, together)
         gap[:] = np.nan_to_num(np.abs(places[:, 0] - _medians(places[:, 1:])))
+    for name in filter(table.has_sentences, table.decisions):
+        own = [at for at, scale in enumerate(scales) if scale.feature.column == name]
+        gaps[own[0]] = np.linalg.norm(gaps[own], axis=0)
     found: list[Difference | None] = [None] * len(rows)
     for at in np.unique(widest := gaps.argmax(axis=0)):
         which = np.flatnonzero((widest == at) & (gaps[at] > 0))
@@ -159,6 +167,9 @@ def _medians(values: Array) -> Array:
 def _worded(table: Table, feature: Feature, together: Array) -> list[Difference]:
     """Each line of `together` is a row and then its neighbours."""
     name = feature.column
+    if table.has_sentences(name):
+        pairs = (table.cells(name, line[:2]).fillna("").tolist() for line in together)
+        return [Difference(name, *(f"“{opening(text, _QUOTED)}”" for text in pair), False) for pair in pairs]
     if feature.category is not None:
         codes, categories = table.categories(name)
         own = [category_name(cell).replace(MISSING, "blank") for cell in table.cells(name, together[:, 0]).tolist()]

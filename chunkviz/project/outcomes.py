@@ -89,8 +89,8 @@ def outcome_of(study: Study, column: str, value: Any = None) -> Outcome:
 @cached
 def _outcome(study: Study, column: str, category: str | None) -> Outcome:
     table, name = study.table, quoted(column)
-    if table.kinds[column] == "date":
-        raise TableError(f"{name} holds dates. Only a number or a category can be explained.")
+    if held := {"date": "dates", "sentences": "sentences"}.get(table.kinds[column]):
+        raise TableError(f"{name} holds {held}. Only a number or a category can be explained.")
     if category is None and table.is_quantity(column) and not table.words_for(column) and not is_code(table, column):
         values = np.where(np.isfinite(numbers := table.numbers(column)), numbers, np.nan)
         known = values[~np.isnan(values)]

@@ -23,6 +23,8 @@ LEAST_PRECISION = LEAST_COVERAGE = 0.6
 _TRAINING_ROWS, _MOST_STEPS = 1_500, 20
 _COMPARISONS = {"<": np.less, "≤": np.less_equal, ">": np.greater, "≥": np.greater_equal, "=": np.equal}
 _PRESENCE = {"blank": "is blank", "known": "is not blank"}
+_WORD_TESTS = ("has", "lacks")
+_REPEATABLE = ("≠", *_WORD_TESTS)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,10 @@ class Condition:
 
     column: str
     operator: str
-    """One of < ≤ > ≥ = ≠; "from", which runs to `last` and takes in both ends; or "blank" or "known", with no value."""
+    """One of < ≤ > ≥ = ≠; "from", which runs to `last` and takes in both ends; or "blank" or "known", with no value.
+
+    A column of sentences "has" or "lacks" a word.
+    """
     value: float | str | pd.Timestamp
     last: float | str | None = None
     shown: str = ""
@@ -40,6 +45,8 @@ class Condition:
     def __str__(self) -> str:
         if self.operator in _PRESENCE:
             return f"{self.column} {_PRESENCE[self.operator]}"
+        if self.operator in _WORD_TESTS:
+            return f"{self.column} {self.operator} “{self.value}”"
         ends = (end for end in (self.shown or self.value, self.last) if end is not None)
         words = (in_figures(end) if isinstance(end, float) else str(end).removesuffix(" 00:00:00") for end in ends)
         return f"{self.column} {self.operator} {' to '.join(words)}"
@@ -48,6 +55,8 @@ class Condition:
         """A mask of the rows at these positions."""
         if self.operator in _PRESENCE:
             return np.asarray(table.frame[self.column].isna().to_numpy()[rows] == (self.operator == "blank"))
+        if self.operator in _WORD_TESTS:
+            return np.asarray(table.texts(self.column).has(str(self.value), rows) == (self.operator == "has"))
         if isinstance(self.value, str) and self.operator in "=≠":
             return (table.values_of(Feature(self.column, self.value), rows) == 1) == (self.operator == "=")
         values = table.numbers(self.column)[rows]
@@ -100,7 +109,7 @@ def describe(
     parts = [sample_of(rows, _TRAINING_ROWS) for rows in (members, others)]
     rows = np.concatenate(parts)
     weights = np.where(in_group[rows], len(members) / len(parts[0]), len(others) / len(parts[1]))
-    tested = [test for feature in features for test in _testable(table, feature, rows)]
+    tested = [test for feature in table.in_words(features) for test in _testable(table, feature, rows)]
     if not tested:
         return None
     values = np.column_stack(
@@ -112,7 +121,7 @@ def describe(
     def merit(conditions: tuple[Condition, ...]) -> float:
         fits = _all_hold(conditions, table, rows)
         f1 = 2 * weights[fits & in_group[rows]].sum() / (weights[fits].sum() + len(members))
-        phrases = {(c.column, c.value if c.operator == "≠" else None) for c in conditions}  # two bounds read as one
+        phrases = {(c.column, c.value if c.operator in _REPEATABLE else None) for c in conditions}  # two bounds are one
         return float(f1 - 0.02 * len(phrases) - 1e-6 * len(conditions))  # each must earn its place
 
     found: dict[tuple[Condition, ...], None] = {}
@@ -215,7 +224,7 @@ def _branches(
 def _implies(later: Condition, earlier: Condition) -> bool:
     if later.column != earlier.column:
         return False
-    return later.operator == "=" or (later.operator == earlier.operator and later.operator != "≠")
+    return later.operator == "=" or (later.operator == earlier.operator and later.operator not in _REPEATABLE)
 
 
 def _tests(table: Table, feature: Feature | Condition, left: Array, right: Array) -> tuple[Condition, ...]:
@@ -223,6 +232,8 @@ def _tests(table: Table, feature: Feature | Condition, left: Array, right: Array
     name = feature.column
     if isinstance(feature, Condition):
         return replace(feature, operator="≠"), feature
+    if feature.is_word:
+        return Condition(name, "lacks", str(feature.category)), Condition(name, "has", str(feature.category))
     if feature.category is not None:
         other = feature.other_category
         without = Condition(name, "≠", feature.category) if other is None else Condition(name, "=", other)

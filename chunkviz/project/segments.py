@@ -10,7 +10,7 @@ from chunkviz.common import Array, Progress, counted, no_progress, part_of
 from chunkviz.engine.bulk import bulk_range
 from chunkviz.engine.segments import Rule, Tests, chances, distinct_rules, passing
 from chunkviz.project.cache import cached
-from chunkviz.project.coding import Coded, coded
+from chunkviz.project.coding import Coded, coded, coded_words
 from chunkviz.project.outcomes import Estimate, Outcome, outcome_of
 from chunkviz.project.rules import Condition
 from chunkviz.project.study import Study, sample_of
@@ -116,7 +116,7 @@ def _explain(study: Study, column: str, category: str | None, progress: Progress
     if not columns:
         others = "Every other usable column only says it again" if restating else "No other column can be used"
         raise TableError(f"There is nothing to explain {quoted(column)} by. {others}.")
-    originals = _originals(table, [one.column for one in columns], rows)
+    originals = _originals(table, list(dict.fromkeys(one.column for one in columns)), rows)
     count = int(originals.max()) + 1
     is_searched = (np.random.default_rng(0).permutation(count) < _SEARCHED * count)[originals]
     searched, held = np.flatnonzero(is_searched), np.flatnonzero(~is_searched)
@@ -153,6 +153,7 @@ def _columns(
                 restating.append(name)
             else:
                 columns.append(one)
+        columns += coded_words(table, name, rows)
     return columns, tuple(restating)
 
 
@@ -176,7 +177,10 @@ def _originals(table: Table, names: list[str], rows: Array) -> Array:
     """A number for each row, from 0 up, that only its copies share. Rows of a few categories are equal by chance."""
     keys, coincidence = np.zeros(len(rows), np.int64), np.full(len(rows), float(len(rows)))
     for name in names:
-        cells = table.numbers(name) if table.is_quantity(name) else table.categories(name)[0]
+        if table.has_sentences(name):
+            cells = pd.factorize(table.frame[name])[0]
+        else:
+            cells = table.numbers(name) if table.is_quantity(name) else table.categories(name)[0]
         codes, distinct = pd.factorize(cells[rows], use_na_sentinel=False)
         keys, kinds = pd.factorize(keys * len(distinct) + codes)
         if len(kinds) == len(rows):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from chunkviz.common import Array
-from chunkviz.tables.cells import MISSING, OTHER, show, show_numbers, show_times
+from chunkviz.tables.cells import MISSING, OTHER, show, show_numbers, show_shares, show_times
 from chunkviz.tables.columns import Columns
 
 _DAY, _MONTH = 86_400, 31 * 86_400
@@ -55,6 +55,17 @@ def shortened(text: str, most: int) -> str:
     if most >= _ROOM_FOR_WORDS and " " in head[1:] and " " in tail[:-1]:
         return f"{head.rpartition(' ')[0]} … {tail.partition(' ')[2]}"
     return f"{head.rstrip()}…{tail.lstrip()}"
+
+
+def opening(text: str, most: int) -> str:
+    """How a sentence begins, on one line."""
+    line = " ".join(text[: 2 * most].split())
+    return line if len(line) <= most and len(text) <= 2 * most else f"{line[: most - 1].rstrip()}…"
+
+
+def word_in(word: str, share: float) -> str:
+    """A word that describes some rows, with how many of them have it."""
+    return f"“{word}” in {show_shares([share])[0]}"
 
 
 def first_clauses(name: str, most: int) -> str:

@@ -12,12 +12,14 @@ from chunkviz.present.records.maps import Plane
 from chunkviz.present.records.traits import LONGEST, Naming, Trait, traits_of
 from chunkviz.project.cache import cached
 from chunkviz.project.study import Study, sample_of
-from chunkviz.tables.showing import telling_categories
+from chunkviz.tables.showing import telling_categories, word_in
 from chunkviz.tables.table import Table
 
 _SAMPLE, _MOST_COLUMNS, _LEAST_ROWS = 20_000, 40, 6
 _MAJORITY, _PURE = 0.75, 0.85
 """Of a region's rows, the share that its name must be true of; and with which a class is its name outright."""
+_WORD_MINORITY = 0.4
+"""A word may be in as few of them as this. The name then gives its share."""
 _LEAST_CONTRAST, _WORTH_A_SECOND = 0.3, 0.12
 _SURE = 4.0
 """In standard errors: some trait, of hundreds, is always common in a small region by chance."""
@@ -95,9 +97,10 @@ def _traits(study: Study, space: str, rows: Array, starts: Array) -> list[tuple[
     names = [name for name, role in table.roles.items() if role != "ignore" and name not in pixels]
     classes = {name for name in names if (table.roles[name] == "label" or pixels) and table.has_classes(name)}
     names = [name for name in names if table.roles[name] != "label" or name in classes or table.kinds[name] != "number"]
+    names = [name for name in names if name in mapped or not table.has_sentences(name)]
     if len(names) > _MOST_COLUMNS:
-        names.sort(key=lambda name: (name not in classes, -_unevenness(table, name, starts)))
-    traits = traits_of(Naming(table, classes, telling_categories(table)), names[:_MOST_COLUMNS])
+        names.sort(key=lambda name: (name not in classes and not table.has_sentences(name), -_unevenness(table, name, starts)))
+    traits = traits_of(Naming(table, classes, telling_categories(table), study.table, rows), names[:_MOST_COLUMNS])
     mapped |= classes
     return [(trait, trait.appeal * (1 if trait.column in mapped else _NOT_ON_THE_MAP)) for trait in traits]
 
@@ -134,7 +137,9 @@ class _Namer:
         self.traits = [trait for trait, _ in traits]
         self.appeal = np.array([appeal for _, appeal in traits])
         self.is_class = np.array([trait.is_class for trait in self.traits], bool)
-        self.columns = np.unique([trait.column for trait in self.traits], return_inverse=True)[1]
+        self.least = np.array([_WORD_MINORITY if trait.word else _MAJORITY for trait in self.traits])
+        # A name has one trait of a column, but it may have two words.
+        self.columns = np.unique([f"{trait.column} {trait.word}" for trait in self.traits], return_inverse=True)[1]
         self.lengths = np.array([len(trait.short) for trait in self.traits])
         holds = np.zeros((len(traits), -(-rows // 64) * 64), bool)
         for line, trait in zip(holds, self.traits, strict=True):
@@ -163,6 +168,8 @@ class _Namer:
         chosen = self._chosen(part, around)
         part.said.extend(chosen)
         self.parts.append(part)
+        if chosen and (share := part.counts[chosen[0]] / len(part)) < _MAJORITY:
+            return word_in(self.traits[chosen[0]].word, share)
         whole = _JOIN.join(self.traits[at].text for at in chosen)
         return whole if len(whole) <= LONGEST else _JOIN.join(self.traits[at].short for at in chosen)
 
@@ -175,12 +182,14 @@ class _Namer:
         is_pure = self.is_class & is_new & (part.counts >= _PURE * len(part))
         if is_pure.any() and (merits := is_pure * _contrasts(part.counts, whole.counts, len(part), len(whole))).any():
             return self._with_second(int(merits.argmax()), part, around, is_new)
-        contrasts = _contrasts(part.counts, around.counts, len(part), len(around))
+        contrasts = _contrasts(part.counts, around.counts, len(part), len(around), self.least)
         merits = is_new * (contrasts >= _LEAST_CONTRAST) * contrasts * self.appeal
         return self._with_second(int(merits.argmax()), part, around, is_new) if merits.any() else []
 
     def _with_second(self, first: int, part: _Part, around: _Part, is_new: Array) -> list[int]:
         """A second trait must tell the region from others that have the first."""
+        if part.counts[first] < _MAJORITY * len(part):
+            return [first]
         contrasts = _contrasts(part.counts, around.counts, len(part), len(around))
         inner, outer = (self._counts(one.start, one.stop, first) for one in (part, around))
         gains = (_contrasts(inner, outer, len(part), len(around)) - contrasts[first]) * self.appeal
@@ -190,11 +199,11 @@ class _Namer:
         return [first, int(gains.argmax())] if gains.max() >= _WORTH_A_SECOND / (4 if is_taken else 1) else [first]
 
 
-def _contrasts(own: Array, around: Array, size: int, around_size: int) -> Array:
+def _contrasts(own: Array, around: Array, size: int, around_size: int, least: Array | float = _MAJORITY) -> Array:
     """How much commoner each trait is in a region than in the rest of what is around it.
 
-    0 unless it is true of a clear majority, and chance is no cause.
+    0 unless it is true of the `least` share, and chance is no cause.
     """
     inside, outside, overall = own / size, (around - own) / (around_size - size), around / around_size
     error = np.sqrt(overall * (1 - overall) * (1 / size + 1 / (around_size - size)))
-    return np.where((inside >= _MAJORITY) & (inside - outside > _SURE * error), inside - outside, 0)
+    return np.where((inside >= least) & (inside - outside > _SURE * error), inside - outside, 0)

@@ -1,6 +1,6 @@
 """The things that can be said of a row in a few words, from which regions take their names.
 
-Each kind of column has a source of traits in `SOURCES`. A new kind, such as free text, adds its own there.
+Each kind of column has a source of traits in `SOURCES`.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -37,6 +37,8 @@ class Trait:
     appeal: float = 1.0
     """How well it reads, where 1 is a plain category."""
     is_class: bool = False
+    word: str = ""
+    """The word that its rows' texts have, if it is one. It may name a region with its share, and beside another."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,9 @@ class Naming:
     """The columns that say what each row is, as a species does."""
     telling: Collection[str]
     """The categories that can stand without their column's name."""
+    source: Table
+    rows: Array
+    """`table` is these rows of `source`, whose telling words are known already."""
 
 
 def _about(column: str, words: str, most: int = LONGEST) -> str:
@@ -138,13 +143,20 @@ def _in_units(steps: Steps, first: int, last: int) -> tuple[str, str] | None:
     return name + test if len(name + test) <= LONGEST else short, short
 
 
+def _of_sentences(naming: Naming, name: str) -> Iterator[Trait]:
+    if naming.table.has_sentences(name):
+        texts = naming.source.texts(name)
+        for word in texts.words:
+            yield Trait(name, f"“{word}”", f"“{word}”", texts.has(word, naming.rows), word=word)
+
+
 def _of_blanks(naming: Naming, name: str) -> Iterator[Trait]:
     if (is_blank := naming.table.frame[name].isna().to_numpy()).any():
         text = _about(name, " is blank")
         yield Trait(name, text, text, is_blank, 0.8)
 
 
-SOURCES: list[Callable[[Naming, str], Iterator[Trait]]] = [_of_categories, _of_quantities, _of_blanks]
+SOURCES: list[Callable[[Naming, str], Iterator[Trait]]] = [_of_categories, _of_quantities, _of_sentences, _of_blanks]
 
 
 def traits_of(naming: Naming, columns: list[str]) -> list[Trait]:

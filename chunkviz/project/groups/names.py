@@ -12,12 +12,14 @@ from chunkviz.project.grouping import LONGEST_NAME
 from chunkviz.tables.cells import in_figures, show_shares
 from chunkviz.tables.codes import commonest_codes, is_code
 from chunkviz.tables.features import Feature
-from chunkviz.tables.showing import shortened, show_quantities
+from chunkviz.tables.showing import shortened, show_quantities, word_in
 from chunkviz.tables.table import Table
 
 _NOTABLE, _NEARLY_AS_STRONG, _MOST_TRAITS = 0.5, 0.6, 3
 _ROOM = LONGEST_NAME - len(" (100)")
 _LONG_COLUMN, _LEADS = 24, {"=": "", "≠": "other than "}
+_LEAST_LEAD, _NEARLY_ALL, _WORD_SPREAD = 0.15, 0.9, 0.35
+"""For a word: by what share a group must lead the other rows; the share from which it goes unsaid; and its scale."""
 
 
 @dataclass(frozen=True, order=True)
@@ -28,12 +30,14 @@ class _Trait:
     relation: str = ""
     value: str = ""
     """As in "high price", or "colour mostly red"."""
+    is_whole: bool = False
+    """`value` is all that is said, as of a word."""
 
     @property
     def worth(self) -> float:
         """One that must be cut gives way to a whole one that is nearly as strong."""
-        is_whole = len(self._worded(self.column, self.value)) <= _ROOM
-        return self.strength if is_whole else _NEARLY_AS_STRONG * self.strength
+        fits = len(self._worded(self.column, self.value)) <= _ROOM
+        return self.strength if fits else _NEARLY_AS_STRONG * self.strength
 
     def __str__(self) -> str:
         """Whole, unless it alone is too long for a name. Then the column gives way before the value."""
@@ -43,6 +47,8 @@ class _Trait:
 
     def _worded(self, column: str, value: str) -> str:
         """Names are cut at their end wherever room is short, so a value goes before a long column."""
+        if self.is_whole:
+            return value
         if not self.relation:
             return self.before + column
         if len(self.column) <= _LONG_COLUMN:
@@ -62,19 +68,25 @@ def suggested_names(
     """A name for each group, unlike the others and unlike those in `taken`."""
     if not labels.any():
         return [_numbered("All rows", taken)]
+    worded = _of_sentences(table, features, labels)
+    if worded:
+        kept = [at for at, feature in enumerate(features) if feature.component is None]
+        matrix, features = matrix[:, kept], [features[at] for at in kept]
     matrix, features = _with_codes_as_categories(table, matrix, features)
     means, shares = group_means(matrix, labels), np.bincount(labels) / len(labels)
     squares, overall = group_means(np.square(matrix), labels), shares @ means
     spreads = np.sqrt(np.maximum(squares - means**2, 0))
     spread = np.sqrt(np.maximum(shares @ squares - overall**2, 0))
     traits = [_traits(table, features, *own, overall, spread) for own in zip(means, spreads, shares, strict=True)]
+    for own, more in zip(traits, worded, strict=False):
+        own[:] = sorted(own + more, key=lambda trait: -trait.worth)
     lengths = [1 + (len(own) > 1 and own[1].strength > _NEARLY_AS_STRONG * own[0].strength) for own in traits]
     for _ in range(_MOST_TRAITS):
         words = [set(map(str, own[:length])) for own, length in zip(traits, lengths, strict=True)]
         lengths = [min(_MOST_TRAITS, n + (words.count(own) > 1)) for own, n in zip(words, lengths, strict=True)]
     widths = np.linalg.norm(spreads, axis=1) / (np.linalg.norm(spread) or 1)
     chosen = [_fitting(own[:length]) for own, length in zip(traits, lengths, strict=True)]
-    plain = ["widely spread" if width > 1.05 else "near the average" for width in widths]
+    plain = ["mixed texts" if worded else "widely spread" if width > 1.05 else "near the average" for width in widths]
     keys = [frozenset(map(str, own)) or usual for own, usual in zip(chosen, plain, strict=True)]
     used = {name.casefold() for name in taken}
     for key in dict.fromkeys(keys):
@@ -89,6 +101,26 @@ def suggested_names(
     for own, usual in zip(chosen, plain, strict=True):
         names.append(_numbered(_joined(own) or usual, [*taken, *names]))
     return names
+
+
+def _of_sentences(table: Table, features: list[Feature], labels: Array) -> list[list[_Trait]]:
+    """For each group, the words that it has far more often than the other rows. Empty without such a column."""
+    columns, sizes = [feature.column for feature in features if feature.component == 0], np.bincount(labels)
+    traits: list[list[_Trait]] = [[] for _ in sizes] if columns else []
+    for column in columns:
+        texts = table.texts(column)
+        for word in (*texts.words, None):
+            has = table.frame[column].isna().to_numpy() if word is None else texts.has(word)
+            counts = np.bincount(labels[has], minlength=len(sizes))
+            leads = counts / sizes - (counts.sum() - counts) / (len(labels) - sizes)
+            for group in np.flatnonzero((leads >= _LEAST_LEAD) & (counts >= np.minimum(sizes, 2))):
+                share, strength = float(counts[group] / sizes[group]), leads[group] / _WORD_SPREAD
+                if word is not None:
+                    said = f"“{word}”" if share >= _NEARLY_ALL else word_in(word, share)
+                    traits[group].append(_Trait(strength, column, value=said, is_whole=True))
+                elif share >= _NEARLY_ALL:
+                    traits[group].append(_Trait(strength, column, relation="is", value="blank"))
+    return traits
 
 
 def _with_codes_as_categories(table: Table, matrix: Array, features: list[Feature]) -> tuple[Array, list[Feature]]:
@@ -116,7 +148,7 @@ def _telling_apart(table: Table, features: list[Feature], means: Array, overall:
     """For groups that would share a name, their values on the feature that parts them best; none if nothing does."""
     rivals = means if len(means) > 1 else np.vstack([means, overall])
     gaps = np.diff(np.sort(rivals, axis=0), axis=0).min(axis=0) / np.where(spread > 1e-6, spread, np.inf)
-    if gaps.max() <= 1e-6:
+    if gaps.max(initial=0) <= 1e-6:
         return []
     feature, own = features[gaps.argmax()], means[:, gaps.argmax()].astype(float)
     if feature.category is None:

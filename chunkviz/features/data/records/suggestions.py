@@ -55,7 +55,7 @@ def suggestions(study: Study, space: str) -> list[Suggestion]:
     for name in study.columns(space):
         if period := seeming_period_of(table, name):
             found.append(_a_cycle(table, name, period))
-        elif table.preparation(name).period:
+        elif table.preparation(name).period or table.has_sentences(name):
             continue
         elif table.kinds[name] == "number" and table.preparation(name).scale == "linear":
             found.append(_other_scale(table, name, table.numbers(name)[study.sample(_JUDGED_ROWS)]))
@@ -66,7 +66,7 @@ def suggestions(study: Study, space: str) -> list[Suggestion]:
 
 def _lighter_categories(table: Table, share: dict[str, float]) -> Suggestion | None:
     numbers = [share[name] for name in share if table.is_quantity(name) and share[name]]
-    categories = {name: share[name] for name in share if not table.is_quantity(name)}
+    categories = {name: share[name] for name in share if not table.is_quantity(name) and not table.has_sentences(name)}
     fair = float(np.mean(numbers)) if numbers else 1.0
     heavy = [name for name, part in categories.items() if part > 1.5 * fair]
     if sum(categories.values()) <= 0.5 or not heavy:

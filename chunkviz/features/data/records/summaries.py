@@ -11,6 +11,9 @@ from chunkviz.tables.features import Feature
 def column_summary(study: Study, name: str) -> tuple[list[int], int]:
     """A small histogram of a column, in which strays count as its nearer end, and its missing count."""
     table = study.table
+    if table.has_sentences(name):  # of their lengths
+        lengths = table.frame[name].str.len().dropna()
+        return np.histogram(lengths, 16)[0].tolist(), len(table) - len(lengths)
     if not table.is_quantity(name):
         return np.bincount(table.categories(name)[0])[:16].tolist(), int(table.frame[name].isna().sum())
     values = table.numbers(name)

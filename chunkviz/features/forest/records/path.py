@@ -11,7 +11,7 @@ from chunkviz.engine.forest.bins import Bins, bin_columns
 from chunkviz.engine.forest.estimator import RandomBinaryForest
 from chunkviz.engine.tree import AxisSplits, Tree
 from chunkviz.project.cache import cached
-from chunkviz.project.study import Study
+from chunkviz.project.study import DRAWN_ROWS, Study
 from chunkviz.tables.features import Feature
 from chunkviz.tables.showing import show_quantities
 
@@ -71,6 +71,8 @@ def _quantity(study: Study, name: str) -> Quantity:
 def _in_words(study: Study, column: int, threshold: float, value: float) -> str:
     """The bound is the roundest that parts the rows as the threshold does, so no two tests of a path read alike."""
     feature, goes_left = study.features("decisions")[column], value <= threshold
+    if feature.component is not None:
+        return f"{feature.column} {_leaning(study, column, threshold, goes_left)}"
     if goes_left and feature.other_category not in (None, feature.category):
         return f"{feature.column} = {feature.other_category}"
     if feature.category is not None:
@@ -89,6 +91,33 @@ def _in_words(study: Study, column: int, threshold: float, value: float) -> str:
     # A blank may stand between two days or two categories, with the threshold beside it. Only one then has a name.
     bound = quantity.roundest(low, high, min(max(near, low), high)) or quantity.roundest(low - quantity.gap, high, low)
     return f"{feature.column} {'≤' if goes_left else '>'} {bound[1] if bound else low}"
+
+
+def _side_word(study: Study, column: int, threshold: float, is_low: bool) -> str | None:
+    """The word that is commonest on one side of a component of sentences, beyond the other side."""
+    rows, texts = study.sample(DRAWN_ROWS), study.table.texts(study.features("decisions")[column].column)
+    side = (study.matrix("decisions")[rows, column] <= threshold) == is_low
+    leads = {word: float((has := texts.has(word, rows))[side].sum() - has.mean() * side.sum()) for word in texts.words}
+    return max((word for word in leads if leads[word] > 0), key=leads.__getitem__, default=None)
+
+
+def _leaning(study: Study, column: int, threshold: float, is_low: bool) -> str:
+    word = _side_word(study, column, threshold, is_low)
+    return f"is more like texts with “{word}”" if word else "is worded more like these texts"
+
+
+def _end_words(study: Study, column: int) -> list[str | None]:
+    """For the low end of a component of sentences, and the high."""
+    ends = np.quantile(study.matrix("decisions")[study.sample(DRAWN_ROWS), column], [0.1, 0.9])
+    return [_side_word(study, column, float(end), is_low) for end, is_low in zip(ends, (True, False), strict=True)]
+
+
+@cached
+def feature_name(study: Study, column: int) -> str:
+    """A component of sentences is called by the words at its ends."""
+    feature = study.features("decisions")[column]
+    words = [f"“{word}”" for word in _end_words(study, column) if word] if feature.component is not None else []
+    return f"{feature.name}: {' to '.join(words)}" if words else feature.name
 
 
 def route(study: Study, tree: Tree[AxisSplits], query: Array) -> tuple[list[int], list[str]]:
@@ -125,6 +154,8 @@ def _bins(study: Study) -> Bins:
 
 def _ticks(study: Study, feature: Feature, start: float, stop: float) -> tuple[tuple[float, str], ...]:
     """A round value towards each end of the part of this span in which the column has rows."""
+    if feature.component is not None:
+        return ()
     if feature.category is not None:
         return (0.0, "no"), (feature.level, "yes")
     quantity, (start, stop) = _quantity(study, feature.column), np.clip([start, stop], 0, feature.weight)
@@ -150,5 +181,6 @@ def weighed_columns(study: Study, model: RandomBinaryForest, number: int, path: 
         edge = float(bins.edges[candidate.column, candidate.last_left])
         threshold, ticks = edge if candidate.last_left >= 0 else None, _ticks(study, feature, start, start + width)
         spread, left = candidate.spread / len(rows), int((values <= edge).sum())
-        weighed.append(Weighed(feature.name, edges, counts, ticks, threshold, spread, left, candidate == chosen))
+        name = feature_name(study, candidate.column)
+        weighed.append(Weighed(name, edges, counts, ticks, threshold, spread, left, candidate == chosen))
     return weighed

@@ -97,6 +97,7 @@ def outcomes_html(outcomes: Sequence[Summary], names: Sequence[str]) -> str:
         + (_classes(one, names) if isinstance(one, Classes) else _amounts(one, names))
         + "</div>"
         for one in outcomes[:_MOST_COLUMNS]
+        if isinstance(one, Classes | Amounts)
     )
     return "".join(tables) + _left_off(len(outcomes), _MOST_COLUMNS, "columns")
 

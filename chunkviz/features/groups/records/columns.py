@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from chunkviz.tables.showing import show_quantities
 from chunkviz.tables.table import Table
 
 _MOST_NUMBERED_CLASSES = 10
+_MOST_WORDS, _TELLING_LEAD = 4, 0.1
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,46 @@ class Classes:
         at = int(
             shares[-1].argmin() if len(ahead) == 2 else (np.maximum(ahead, -ahead / 2) + 1e-9 * shares[first]).argmax()
         )
-        pair = shares[[first, second], at].tolist()
-        one, other = (Reading(text, share, (0, share)) for text, share in zip(show_shares(pair), pair, strict=True))
-        spread = np.sqrt(shares[-1, at] * (1 - shares[-1, at])) or np.inf
-        return Contrast(f"{self.column} = {self.categories[at]}", one, other, float(ahead[at] / spread))
+        return _in_shares(f"{self.column} = {self.categories[at]}", shares[:, at], first, second)
 
 
-Summary = Amounts | Classes
+@dataclass(frozen=True, eq=False)
+class Words:
+    """The telling words of a column of sentences."""
+
+    column: str
+    words: list[str]
+    shares: Array
+    """By set and word, the share of rows that have it, and then of those that are blank. The last set is the whole table."""
+
+    def contrast(self, first: int, second: int = -1) -> Contrast:
+        return self.contrasts(first, second, 1)[0]
+
+    def contrasts(self, first: int, second: int, most: int) -> list[Contrast]:
+        """The words that the first set has most often beyond the second. Against another set, also the reverse."""
+        ahead = self.shares[first] - self.shares[second]
+        strength = ahead if second == -1 else np.abs(ahead)
+        best = np.argsort(-strength, kind="stable")[:most].tolist()
+        names = [f"{self.column} has “{word}”" for word in self.words] + [f"{self.column} is blank"]
+        shown = [at for at in best if at == best[0] or strength[at] >= _TELLING_LEAD]
+        return [_in_shares(names[at], self.shares[:, at], first, second) for at in shown]
+
+
+Summary = Amounts | Classes | Words
+
+
+def _in_shares(name: str, shares: Array, first: int, second: int) -> Contrast:
+    """`shares` is (sets,)."""
+    pair = shares[[first, second]].tolist()
+    one, other = (Reading(text, share, (0, share)) for text, share in zip(show_shares(pair), pair, strict=True))
+    return Contrast(name, one, other, float((pair[0] - pair[1]) / (np.sqrt(shares[-1] * (1 - shares[-1])) or np.inf)))
+
+
+def contrasts(column: Summary, first: int, second: int = -1) -> list[Contrast]:
+    """One for a column, but a few for sentences, where one word says little."""
+    if isinstance(column, Words):
+        return column.contrasts(first, second, _MOST_WORDS)
+    return [column.contrast(first, second)]
 
 
 def percent(share: float) -> str:
@@ -84,6 +119,11 @@ def percent(share: float) -> str:
 
 def summary(table: Table, column: str, sets: Sequence[Array]) -> Summary:
     parts: list[Array | slice] = [*sets, slice(None)]
+    if table.has_sentences(column):
+        texts = table.texts(column)
+        flags = chain(map(texts.has, texts.words), [table.frame[column].isna().to_numpy()])
+        shares = [[has[rows].sum() / max(1, len(has[rows])) for rows in parts] for has in flags]
+        return Words(column, texts.words, np.array(shares).T)
     if _holds_classes(table, column):
         codes, categories = table.categories(column)
         counts = np.array([np.bincount(codes[rows], minlength=len(categories)) for rows in parts])
@@ -124,6 +164,8 @@ def outcome_columns(table: Table, clustered: Sequence[str]) -> list[str]:
     """The goals and labels that the rows were not grouped by, but for labels that only name or number the rows."""
 
     def tells(name: str) -> bool:
+        if table.has_sentences(name):
+            return False
         if table.roles[name] != "label":
             return table.roles[name] != "ignore"
         if table.kinds[name] == "number" and not is_code(table, name):

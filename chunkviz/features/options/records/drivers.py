@@ -86,6 +86,8 @@ def _harms(points: Array, ranks: Array, columns: Array) -> tuple[float, pd.Serie
 
 
 def _way(table: Table, name: str, rows: Array, costs: Array) -> str:
+    if table.has_sentences(name):
+        return ""
     if is_code(table, name) or not (table.is_quantity(name) or table.is_ordered(name)):
         codes, names = table.categories(name)
         means = pd.Series(comparable(costs[:, None])[:, 0]).groupby(codes[rows]).mean().round(12)

@@ -14,7 +14,7 @@ from chunkviz.project.rules import roundest_between
 from chunkviz.project.study import ChunkTree, Study
 from chunkviz.tables.cells import in_figures, show
 from chunkviz.tables.features import Feature
-from chunkviz.tables.showing import labels, shortened, show_quantities, telling_categories
+from chunkviz.tables.showing import labels, shortened, show_quantities, telling_categories, word_in
 from chunkviz.tables.table import Table
 
 _NOTABLE = 0.2
@@ -39,26 +39,31 @@ class Phrases:
 def phrases(study: Study, reach: Reach) -> Phrases:
     """A condition such as "cylinders ≥ 6" holds for every row of its half, and for none of the other.
 
-    Where no column parts the halves so cleanly, the phrase compares their means.
+    Where no column parts the halves so cleanly, the phrase compares their means. A word comes with its share.
     """
     tree, facts, table = reached(study, reach), reached_profiles(study, reach), study.table
     clustered = set(study.columns(reach.grown.space))
     counts = np.array([feature.column in clustered for feature in facts.features])
     texts: list[Phrase] = [(), ("nothing much",)]
+    if not facts.features:
+        return Phrases(texts, np.zeros(len(tree), np.int32), np.ones(len(tree), np.int32))
     telling = telling_categories(table)
     texts += [say(table, f, up, telling) for f in facts.features for say in (_compared, _trait) for up in (False, True)]
     apart, trait = np.zeros((2, len(tree)), np.int32)
     for nodes in _blocks(np.arange(len(tree)), facts):
-        at, effect = _strongest(facts.effects(tree, nodes))
-        trait[nodes] = np.where(np.abs(effect) >= _NOTABLE, 4 + 4 * at + (effect > 0), 1)
+        at, effect, strength = _strongest(facts, effects := facts.effects(tree, nodes))
+        said = _with_words(texts, facts, effects, at, 4 + 4 * at + (effect > 0))
+        trait[nodes] = np.where(strength >= _NOTABLE, said, 1)
     for nodes in _blocks(np.flatnonzero(tree.left >= 0), facts):
-        at, gap = _strongest(_gaps(tree, facts, nodes) * counts)
-        for halves, is_higher in ((tree.left, gap > 0), (tree.right, gap < 0)):
-            apart[halves[nodes]] = np.where(np.abs(gap) > 1e-9, 2 + 4 * at + is_higher, 0)
+        left, right = (facts.effects(tree, halves[nodes]) for halves in (tree.left, tree.right))
+        for halves, own, other in ((tree.left, left, right), (tree.right, right, left)):
+            at, gap, strength = _strongest(facts, (own - other) * counts)
+            said = _with_words(texts, facts, own, at, 2 + 4 * at + (gap > 0))
+            apart[halves[nodes]] = np.where(strength > 1e-9, said, 0)
 
     values_of = cache(table.values_of)
     for node in largest_splits(tree, _TESTED_SPLITS):
-        gaps = np.nan_to_num(_gaps(tree, facts, np.array([node]))[0]) * counts
+        gaps = np.nan_to_num(_gaps(tree, facts, np.array([node]))[0]) * counts * ~facts.is_word
         for best in np.argsort(-np.abs(gaps), kind="stable")[: min(_TESTED_FEATURES, np.count_nonzero(gaps))]:
             low, high = (tree.right[node], tree.left[node])[:: 1 if gaps[best] > 0 else -1]
             if found := _conditions(table, facts.features[best], values_of, tree.rows(low), tree.rows(high), telling):
@@ -78,10 +83,21 @@ def _gaps(tree: ChunkTree, facts: Profiles, splits: Array) -> Array:
     return np.asarray(facts.effects(tree, tree.left[splits]) - facts.effects(tree, tree.right[splits]))
 
 
-def _strongest(effects: Array) -> tuple[Array, Array]:
-    effects = np.nan_to_num(effects)
-    at = np.abs(effects).argmax(axis=1)
-    return at, effects[np.arange(len(at)), at]
+def _strongest(facts: Profiles, effects: Array) -> tuple[Array, Array, Array]:
+    """Each node's most telling feature, with its effect and its strength. (nodes, features) to (nodes,)."""
+    strengths = facts.strengths(effects)
+    chosen = np.arange(len(effects)), strengths.argmax(axis=1)
+    return chosen[1], effects[chosen], strengths[chosen]
+
+
+def _with_words(texts: list[Phrase], facts: Profiles, effects: Array, at: Array, indices: Array) -> Array:
+    """Where a node's feature is a word, its index is that of a phrase with the word's share, added to `texts`."""
+    nodes = np.flatnonzero(facts.is_word[at])
+    shares = facts.means(effects[nodes])[np.arange(len(nodes)), at[nodes]].round(9)
+    pairs, which = np.unique(np.column_stack([at[nodes], shares]), axis=0, return_inverse=True)
+    indices[nodes] = len(texts) + which
+    texts += [(word_in(str(facts.features[int(word)].category), share),) for word, share in pairs.tolist()]
+    return indices
 
 
 def _brief(name: str) -> str:

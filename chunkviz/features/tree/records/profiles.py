@@ -1,6 +1,7 @@
 """How nodes differ: their means in original units, and how far those lie from the table's."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from chunkviz.tables.showing import labels, show_quantities
 from chunkviz.tables.table import Table
 
 _LONGEST_LABEL = 40
+_WORD_SPREAD = 0.35
+"""A word's share is judged against this, and not its own deviation, or the rarest words would tell the most."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,15 @@ class Profiles:
         counts = self.counts[stop] - self.counts[start]
         return (self.sums[stop] - self.sums[start]) / np.where(counts > 0, counts, np.nan)
 
+    @cached_property
+    def is_word(self) -> Array:
+        return np.array([feature.is_word for feature in self.features], bool)
+
+    def strengths(self, effects: Array) -> Array:
+        """How much each effect tells. A word tells only by being there. The last axis is the features'."""
+        effects = np.nan_to_num(effects)
+        return np.where(self.is_word, effects.clip(0) * self.deviation / _WORD_SPREAD, np.abs(effects))
+
     def means(self, effects: Array) -> Array:
         means = self.mean + effects * self.deviation
         return np.where(np.abs(means) < 1e-9 * self.deviation, 0, means)  # what the sums leave of a true zero
@@ -52,15 +64,18 @@ def _bulk_of(table: Table, feature: Feature, rows: Array | slice = slice(None)) 
     return np.where((values < feature.low) | (values > feature.high), np.nan, values) if any(feature.strays) else values
 
 
-def _title(feature: Feature) -> tuple[str, str | None]:
+def _title(table: Table, feature: Feature) -> tuple[str, str | None]:
     """The column, and the category if it is one."""
+    if feature.is_word:
+        is_only = sum(map(table.has_sentences, table.decisions)) == 1
+        return f"has “{feature.category}”" if is_only else feature.name, None
     return f"{feature.column} (without strays)" if any(feature.strays) else feature.column, feature.category
 
 
 def _features(table: Table) -> list[Feature]:
     """A code, such as a postcode, has no mean, so it is described by the share of each value."""
     features = []
-    for feature in table.features(table.goals + table.decisions):
+    for feature in table.in_words(table.features(table.goals + table.decisions)):
         if is_code(table, feature.column):
             features += [Feature(feature.column, code) for code in table.categories(feature.column)[1]]
         else:
@@ -130,9 +145,10 @@ def row_differences(study: Study, settings: Settings, rows: Array, most: int = 6
 
 
 def _differences(table: Table, facts: Profiles, effects: Array, most: int) -> list[Difference]:
-    means, strength = facts.means(effects), np.nan_to_num(np.abs(effects))
+    means, strength = facts.means(effects), facts.strengths(effects)
     shown = [at for at in np.argsort(-strength, kind="stable")[:most] if strength[at] > 1e-9]
-    names, overall = labels([_title(facts.features[at]) for at in shown], _LONGEST_LABEL), facts.means(np.zeros(1))
+    titles = [_title(table, facts.features[at]) for at in shown]
+    names, overall = labels(titles, _LONGEST_LABEL), facts.means(np.zeros(1))
     texts = (_show_means(table, facts.features[at], [means[at], overall[at]]) for at in shown)
     return [
         Difference(name, here, whole, float(effects[at]))
@@ -160,7 +176,8 @@ def heat(study: Study, clustering: Clustering, most_leaves: int = 64, most_featu
     tree, facts = clustering.tree, profiles(study, clustering.settings)
     leaves = np.sort(tree.leaves[np.argsort(-tree.size[tree.leaves], kind="stable")[:most_leaves]])
     effects = facts.effects(tree, leaves)
-    shown = np.sort(np.argsort(-(tree.size[leaves] @ np.nan_to_num(effects) ** 2), kind="stable")[:most_features])
+    shown = np.sort(np.argsort(-(tree.size[leaves] @ facts.strengths(effects) ** 2), kind="stable")[:most_features])
     means = facts.means(effects)
     texts = [_show_means(study.table, facts.features[at], means[:, at].tolist()) for at in shown]
-    return Heat(leaves, [_title(facts.features[at]) for at in shown], effects[:, shown].T, texts, len(facts.features))
+    titles = [_title(study.table, facts.features[at]) for at in shown]
+    return Heat(leaves, titles, effects[:, shown].T, texts, len(facts.features))
