@@ -169,7 +169,7 @@ def _worded(table: Table, feature: Feature, together: Array) -> list[Difference]
     name = feature.column
     if table.has_sentences(name):
         pairs = (table.cells(name, line[:2]).fillna("").tolist() for line in together)
-        return [Difference(name, *(f"“{opening(text, _QUOTED)}”" for text in pair), False) for pair in pairs]
+        return [Difference(name, f"“{opening(a, _QUOTED)}”", f"“{opening(b, _QUOTED)}”", False) for a, b in pairs]
     if feature.category is not None:
         codes, categories = table.categories(name)
         own = [category_name(cell).replace(MISSING, "blank") for cell in table.cells(name, together[:, 0]).tolist()]

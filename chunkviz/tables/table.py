@@ -134,7 +134,7 @@ class Table(Columns):
         counts += [1] * (len(self.decisions) - len(unordered))
         if (cells := len(self) * sum(count if count > 2 else 1 for count in counts)) > MAX_CELLS:
             raise TableError(
-                f"With its categories and sentences encoded the table has {cells:,} cells; the limit is 50 million cells."
+                f"With its categories and texts encoded the table has {cells:,} cells; the limit is 50 million cells."
             )
         return self
 

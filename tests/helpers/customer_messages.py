@@ -10,7 +10,10 @@ _PHRASES = {
         "|Hello,|I am writing because|I think that|Once again|It seems that",
         "and I need help.|since last week.|which is a pity.|so what can I do?|as I told you.|today.",
         [
-            ("the parcel|my delivery|the courier with my parcel", "is late|never arrived|arrived late|was not delivered"),
+            (
+                "the parcel|my delivery|the courier with my parcel",
+                "is late|never arrived|arrived late|was not delivered",
+            ),
             ("the invoice|my bill|the amount on the invoice", "is too high|was charged twice|has a wrong charge"),
             ("my password|the login|the password reset", "is rejected|has expired|locks my account|gets me locked out"),
             ("the battery|the charger of the battery|my battery", "drains quickly|gets hot|overheats and drains"),

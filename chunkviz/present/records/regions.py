@@ -99,7 +99,9 @@ def _traits(study: Study, space: str, rows: Array, starts: Array) -> list[tuple[
     names = [name for name in names if table.roles[name] != "label" or name in classes or table.kinds[name] != "number"]
     names = [name for name in names if name in mapped or not table.has_sentences(name)]
     if len(names) > _MOST_COLUMNS:
-        names.sort(key=lambda name: (name not in classes and not table.has_sentences(name), -_unevenness(table, name, starts)))
+        names.sort(
+            key=lambda name: (name not in classes and not table.has_sentences(name), -_unevenness(table, name, starts))
+        )
     traits = traits_of(Naming(table, classes, telling_categories(table), study.table, rows), names[:_MOST_COLUMNS])
     mapped |= classes
     return [(trait, trait.appeal * (1 if trait.column in mapped else _NOT_ON_THE_MAP)) for trait in traits]

@@ -18,8 +18,8 @@ from chunkviz.tables.table import Table
 _NOTABLE, _NEARLY_AS_STRONG, _MOST_TRAITS = 0.5, 0.6, 3
 _ROOM = LONGEST_NAME - len(" (100)")
 _LONG_COLUMN, _LEADS = 24, {"=": "", "≠": "other than "}
-_LEAST_LEAD, _NEARLY_ALL, _WORD_SPREAD = 0.15, 0.9, 0.35
-"""For a word: by what share a group must lead the other rows; the share from which it goes unsaid; and its scale."""
+_LEAST_LEAD, _WORD_SPREAD = 0.15, 0.35
+"""By what share a group must lead the other rows in a word, and the lead that counts as one standard deviation."""
 
 
 @dataclass(frozen=True, order=True)
@@ -116,9 +116,8 @@ def _of_sentences(table: Table, features: list[Feature], labels: Array) -> list[
             for group in np.flatnonzero((leads >= _LEAST_LEAD) & (counts >= np.minimum(sizes, 2))):
                 share, strength = float(counts[group] / sizes[group]), leads[group] / _WORD_SPREAD
                 if word is not None:
-                    said = f"“{word}”" if share >= _NEARLY_ALL else word_in(word, share)
-                    traits[group].append(_Trait(strength, column, value=said, is_whole=True))
-                elif share >= _NEARLY_ALL:
+                    traits[group].append(_Trait(strength, column, value=word_in(word, share), is_whole=True))
+                elif share >= 0.95:
                     traits[group].append(_Trait(strength, column, relation="is", value="blank"))
     return traits
 

@@ -75,7 +75,7 @@ class _Spellings:
 
 @dataclass
 class Column:
-    """Reads one column, and gathers what it assumed. `kind` ends as number, category, date, sentences, text or empty."""
+    """Reads one column, and gathers what it assumed. `kind` ends as one of `KINDS`, or as empty."""
 
     name: str
     cells: pa.Array

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import clevercsv
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
@@ -21,6 +22,7 @@ from chunkviz.tables.parse.numerals import matches
 from chunkviz.tables.read.cells import REMARK, is_value
 from chunkviz.tables.read.grid import Grid, blank, take
 from chunkviz.tables.reading import Layout, Question
+from chunkviz.tables.text.sentences import are_sentences
 
 FORMULA_START = r"'*[=+\-@\t\r]"
 """Exports put an apostrophe before text that starts so, and reading takes it off."""
@@ -119,6 +121,8 @@ def _sniff(lines: list[str]) -> str:
         return ","
     if "," not in lines[0] and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[1:]):
         return ";"  # one column, perhaps with decimal commas
+    if _is_a_list_of_sentences(lines):
+        return "\t"  # one column, whose commas and spaces are its own
     bare = [re.sub(_QUOTED, "x", line) for line in lines]
     common = [separator for separator in "\t;,|" if 3 * sum(separator in line for line in bare) > len(bare)]
     words, agreeing = Counter(len(line.split()) for line in bare).most_common(1)[0]
@@ -135,6 +139,14 @@ def _sniff(lines: list[str]) -> str:
         if dialect and dialect.delimiter:
             return str(dialect.delimiter)
     return common[0] if common else " " if is_spaced else ","
+
+
+def _is_a_list_of_sentences(lines: list[str]) -> bool:
+    """Many lines have no separator at all, and in the others a space follows it, as in prose."""
+    marked = sum(bool(re.search("[,;]", line)) for line in lines)
+    is_delimited = sum(bool(re.search(r'^"|[\t|]|[,;][^\s\d]|  .*  ', line)) for line in lines) > len(lines) // 20
+    is_plain = not is_delimited and not any("\t" in line or line.startswith('"') for line in lines)
+    return is_plain and 0 < marked < 0.8 * len(lines) and are_sentences(pd.Series(lines, dtype="str"))
 
 
 def _without_padding(text: str, separator: str) -> str:

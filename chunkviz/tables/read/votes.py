@@ -16,12 +16,14 @@ from functools import cached_property
 from itertools import compress, repeat
 
 import numpy as np
+import pandas as pd
 
 from chunkviz.common import Array
 from chunkviz.tables.cells import text_array
 from chunkviz.tables.parse.numerals import either_mark
 from chunkviz.tables.read.cells import ROW_NOUNS, Body, Row, filled, is_excuse, is_value
 from chunkviz.tables.read.grid import Grid
+from chunkviz.tables.text.sentences import are_sentences
 
 _HEADING = re.compile(
     rf"(?i)(\w+[ _])?(\w*name|id)|({ROW_NOUNS}|compound|country|region|model|method|product|well|text|title)s?"
@@ -62,7 +64,15 @@ class Line:
     @cached_property
     def is_headed(self) -> bool:
         """Whether it has a word such as “name” where the other rows have their labels."""
-        return any(map(self._is_heading, self.body.words[:1]))
+        return any(map(self._is_heading, self.body.words[:1])) or any(map(self._heads_sentences, self.body.words))
+
+    def _heads_sentences(self, at: int) -> bool:
+        """In a table of nothing but words, a word or two above sentences that are nearly all longer."""
+        if self.body.values or not 0 < len((cell := self.cells[at]).split()) <= 2 or self.recurs(at):
+            return False
+        below = [cells[at] for cells in self.below if cells[at]]
+        is_short = 10 * sum(len(other) <= len(cell) for other in below) < len(below)
+        return is_short and are_sentences(pd.Series(below, dtype="str"))
 
     @cached_property
     def has_label(self) -> bool:

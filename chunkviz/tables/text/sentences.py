@@ -20,7 +20,7 @@ _EDGES = "\"'“”‘’«»()¿¡.,;:!?…，。！？、；：،؟।"
 def are_sentences(distinct: pd.Series) -> bool:
     """Each different cell counts once, so that a stock answer such as "none" hides nothing."""
     cells = distinct.iloc[:: 1 + len(distinct) // _JUDGED_CELLS].str.slice(0, _JUDGED_LETTERS).tolist()
-    if not cells:
+    if len(cells) < 2:
         return False
     found = [words for cell in cells if (words := _words_in_sentence(cell))]
     # Short lines that nearly all have a number, and no stop, are addresses or the names of products.

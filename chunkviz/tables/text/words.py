@@ -83,7 +83,7 @@ def _candidates(token: str) -> list[str]:
 
 
 def _unspaced_words(tokens: Tokens, names: list[str]) -> tuple[list[str], csr_array]:
-    """Without spaces, a word is a stretch that recurs with varied letters on both sides. The array is (texts, words)."""
+    """Without spaces, a word is a stretch that recurs with varied letters on both sides. Gives (texts, words)."""
     if not any(map(_candidates, names)):
         return [], csr_array((tokens.held.shape[0], 0), dtype=np.float32)
     finder = CountVectorizer(analyzer=_candidates, binary=True, dtype=np.float32)

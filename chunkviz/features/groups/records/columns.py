@@ -80,7 +80,7 @@ class Words:
     column: str
     words: list[str]
     shares: Array
-    """By set and word, the share of rows that have it, and then of those that are blank. The last set is the whole table."""
+    """By set and word, the share of rows that have it; last come the blanks, and the whole table."""
 
     def contrast(self, first: int, second: int = -1) -> Contrast:
         return self.contrasts(first, second, 1)[0]
@@ -120,10 +120,7 @@ def percent(share: float) -> str:
 def summary(table: Table, column: str, sets: Sequence[Array]) -> Summary:
     parts: list[Array | slice] = [*sets, slice(None)]
     if table.has_sentences(column):
-        texts = table.texts(column)
-        flags = chain(map(texts.has, texts.words), [table.frame[column].isna().to_numpy()])
-        shares = [[has[rows].sum() / max(1, len(has[rows])) for rows in parts] for has in flags]
-        return Words(column, texts.words, np.array(shares).T)
+        return _words(table, column, parts)
     if _holds_classes(table, column):
         codes, categories = table.categories(column)
         counts = np.array([np.bincount(codes[rows], minlength=len(categories)) for rows in parts])
@@ -150,6 +147,13 @@ def summary(table: Table, column: str, sets: Sequence[Array]) -> Summary:
     texts = show_quantities(table, column, middles)
     readings = [Reading(text, place, (start, stop)) for text, (start, place, stop) in zip(texts, spans, strict=True)]
     return Amounts(column, is_median, readings, np.array(means) / (spread or np.inf))
+
+
+def _words(table: Table, column: str, parts: list[Array | slice]) -> Words:
+    texts = table.texts(column)
+    flags = chain(map(texts.has, texts.words), [table.frame[column].isna().to_numpy()])
+    shares = [[has[rows].sum() / max(1, len(has[rows])) for rows in parts] for has in flags]
+    return Words(column, texts.words, np.array(shares).T)
 
 
 def _holds_classes(table: Table, column: str) -> bool:

@@ -1,0 +1,98 @@
+"""A column of sentences is described by its words everywhere, and every word that names some rows is true of them."""
+
+import re
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+
+from chunkviz import Project, TableError, read_table
+from chunkviz.features.tree.records import audit, budget, profiles
+from chunkviz.features.tree.records.phrases import phrases
+from chunkviz.features.tree.records.reach import reach_of, reached
+from chunkviz.present.records.map_choice import MapChoice
+from chunkviz.present.records.regions import regions
+from chunkviz.project.rules import describe
+from tests.features.test_every_page import VIEWS
+from tests.helpers.command import run as run
+from tests.helpers.customer_messages import messages
+from tests.helpers.pages import opened, visit
+
+WORD = re.compile(r"“(\w+)” in ([\d.]+)%")
+
+
+def mixed(rows=90):
+    frame, rng = messages("English", rows), np.random.default_rng(0)
+    frame["age"], frame["stars+"] = rng.integers(18, 80, rows), rng.random(rows).round(3)
+    frame["wait-"] = (rng.random(rows) + 3 * frame.message.str.contains("battery")).round(3)
+    frame.loc[::9, "message"] = None
+    return frame
+
+
+TABLES = {"only text": messages("Chinese", 60)[["message"]], "mixed": mixed()}
+
+
+@pytest.fixture(scope="module")
+def project():
+    return Project(read_table(messages("English", 300)[["message"]]))
+
+
+def assert_true(name, texts):
+    assert (said := WORD.findall(name)), name
+    for word, share in said:
+        assert 100 * texts.str.contains(rf"(?i)\b{word}\b").mean() == pytest.approx(float(share), abs=0.51), name
+
+
+def test_groups_are_named_by_words_with_their_shares(project):
+    found = project.grouped()
+    assert len(found.names) >= 5
+    for group, name in enumerate(found.names):
+        assert_true(name, project.table.frame.message[found.labels == group])
+
+
+def test_bars_and_leaves_are_too(project):
+    reach = reach_of(project.study, project.settings)
+    tree, said = reached(project.study, reach), phrases(project.study, reach)
+    for node in np.flatnonzero((tree.depth > 0) & (tree.depth < 4)):
+        for at in (said.apart[node], said.trait[node]):
+            assert_true(said.texts[at][0], project.table.frame.message[tree.rows(node)])
+
+
+def test_rules_profiles_and_regions_use_words(project):
+    study = project.study
+    rows = np.flatnonzero(study.table.frame.message.str.contains("battery"))
+    assert str(describe(study.table, study.features("decisions"), rows, np.arange(300))) == "message has “battery”"
+    first = profiles.row_differences(study, project.settings, rows)[0]
+    assert (first.name, first.here) == ("has “battery”", "100%")
+    assert all(name.startswith("has “") for name in profiles.heat(study, study.clustering(project.settings)).names)
+    plane = MapChoice("neighbours", project.settings, ()).plane(study)
+    names = [region.name for region in regions(study, "decisions", plane)]
+    assert all(name.startswith("“") for name in names)
+    assert any("“battery”" in name for name in names)
+
+
+def test_segments_and_odd_rows_use_words():
+    frame = mixed(300).drop(columns="topic!")
+    assert Project(read_table(frame)).segments("wait-")[0].rule == "message has “battery”"
+    with pytest.raises(TableError, match="holds sentences"):
+        Project(read_table(frame)).segments("message")
+    assert Project(read_table(frame[["message"]])).odd_rows().rows[0].reason.startswith("message is ")
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_every_view_works(table, monkeypatch):
+    monkeypatch.setattr(budget, "SEEDS", 2)
+    monkeypatch.setattr(audit, "SEEDS", 5)
+    app = opened(TABLES[table].to_csv(index=False), "data")
+    for link in VIEWS:
+        page, query = link.replace("colour=1", "colour=0").split("?")
+        assert not visit(app, page, sample="upload", **dict(parse_qsl(query))).error, link
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_every_command_works(table, run):
+    TABLES[table].to_csv("texts.csv", index=False)
+    for command, *rest in (["inspect"], ["cluster"], ["groups"], ["odd"], ["assign", "texts.csv"]):
+        assert not run(command, "texts.csv", *rest)[0], command
+    for command, *rest in (["options"], ["explain", "wait-"]):
+        assert bool(run(command, "texts.csv", *rest)[0]) == (table == "only text"), command
