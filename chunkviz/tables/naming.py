@@ -12,13 +12,16 @@ from chunkviz.tables.columns import Columns
 
 ROW_NUMBER = re.compile(r"(?:row )?(\d{1,9})|.*\(row (\d{1,9})\)", re.DOTALL | re.IGNORECASE)
 _LETTERS = 60
+_WORDY = ("text", "sentences")
 
 
 def name_column(table: Columns) -> str | None:
-    """The label that best tells rows apart, words before numbers."""
+    """The label that best tells rows apart, words before numbers. Sentences serve if no label names each row."""
     labels = [name for name in table.frame if table.roles[name] == "label" and table.kinds[name] != "empty"]
     top = table.frame.head(2000)
-    return max(labels, key=lambda name: (table.kinds[name] == "text", top[name].nunique()), default=None)
+    if not any(table.kinds[name] == "text" or top[name].is_unique for name in labels):
+        labels += [name for name in table.decisions if table.has_sentences(name)]
+    return max(labels, key=lambda name: (table.kinds[name] in _WORDY, top[name].nunique()), default=None)
 
 
 def row_names(table: Columns, name_column: str | None, rows: Any) -> list[str]:
@@ -35,7 +38,7 @@ def _label(cell: Any) -> str:
 
 def prefix(table: Columns, name_column: str) -> str:
     """A number says little without its column's name."""
-    return "" if table.kinds[name_column] == "text" else f"{name_column[:20]} "
+    return "" if table.kinds[name_column] in _WORDY else f"{name_column[:20]} "
 
 
 def distinct_labels(table: Columns, name_column: str) -> tuple[Array, list[str]]:

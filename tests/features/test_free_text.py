@@ -22,7 +22,7 @@ WORD = re.compile(r"“(\w+)” in ([\d.]+)%")
 
 
 def mixed(rows=90):
-    frame, rng = messages("English", rows), np.random.default_rng(0)
+    frame, rng = messages("English", rows), np.random.default_rng(1)
     frame["age"], frame["stars+"] = rng.integers(18, 80, rows), rng.random(rows).round(3)
     frame["wait-"] = (rng.random(rows) + 3 * frame.message.str.contains("battery")).round(3)
     frame.loc[::9, "message"] = None
@@ -44,10 +44,9 @@ def assert_true(name, texts):
 
 
 def test_groups_are_named_by_words_with_their_shares(project):
-    found = project.grouped()
-    assert len(found.names) >= 5
-    for group, name in enumerate(found.names):
-        assert_true(name, project.table.frame.message[found.labels == group])
+    assert len(project.group_names) >= 5
+    for group, name in enumerate(project.group_names):
+        assert_true(name, project.table.frame.message[project.groups == group])
 
 
 def test_bars_and_leaves_are_too(project):
