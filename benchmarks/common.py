@@ -28,6 +28,7 @@ class Folders:
     fashion: Path
     scratch: Path
     plots: Path | None
+    questions: Path | None = None
 
 
 def report(name: str, value: float, least: float | None = None, most: float | None = None, detail: str = "") -> None:

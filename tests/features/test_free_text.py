@@ -38,7 +38,8 @@ def project():
 
 
 def assert_true(name, texts):
-    assert (said := WORD.findall(name)), name
+    said = WORD.findall(name)
+    assert said, name
     for word, share in said:
         assert 100 * texts.str.contains(rf"(?i)\b{word}\b").mean() == pytest.approx(float(share), abs=0.51), name
 
@@ -75,7 +76,7 @@ def test_segments_and_odd_rows_use_words():
     assert Project(read_table(frame)).segments("wait-")[0].rule == "message has “battery”"
     with pytest.raises(TableError, match="holds sentences"):
         Project(read_table(frame)).segments("message")
-    assert Project(read_table(frame[["message"]])).odd_rows().rows[0].reason.startswith("message is ")
+    assert Project(read_table(frame[["message"]])).odd_rows().reason.iloc[0].startswith("message is ")
 
 
 @pytest.mark.parametrize("table", TABLES)
