@@ -14,6 +14,7 @@ from chunkviz.present.records.maps import principal_components
 from chunkviz.project.cache import cached
 from chunkviz.project.rules import roundest_between
 from chunkviz.project.study import Study, sample_of
+from chunkviz.tables.features import Feature
 from chunkviz.tables.table import Table
 
 NO_BAR = 255
@@ -66,31 +67,32 @@ def histogram(study: Study, column: str) -> Histogram:
         members = [*((name,) for name in names[:own]), *([tuple(names[own:])] if names[own:] else [])]
         return Histogram(column, np.minimum(codes, own).astype(np.uint8), tuple(members))
     values = table.numbers(column)
-    is_known = np.isfinite(values)
-    bars = _bars_or_none(np.searchsorted(_edges(table, column, values[is_known]), values, side="right"), values)
-    ranges = pd.Series(values[is_known]).groupby(bars[is_known]).agg(["min", "max"])
-    bars[is_known] -= np.uint8(ranges.index.min() if len(ranges) else 0)
-    lows, highs = (ranges[end].tolist() for end in ("min", "max"))
-    ends = _dates(lows, highs) if table.kinds[column] == "date" else _round_numbers(lows, highs)
-    by_bar = dict(zip((ranges.index - ranges.index.min()).tolist(), ends, strict=True))
-    return Histogram(
-        column, bars, ends=tuple(by_bar.get(bar, (None, None)) for bar in range(max(by_bar, default=-1) + 1))
-    )
+    bars = _bars_or_none(np.searchsorted(_edges(table, column, values), values, side="right"), values)
+    lows, highs = np.full(NO_BAR + 1, np.inf), np.full(NO_BAR + 1, -np.inf)
+    np.fmin.at(lows, bars, values)
+    np.fmax.at(highs, bars, values)
+    if not len(held := np.flatnonzero(np.isfinite(lows[:NO_BAR]))):
+        return Histogram(column, bars)
+    ends = (_dates if table.kinds[column] == "date" else _round_numbers)(lows[held].tolist(), highs[held].tolist())
+    by_bar = dict(zip(held.tolist(), ends, strict=True))
+    bars[bars != NO_BAR] -= np.uint8(held[0])
+    return Histogram(column, bars, ends=tuple(by_bar.get(bar, (None, None)) for bar in range(held[0], held[-1] + 1)))
 
 
 def _bars_or_none(bars: Array, values: Array) -> Array:
     return np.where(np.isfinite(values), bars, NO_BAR).astype(np.uint8)
 
 
-def _edges(table: Table, column: str, known: Array) -> Array:
+def _edges(table: Table, column: str, values: Array) -> Array:
     """Between the bars. Strays join the bar at their end."""
-    some = sample_of(known, _EDGE_ROWS)
+    some = sample_of(values[np.isfinite(values)], _EDGE_ROWS)
     if len(distinct := np.unique(some)) <= _BARS // 2:
         return distinct[1:]
-    (feature,), scale = table.features([column]), table.preparation(column).scale
-    if scale != "linear" and not feature.period:
+    scale = table.preparation(column).scale
+    feature = Feature.fitted(column, some, scale, 1, None)
+    if scale != "linear":
         return np.unique(feature.unscaled(np.linspace(0, 1, _BARS + 1)[1:-1]))
-    low, high = (distinct[0], distinct[-1]) if feature.period else (feature.low, feature.high)
+    low, high = feature.low, feature.high
     unit = _DAY if table.kinds[column] == "date" and high - low > _BARS * _DAY else 1
     least = max((high / _BARS - low / _BARS) / unit, 1.0 if (some % 1 == 0).all() else 1e-300)
     steps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 3, 5, 10])
