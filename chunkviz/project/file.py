@@ -24,6 +24,7 @@ from chunkviz.tables.read.parquet import open_parquet
 from chunkviz.tables.read.source import read_table
 from chunkviz.tables.reading import Reading
 from chunkviz.tables.table import Table
+from chunkviz.tables.text.sentences import are_sentences
 
 SUFFIX, VERSION = ".chunkviz", 2
 _MANIFEST, _CELLS, _AS_WRITTEN, _SOURCE = "chunkviz.json", "table.parquet", "as-written.parquet", "source"
@@ -120,6 +121,7 @@ def read(file: IO[bytes], most_bytes: float = MAX_BYTES) -> tuple[Original, Choi
             if described := manifest.source:
                 inspect.signature(read_table).bind(b"", name="", **described.options)
                 source = Source(described.name, _member(archive, _SOURCE, MAX_BYTES), described.options)
+                source = _keeping_text(source, table)
     except TableError:
         raise
     except ValidationError as error:
@@ -131,6 +133,13 @@ def read(file: IO[bytes], most_bytes: float = MAX_BYTES) -> tuple[Original, Choi
         raise _damaged("a part is missing, or does not fit the others") from error
     original = Original.of(table, source)
     return with_columns_hidden(original, manifest.choices) if manifest.version == 1 else original, manifest.choices
+
+
+def _keeping_text(source: Source, table: Table) -> Source:
+    """Sentences that were stored as plain text, by a reader that knew no better, stay so if the file is read again."""
+    texts = (name for name, kind in table.kinds.items() if kind == "text")
+    kept = {name: "text" for name in texts if are_sentences(table.frame[name].dropna().drop_duplicates())}
+    return source.with_options(types=kept | (source.options.get("types") or {})) if kept else source
 
 
 def _damaged(why: str) -> TableError:

@@ -12,7 +12,7 @@ from chunkviz import Project, TableError, read_table
 from chunkviz.present.records.shares import shares
 from chunkviz.project import file
 from chunkviz.project.choices import Choices
-from chunkviz.project.original import Original
+from chunkviz.project.original import Original, Source
 from chunkviz.tables.text import column
 from tests.helpers.customer_messages import LANGUAGES, messages
 
@@ -126,3 +126,10 @@ def test_a_plain_list_of_sentences_is_one_column_with_no_question():
     table = read_table("\n".join(["complaint", *texts]).encode())
     assert table.frame["complaint"].tolist() == texts
     assert not table.questions
+
+
+def test_sentences_stored_as_text_stay_so_when_the_file_is_read_again():
+    data = messages("English", 100).assign(x=np.linspace(0, 1, 100)).to_csv(index=False).encode()
+    earlier = Original.of(read_table(data, types={"message": "text"}), Source("t.csv", data))
+    opened = file.read(io.BytesIO(file.packed(earlier, Choices())))[0]
+    assert opened.source.read().table.decisions == ["x"]
