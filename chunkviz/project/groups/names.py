@@ -1,21 +1,24 @@
 """Names for groups, from the columns that set each apart."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from chunkviz.common import Array
+from chunkviz.common import Array, counted
 from chunkviz.engine.runtime import blocks
 from chunkviz.project.grouping import LONGEST_NAME
+from chunkviz.project.scales import answer_key
 from chunkviz.tables.cells import in_figures, show_shares
 from chunkviz.tables.codes import commonest_codes, is_code
 from chunkviz.tables.features import Feature
 from chunkviz.tables.showing import shortened, show_quantities, word_in
 from chunkviz.tables.table import Table
+from chunkviz.tables.topics import short_answer, topic
 
 _NOTABLE, _NEARLY_AS_STRONG, _MOST_TRAITS = 0.5, 0.6, 3
+_LEAST_QUESTIONS = 3
 _ROOM = LONGEST_NAME - len(" (100)")
 _LONG_COLUMN, _LEADS = 24, {"=": "", "≠": "other than "}
 _LEAST_LEAD, _WORD_SPREAD = 0.15, 0.35
@@ -32,25 +35,29 @@ class _Trait:
     """As in "high price", or "colour mostly red"."""
     is_whole: bool = False
     """`value` is all that is said, as of a word."""
+    topic: str = ""
+    """What stands for a long question, if anything shorter does."""
 
     @property
     def worth(self) -> float:
         """One that must be cut gives way to a whole one that is nearly as strong."""
-        fits = len(self._worded(self.column, self.value)) <= _ROOM
+        fits = len(self._worded(self.topic or self.column, self.value)) <= _ROOM
         return self.strength if fits else _NEARLY_AS_STRONG * self.strength
 
     def __str__(self) -> str:
         """Whole, unless it alone is too long for a name. Then the column gives way before the value."""
-        room = _ROOM - len(self._worded("", ""))
-        value = shortened(self.value, max(room // 2, room - len(self.column)))
-        return self._worded(shortened(self.column, room - len(value)), value)
+        if self.is_whole:
+            return shortened(self.value, _ROOM)
+        room, column = _ROOM - len(self._worded("", "")), self.topic or self.column
+        value = shortened(self.value, max(room // 2, room - len(column)))
+        return self._worded(shortened(column, room - len(value)), value)
 
     def _worded(self, column: str, value: str) -> str:
         """Names are cut at their end wherever room is short, so a value goes before a long column."""
         if self.is_whole:
             return value
         if not self.relation:
-            return self.before + column
+            return self.before + (f"({column})" if column.endswith("?") else column)
         if len(self.column) <= _LONG_COLUMN:
             return f"{column} {self.relation} {value}"
         return f"{_LEADS.get(self.relation, f'{self.relation} ')}{value} ({column})"
@@ -171,17 +178,50 @@ def _traits(
     Strengths are in the table's standard deviations, against the other rows, so that a large group has some too.
     """
     best: dict[str, _Trait] = {}
+    effects: dict[str, float] = {}
     for at in np.flatnonzero(spread > 1e-6).tolist():
         feature, effect = features[at], (mean[at] - overall[at]) / spread[at] / (1 - share)
         if feature.period:  # nothing is high or low on a circle
             (value,) = show_quantities(table, feature.column, [float(f"{feature.unscaled(float(mean[at])):.3g}")])
             trait = _Trait(abs(effect), feature.column, relation="around", value=value)
+        elif table.is_ordered(feature.column) and len(feature.column) > _LONG_COLUMN and abs(effect) >= _NOTABLE:
+            trait = _Trait(abs(effect), feature.column, relation="toward", value=_end(table, feature.column, effect))
         elif feature.category is None:
             trait = _of_quantity(feature, effect, own[at] / spread[at], table.kinds[feature.column] == "date")
         else:
             trait = _of_category(feature, abs(effect), mean[at] / feature.level, effect > 0)
+        effects[feature.column] = effect
         best[feature.column] = max(trait, best.get(feature.column, trait))
-    return sorted((trait for trait in best.values() if trait.strength >= _NOTABLE), key=lambda trait: -trait.worth)
+    for trait, columns in _of_scales(table, effects):
+        best = {column: other for column, other in best.items() if column not in columns} | {trait.column: trait}
+    notable = (_briefly(table, trait) for trait in best.values() if trait.strength >= _NOTABLE)
+    return sorted(notable, key=lambda trait: -trait.worth)
+
+
+def _end(table: Table, column: str, effect: float) -> str:
+    """The end of its order that a group leans to. "High" would say nothing of "Is it rude to recline?"."""
+    return short_answer(table.preparation(column).order[-1 if effect > 0 else 0])
+
+
+def _of_scales(table: Table, effects: dict[str, float]) -> list[tuple[_Trait, list[str]]]:
+    """A group that leans one way on most questions of a scale is named for that, in place of those questions."""
+    scales: dict[tuple[str, ...], list[str]] = {}
+    for column in filter(table.is_ordered, effects):
+        scales.setdefault(tuple(map(answer_key, table.preparation(column).order)), []).append(column)
+    found = []
+    for columns, way in ((columns, way) for columns in scales.values() for way in (-1, 1)):
+        leaning = [column for column in columns if way * effects[column] >= _NOTABLE]
+        if len(leaning) >= _LEAST_QUESTIONS and 2 * len(leaning) > len(columns):
+            said = f"toward {_end(table, leaning[0], way)} on {len(leaning)} of {counted(len(columns), 'question')}"
+            strength = max(abs(effects[column]) for column in leaning)
+            found.append((_Trait(strength, leaning[0], value=said, is_whole=True), leaning))
+    return found
+
+
+def _briefly(table: Table, trait: _Trait) -> _Trait:
+    if not trait.relation or len(trait.column) <= _LONG_COLUMN:
+        return trait
+    return replace(trait, value=short_answer(trait.value), topic=topic(trait.column, trait.value, table.kinds))
 
 
 def _of_quantity(feature: Feature, effect: float, narrowness: float, is_date: bool) -> _Trait:

@@ -6,8 +6,9 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from chunkviz import Project, load_sample
-from chunkviz.features.data.records.suggestions import natural_order, suggestions
+from chunkviz.features.data.records.suggestions import suggestions
 from chunkviz.present.records.shares import shares
+from chunkviz.tables.orders import natural_order
 
 RNG = np.random.default_rng(0)
 BANK = pd.DataFrame(

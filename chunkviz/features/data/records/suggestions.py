@@ -1,18 +1,19 @@
 """How much each column counts in the distance between rows, and what might make that fairer."""
 
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from chunkviz.common import Array
 from chunkviz.present.records.shares import shares
+from chunkviz.present.scale_words import in_order
 from chunkviz.project.cache import cached
 from chunkviz.project.groups.table import seeming_period_of
+from chunkviz.project.scales import answers_of, shared_scales
 from chunkviz.project.study import Study
-from chunkviz.tables.cells import MISSING, OTHER
-from chunkviz.tables.errors import quoted
+from chunkviz.tables.errors import listed, quoted
 from chunkviz.tables.features import Feature
+from chunkviz.tables.orders import natural_order
 from chunkviz.tables.preparation import LEAST_WEIGHT, Preparation
 from chunkviz.tables.showing import show_quantities
 from chunkviz.tables.table import Table
@@ -20,24 +21,6 @@ from chunkviz.tables.table import Table
 _JUDGED_ROWS, _LEAST_ROWS = 20_000, 10
 _CRAMPED = 0.08
 """A scale is poor if half of the rows share less than this much of it."""
-_LADDERS = (
-    "terrible|very bad|very poor|bad|poor|fair|ok|average|good|very good|great|premium|excellent|ideal",
-    "none|very low|low|medium|mid|moderate|high|very high|critical|extreme",
-    "none|mild|moderate|severe",
-    "tiny|very small|small|medium|large|big|very large|extra large|huge",
-    "xxs|xs|s|m|l|xl|xxl|xxxl",
-    "never|rarely|seldom|occasionally|sometimes|often|usually|very often|always",
-    "strongly disagree|disagree|somewhat disagree|neutral|somewhat agree|agree|strongly agree",
-    "very dissatisfied|dissatisfied|neutral|satisfied|very satisfied",
-    "beginner|novice|intermediate|advanced|expert",
-    "first|second|third|fourth|fifth",
-    "bronze|silver|gold|platinum",
-    "daily|weekly|monthly|quarterly|yearly",
-)
-_NUMBER = r"\d[\d,]*(?:\.\d+)?"
-_BAND = re.compile(
-    rf"(<=?|≤|under |up to )?(?:>=?|≥|over )?\s*[$€£]?({_NUMBER})(?:\s*(?:-|–|to)\s*[$€£]?{_NUMBER}|\+)?"
-)
 
 
 @dataclass(frozen=True)
@@ -52,6 +35,7 @@ class Suggestion:
 @cached
 def suggestions(study: Study, space: str) -> list[Suggestion]:
     table, found = study.table, [_lighter_categories(study.table, shares(study, space))]
+    shared = {name for scale in shared_scales(study) for name in scale.columns}  # these get one order for all
     for name in study.columns(space):
         if period := seeming_period_of(table, name):
             found.append(_a_cycle(table, name, period))
@@ -59,7 +43,7 @@ def suggestions(study: Study, space: str) -> list[Suggestion]:
             continue
         elif table.kinds[name] == "number" and table.preparation(name).scale == "linear":
             found.append(_other_scale(table, name, table.numbers(name)[study.sample(_JUDGED_ROWS)]))
-        elif not table.is_quantity(name) and not table.is_ordered(name):
+        elif not table.is_quantity(name) and not table.is_ordered(name) and name not in shared:
             found.append(_an_order(table, name))
     return [suggestion for suggestion in found if suggestion]
 
@@ -113,28 +97,13 @@ def _other_scale(table: Table, name: str, values: Array) -> Suggestion | None:
     return None
 
 
-def orderable(table: Table, name: str) -> list[str]:
-    """The categories that an order can list."""
-    return [category for category in table.categories(name)[1] if category not in (MISSING, OTHER)]
-
-
-def natural_order(categories: list[str]) -> list[str] | None:
-    """If they are all steps of one well-known ladder, or all bands of numbers such as 18–25."""
-    plain = {category: re.sub(r"[\s_]+", " ", category).strip().casefold() for category in categories}
-    for ladder in (steps.split("|") for steps in _LADDERS):
-        if set(plain.values()) <= set(ladder):
-            return sorted(categories, key=lambda category: ladder.index(plain[category]))
-    bands = {category: found for category, text in plain.items() if (found := _BAND.fullmatch(text))}
-    if len(bands) < len(categories) or all(found[0] == found[2] for found in bands.values()):  # bare numbers are codes
-        return None
-    return sorted(bands, key=lambda category: (float(bands[category][2].replace(",", "")), not bands[category][1]))
-
-
 def _an_order(table: Table, name: str) -> Suggestion | None:
-    if len(categories := orderable(table, name)) < 3 or not (order := natural_order(categories)):
+    if len(order := natural_order(answers_of(table, name)) or []) < 3:
         return None
+    off_scale = [answer for answer in answers_of(table, name) if answer not in order]
+    aside = f" Off the scale, like a blank: {listed(off_scale)}." if off_scale else ""
     return Suggestion(
-        f"{quoted(name)} seems to have an order: {' < '.join(order)}. Now any two of these are equally far apart.",
+        f"{quoted(name)} seems to have an order: {in_order(order)}.{aside} Now any two of these are equally far apart.",
         "Use that order",
         {name: replace(table.preparation(name), order=tuple(order))},
     )

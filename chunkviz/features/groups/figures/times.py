@@ -73,9 +73,7 @@ def caption(line: Timeline, measure: str) -> str:
     if len(partial := np.flatnonzero(line.covered < 1)):
         parts = " and ".join(f"{percent(max(line.covered[at], 0.01))} of {_named(line, at)}" for at in partial.tolist())
         effect = "their shares rest on fewer rows" if measure == "shares" else "they are low for that reason"
-        said.append(
-            f"The dates span only {parts}. Such bars are striped: {effect}."
-        )
+        said.append(f"The dates span only {parts}. Such bars are striped: {effect}.")
     if line.blanks:
         said.append(f"Not drawn: {counted(line.blanks, 'row')} with no date.")
     if line.strays:
