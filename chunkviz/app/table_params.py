@@ -18,6 +18,7 @@ from chunkviz.app.param_kinds import (
     short_for,
     text,
 )
+from chunkviz.project.choices import ChosenOutcome
 from chunkviz.project.project import Project
 from chunkviz.project.settings import MOST_DEPTH, Settings
 from chunkviz.project.trail import Trail
@@ -116,11 +117,26 @@ def _put_trail(project: Project, written: str) -> None:
     project.choose(trail=_TRAILS.validate_json(in_full(project, written or "[]")))
 
 
-COLUMN_CHOICES = ("roles", "categories", "names", "preparations", "filter", "trail")
+def _outcome(project: Project) -> str:
+    """Such as '20' or '20:Yes': a column by its position, and one of its values."""
+    chosen, names = project.choices.outcome, names_as_read(project)
+    if not chosen or chosen.column not in names:
+        return ""
+    return str(names.index(chosen.column)) + ("" if chosen.value is None else f":{chosen.value}")
+
+
+def _put_outcome(project: Project, written: str) -> None:
+    """It is not tried here: the rows that the link looks at may all share it, which the page then says."""
+    at, has_value, value = written.partition(":")
+    project.choose(outcome=ChosenOutcome(names_as_read(project)[int(at)], value if has_value else None) if at else None)
+
+
+COLUMN_CHOICES = ("roles", "categories", "names", "preparations", "filter", "trail", "outcome")
 """The fields of `Choices` that these parameters stand for."""
 COLUMNS = {
     "roles": replace(text(r"(\d{1,4}[a-z]{3}\.?)*"), get=_roles, put=_put_roles, resets=False, private=True),
     "prepare": replace(by_column(), get=_preparations, put=_put_preparations),
     "filter": limits("filter"),
     "trail": replace(text(".*"), get=_trail, put=_put_trail, resets=False, private=True),
+    "outcome": replace(text(r"(?s)\d{1,4}(:.*)?|"), get=_outcome, put=_put_outcome, resets=False, private=True),
 }

@@ -52,7 +52,8 @@ class Code:
     def command_needs(self) -> str | None:
         """Options cover roles and settings. Whatever else shapes the tree has to come in the project file."""
         choices = self.project.choices
-        return file_name(self.project) if choices.preparations or choices.filter or choices.names else self.python_needs
+        is_shaped = choices.preparations or choices.filter or choices.names or choices.outcome
+        return file_name(self.project) if is_shaped else self.python_needs
 
     def python(self, imports: tuple[str, ...] = (), ending: str = "print(project.leaves)") -> str:
         if self.sample and self._is_sample:
@@ -103,6 +104,8 @@ class Code:
             lines.append(_call("project.choose", names=names))
         else:
             lines += [_call("project.rename", old, new) for old, new in names.items()]
+        if outcome := project.outcome:  # before the filter, whose rows may all share it
+            lines.append(_call("project.set_outcome", outcome.column, *filter(None, [outcome.value])))
         if project.filter:
             lines.append(_call("project.set_filter", project.filter))
         for name, preparation in project.table.preparations.items():

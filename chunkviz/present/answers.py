@@ -1,5 +1,7 @@
 """Segments and odd rows in words, for the pages and the commands."""
 
+import math
+
 from chunkviz.common import counted
 from chunkviz.project.odd_rows import OddRows
 from chunkviz.project.outcomes import Estimate, Outcome
@@ -11,6 +13,20 @@ NOT_CAUSE = "A segment shows what goes with the outcome, not what causes it."
 
 def interval(outcome: Outcome, estimate: Estimate) -> str:
     return " to ".join(outcome.show(estimate.low, estimate.high))
+
+
+def _bracket(outcome: Outcome, estimate: Estimate) -> str:
+    """One row gives a mean no interval."""
+    return "" if math.isnan(estimate.low) else f" (95% interval {interval(outcome, estimate)})"
+
+
+def with_interval(outcome: Outcome, estimate: Estimate) -> str:
+    return outcome.show(estimate.value)[0] + _bracket(outcome, estimate)
+
+
+def against_all(outcome: Outcome, estimate: Estimate) -> str:
+    """'70% of 916 (95% interval 67% to 73%), against 27% of all'."""
+    return outcome.against_all(estimate, _bracket(outcome, estimate))
 
 
 def segments_headline(found: Explanation) -> str:

@@ -49,6 +49,13 @@ class Narrowing:
 
 
 @dataclass(frozen=True)
+class ChosenOutcome:
+    column: str
+    value: str | None = None
+    """The category whose rate is meant; None for the column's mean."""
+
+
+@dataclass(frozen=True)
 class Seen:
     """A run as one sheet last knew it. Under way stands for done too."""
 
@@ -95,6 +102,8 @@ class Choices:
     """Limits that a row must meet to be used at all."""
     trail: tuple[Narrowing, ...] = ()
     """The steps by which the user has drilled in, or left rows out."""
+    outcome: ChosenOutcome | None = None
+    """The column to be explained. It keeps its role, and takes no part in the distance."""
     limits: dict[str, Any] = field(default_factory=dict)
     """Limits that a row must meet to be offered as an option."""
     selection: Selection = field(default_factory=Selection)

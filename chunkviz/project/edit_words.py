@@ -23,6 +23,7 @@ _WHOLE = {
     "categories": "the types of columns",
     "grouping": "the groups",
     "trail": "the rows looked at",
+    "outcome": "the outcome",
     READING: "how the file is read",
 }
 
@@ -88,6 +89,11 @@ def _part(part: str, changes: list[Change], names: Mapping[str, str]) -> str:
         if len(after) <= len(before):
             return "going back out"
         return f"{'looking only at' if after[-1]['keeps'] else 'leaving out'} {quoted(after[-1]['name'])}"
+    if part == "outcome":
+        if not after:
+            return "clearing the outcome"
+        name = names.get(after["column"], after["column"])
+        return "explaining " + quoted(name if after.get("value") is None else f"{name} = {after['value']}")
     if part == ANSWERS:
         return f"forgetting {counted(len(changes), 'answer')}" if is_removal else "your answer"
     return subject

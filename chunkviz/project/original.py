@@ -12,6 +12,7 @@ from chunkviz.project.cache import Cache, size_of
 from chunkviz.project.choices import Choices
 from chunkviz.project.limits import fitting, qualifying
 from chunkviz.project.results import with_results, with_room_for
+from chunkviz.project.set_aside import without
 from chunkviz.project.study import Study
 from chunkviz.project.trail import remaining
 from chunkviz.tables.columns import GOAL_ROLES
@@ -58,6 +59,13 @@ class Original:
 
     def study(self, choices: Choices) -> Study:
         """Raises a TableError if the choices leave nothing to cluster."""
+        study = self._study(choices)
+        if not choices.outcome or (name := choices.outcome.column) not in self.table.kinds:
+            return study
+        space = choices.settings.space if study.table.goals and study.table.decisions else "decisions"
+        return without(study, choices.names.get(name, name), space)
+
+    def _study(self, choices: Choices) -> Study:
         by_column = choices.roles, choices.names, choices.preparations, choices.filter
         if not any(by_column) and not choices.categories and not choices.runs and not choices.trail:
             return Study(self.table, self.cache, self.key)

@@ -67,14 +67,14 @@ class Outcome:
         """Rates or means that are shown together."""
         return show_numbers(values) if self.category is None else show_shares(values)
 
-    def against_all(self, estimate: Estimate) -> str:
+    def against_all(self, estimate: Estimate, remark: str = "") -> str:
         """'70% of 916, against 27% of all'."""
         if not estimate.size:
             return f"none of these rows has a value for {self.column}"
         own, overall = self.show(estimate.value, estimate.overall)
         if self.category is None:
-            return f"a mean of {own} in {counted(estimate.size, 'row')}, against {overall} in all"
-        return f"{own} of {estimate.size:,}, against {overall} of all"
+            return f"a mean of {own} in {counted(estimate.size, 'row')}{remark}, against {overall} in all"
+        return f"{own} of {estimate.size:,}{remark}, against {overall} of all"
 
 
 def outcome_of(study: Study, column: str, value: Any = None) -> Outcome:

@@ -15,7 +15,7 @@ from chunkviz.engine.groups.levels import Levels
 from chunkviz.files import FilePath, write_atomically
 from chunkviz.project import file, scales, trail
 from chunkviz.project.assigning import Assigned, NewRows, assign
-from chunkviz.project.choices import Choices, Selection, pack_rows, unpack_rows
+from chunkviz.project.choices import Choices, ChosenOutcome, Selection, pack_rows, unpack_rows
 from chunkviz.project.edit_words import describe
 from chunkviz.project.grouping import Grouping
 from chunkviz.project.groups import grouped as groups
@@ -23,6 +23,7 @@ from chunkviz.project.groups.grouped import Group, Grouped
 from chunkviz.project.limits import Limits, checked_limits, fitting
 from chunkviz.project.odd_rows import odd_rows
 from chunkviz.project.original import Original
+from chunkviz.project.outcomes import outcome_of
 from chunkviz.project.segments import Segment, explain
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Clustering, Study
@@ -171,12 +172,36 @@ class Project:
         found = self._grouped()
         return with_columns(self.table, {"group": found.names_of(found.all_labels)})
 
-    def segments(self, column: str, value: Any = None, progress: Progress = no_progress) -> list[Segment]:
+    @property
+    def outcome(self) -> ChosenOutcome | None:
+        """The column to be explained, under the user's name for it. It waits while its column is not there."""
+        chosen = self.choices.outcome
+        shown = self.by_shown_name({chosen.column: chosen.value} if chosen else {})
+        return next((ChosenOutcome(*pair) for pair in shown.items()), None)
+
+    def set_outcome(self, column: str | None, value: Any = None) -> Self:
+        """Explain a value's rate or a number's mean, which then takes no part in the distance. None clears it."""
+        if column is None:
+            return self.choose(outcome=None)
+        category = outcome_of(self.study, column, value).category
+        if [*self.table.decisions, *self.table.goals] == [column]:
+            raise TableError(f"There is nothing to explain {quoted(column)} by: no other column is clustered on.")
+        return self.choose(outcome=ChosenOutcome(self.table.name_as_read(column), category))
+
+    def outcome_for(self, column: str | None, value: Any = None) -> tuple[str, Any]:
+        """The column and the value that are given or, with no column, the project's own."""
+        if column is not None:
+            return column, value
+        if not (own := self.outcome):
+            raise TableError("Say which column to explain: the project has no outcome.")
+        return own.column, own.value if value is None else value
+
+    def segments(self, column: str | None = None, value: Any = None, progress: Progress = no_progress) -> list[Segment]:
         """Short rules whose rows differ in the rate of a value, or in a number's mean; none if nothing beats chance.
 
-        The higher ones come first, and the best first among them.
+        The higher ones come first, and the best first among them. With no column, they are for the project's outcome.
         """
-        return list(explain(self.study, column, value, progress).segments)
+        return list(explain(self.study, *self.outcome_for(column, value), progress).segments)
 
     def odd_rows(self, count: int = 20, progress: Progress = no_progress) -> pd.DataFrame:
         """The oddest rows first, by row number, with their `oddness`, `reason` and whether each `stands_out`."""

@@ -46,7 +46,8 @@ def _about(table: Table, choices: Choices) -> Choices:
     views = {page: {name: _of(table, value) for name, value in view.items()} for page, view in choices.views.items()}
     codes = tuple(name for name in choices.categories if name in table.kinds)
     steps = tuple(replace(step, name="some chosen rows") for step in choices.trail)  # a name may quote a hidden column
-    return replace(choices, categories=codes, views=views, trail=steps, **kept)
+    outcome = choices.outcome if choices.outcome and choices.outcome.column in table.kinds else None
+    return replace(choices, categories=codes, views=views, trail=steps, outcome=outcome, **kept)
 
 
 def _of(table: Table, value: Any) -> Any:

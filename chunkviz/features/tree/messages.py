@@ -57,6 +57,19 @@ class SlidersData(TypedDict):
     seen: NotRequired[int]
 
 
+class Shading(TypedDict):
+    """The outcome that a tree's looks stand for: they run from low to high, and the last is for no value."""
+
+    name: str
+    means: Packed
+    """By node."""
+    isRate: bool
+    figures: int
+    """How many tell the means apart."""
+    marks: list[str]
+    """At the ends of the key, and in its middle."""
+
+
 class Tree(TypedDict):
     """Nodes in pre-order. `look` is an index into `looks`, and `apart` and `trait` into `phrases`."""
 
@@ -72,6 +85,7 @@ class Tree(TypedDict):
     """Every node is here that is within either of these."""
     fixed: Limits | None
     """Given a number of leaves, the tree is good for these alone."""
+    shading: NotRequired[Shading]
 
 
 class PruningScores(TypedDict):
@@ -203,6 +217,43 @@ class ExploreValues(SliderValues):
     tree: str
     colour: MenuValue
     where: list[TermChoice]
+    panel: str
+
+
+class OutcomeFacts(TypedDict):
+    ofAll: str
+    ofSelection: str
+    warning: str
+
+
+class ListedSegment(TypedDict):
+    rule: str
+    figure: str
+    evidence: str
+    isHigher: bool
+    isSelected: bool
+
+
+class ListedRow(TypedDict):
+    row: int
+    number: int
+    name: str
+    reason: str
+    oddness: str
+    standsOut: bool
+
+
+class Ranking(TypedDict):
+    headline: str
+    basis: str
+
+
+class SegmentList(Ranking):
+    items: list[ListedSegment]
+
+
+class OddList(Ranking):
+    items: list[ListedRow]
 
 
 class ExploreFacts(ViewFacts, MapFacts):
@@ -211,6 +262,11 @@ class ExploreFacts(ViewFacts, MapFacts):
     columns: int
     space: Literal["goal", "decision"]
     notFound: NotRequired[str | None]
+    outcome: OutcomeFacts | None
+    outcomeMenus: NotRequired[list[Menu]]
+    segments: NotRequired[SegmentList]
+    odd: NotRequired[OddList]
+    """Each list comes only while it is open."""
 
 
 class PruneValues(SliderValues):
@@ -287,6 +343,13 @@ class Changes(MapRequest, total=False):
     where: list[TermChoice]
     find: str
     narrow: Literal["only", "without"]
+    panel: str
+    explain: MenuValue
+    explainValue: MenuValue
+    segment: str
+    """Its rule."""
+    leaveOut: list[int]
+    """Rows, by their numbers."""
     lacks: bool
     """A part that was left out is no longer in the browser."""
 

@@ -71,6 +71,22 @@ BRANCH_LOOKS = [
 """Colours and shapes: the root, its halves, its quarters, and then a darker and a lighter tone of each quarter."""
 
 
+_STEPS = 10
+OUTCOME_LOOKS = [
+    *(
+        (_from_oklch(0.8 - 0.15 * abs(at), 0.025 + 0.145 * abs(at), 255 if at < 0 else 85 - 40 * at), "circle")
+        for at in np.linspace(-1, 1, 2 * _STEPS + 1)
+    ),
+    (GREY, "diamond"),
+]
+"""From blue for low to orange for high, and last the look for no value. All are light enough for dark text."""
+
+
+def outcome_looks(places: Array) -> Array:
+    """For each place from -1 to 1, or NaN, an index into OUTCOME_LOOKS."""
+    return np.nan_to_num((places + 1) * _STEPS, nan=len(OUTCOME_LOOKS) - 1).round().astype(int)
+
+
 def branch_looks(tree: Tree[Any]) -> Array:
     """For each node, an index into BRANCH_LOOKS. The top two splits carry the colour; the last turn picks the tone."""
     looks, quarter = np.zeros((2, len(tree)), int)

@@ -22,7 +22,10 @@ export class Menus {
         ...options.map(([, title]) => element("option", {}, title)),
       );
       select.selectedIndex = options.findIndex(([option]) => option === value);
-      select.onchange = () => this.onChange({ [name]: options[select.selectedIndex][0] });
+      select.onchange = () => {
+        this.#shown = ""; // so that a choice that is refused goes back
+        this.onChange({ [name]: options[select.selectedIndex][0] });
+      };
       return select;
     });
     this.root.replaceChildren(...selects);

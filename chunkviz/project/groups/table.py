@@ -73,7 +73,7 @@ def group_study(study: Study, space: str, with_blank_rows: bool) -> Study:
         return study
     table = group_table(study, space, with_blank_rows)
     is_same = not (table.has_blanks or table.blank_rows or table.seeming_periods or table.slips or table.dummies)
-    return Study(table, study.cache, study.key if is_same else (study.key, "groups", space, table.kept is None))
+    return replace(study, table=table, key=study.key if is_same else (study.key, "groups", space, table.kept is None))
 
 
 def group_table(study: Study, space: str, with_blank_rows: bool) -> GroupTable:

@@ -139,7 +139,7 @@ def _set_type(name: str, kind: str) -> None:
         typed = source.with_options(types=source.options.get("types", {}) | {column: kind}, roles=given or None)
         uploads.read_again(typed)
         if original.source is None and sources.project() is not project:
-            parts = ("settings", "names", "preparations", "limits", "filter", "trail", "weights")
+            parts = ("settings", "names", "preparations", "limits", "filter", "trail", "outcome", "weights")
             kept = {part: getattr(project.choices, part) for part in parts}
             with sources.changing() as copy:
                 copy.choose(title=f"{project.title} (copy)", roles=goals, **kept)

@@ -41,7 +41,7 @@ class Contest:
 def answered(project: Project, answers: Table) -> Study:
     """The project's table as it would be with every result in."""
     original = Original(answers, project.original.cache, (project.original.key, "answers"))
-    return original.study(replace(project.choices, runs={}, filter={}))
+    return original.study(replace(project.choices, runs={}, filter={}, outcome=None))
 
 
 def reveal(project: Project, answers: Table, rows: list[int]) -> None:

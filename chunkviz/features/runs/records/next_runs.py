@@ -12,6 +12,7 @@ from chunkviz.optimize.found import Found
 from chunkviz.optimize.search import AIMS, MOST_KNOWN, Search, Suggestion
 from chunkviz.present.words import cells_of
 from chunkviz.project.project import Project
+from chunkviz.project.set_aside import with_every_column
 from chunkviz.project.weights import weights_of
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.table import Table
@@ -74,7 +75,8 @@ def aim_of(project: Project) -> str:
 
 
 def run_status(project: Project, count: int, progress: Progress = no_progress) -> RunStatus:
-    study, aim, weights, seed = project.study, aim_of(project), weights_of(project), project.settings.random_state
+    study = with_every_column(project.study)
+    aim, weights, seed = aim_of(project), weights_of(project), project.settings.random_state
     study.require_goals()
     if not study.table.decisions:
         raise TableError("The table has only goals. To choose among rows, the search needs columns that describe them.")

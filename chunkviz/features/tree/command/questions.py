@@ -20,8 +20,8 @@ _ODD_ROWS = "Save the listed rows with their oddness and reason (.csv, .xlsx)."
 @taking(opening=opening_options)
 def explain(
     file: File,
-    column: Annotated[str, typer.Argument(help="The outcome.")],
     opening: Opening,
+    column: Annotated[str | None, typer.Argument(help="The outcome. A saved project may have its own.")] = None,
     value: Annotated[str | None, typer.Argument(help=_VALUE)] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help=_SEGMENTS)] = None,
     force: Force = False,
@@ -32,7 +32,9 @@ def explain(
         from chunkviz.project import segments
 
         project = opening.project(file)
-        found = segments.explain(project.study, column, value, lambda done: step(f"Searching {done:.0%}"))
+        found = segments.explain(
+            project.study, *project.outcome_for(column, value), lambda done: step(f"Searching {done:.0%}")
+        )
         for each in outputs:
             each.save_table(found.frame())
     lines = [answers.segments_headline(found), " ".join([*_filtered(project), *answers.segments_basis(found)])]

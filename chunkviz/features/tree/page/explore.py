@@ -6,11 +6,11 @@ import numpy as np
 import streamlit as st
 
 from chunkviz.app import atlas, downloads, params, sources, trail, widgets
-from chunkviz.app.param_kinds import SELECTION, by_column, column, flag, tab
+from chunkviz.app.param_kinds import SELECTION, by_column, choice, column, flag, tab
 from chunkviz.app.table_params import SETTINGS
 from chunkviz.common import counted
 from chunkviz.features.tree.messages import Changes, TermChoice
-from chunkviz.features.tree.page import explore_tabs, live
+from chunkviz.features.tree.page import answers, explore_tabs, live
 from chunkviz.features.tree.records.histograms import histogram
 from chunkviz.features.tree.records.selection import matches, selected
 from chunkviz.features.tree.views import explore
@@ -38,6 +38,7 @@ PARAMS = (
             restore=lambda project, name: GROUPS if name is True else _COLUMN.restore(project, name),
         ),
         "tab": tab("leaves", "selection", "seeds"),
+        "panel": replace(choice(None, "split", "segments", "odd"), resets=False),
         "similar": flag(),
         "where": replace(by_column(), resets=True),
     }
@@ -52,8 +53,10 @@ def show() -> None:
         with widgets.progress("Finding the groups") as progress:
             if params.get("colour") == GROUPS:
                 project.find_groups(progress)
+        answers.work_out(project)
         view = explore.view(project, atlas.showing(project.study, map_choice(project, "explore")))
         view.facts["notFound"] = st.session_state.pop(_NOT_FOUND, None)
+        answers.add_to(view.facts, project)
         live.show("explore.js", view, _HEIGHT, _act)
         clustering = project.clustering
         with st.popover("Download", icon=":material/download:", type="tertiary", key="explore_download"):
@@ -78,7 +81,7 @@ def _act(change: Changes) -> bool:
     elif "thumbnails" in change:
         atlas.answer(change)
     else:
-        return False
+        return answers.act(change)
     return True
 
 
@@ -98,11 +101,11 @@ def _lasso(sent: RowSet | None) -> None:
 def _where(choices: list[TermChoice]) -> None:
     study, old = sources.study(), params.get("where")
     names, limits = list(study.table.kinds), {}
-    for choice in choices:
-        if "bars" in choice:
-            limits[choice["column"]] = histogram(study, names[choice["column"]]).limit(choice["bars"])
-        elif choice["column"] in old:
-            limits[choice["column"]] = old[choice["column"]]
+    for term in choices:
+        if "bars" in term:
+            limits[term["column"]] = histogram(study, names[term["column"]]).limit(term["bars"])
+        elif term["column"] in old:
+            limits[term["column"]] = old[term["column"]]
     params.put(where=limits)
 
 

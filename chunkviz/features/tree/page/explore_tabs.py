@@ -10,6 +10,8 @@ from chunkviz.features.tree.figures import profiles as charts
 from chunkviz.features.tree.records import profiles, stability
 from chunkviz.features.tree.records.selection import Selected, selected
 from chunkviz.features.tree.views import explore
+from chunkviz.present import answers
+from chunkviz.present.records.outcome import outcome_in
 from chunkviz.present.records.outline import node_name
 from chunkviz.present.records.similar import similar_rows
 from chunkviz.present.words import rule_fit
@@ -34,10 +36,11 @@ def show(project: Project, clustering: Clustering) -> None:
             chart.mount("leaves.js", explore.leaves_data(project.study, clustering.settings), "leaves")
         elif tab == "seeds":
             _seeds(project.study, clustering)
-        elif (chosen := selected(project)).is_node:
-            _node(project.study, clustering, chosen)
         else:
-            _some_rows(project.study, clustering, chosen)
+            chosen = selected(project)
+            if (outcome := outcome_in(project)) and 0 < len(chosen.rows) < len(project.table):
+                widgets.heading(str(outcome), answers.against_all(outcome, outcome.estimate(chosen.rows)))
+            (_node if chosen.is_node else _some_rows)(project.study, clustering, chosen)
 
 
 @cached

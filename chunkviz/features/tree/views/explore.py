@@ -20,12 +20,13 @@ from chunkviz.features.tree.messages import (
 from chunkviz.features.tree.records import histograms, profiles
 from chunkviz.features.tree.records.reach import Reach, largest_splits, reach_of, reached
 from chunkviz.features.tree.records.selection import Selected, selected
-from chunkviz.features.tree.views import parts, values
+from chunkviz.features.tree.views import answers, parts, values
 from chunkviz.present.figures import base
 from chunkviz.present.figures.palette import DIVERGING
 from chunkviz.present.messages import Encoded, Menu, Tints, packed, row_set
 from chunkviz.present.records import maps
 from chunkviz.present.records.map_choice import map_choice, own_column, own_view
+from chunkviz.present.records.outcome import outcome_in
 from chunkviz.present.views import atlas
 from chunkviz.present.views.delivery import View, menu
 from chunkviz.project.cache import cached
@@ -47,7 +48,10 @@ def _colour(project: Project) -> tuple[str | Grouping | None, Menu]:
     """A column, the groups, or else the leaves; and the menu that changes it."""
     table, column = project.table, own_column(project, "explore", "colour")
     usable = {name: at for at, name in enumerate(table.kinds) if table.kinds[name] != "empty"}
-    titles = {None: "leaf", GROUPS: "group"} | {at: name for name, at in usable.items()}
+    outcome = outcome_in(project)
+    titles = {None: f"leaf's {'rate' if outcome.category else 'mean'}" if outcome else "leaf", GROUPS: "group"} | {
+        at: name for name, at in usable.items()
+    }
     if own_view(project.choices.views, "explore", "colour", False):
         return project.choices.grouping or Grouping(), menu("colour", "Colour by", GROUPS, titles, "colour: ")
     return column, menu("colour", "Colour by", usable.get(column or ""), titles, "colour: ")
@@ -76,7 +80,7 @@ def view(project: Project, showing: atlas.Showing | None = None) -> View[Explore
     showing = replace(showing or atlas.Showing(map_choice(project, "explore")), row=chosen.row)
     map_facts, map_parts = atlas.view(study, showing)
     pieces: ExploreParts = {
-        **parts.tree_parts(study, reach, settings),
+        **parts.tree_parts(study, reach, settings, outcome_in(project)),
         **map_parts,
         "splits": _splits(project, reach, _selected_split(project, chosen), saved),
         "histograms": {} if saved else dict(enumerate(_histograms(project, chosen))),
@@ -100,17 +104,20 @@ def view(project: Project, showing: atlas.Showing | None = None) -> View[Explore
             "where": [{"column": column} for column in pieces["terms"]],
             "tree": own_view(project.choices.views, "explore", "tree", "bars", "links", "text"),
             "colour": colours["value"],
+            "panel": "split",
         },
+        "outcome": answers.outcome_facts(project, chosen),
         "title": study.table.name,
         "columns": len(clustered),
-        "space": "goal" if clustered == study.table.goals else "decision",
+        "space": "goal" if clustered[0] in study.table.goals else "decision",
     }
     return View(facts, pieces)
 
 
 def _histograms(project: Project, chosen: Selected) -> list[Encoded[Histogram]]:
     """Those that matter, and any other that the selection has a term on."""
-    usual = histograms.that_matter(project.study, project.settings.space)
+    outcome = outcome_in(project)
+    usual = histograms.that_matter(project.study, project.settings.space, outcome.column if outcome else None)
     limited = [term.column for term in chosen.terms if not isinstance(term.limit, str)]
     return [values.histogram_part(project.study, column) for column in dict.fromkeys([*usual, *limited])]
 

@@ -14,10 +14,12 @@ from chunkviz.features.tree.messages import (
 )
 from chunkviz.features.tree.records.phrases import phrases
 from chunkviz.features.tree.records.reach import Reach, pruning_scores, reached
-from chunkviz.present.figures.palette import BRANCH_LOOKS, branch_looks
+from chunkviz.features.tree.records.shading import shading
+from chunkviz.present.figures.palette import BRANCH_LOOKS, OUTCOME_LOOKS, branch_looks, outcome_looks
 from chunkviz.present.messages import Encoded, Menu, packed
 from chunkviz.present.records.outline import REASONS
 from chunkviz.project.cache import cached
+from chunkviz.project.outcomes import Outcome, outcome_of
 from chunkviz.project.settings import USUAL_DEPTH, Settings
 from chunkviz.project.study import Study, default_min_size
 
@@ -35,8 +37,10 @@ def slider_values(study: Study, settings: Settings) -> SliderValues:
     }
 
 
-def tree_parts(study: Study, reach: Reach, settings: Settings) -> TreeParts:
-    parts = TreeParts(tree=tree_part(study, reach), order=_order(study, reach))
+def tree_parts(study: Study, reach: Reach, settings: Settings, outcome: Outcome | None = None) -> TreeParts:
+    """With an outcome, a node has the colour of its rate or mean, and not of its branch."""
+    tree = _shaded_tree(study, reach, outcome.column, outcome.category) if outcome else tree_part(study, reach)
+    parts = TreeParts(tree=tree, order=_order(study, reach))
     if study.has_scores():
         parts["pruningScores"] = scores_part(study, reach, settings.rule)
     return parts
@@ -53,23 +57,41 @@ def view_facts(study: Study, reach: Reach, settings: Settings, menus: list[Menu]
 
 @cached
 def tree_part(study: Study, reach: Reach) -> Encoded[Tree]:
+    return Encoded(_tree(study, reach))
+
+
+@cached
+def _shaded_tree(study: Study, reach: Reach, column: str, category: str | None) -> Encoded[Tree]:
+    outcome, part = outcome_of(study, column, category), _tree(study, reach)
+    found = shading(reached(study, reach), outcome)
+    low, _, high = found.marks
+    part["look"], part["looks"] = packed(outcome_looks(found.places), "u1"), OUTCOME_LOOKS
+    part["shading"] = {
+        "name": f"mean {column}" if category is None else str(outcome),
+        "means": packed(found.means, "f8"),
+        "isRate": category is not None,
+        "figures": 3 + int(np.log10(np.clip(max(-low, high) / (high - low or np.inf), 1, 1e12))),
+        "marks": outcome.show(*found.marks),
+    }
+    return Encoded(part)
+
+
+def _tree(study: Study, reach: Reach) -> Tree:
     tree, words = reached(study, reach), phrases(study, reach)
     values = slider_values(study, reach.grown)
     limits = Limits(minSize=values["minSize"], depth=values["depth"])
-    return Encoded(
-        {
-            "size": packed(tree.size, "i4"),
-            "status": packed(tree.status, "u1"),
-            "look": packed(branch_looks(tree), "u1"),
-            "apart": packed(words.apart, "u2" if len(words.texts) < 2**16 else "i4"),
-            "trait": packed(words.trait, "u2" if len(words.texts) < 2**16 else "i4"),
-            "phrases": words.texts,
-            "looks": BRANCH_LOOKS,
-            "reasons": [REASONS[status] for status in Status],
-            "floor": {"depth": USUAL_DEPTH, "minSize": reach.floor},
-            "fixed": None if reach.grown.max_leaves is None else limits,
-        }
-    )
+    return {
+        "size": packed(tree.size, "i4"),
+        "status": packed(tree.status, "u1"),
+        "look": packed(branch_looks(tree), "u1"),
+        "apart": packed(words.apart, "u2" if len(words.texts) < 2**16 else "i4"),
+        "trait": packed(words.trait, "u2" if len(words.texts) < 2**16 else "i4"),
+        "phrases": words.texts,
+        "looks": BRANCH_LOOKS,
+        "reasons": [REASONS[status] for status in Status],
+        "floor": {"depth": USUAL_DEPTH, "minSize": reach.floor},
+        "fixed": None if reach.grown.max_leaves is None else limits,
+    }
 
 
 @cached

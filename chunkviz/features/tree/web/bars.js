@@ -3,6 +3,7 @@
 import { counted, literal } from "../../../present/web/dom.js";
 import { CLEAR, figure, measurer, pageNote } from "../../../present/web/style.js";
 import { DARK, GREY, INK } from "../../../present/web/theme.js";
+import { figureOf } from "./outcome.js";
 import { PRUNED, SPLIT } from "./trim.js";
 
 /** @typedef {import("./trim.js").Shape} Shape */
@@ -32,6 +33,9 @@ export function describe(shape, node) {
     shape.name(node),
     ...apart(shape, node).slice(0, 1),
     `${counted(tree.size[node], "row")} at depth ${tree.depth[node]}`,
+    ...(tree.part.shading
+      ? [`${tree.part.shading.name}: ${figureOf(tree, node)}, against ${figureOf(tree, 0)} in all`]
+      : []),
     tree.part.reasons[status[node]],
   ];
 }
@@ -99,7 +103,8 @@ export function barsFigure(shape, box, { isFaded = () => false, counts, sayer = 
   const perRow = (box.width - MARGIN - DEPTH_PIXELS - 4) / total,
     gap = (/** @type {number} */ node) => Math.min(1.2 / perRow, tree.size[node] / 4);
   const isSolid = (/** @type {number} */ node) =>
-    node > 0 && (tree.depth[node] <= 2 || tree.depth[node] === last || status[node] !== SPLIT);
+    Boolean(tree.part.shading) || // or a bar would not match the key
+    (node > 0 && (tree.depth[node] <= 2 || tree.depth[node] === last || status[node] !== SPLIT));
   const opacity = nodes.map((node) => (counts || isFaded(node) ? FADED : isSolid(node) ? 1 : BRANCH));
   const bars = {
     type: "bar",

@@ -1,5 +1,6 @@
 /** Explore: the tree, the map and one split, all following the sliders and one selection. */
 
+import { Answers, oddRings } from "./answers.js";
 import { Atlas } from "../../../present/web/atlas.js";
 import { barsFigure, describe, frame } from "./bars.js";
 import { lit } from "./cloud.js";
@@ -9,30 +10,56 @@ import { Histograms } from "./histograms.js";
 import { link, mounting } from "./link.js";
 import { List, marks } from "./list.js";
 import { leafPainting, litInSplit, splitFigure } from "./maps.js";
+import { Menus } from "../../../present/web/menus.js";
+import { OutcomeLine } from "./outcome.js";
 import { inside } from "../../../present/web/raster.js";
 import { latest, rowName, rowSet } from "../../../present/web/rows.js";
 import { Selection } from "./selection.js";
 import { sentence } from "./sentence.js";
+import { splitFor, splitHeading } from "./split.js";
 import { LOST } from "../../../present/web/theme.js";
 import { explained, term } from "./terms.js";
-import { PRUNED, pruningAt, SPLIT } from "./trim.js";
+import { PRUNED, pruningAt } from "./trim.js";
 import { circle, MOST_LINKED_LEAVES, twigsFigure } from "./twigs.js";
 import { heading, View } from "./view.js";
 
-const TREES = { bars: "Bars", links: "Links", text: "Text" };
+const TREES = { bars: "Bars", links: "Links", text: "Text" },
+  PANELS = { split: "Split", segments: "Segments", odd: "Odd rows" };
+/** The values that decide which rows are selected. */
+const SELECTING = /** @type {const} */ ([
+  "node",
+  "row",
+  "lasso",
+  "where",
+  "minSize",
+  "depth",
+  "prune",
+  "wriggle",
+  "depthMin",
+]);
 
 /** @extends {View<Py.ExploreData, Py.ExploreParts>} */
 class Explore extends View {
-  #summary = element("div", { class: "cv-summary" });
+  #summary = element("div");
+  #picker = new Menus((change) => this.commit(change));
+  #outcome = new OutcomeLine();
+  #answers = new Answers(
+    (change) => this.commit(change),
+    (row) => this.#selectRow(row),
+  );
+  #panels = this.#switches("panel", PANELS);
+  #panelSwitch = element(
+    "div",
+    { class: "cv-segments", role: "group", "aria-label": "Show below the tree" },
+    ...this.#panels,
+  );
   #crumbs = element("nav", { class: "cv-crumbs", "aria-label": "The selection" });
   #narrowers = /** @type {const} */ (["only", "without"]).map((narrow) =>
     Object.assign(element("button", { type: "button" }), { onclick: () => this.#narrow(narrow) }),
   );
   #narrowing = element("div", { class: "cv-segments cv-narrowing" }, ...this.#narrowers);
   #splitTitle = element("div");
-  #kinds = Object.entries(TREES).map(([tree, title]) =>
-    Object.assign(element("button", { type: "button", value: tree }, title), { onclick: () => this.commit({ tree }) }),
-  );
+  #kinds = this.#switches("tree", TREES);
   #finder = new Finder(
     () => [this.parts.names, this.tree.size[0]],
     (text) => this.#find(text),
@@ -63,7 +90,7 @@ class Explore extends View {
   });
   #atlas = new Atlas((request) => this.send && this.commit(request));
   #scene = /** @type {Scene} */ ({});
-  /** @type {{node: number, part: SplitPoints, tree: unknown} | null} */
+  /** @type {import("./split.js").Split | null} */
   #split = null;
   #treeKind = "bars";
   #nameOf = (/** @type {number} */ row) => rowName(this.parts.names, row);
@@ -83,8 +110,13 @@ class Explore extends View {
       ...this.#kinds,
     );
     this.root.append(
-      this.#summary,
-      bar(this.#crumbs, this.#narrowing, this.#finder.root),
+      element("div", { class: "cv-summary" }, this.#summary, this.#picker.root),
+      element(
+        "div",
+        { class: "cv-selecting" },
+        bar(this.#crumbs, this.#narrowing, this.#finder.root),
+        this.#outcome.root,
+      ),
       element(
         "section",
         { class: "cv-tree" },
@@ -92,7 +124,13 @@ class Explore extends View {
         this.#bars.root,
         this.#trace.root,
       ),
-      element("section", { class: "cv-line" }, this.#splitTitle, this.#line.root),
+      element(
+        "section",
+        { class: "cv-line" },
+        bar(this.#splitTitle, this.#panelSwitch),
+        this.#line.root,
+        this.#answers.root,
+      ),
       element(
         "section",
         { class: "cv-plane" },
@@ -104,7 +142,18 @@ class Explore extends View {
     );
   }
 
+  /** @param {"tree" | "panel"} name @param {Record<string, string>} titles */
+  #switches(name, titles) {
+    return Object.entries(titles).map(([value, title]) =>
+      Object.assign(element("button", { type: "button", value }, title), {
+        onclick: () => this.commit({ [name]: value }),
+      }),
+    );
+  }
+
   received() {
+    this.#picker.show(this.facts.outcomeMenus ?? []);
+    this.#panelSwitch.hidden = !this.send;
     if (this.facts.notFound) this.#finder.say(`No row has “${this.facts.notFound}”.`);
     this.#atlas.receive(this.facts, this.parts);
   }
@@ -125,11 +174,13 @@ class Explore extends View {
       isSame = old.shape === shape && old.node === node && old.row === row && old.picked === picked;
     if (!isSame) this.#scene = { shape, node, row, picked, subset, select: (other) => this.#selectNode(other, false) };
     if (link.hover && shape.status[link.hover.node] > PRUNED) link.point(null);
-    const scene = this.#scene;
+    const scene = this.#scene,
+      isAnswered = SELECTING.every((name) => values[name] === this.values.sent[name]);
+    this.#outcome.show(this.facts.outcome, scene, isAnswered); // first, since it may change the charts' room
     // Charts before words: a chart measures itself, which is slow once any text has changed.
-    this.#drawMap();
+    this.#drawMap(values.panel === "odd" ? this.facts.odd : undefined);
     this.#drawTree(values.tree);
-    this.#drawSplit();
+    this.#drawPanel(values.panel, isAnswered);
     this.#say(values);
     this.#showSelection(scene, this.#selection.histograms, values.lasso);
     if (link.scene !== scene) Object.assign(link, { scene }).tell("scene");
@@ -146,14 +197,17 @@ class Explore extends View {
     return colour === null ? undefined : (this.#ahead?.tints[colour] ?? this.parts.tints);
   }
 
-  #drawMap() {
+  /** @param {Py.OddList} [odd] */
+  #drawMap(odd) {
     const { plane, regions, neighbours, moreThumbnails } = this.parts,
       [scene, atlas, tints] = [this.#scene, this.#atlas, this.#tints];
     atlas.follow(tints);
     const selection = tints ? [scene.picked, scene.row] : [scene];
-    this.#map.show([...selection, tints, atlas.hidden, plane, regions, neighbours, moreThumbnails], (box) =>
-      atlas.figure(tints ? atlas.tinted(tints, scene.picked) : leafPainting(plane, scene), scene.row, box),
-    );
+    this.#map.show([...selection, tints, atlas.hidden, plane, regions, neighbours, moreThumbnails, odd], (box) => {
+      const painting = tints ? atlas.tinted(tints, scene.picked) : leafPainting(plane, scene),
+        traces = [...(painting.traces ?? []), ...oddRings(plane, odd, box.ink)];
+      return atlas.figure({ ...painting, traces }, scene.row, box);
+    });
   }
 
   /** @param {Py.ExploreValues} values */
@@ -240,35 +294,19 @@ class Explore extends View {
     return (this.#treeKind === "bars" ? frame : circle)(this.#scene.shape, node, colour);
   }
 
-  /** The selection's own split or the one that made it or, until Python has sent that, the nearest at hand. */
-  #drawSplit() {
+  /** Below the tree: one split, or a list. @param {string} panel @param {boolean} isAnswered */
+  #drawPanel(panel, isAnswered) {
     const scene = this.#scene,
-      { shape, subset } = scene,
-      { tree } = this;
-    const selected = subset?.rows.length
-      ? /** @type {number} */ (shape.nodes.findLast((node) => subset.counts[node] === subset.counts[0]))
-      : scene.node;
-    const partOf = (/** @type {number} */ node) =>
-      this.parts.splits[tree.path(node)] ?? this.#ahead?.splits[tree.path(node)];
-    const above = tree.lineage(selected).filter((node) => shape.status[node] === SPLIT),
-      node = above.findLast(partOf);
-    const mayWait =
-      link.isWaiting && node !== above.at(-1) && this.#split?.tree === tree && shape.status[this.#split.node] === SPLIT;
-    if (!mayWait) this.#split = node === undefined ? null : { node, part: partOf(node), tree };
-    const split = this.#split;
+      atHand = (/** @type {string} */ path) => this.parts.splits[path] ?? this.#ahead?.splits[path];
+    const split = (this.#split = panel === "split" ? splitFor(scene, atHand, this.#split) : null);
+    for (const button of this.#panels) button.ariaPressed = String(button.value === panel);
     this.#line.root.hidden = !split;
-    if (!split)
-      return this.#splitTitle.replaceChildren(
-        heading(["Nothing was split."], "Lower minSize or raise depth, unless all the rows are alike."),
-      );
-    const title =
-      shape.status[selected] !== SPLIT && tree.parent[selected] === split.node
-        ? `that made ${shape.name(selected)}`
-        : `of ${shape.name(split.node)}`;
-    this.#line.show([scene, split.part], (box) => splitFigure(split.part, split.node, scene, box, this.#nameOf));
-    this.#splitTitle.replaceChildren(
-      heading([`The split ${title}`], "along a line between two ", term("pole", "poles")),
-    );
+    this.#answers.show(panel, this.facts, scene, isAnswered);
+    if (split)
+      this.#line.show([scene, split.part], (box) => splitFigure(split.part, split.node, scene, box, this.#nameOf));
+    const outcome = this.tree.part.shading?.name ?? "",
+      title = panel === "odd" ? heading(["Odd rows"], "ringed on the map") : heading(["Segments"], outcome);
+    this.#splitTitle.replaceChildren(panel === "split" ? splitHeading(scene, split) : title);
   }
 
   /** @param {Hover} hover */

@@ -6,6 +6,7 @@ import { scales } from "../../../present/web/internals.js";
 import { link, mounting } from "./link.js";
 import { List, marks } from "./list.js";
 import { CLEAR, figure } from "../../../present/web/style.js";
+import { figureOf } from "./outcome.js";
 import { term } from "./terms.js";
 import { PRUNED, SPLIT } from "./trim.js";
 import { heading, Panel } from "./view.js";
@@ -17,20 +18,38 @@ const trait = ({ shape: { tree } }, leaf) => tree.part.phrases[tree.part.trait[l
 
 /**
  * @typedef {{title: string, value: (scene: Scene, leaf: number) => number | string, full?: (scene: Scene, leaf: number)
- * => string}} Column
+ * => string, text?: (scene: Scene, leaf: number) => string, isFigure?: boolean}} Column
  */
 /** @type {Column[]} */
 const COLUMNS = [
   { title: "leaf", value: ({ shape }, leaf) => (shape.status[leaf] === PRUNED ? Infinity : shape.before[leaf]) },
-  { title: "rows", value: ({ shape }, leaf) => shape.tree.size[leaf] },
+  { title: "rows", value: ({ shape }, leaf) => shape.tree.size[leaf], isFigure: true },
   {
     title: "stands out for",
     value: (scene, leaf) => trait(scene, leaf).at(-1) ?? "",
     full: (scene, leaf) => trait(scene, leaf)[0],
   },
   { title: "why it stopped", value: ({ shape }, leaf) => shape.tree.part.reasons[shape.status[leaf]] },
-  { title: "selected", value: ({ subset }, leaf) => subset?.counts[leaf] ?? 0 },
 ];
+/** @type {Column} */
+const SELECTED = { title: "selected", value: ({ subset }, leaf) => subset?.counts[leaf] ?? 0, isFigure: true };
+
+/** The outcome takes the place of why a leaf stopped, which its bar still tells. @param {Scene} scene @returns {Column[]} */
+function columnsOf({ shape: { tree }, subset }) {
+  const { shading } = tree.part,
+    last = subset ? [SELECTED] : [];
+  if (!shading) return [...COLUMNS, ...last];
+  /** @type {Column} */
+  const outcome = {
+    title: shading.name,
+    value: (_, leaf) => (Number.isNaN(shading.means[leaf]) ? -Infinity : shading.means[leaf]),
+    text: (_, leaf) => figureOf(tree, leaf),
+    isFigure: true,
+  };
+  return [...COLUMNS.slice(0, 3), outcome, ...last];
+}
+
+const aligned = (/** @type {Column} */ { isFigure }) => ({ class: isFigure ? "cv-figure" : "" });
 
 class Leaves {
   #head = element("div", { role: "row" });
@@ -120,7 +139,7 @@ class Leaves {
     const scene = link.scene;
     if (!scene) return;
     const { shape } = scene,
-      columns = COLUMNS.slice(0, scene.subset ? 5 : 4),
+      columns = columnsOf(scene),
       { sign } = this.#order,
       by = this.#order.by % columns.length;
     this.#head.replaceChildren(
@@ -133,7 +152,11 @@ class Leaves {
         };
         return element(
           "div",
-          { role: "columnheader", "aria-sort": at !== by ? "none" : sign > 0 ? "ascending" : "descending" },
+          {
+            role: "columnheader",
+            ...aligned(columns[at]),
+            "aria-sort": at !== by ? "none" : sign > 0 ? "ascending" : "descending",
+          },
           button,
         );
       }),
@@ -148,13 +171,17 @@ class Leaves {
       leaves,
       (leaf) => {
         const texts = columns
-          .map(({ value }) => value(scene, leaf))
+          .map(({ value, text = value }) => text(scene, leaf))
           .map((value) => (value === Infinity ? "✕" : typeof value === "number" ? whole(value) : value));
         const row = element(
           "div",
           { role: "row", ...marks(scene, leaf, link.hover) },
           ...texts.map((text, at) =>
-            element("div", { role: "gridcell", title: columns[at].full?.(scene, leaf) ?? text }, text),
+            element(
+              "div",
+              { role: "gridcell", ...aligned(columns[at]), title: columns[at].full?.(scene, leaf) ?? text },
+              text,
+            ),
           ),
         );
         row.style.setProperty("--swatch", colourOf(shape, leaf));
