@@ -96,3 +96,8 @@ def test_every_command_works(table, run):
         assert not run(command, "texts.csv", *rest)[0], command
     for command, *rest in (["options"], ["explain", "wait-"]):
         assert bool(run(command, "texts.csv", *rest)[0]) == (table == "only text"), command
+
+
+def test_rows_with_no_text_are_in_no_group():
+    frame = mixed()[["message", "topic!"]]
+    assert ((Project(read_table(frame)).groups == -1) == frame.message.isna()).all()

@@ -15,6 +15,7 @@ from chunkviz.tables.codes import commonest_codes, is_code
 from chunkviz.tables.features import Feature
 from chunkviz.tables.showing import shortened, show_quantities, word_in
 from chunkviz.tables.table import Table
+from chunkviz.tables.text.tokens import is_unspaced
 from chunkviz.tables.topics import short_answer, topic
 
 _NOTABLE, _NEARLY_AS_STRONG, _MOST_TRAITS = 0.5, 0.6, 3
@@ -116,6 +117,7 @@ def _of_sentences(table: Table, features: list[Feature], labels: Array) -> list[
     traits: list[list[_Trait]] = [[] for _ in sizes] if columns else []
     for column in columns:
         texts = table.texts(column)
+        said: list[list[str]] = [[] for _ in sizes]
         for word in (*texts.words, None):
             has = table.frame[column].isna().to_numpy() if word is None else texts.has(word)
             counts = np.bincount(labels[has], minlength=len(sizes))
@@ -123,6 +125,9 @@ def _of_sentences(table: Table, features: list[Feature], labels: Array) -> list[
             for group in np.flatnonzero((leads >= _LEAST_LEAD) & (counts >= np.minimum(sizes, 2))):
                 share, strength = float(counts[group] / sizes[group]), leads[group] / _WORD_SPREAD
                 if word is not None:
+                    if is_unspaced(word) and any(word in other or other in word for other in said[group]):
+                        continue
+                    said[group].append(word)
                     traits[group].append(_Trait(strength, column, value=word_in(word, share), is_whole=True))
                 elif share >= 0.95:
                     traits[group].append(_Trait(strength, column, relation="is", value="blank"))

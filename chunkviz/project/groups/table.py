@@ -86,6 +86,8 @@ def _group_table(study: Study, space: str, with_blank_rows: bool) -> GroupTable:
     encoder = Encoder(table, columns, keeps_blanks=True)
     filling = blanks.filling(encoder.own_rows(), encoder.features)
     usual = blanks.usual_filling(filling)
+    if filling.any() and any(map(table.has_sentences, columns)):
+        usual = max(usual, 2)  # even in a table of one column, a row with no text is about nothing
     is_blank = blanks.is_mostly_blank(filling, usual)
     kept = np.flatnonzero(~is_blank) if is_blank.any() and not with_blank_rows else None
     table = table if kept is None else table.only(kept)

@@ -1,6 +1,8 @@
 """The words that tell what a text is about, found from how they are spread and with no list of stop words."""
 
+import re
 from collections import defaultdict
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -11,15 +13,23 @@ from sklearn.preprocessing import normalize
 
 from chunkviz.common import Array
 from chunkviz.tables.text.space import MIDDLE
-from chunkviz.tables.text.tokens import Tokens, batches, is_dense, is_unspaced, stretches
+from chunkviz.tables.text.tokens import Tokens, batches, is_dense, is_unspaced
 
 MOST_WORDS = 160
 _LONGEST, _LEAST_TEXTS, _MOST_SHARE = 24, 2, 0.6
 _FILLING = 2 / 3
 """About this share of all running words only holds sentences together, or could be said of any subject."""
 _SURELY_FOCUSED = 0.4
-_BOUND = 0.85
+_BOUND = 0.75
 """A stretch of letters is only part of a word, if the same letter stands beside it in this share of its texts."""
+_KATAKANA = "\u30a1-\u30fa\u30fc"
+_SYLLABLE = re.compile(
+    f"[{_KATAKANA}]+|[\u0e40-\u0e44\u0ec0-\u0ec4]?\\w(?:\u17d2\\w|\\W|[\u0e30\u0e32\u0e33\u0eb0\u0eb2\u0eb3])*"
+)
+"""What no word ends within: a run of katakana, or a letter with the vowels and marks that are written around it."""
+_HIRAGANA = re.compile("[\u3040-\u309f]+")
+"""Japanese writes its endings and particles so, and thus shows where its other words end."""
+_MOST_SYLLABLES = 7
 
 
 def telling_words(texts: pa.Array, places: Array) -> list[str]:
@@ -72,14 +82,14 @@ def _focus(held: csc_array, counts: Array, places: Array) -> Array:
     return np.asarray((pairs / (counts * counts + counts) / room).clip(0))
 
 
-def _lengths(token: str) -> tuple[int, int]:
-    return (2, 7) if is_dense(token) else (3, 13)
-
-
 def _candidates(token: str) -> list[str]:
     if not is_unspaced(token):
         return []
-    return stretches(token, *_lengths(token))
+    found = []
+    for syllables in map(_SYLLABLE.findall, _HIRAGANA.split(token)):
+        for start in range(len(syllables)):
+            found += accumulate(syllables[start : start + _MOST_SYLLABLES])
+    return [stretch for stretch in found if len(stretch) >= (2 if is_dense(token) else 3)]
 
 
 def _unspaced_words(tokens: Tokens, names: list[str]) -> tuple[list[str], csr_array]:
@@ -93,7 +103,8 @@ def _unspaced_words(tokens: Tokens, names: list[str]) -> tuple[list[str], csr_ar
     shared = np.flatnonzero(counts >= _LEAST_TEXTS)
     longer: dict[str, float] = defaultdict(float)
     for at in shared:
-        for part in (found[at][1:], found[at][:-1]):
+        syllables = _SYLLABLE.findall(found[at])
+        for part in ("".join(syllables[1:]), "".join(syllables[:-1])):
             longer[part] = max(longer[part], counts[at])
     whole = [at for at in shared if longer[found[at]] < _BOUND * counts[at] and _may_be_whole(found[at])]
     # A phrase is rarer than a word in it.
@@ -103,5 +114,5 @@ def _unspaced_words(tokens: Tokens, names: list[str]) -> tuple[list[str], csr_ar
 
 
 def _may_be_whole(stretch: str) -> bool:
-    """Not one of the longest, which only show the others to be parts. Nor one that starts with a vowel's mark."""
-    return len(stretch) < _lengths(stretch)[1] and stretch[0].isalpha()
+    """Not one of the longest, which only show the others to be parts."""
+    return len(_SYLLABLE.findall(stretch)) < _MOST_SYLLABLES
