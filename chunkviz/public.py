@@ -18,8 +18,8 @@ class Project(project.Project):
 
     def groups_report(self, path: FilePath | None = None) -> str:
         """The Groups page's report, as one web page."""
-        from chunkviz.features.groups.figures.report import report_html
         from chunkviz.features.groups.records.report import groups_report
+        from chunkviz.features.groups.views.report import report_html
 
         return _written(report_html(groups_report(self.of(self.original, self.choices))), path)
 

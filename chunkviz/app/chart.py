@@ -65,22 +65,19 @@ def show(
     figure: go.Figure,
     key: str,
     on_click: Callable[[int], None] | None = None,
-    on_area: Callable[[list[float], list[float]], None] | None = None,
     *,
     grow: float | None = None,
 ) -> None:
-    """`on_click` gets the clicked point's custom datum, and `on_area` the corners of a lasso or a box.
+    """`on_click` gets the clicked point's custom datum.
 
     A page's main chart takes all the height that a large window adds, and a small one its share, or `grow`.
     """
 
     def answer(event: FigureEvent) -> None:
-        if on_area and "xs" in event:
-            on_area(event["xs"], event["ys"])
-        elif on_click and "datum" in event:
+        if on_click:
             on_click(int(event["datum"]))
 
     height = figure.layout.height or _MAIN_CHART
-    data = FigureData(figure=figure, name=key.replace("_", " "), clicks=bool(on_click), areas=bool(on_area))
+    data = FigureData(figure=figure, name=key.replace("_", " "), clicks=bool(on_click))
     css_height = filling(height, min(1, height / _MAIN_CHART) if grow is None else grow)
     mount("figure.js", data, key, answer, css_height)

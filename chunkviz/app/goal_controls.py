@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from html import escape
 
 import streamlit as st
 
@@ -10,6 +11,9 @@ from chunkviz.project.project import Project
 from chunkviz.project.weights import MOST_WEIGHT, USUAL_WEIGHT, set_weights, weights_of
 from chunkviz.tables.errors import quoted
 from chunkviz.tables.read.recognising import direction_question, doubtful_goals
+
+_NAME_PIXELS, _LETTER_PIXELS = (115, 170), 9
+_NAME_STYLE = "overflow: hidden; text-overflow: ellipsis; overflow-wrap: normal; word-break: normal; line-height: 1.4"
 
 
 def _weights_by_position(project: Project) -> dict[int, float]:
@@ -30,10 +34,12 @@ def weight_sliders(project: Project) -> None:
         with sources.changing() as changed:
             set_weights(changed, {name: weight})
 
+    # Wide enough for the longest word. One that is longer still is cut short, and not broken.
+    longest = max((len(word) for name in project.table.goals for word in name.split()), default=0)
+    width = min(max(_NAME_PIXELS[0], _LETTER_PIXELS * longest), _NAME_PIXELS[1])
     for at, (name, weight) in enumerate(zip(project.table.goals, weights_of(project), strict=True)):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            with st.container(width=115):
-                widgets.words(name)
+            st.html(f'<div style="{_NAME_STYLE}" title="{escape(name)}">{escape(name)}</div>', width=width)
             label = widgets.safe_markdown(f"Weight of {quoted(name)}")
             look = {"min_value": 0, "max_value": int(MOST_WEIGHT), "step": 5, "label_visibility": "collapsed"}
             widgets.controlled(

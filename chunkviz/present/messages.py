@@ -22,6 +22,9 @@ T = TypeVar("T")
 # Plotly's own forms, which the browser declares in web/plotly.d.ts.
 Figure = Annotated[Any, WithJsonSchema({"tsType": "Figure"})]
 Axes = Annotated[Any, WithJsonSchema({"tsType": "Axes"})]
+Trace = Annotated[Any, WithJsonSchema({"tsType": "Trace"})]
+Note = Annotated[Any, WithJsonSchema({"tsType": "Note"})]
+Look = Annotated[Any, WithJsonSchema({"tsType": "Look"})]
 ColourScale = Annotated[Any, WithJsonSchema({"tsType": "ColourScale"})]
 
 
@@ -172,10 +175,63 @@ class MapRequest(TypedDict, total=False):
     thumbnails: list[int]
 
 
-class Sample(TypedDict):
-    """The `meta` of a figure that draws only some of its rows."""
+class RowLook(TypedDict):
+    marker: Look
+    tier: int
+    """Each tier is a crowd of its own, over the lower ones, so none of those can hide its rows."""
+    title: str
+    """Said under a row's name on hover."""
+    land: NotRequired[int]
 
-    total: int
+
+class Land(TypedDict):
+    """A territory, and its label: the number alone where there is no room for the name."""
+
+    number: str
+    name: str
+    colour: str
+    isLit: bool
+
+
+class Tint(TypedDict):
+    tint: Packed
+
+
+class PaintedParts(MapParts):
+    tint: Encoded[Tint]
+
+
+class PaintedFacts(MapFacts):
+    title: str
+    menus: list[Menu]
+    row: int | None
+    """The selected one."""
+    looks: list[RowLook]
+    lands: list[Land]
+    marks: list[Trace]
+    notes: list[Note]
+    axes: Axes | None
+
+
+class PaintedData(PaintedFacts, Delivery):
+    """For map.js."""
+
+    name: str
+    clicks: bool
+    lassos: bool
+    seen: int
+    """The last event that Python has acted on."""
+
+
+class PaintedEvent(TypedDict):
+    at: int
+    row: NotRequired[int]
+    lasso: NotRequired[RowSet]
+    menus: NotRequired[dict[str, MenuValue]]
+    request: NotRequired[MapRequest]
+    lacks: NotRequired[bool]
+    value: NotRequired[int]
+    """Of a control that the page's own module adds."""
 
 
 class FigureData(TypedDict):
@@ -184,15 +240,12 @@ class FigureData(TypedDict):
     figure: Figure
     name: str
     clicks: NotRequired[bool]
-    areas: NotRequired[bool]
 
 
-class FigureEvent(TypedDict, total=False):
-    """A clicked point's custom datum, or the corners of a lasso or a box."""
+class FigureEvent(TypedDict):
+    """A clicked point's custom datum."""
 
     datum: int
-    xs: list[float]
-    ys: list[float]
 
 
 class FilmData(TypedDict):

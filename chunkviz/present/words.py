@@ -11,6 +11,7 @@ from chunkviz.tables.cells import show_cell, show_cells, show_shares
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import may_not_apply
 
+SHAKEN = "Rows on one spot are shaken apart."
 ROUGH_MAP = "A rough map, which is still settling."
 _MOST_NAMED = 3
 

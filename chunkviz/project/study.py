@@ -58,10 +58,6 @@ class Clustering:
     def leaves_of(self, rows: Array | int) -> Array:
         return self.tree.leaf_at(self.grown.places[rows])
 
-    def within(self, node: int, rows: Array) -> Array:
-        places = self.grown.places[rows]
-        return np.asarray((places >= self.tree.start[node]) & (places < self.tree.stop[node]))
-
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -140,11 +136,11 @@ class Study:
     def sample(self, size: int) -> Array:
         return sample_of(np.arange(len(self)), size)
 
-    def drawn(self, tree: ChunkTree | None = None, *also: Array | list[int], size: int = DRAWN_ROWS) -> Array:
-        """The rows to draw: all of them, or a sample with the front, the tree's poles and `also`."""
+    def drawn(self, tree: ChunkTree | None = None, size: int = DRAWN_ROWS) -> Array:
+        """The rows to draw: all of them, or a sample with the front and the tree's poles."""
         if len(self) <= size:
             return self.sample(size)
-        parts = [self.sample(size), *(np.asarray(rows, int) for rows in also)]
+        parts = [self.sample(size)]
         if self.table.goals:
             parts.append(sample_of(self.goals().front, _DRAWN_LANDMARKS))
         if tree is not None:

@@ -74,7 +74,8 @@ def check_the_cards_and_the_report(analyst, browser, tmp_path):
     analyst.page.keyboard.press("Escape")
     colleague = Visitor(browser, "", offline=True)
     colleague.page.goto(report.as_uri())
-    colleague.page.wait_for_function("[...document.querySelectorAll('.cv-host')].every(h => h.querySelector('.trace'))")
+    is_drawn = "host => host.querySelector('.trace, .cv-ground:not([hidden])')"
+    colleague.page.wait_for_function(f"[...document.querySelectorAll('.cv-host')].every({is_drawn})")
     assert cards_on(colleague.page) == on_page
     assert colleague.page.locator("h1").inner_text() == "3 groups, with clear gaps between them"
     text = colleague.page.inner_text("body")

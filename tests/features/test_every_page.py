@@ -34,6 +34,7 @@ VIEWS = {  # each link, with the charts that it draws and some of its words
     "options?option=A": ("niches_in_goals", "of {rows} qualif"),
     "options?panel=compare&differ=decisions": ("niches_in_goals", "of {rows} qualif"),
     "options?panel=scores&k=1": ("niches_in_goals best_scores", "A wins"),
+    "options?panel=decisions": ("niches_in_goals niches_in_decisions", "of {rows} qualif"),
     "options?panel=goals": ("niches_in_goals", "of {rows} qualif"),
     "runs?": ("runs_map course", "so far: "),
     "groups?a=1": ("group_map", "{grouped}"),

@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 
 from chunkviz import Project, read_table
-from chunkviz.features.groups.figures import report as groups_page
 from chunkviz.features.groups.records import cards
 from chunkviz.features.groups.records.columns import Classes
 from chunkviz.features.groups.records.report import groups_report
-from chunkviz.features.options.figures import report
+from chunkviz.features.groups.views import report as groups_page
 from chunkviz.features.options.records.cards import shortlist_cards
 from chunkviz.features.options.records.report import options_report
+from chunkviz.features.options.views import report
 from chunkviz.features.tree.records import profiles
 from chunkviz.present.records import maps
 from chunkviz.tables.samples import load_sample
@@ -47,6 +47,6 @@ def test_both_reports_name_the_row_filter(is_filtered):
     listed = shortlist_cards(project.study, 2, "goals", 0, {})
     for page in (
         report.report_html(options_report(project, listed)),
-        groups_page.report_html(groups_report(project, map_kind="columns")),
+        groups_page.report_html(groups_report(project)),
     ):
         assert ("The row filter keeps 79 of 406 rows, and only those count: origin is Japan." in page) == is_filtered

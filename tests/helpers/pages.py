@@ -98,7 +98,7 @@ def mounted(app, module=None):
 
 def drawn(app):
     """Only what draws something: a slider does not."""
-    modules = "figure.js", "explore.js", "prune.js", "film.js", "evolve.js"
+    modules = "figure.js", "explore.js", "prune.js", "film.js", "evolve.js", "map.js", "levels.js"
     return [data for module in modules for data in mounted(app, module)]
 
 

@@ -50,7 +50,6 @@ def _near():
 FIGURES = {
     "goals": lambda: pruning.goal_figure(audit.goal_space(CARS, Settings(), PAIR), tolerance=0.1, height=300),
     "trade-off": lambda: pruning.trade_off_figure(audit.trade_off(CARS, Settings()), height=300),
-    "niches": lambda: options.niches_figure(cards.niche_rows(CARS, _shortlist(), PLANE), _shortlist(), height=300),
     "parallel": lambda: options.parallel_figure(niche_maps.goal_profiles(CARS, _shortlist()), _shortlist(), height=300),
     "votes": lambda: figures.votes_figure(
         neighbours.vote_counts(CARS, _near(), CARS.matrix("decisions")[0]), height=300

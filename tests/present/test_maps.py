@@ -14,7 +14,7 @@ CARS, BLOBS = Study(load_sample("cars")), Study(load_sample("blobs", Recipe(200)
 def test_a_projection_shows_the_engines_own_cut(refine):
     settings = Settings(refine=refine)
     clustering, split = CARS.clustering(settings), maps.projection(CARS, settings.untrimmed(), "E")
-    assert ((split.along < split.cut) == clustering.within(clustering.tree.find("EW"), split.rows)).all()
+    assert ((split.along < split.cut) == np.isin(split.rows, clustering.tree.rows(clustering.tree.find("EW")))).all()
     assert split.bar_counts.sum() == split.size
     assert (
         split.bar_counts[split.bar_edges[1:] <= split.cut + 1e-9].sum()
@@ -30,12 +30,3 @@ def test_fastmaps_two_axes_keep_the_distances_of_a_flat_table():
     places = np.column_stack([axis.values for axis in maps.fastmap_plane(BLOBS, Settings())])
     ours, true = cdist(places, places), cdist(*[BLOBS.matrix("decisions")] * 2)
     assert ours / ours.max() == pytest.approx(true / true.max(), abs=1e-5)
-
-
-def test_a_lasso_takes_the_rows_inside_it():
-    plane = maps.column_axis(BLOBS, "x"), maps.column_axis(BLOBS, "y")
-    x, y = plane[0].values, plane[1].values
-    assert (
-        maps.rows_inside(plane, [0, 14, 0], [0, 0, 14]).tolist()
-        == np.flatnonzero((x > 0) & (y > 0) & (x + y < 14)).tolist()
-    )

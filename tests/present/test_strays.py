@@ -6,7 +6,7 @@ import pytest
 
 from chunkviz import Project
 from chunkviz.features.data.records.summaries import column_summary
-from chunkviz.features.groups.records.planes import group_map
+from chunkviz.features.groups.records.planes import group_map, groups_choice
 from chunkviz.features.tree.records import profiles
 from chunkviz.present.figures.base import plane_axes
 from chunkviz.present.records import maps
@@ -47,7 +47,8 @@ def test_an_axis_with_no_stray_says_nothing_of_them():
 @pytest.mark.parametrize("scale", ["linear", "log", "rank"])
 def test_the_groups_map_is_clear_on_any_scale(scale):
     project = with_strays(-999999999).prepare("x", scale=scale)
-    assert group_map(project.study, project.set_groups(3).find_groups(), "columns").clarity > 0.9
+    found = project.set_groups(3).choose(views={"groups": {"map": "columns"}}).find_groups()
+    assert group_map(project.study, found, groups_choice(project, found)).clarity > 0.9
 
 
 def test_colours_histograms_and_profiles_follow_the_other_rows():

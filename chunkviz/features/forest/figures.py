@@ -4,38 +4,43 @@ import numpy as np
 import plotly.graph_objects as go
 
 from chunkviz.common import Array, counted
-from chunkviz.features.forest.records.neighbour_map import NeighbourMap
+from chunkviz.features.forest.records.neighbour_map import QueryPlace
 from chunkviz.features.forest.records.neighbours import Neighbours, VoteCounts
 from chunkviz.features.forest.records.path import Weighed
 from chunkviz.features.forest.records.trials import Trial
 from chunkviz.present.figures import base
 from chunkviz.present.figures.base import Spec, axis, dots, figure, line, literal
+from chunkviz.present.figures.painting import Painting, look
 from chunkviz.present.figures.palette import ACCENT, COLOURS, DARK, GREY, INK, LIGHT, LOST, SECOND, SYMBOLS, node_styles
-from chunkviz.present.figures.scatter import Cloud, literals
+from chunkviz.present.figures.scatter import literals
 from chunkviz.present.records.cuts import Partition
+from chunkviz.present.records.maps import Plane
 
 MOST_HISTOGRAMS = 12
 _VOTE_FRAMES = 40
+_ON_PAGE = {"xref": "paper", "yref": "paper", "yanchor": "top"}
 _RULE_LINES = {"means": (ACCENT, "solid"), "spread": (SECOND, "dash"), "balance": (GREY, "dot")}
 
 
-def query_figure(view: NeighbourMap, near: Neighbours, *, height: int) -> go.Figure:
-    rows, cloud, missed = view.drawn.rows, Cloud.of(view.drawn), near.exact[near.missed]
-    yours = "your row, beyond the edge" if view.is_beyond else "your row"
+def query_painting(plane: Plane, query: QueryPlace, near: Neighbours) -> Painting:
+    """Lines run from the query to its true neighbours, wherever the map has put them."""
+    tint = np.zeros(len(plane[0].values), np.int8)
+    tint[near.found], tint[near.exact[near.missed]] = 1, 2
+    looks = [look(GREY, opacity=0.45), look(ACCENT, 1, "found", grow=3, name="found")]
+    looks += [look(LOST, 1, "missed", grow=5, symbol="x", name="missed")] if near.missed.any() else []
+    if np.isnan(query.place).any():
+        return Painting(tint, looks, notes=[base.tag("your row has no place on this map", 0.5, 1, **_ON_PAGE)])
+    where = ", beyond the edge" if query.is_beyond else ", far outside the table" if query.is_far else ""
     star = {"symbol": "star-open", "line": {"width": 2.5}}
-    traces = [
-        cloud.background(np.ones(len(rows), bool), 0.4),
-        cloud.trace(np.isin(rows, near.found), ACCENT, 4, among=0, name="found"),
-        cloud.trace(np.isin(rows, missed), LOST, 6, marker={"symbol": "x"}, among=0, name="missed"),
-        dots(view.place[:1], view.place[1:], SECOND, 24, marker=star, name=yours),
+    ends = np.column_stack([side.values[near.exact] for side in plane])
+    marks = [
+        base.segments(np.tile(query.place, (len(ends), 1)), ends, colour=SECOND, width=1),
+        dots(query.place[:1], query.place[1:], SECOND, 24, marker=star, name=f"your row{where}"),
     ]
-    x, y = (
-        axis(range=base.padded(np.append(values, at)), showticklabels=False, showgrid=False)
-        for values, at in zip((cloud.x, cloud.y), view.place, strict=True)
-    )
-    notes = [note | {"y": 0, "yanchor": "top"} for note in base.sample_note(len(rows), view.drawn.total)]
-    margin = {"l": 4, "r": 4, "t": 28, "b": 20 if notes else 4}
-    return figure(traces, height, annotations=notes, xaxis=x, yaxis=y, margin=margin)
+    axes = base.plane_axes(plane)
+    for spec, side, at in zip(axes.values(), plane, query.place, strict=True):
+        spec["range"] = base.padded(np.append(side.values, at))
+    return Painting(tint, looks, marks, axes=axes)
 
 
 def pictures_figure(yours: Array, found: Array, exact: Array, missed: Array, *, height: int) -> go.Figure:

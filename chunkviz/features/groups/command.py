@@ -90,8 +90,8 @@ def _described(project: "Project", progress: Progress) -> list[str]:
 
 
 def _save(project: "Project", output: Output, progress: Progress) -> None:
-    from chunkviz.features.groups.figures.report import report_html
     from chunkviz.features.groups.records.report import groups_report
+    from chunkviz.features.groups.views.report import report_html
 
     if output.kind == PROJECT:
         output.save_project(project)

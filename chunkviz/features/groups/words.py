@@ -9,12 +9,6 @@ from chunkviz.tables.errors import quoted
 
 _CLEAR_GAP = 1 / 3
 _FEW_ROWS, _HEAVY_CATEGORIES, _MANY_REPEATS = 50, 0.6, 0.05
-MAP_TITLES = {"columns": "two columns", "blend": "a blend of columns", "neighbours": "by neighbours"}
-_MAP_WORDS = {
-    "columns": "The columns that show the groups best.",
-    "blend": "All columns, blended to show the groups best.",
-    "neighbours": "Like rows lie close (t-SNE), but the widths of gaps mean nothing.",
-}
 OUTCOMES = "These columns played no part in making the groups."
 SILHOUETTE = (
     "The score is the silhouette: how much nearer rows are to their own group than to the next, up to 1. "
@@ -97,15 +91,15 @@ def map_caption(shown: GroupMap, count: int) -> str:
         return ""
     where = "In a sample," if shown.is_sample else "Here"
     others = "neighbours, its repeats aside," if shown.repeats >= _MANY_REPEATS else "neighbours"
-    return f"{_MAP_WORDS[shown.kind]} {where} {percent(shown.clarity)} of a row's {others} are of its own group."
+    return f"{where} {percent(shown.clarity)} of a row's {others} are of its own group."
 
 
 def seeming_gap(shown: GroupMap) -> str:
     if shown.seeming_gap is None:
         return ""
     if (column := shown.seeming_gap.column) is not None:
-        return f"The gap below is the step between values of {quoted(column)}. One column's steps make no groups."
-    return "This view was picked to part the groups, so it shows a gap. On held-out rows, none was beyond chance."
+        return f"The gap on the map is the step between values of {quoted(column)}. One column's steps make no groups."
+    return "One view of many may show a gap, as this does. On held-out rows, none was beyond chance."
 
 
 def size(card: GroupCard) -> str:

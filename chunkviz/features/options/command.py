@@ -45,7 +45,7 @@ def options(
         shortlist = shortlist_cards(study, k, space, project.settings.random_state, project.limits)
         for each in outputs:
             if each.kind == ".html":
-                from chunkviz.features.options.figures.report import report_html
+                from chunkviz.features.options.views.report import report_html
 
                 each.write(report_html(options_report(project, shortlist)))
             elif each.kind == PROJECT:

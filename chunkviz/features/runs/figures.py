@@ -9,67 +9,68 @@ from chunkviz.features.runs.records.contest import Contest
 from chunkviz.features.runs.records.next_runs import ProgressCurve, RunStatus
 from chunkviz.present.figures import base
 from chunkviz.present.figures.base import Spec
+from chunkviz.present.figures.painting import Painting, is_placed, look, marked, rings
 from chunkviz.present.figures.palette import ACCENT, DARK, GREY, INK, LOST, SECOND
-from chunkviz.present.figures.scatter import Cloud
-from chunkviz.present.records.maps import Drawn
+from chunkviz.present.records.maps import Plane
 from chunkviz.tables.trials import DONE, FAILED, UNDER_WAY, UNTRIED
 
-_WORSE_TO_BETTER = [[0, "rgba(35,115,225,0.1)"], [1, "rgba(35,115,225,1)"]]  # fades into a light page or a dark one
+_BLUE, _SHADES = "rgba(35,115,225,{:.2f})", 12  # the worst fades into a light page or a dark one
 _MOST_DOTS, _FEW, _MOST_NUMBERS = 2_000, 150, 12
 
 
-def _star(cloud: Cloud, row: int | None, name: str) -> list[Spec]:
-    if row is None:
-        return []
-    look: Spec = {"symbol": "star", "size": 17, "line": {"color": DARK, "width": 1.5}}
-    return [cloud.trace(cloud.rows == row, "white", marker=look, name=name)]
+def _star(plane: Plane, row: int | None, name: str) -> list[Spec]:
+    marker: Spec = {"symbol": "star", "line": {"color": DARK, "width": 1.5}}
+    return [] if row is None else [marked(plane, [row], "white", 17, marker=marker, name=name)]
 
 
-def _numbers(cloud: Cloud, numbers: Array, shown: Array) -> list[Spec]:
+def _numbers(plane: Plane, rows: Array, numbers: Array) -> list[Spec]:
     """Each over its point, unless it would cover another. Hovering names them all."""
-    wide, high = (share * np.ptp(base.padded(side)) for share, side in ((0.1, cloud.x), (0.12, cloud.y)))
+    wide, high = (share * np.ptp(base.padded(side.values)) for share, side in zip((0.1, 0.12), plane, strict=True))
     tags: list[Spec] = []
-    for x, y, number in zip(cloud.x[shown], cloud.y[shown], numbers[shown], strict=True):
+    shown = is_placed(plane)[rows]
+    for x, y, number in zip(plane[0].values[rows[shown]], plane[1].values[rows[shown]], numbers[shown], strict=True):
         if len(tags) < _MOST_NUMBERS and all(abs(x - tag["x"]) > wide or abs(y - tag["y"]) > high for tag in tags):
             tags.append(base.tag(str(number), x, y, yshift=16, borderpad=0))
     return tags
 
 
-def map_figure(drawn: Drawn, now: RunStatus, *, picked: int | None, height: int) -> go.Figure:
-    """Suggestions carry their row's number, as in the list beside the map."""
-    cloud, states, grow = Cloud.of(drawn), now.book.states[drawn.rows], 4 * (now.results <= _FEW)
-    goodness = np.zeros(len(now.book.states))
-    goodness[now.found.evaluated] = -rankdata(now.found.distances)
-    done = {"colorscale": _WORSE_TO_BETTER, "line": {"color": INK, "width": 0.5}}
-    kinds = {
-        DONE: (goodness[drawn.rows[states == DONE]], done, DONE),
-        FAILED: (LOST, {"symbol": "x"}, FAILED),
-        UNDER_WAY: (SECOND, {"symbol": "diamond-open", "line": {"width": 2.5}}, UNDER_WAY),
-    }
-    traces = [cloud.background(states == UNTRIED, 0.4)]
-    for state, (colour, marker, name) in kinds.items():
+def map_painting(plane: Plane, now: RunStatus, numbers: Array, *, picked: int | None) -> Painting:
+    """Suggestions carry their rows' `numbers`, as in the list beside the map."""
+    states, grow, suggested = now.book.states, 4 if now.results <= _FEW else 0, np.asarray(now.rows, int)
+    tint, looks = np.zeros(len(states), np.int8), [look(GREY, 0, UNTRIED, opacity=0.4)]
+    if (is_done := states == DONE).any():
+        goodness = np.zeros(len(states))
+        goodness[now.found.evaluated] = 1 - (rankdata(now.found.distances) - 1) / max(1, len(now.found.evaluated) - 1)
+        tint[is_done] = 1 + ((_SHADES - 1) * goodness[is_done]).round()
+        done: Spec = {"grow": grow, "name": DONE}
+        if grow:  # a rim keeps the worst in sight
+            shades = np.linspace(0.1, 1, _SHADES)
+            looks += [look(_BLUE.format(share), 1, DONE, line={"color": INK, "width": 0.5}, **done) for share in shades]
+        else:
+            looks += [look(ACCENT, 1, DONE, opacity=share, **done) for share in np.linspace(0.3, 1, _SHADES)]
+    hollow: Spec = {"symbol": "diamond", "line": {"color": SECOND, "width": 2.5}}
+    for state, colour, marker in ((FAILED, LOST, {"symbol": "x"}), (UNDER_WAY, "rgba(0,0,0,0)", hollow)):
         if (states == state).any():
-            traces.append(cloud.trace(states == state, colour, grow, marker=marker, name=name))
-    traces += _star(cloud, now.found.best, "best")
-    notes, suggested = base.sample_note(len(drawn.rows), drawn.total), np.isin(drawn.rows, now.rows)
-    if suggested.any():
-        marker = {"symbol": "diamond", "size": 14, "line": {"color": DARK, "width": 1}}
-        traces.append(cloud.trace(suggested, SECOND, marker=marker, name="try next"))
-    placed = suggested & np.isfinite(cloud.x) & np.isfinite(cloud.y)
-    notes += _numbers(cloud, drawn.numbers, placed)
-    traces += [] if picked is None else [cloud.rings([picked], grow=12)]
-    axes = base.plane_axes(drawn.plane, drawn.rows)
-    axes["yaxis"]["range"][1] = base.padded(cloud.y, 0.16)[1]  # room for a number over the highest point
-    return base.figure(traces, height, annotations=notes, **axes)
+            tint[states == state] = len(looks)
+            looks.append(look(colour, 2, state, grow=grow, name=state, **marker))
+    marks = _star(plane, now.found.best, "best")
+    if len(suggested):
+        diamond = {"symbol": "diamond", "line": {"color": DARK, "width": 1}}
+        marks.append(marked(plane, suggested, SECOND, 14, marker=diamond, name="try next"))
+    marks += [] if picked is None else [rings(plane, [picked], 20)]
+    axes = base.plane_axes(plane)
+    axes["yaxis"]["range"][1] = base.padded(plane[1].values, 0.16)[1]  # room for a number over the highest point
+    return Painting(tint, looks, marks, _numbers(plane, suggested, numbers), axes=axes)
 
 
-def front_figure(drawn: Drawn, now: RunStatus, *, height: int) -> go.Figure:
-    """`drawn` has only rows with results."""
-    cloud, on_front = Cloud.of(drawn), np.isin(drawn.rows, now.found.front)
-    traces = [cloud.background(~on_front, 0.7, name="beaten")] if (~on_front).any() else []
-    traces += [cloud.trace(on_front, ACCENT, 2, name="on the front"), *_star(cloud, now.found.best, "best compromise")]
-    notes = base.sample_note(len(drawn.rows), now.results)
-    return base.figure(traces, height, annotations=notes, **base.plane_axes(drawn.plane, drawn.rows))
+def front_painting(plane: Plane, now: RunStatus) -> Painting:
+    """Only the rows with results."""
+    is_done = now.book.states == DONE
+    tint = np.where(is_done, 1, -1)
+    tint[now.found.front] = 0
+    looks = [look(ACCENT, 1, "on the front", grow=2, name="on the front")]
+    looks += [look(GREY, 0, "beaten", opacity=0.7, name="beaten")] if (tint == 1).any() else []
+    return Painting(tint, looks, _star(plane, now.found.best, "best compromise"), axes=base.plane_axes(plane, is_done))
 
 
 def _run_axis(last: int) -> Spec:

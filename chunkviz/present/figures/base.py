@@ -9,14 +9,12 @@ import plotly.graph_objects as go
 
 from chunkviz.common import Array, counted
 from chunkviz.present.figures.palette import DARK, GRID, INK, LIGHT
-from chunkviz.present.messages import Sample
 from chunkviz.present.records.maps import Axis, Plane
 from chunkviz.present.theme import faded
 from chunkviz.tables.showing import shortened
 
 Spec = dict[str, Any]
 
-SVG_POINTS = 1_200
 _ENTITIES = str.maketrans({"$": "&#36;", "%": "&#37;", "{": "&#123;"})
 _AXIS = {"gridcolor": GRID, "zeroline": False, "automargin": True, "title": {"standoff": 10}}
 
@@ -28,23 +26,12 @@ def literal(text: str, most: int | None = None) -> str:
     return html.escape(text, quote=False).translate(_ENTITIES)
 
 
-def _raised(trace: Spec) -> Spec:
-    """WebGL is always drawn over SVG, so markers that must be on top have to join it."""
-    if trace.get("mode") != "markers":
-        return trace
-    return {key: value for key, value in trace.items() if key != "cliponaxis"} | {"type": "scattergl"}
-
-
 def figure(traces: Sequence[Spec], height: int, frames: Sequence[Spec] = (), **layout: Any) -> go.Figure:
-    notes = layout.get("annotations", ())
-    if sample := next((note["sample"] for note in notes if "sample" in note), None):  # Plotly's notes can carry no data
-        layout |= {"meta": sample, "annotations": [{k: v for k, v in note.items() if k != "sample"} for note in notes]}
-    if any(trace["type"] == "scattergl" for trace in traces):
-        traces = [_raised(trace) for trace in traces]
+    has_sample = any(note.get("name") == "sample" for note in layout.get("annotations", ()))
     usual = {
         "template": {"layout": {"xaxis": _AXIS, "yaxis": _AXIS}},
         "height": height,
-        "margin": {"l": 4, "r": 4, "t": 20 if sample else 4, "b": 4},
+        "margin": {"l": 4, "r": 4, "t": 20 if has_sample else 4, "b": 4},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "showlegend": any(trace.get("showlegend") for trace in traces),
@@ -92,14 +79,11 @@ def plane_axes(plane: Plane, rows: Array | slice = slice(None)) -> Spec:
 
 
 def dot_size(count: int) -> int:
-    return 11 if count <= 60 else 7 if count <= 600 else 6 if count <= SVG_POINTS else 4
+    return 11 if count <= 60 else 7 if count <= 600 else 6 if count <= 1_200 else 4
 
 
-def dots(
-    x: Any, y: Any, colour: Any, size: Any = 7, *, among: int = 0, marker: Spec | None = None, **more: Any
-) -> Spec:
-    """Points. `among` is how many the whole chart has: past a thousand or so, only WebGL is quick."""
-    spec = {"type": "scattergl" if among > SVG_POINTS else "scatter", "mode": "markers", "x": x, "y": y}
+def dots(x: Any, y: Any, colour: Any, size: Any = 7, *, marker: Spec | None = None, **more: Any) -> Spec:
+    spec = {"type": "scatter", "mode": "markers", "x": x, "y": y}
     spec["marker"] = {"color": colour, "size": size, "line": {"width": 0}} | (marker or {})
     spec["hoverinfo"] = "text" if "hovertext" in more else "skip"
     if "name" in more:
@@ -163,4 +147,4 @@ def sample_note(drawn: int, total: int) -> list[Spec]:
         return []
     text = f"a sample: {drawn:,} of {total:,} rows"
     place: Spec = {"xanchor": "right", "yanchor": "bottom", "font": {"size": 12}}
-    return [page_note(text, 1, 1, name="sample", sample=Sample(total=total), **place)]
+    return [page_note(text, 1, 1, name="sample", **place)]

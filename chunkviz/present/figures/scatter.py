@@ -1,7 +1,7 @@
-"""Rows as points: clouds, and their positions along a line."""
+"""A few thousand rows as Plotly's points, as on a slide, and their positions along a line. For all, see painting.py."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -33,13 +33,10 @@ class Cloud:
         x, y = (side.values[drawn.rows] for side in drawn.plane)
         return cls(drawn.rows, x, y, literals(drawn.names))
 
-    def saying(self, more: Array) -> "Cloud":
-        return replace(self, hovers=self.hovers + "<br>" + more)
-
     def trace(self, mask: Array, colour: Any, grow: int = 0, **more: Any) -> Spec:
         facts: Spec = {"customdata": self.rows[mask], "hovertext": self.hovers[mask]}
         size = base.dot_size(len(self.rows)) + grow
-        more.setdefault("among", len(self.rows))
+        more.pop("among", None)
         return dots(self.x[mask], self.y[mask], colour, size, **(facts | more))
 
     def background(self, mask: Array, opacity: float = 2 * FAINT, **more: Any) -> Spec:
@@ -56,7 +53,7 @@ class Cloud:
 
     def rings(self, rows: Sequence[int] | Array, colour: str = INK, grow: int = 10, **more: Any) -> Spec:
         marker = {"symbol": "circle-open", "line": {"width": 2.5}}
-        return self.trace(np.isin(self.rows, rows), colour, grow, marker=marker, among=0, **more)
+        return self.trace(np.isin(self.rows, rows), colour, grow, marker=marker, **more)
 
 
 def histogram(edges: Array, counts: Array, cut: float, path: str, **more: Any) -> Spec:

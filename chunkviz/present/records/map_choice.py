@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from chunkviz.common import Progress, no_progress
-from chunkviz.present.records import maps, neighbour_map
+from chunkviz.present.records import maps, neighbour_map, piles
 from chunkviz.present.records.geography import compass
 from chunkviz.project.cache import cached
 from chunkviz.project.project import Project
@@ -13,7 +13,7 @@ from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 
 KINDS = ("neighbours", "fastmap", "pca", "columns", "goals")
-_MOST_TRIED_AS_PLACES = 40
+_MOST_TRIED_AS_PLACES, _RANKED_ROWS = 40, 2_000
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,16 @@ class MapChoice:
     """Untrimmed. They say which columns count, and give FastMap's axes their seed."""
     axes: tuple[str, ...] = ()
     """The two columns, where the user has a choice."""
+    controls: tuple[str, str] = ("x", "y")
+    """What a link calls those two."""
+    parts_piles: bool = False
+    """Whether rows that lie on one spot, as those of a designed grid do, are moved a little apart."""
 
     def plane(self, study: Study, progress: Progress = no_progress) -> maps.Plane:
+        plane = self.exact_plane(study, progress)
+        return piles.parted(study, plane) if self.parts_piles else plane
+
+    def exact_plane(self, study: Study, progress: Progress = no_progress) -> maps.Plane:
         if self.axes:
             return _two_columns(study, self.axes[0], self.axes[1])
         if self.kind == "goals":
@@ -79,14 +87,38 @@ def _usual_axes(study: Study, kind: str) -> tuple[str, ...]:
     return tuple(([name for name in offered if table.roles[name] != "label"] * 2)[:2])
 
 
-def map_choice(project: Project, page: str, study: Study | None = None, usual: str = "") -> MapChoice:
-    """As the page's `map`, `x` and `y` say. `study` stands in for the project's, and `usual` for our own default."""
-    study, settings = study or project.study, project.settings.untrimmed()
-    kind = own_view(project.choices.views, page, "map", "", *kinds_for(study)) or usual
-    kind = kind or ("neighbours" if neighbour_map.beats_flat(study, settings.space) else "fastmap")
-    choice, offered = MapChoice(kind, settings), axes_for(study, kind)
-    if not offered:
-        return choice
-    chosen = (own_column(project, page, side) for side in "xy")
-    axes = (name if name in offered else other for name, other in zip(chosen, _usual_axes(study, kind), strict=True))
-    return replace(choice, axes=tuple(map(str, axes)))
+def map_choice(project: Project, page: str, study: Study | None = None, usual: MapChoice | None = None) -> MapChoice:
+    """As the page's controls say. `study` stands in for the project's, and `usual` for our own defaults.
+
+    `usual` may leave its kind or its axes empty. Its axes are those of the map of two columns.
+    """
+    study, usual = study or project.study, usual or MapChoice("", project.settings.untrimmed())
+    kind = own_view(project.choices.views, page, "map", "", *kinds_for(study)) or usual.kind
+    kind = kind or ("neighbours" if neighbour_map.beats_flat(study, usual.settings.space) else "fastmap")
+    if not (offered := axes_for(study, kind)):
+        return replace(usual, kind=kind, axes=())
+    chosen = (own_column(project, page, control) for control in usual.controls)
+    others = usual.axes if kind == "columns" and usual.axes else _usual_axes(study, kind)
+    axes = (name if name in offered else other for name, other in zip(chosen, others, strict=True))
+    return replace(usual, kind=kind, axes=tuple(map(str, axes)))
+
+
+@cached
+def _usual_decisions(study: Study) -> tuple[str, ...]:
+    """The two numbers with the most values."""
+    table, top, names = study.table, study.table.frame.head(_RANKED_ROWS), study.columns("decisions")
+    ranked = sorted(names, key=lambda name: (not table.is_quantity(name), -top[name].nunique()))
+    return tuple(sorted(ranked[:2], key=names.index)) if len(ranked) > 1 else ()
+
+
+def decisions_choice(
+    project: Project, page: str, controls: tuple[str, str] = ("x", "y"), few: int = 2, study: Study | None = None
+) -> MapChoice:
+    """For a page that is about the decisions, whatever is clustered on, and on which single rows are picked.
+
+    With up to `few` decisions it opens on two of them.
+    """
+    study, settings = study or project.study, replace(project.settings.untrimmed(), space="decisions")
+    axes = _usual_decisions(study)
+    kind = "columns" if axes and len(study.columns("decisions")) <= few else ""
+    return map_choice(project, page, study, MapChoice(kind, settings, axes, controls, parts_piles=True))

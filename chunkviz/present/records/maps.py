@@ -48,8 +48,6 @@ class Drawn:
     names: Array
     plane: Plane
     total: int
-    numbers: Array
-    """What the user calls each row. It differs from `rows` only under a filter."""
 
 
 @cached
@@ -69,7 +67,7 @@ def row_names(study: Study, rows: Array) -> Array:
 def drawn(study: Study, plane: Plane, rows: Array | None = None) -> Drawn:
     """These rows, or else the table's usual sample."""
     rows = study.drawn() if rows is None else rows
-    return Drawn(rows, row_names(study, rows), plane, len(study), study.table.row_numbers(rows))
+    return Drawn(rows, row_names(study, rows), plane, len(study))
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,17 +218,6 @@ def goal_plane(study: Study, pair: tuple[str, ...]) -> Plane:
     axes = {name: column_axis(study, name) for name in pair}
     x, y = (replace(axes[n], title=f"{axes[n].title} · {better[study.table.roles[n]]} is better") for n in pair)
     return x, y
-
-
-def rows_inside(plane: Plane, xs: list[float], ys: list[float]) -> Array:
-    """Every row within a polygon, drawn or not."""
-    x, y = plane[0].values, plane[1].values
-    rows = np.flatnonzero((x >= min(xs)) & (x <= max(xs)) & (y >= min(ys)) & (y <= max(ys)))
-    x, y, inside = x[rows], y[rows], np.zeros(len(rows), bool)
-    for x0, y0, x1, y1 in zip(xs, ys, np.roll(xs, 1), np.roll(ys, 1), strict=True):
-        if y0 != y1:
-            inside ^= ((y0 > y) != (y1 > y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
-    return rows[inside]
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 from chunkviz.common import Array
 from chunkviz.present.records import maps
 from chunkviz.present.records.maps import Axis
+from chunkviz.project.cache import cached
 from chunkviz.project.study import Study
 from chunkviz.tables.cells import in_figures, show
 
@@ -22,13 +23,23 @@ def takes_logs(study: Study, name: str, among: Array) -> bool:
 
 def value_axis(study: Study, name: str, among: Array, log: bool | None = None) -> Axis:
     """A column as it is prepared, unless `log` says otherwise. The rows `among` are those to be shown."""
-    table, scale = study.table, study.table.preparation(name).scale
-    better = {"maximize": " · higher is better", "minimize": " · lower is better"}.get(table.roles[name], "")
+    scale = study.table.preparation(name).scale
     if (scale == "log" if log is None else log) and takes_logs(study, name, among):
+        known = (values := study.table.numbers(name)[among])[np.isfinite(values)]
+        return _axis(study, name, (float(known.min()), float(known.max())), False)
+    return _axis(study, name, None, scale == "log" and log is False)
+
+
+@cached
+def _axis(study: Study, name: str, log_ends: tuple[float, float] | None, is_raw: bool) -> Axis:
+    """The same object each time, so that its places are packed for the browser only once."""
+    table = study.table
+    better = {"maximize": " · higher is better", "minimize": " · lower is better"}.get(table.roles[name], "")
+    if log_ends:
         values = table.numbers(name)
         places = np.log10(np.where(np.isfinite(values) & (values > 0), values, np.nan))
-        return Axis(f"{name} (log){better}", places, _log_ticks(np.nanmin(places[among]), np.nanmax(places[among])))
-    if scale == "log" and log is False:
+        return Axis(f"{name} (log){better}", places, _log_ticks(*np.log10(log_ends)))
+    if is_raw:
         return Axis(name + better, np.where(np.isfinite(values := table.numbers(name)), values, np.nan))
     axis = maps.column_axis(study, name)
     return replace(axis, title=axis.title + better)

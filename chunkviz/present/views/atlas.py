@@ -58,12 +58,14 @@ class Showing:
     thumbnails: Sequence[int] = ()
     """The rows whose images the browser asked for."""
 
+    def plane(self, study: Study) -> maps.Plane:
+        return self.rough or self.choice.plane(study)
 
-def view(study: Study, showing: Showing) -> tuple[MapFacts, MapParts]:
-    choice, space = showing.choice, showing.choice.settings.space
-    plane = showing.rough or choice.plane(study)
+
+def view(study: Study, showing: Showing, has_regions: bool = True) -> tuple[MapFacts, MapParts]:
+    space, plane = showing.choice.settings.space, showing.plane(study)
     parts = MapParts(plane=plane_part(study, plane), names=names_part(study))
-    if not showing.rough:
+    if has_regions and not showing.rough:
         parts["regions"] = _regions(study, space, plane)
     if len(study) > 1 and (len(study) <= neighbour_map.AT_ONCE or showing.row is not None):
         parts["neighbours"] = _neighbours(study, space, None if len(study) <= neighbour_map.AT_ONCE else showing.row)
@@ -78,9 +80,10 @@ def _caption(study: Study, showing: Showing, plane: maps.Plane) -> str:
     kind, space = showing.choice.kind, showing.choice.settings.space
     if showing.rough:
         return words.ROUGH_MAP
+    said = [words.SHAKEN] if plane != showing.choice.exact_plane(study) else []
     if kind == "neighbours" or (kind in ("fastmap", "pca") and len(study) <= _JUDGED_FLAT_ROWS):
-        return words.map_caption(neighbour_map.kept(study, space, plane), has_islands=kind == "neighbours")
-    return ""
+        said.insert(0, words.map_caption(neighbour_map.kept(study, space, plane), has_islands=kind == "neighbours"))
+    return " ".join(said)
 
 
 def menus(study: Study, choice: MapChoice) -> list[Menu]:
@@ -88,10 +91,10 @@ def menus(study: Study, choice: MapChoice) -> list[Menu]:
     kinds = {kind: _TITLES[kind] for kind in map_choice.kinds_for(study)}
     positions = {name: at for at, name in enumerate(study.table.kinds)}
     titles = {positions[name]: name for name in map_choice.axes_for(study, choice.kind)}
-    sides = zip("xy", choice.axes, strict=False)
+    sides = zip(choice.controls, "xy", choice.axes, strict=False)
     return [
         menu("map", "Map of", choice.kind, kinds, "map: "),
-        *(menu(side, f"{side} axis", positions[name], titles, f"{side}: ") for side, name in sides),
+        *(menu(own, f"{side} axis", positions[name], titles, f"{side}: ") for own, side, name in sides),
     ]
 
 

@@ -42,6 +42,16 @@ function neighbourLines({ plane, neighbours }, row, colour) {
   ];
 }
 
+/** @param {import("./labels.js").Label} label @param {Note[]} taken @param {Stage} stage */
+function isClear({ text, x, y }, taken, stage) {
+  const [wide, tall] = [(0.3 * text.length + 2) * stage.font.size, 1.5 * stage.font.size];
+  return taken.every(
+    (at) =>
+      Math.abs(stage.x(at.x) + (at.ax ?? 0) - stage.x(x)) > wide ||
+      Math.abs(stage.y(at.y) + (at.ay ?? 0) - stage.y(y)) > tall,
+  );
+}
+
 /** The looks of a colouring by shades or by a legend, and the trace that makes Plotly show its key. */
 const keyOf = (/** @type {Unpacked<Py.Tints>} */ { legend, shades = [], ticks }, /** @type {Set<number>} */ hidden) => {
   if (legend) {
@@ -124,12 +134,18 @@ export class Atlas {
   }
 
   /** @param {Painting} painting @param {number | null} row the selected one @param {Box} box */
-  figure({ layers, traces = [], colourOf, labels }, row, box) {
+  figure({ layers, traces = [], colourOf, titles, labels, taken = [] }, row, box) {
     const { plane, regions, thumbnails, moreThumbnails } = this.#parts;
     const sheets = [thumbnails, moreThumbnails].flatMap((sheet) => sheet ?? []);
     const images = thumbnails ? new Thumbnails(plane, sheets, colourOf, (rows) => this.#lacks(rows)) : null;
     const names = new Labels((stage) =>
-      images?.shown.length ? [] : [...regionLabels(regions ?? [], stage), ...(labels?.(stage) ?? [])],
+      images?.shown.length
+        ? []
+        : [
+            ...(titles?.(stage) ?? []),
+            ...regionLabels(regions ?? [], stage).filter((label) => isClear(label, taken, stage)),
+            ...(labels?.(stage) ?? []),
+          ],
     );
     return {
       ...figure([...traces, ...neighbourLines(this.#parts, row, box.ink), ...ring(plane, row, box.ink)], {

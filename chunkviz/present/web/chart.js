@@ -2,12 +2,11 @@
 
 import { element, rem } from "./dom.js";
 import { Ground } from "./ground.js";
-import { isDrawn, webGLContexts } from "./internals.js";
+import { isDrawn } from "./internals.js";
 import { paint } from "./paint.js";
 import { pick } from "./pick.js";
 import { save } from "./save.js";
 import { ACCENT, GREY } from "./theme.js";
-import { hasWebGL, withoutWebGL } from "./webgl.js";
 
 /**
  * @typedef {object} Options
@@ -88,8 +87,7 @@ export class Chart {
     this.#sketched = null;
     if (!width || !height) return;
     this.#setting = this.#size + setting(figure);
-    const usesGL = figure.data.some((trace) => trace.type === "scattergl");
-    const { data, layout } = usesGL && !hasWebGL() ? withoutWebGL(figure) : figure;
+    const { data, layout } = figure;
     const first = !this.#config;
     this.#config ??= this.#tools(figure);
     this.ground.layers = figure.layers ?? [];
@@ -193,10 +191,7 @@ export class Chart {
     this.#watcher.disconnect();
     this.ground.stop();
     this.figure = null;
-    // A page has few WebGL contexts, and the browser is slow to take back one that is merely dropped.
-    const contexts = webGLContexts(this.plot);
     Plotly.purge(this.plot);
-    for (const context of contexts) context?.getExtension("WEBGL_lose_context")?.loseContext();
     this.frame.remove();
   }
 

@@ -11,12 +11,11 @@ const charts = new WeakMap();
  * @param {Py.FigureData} data
  * @param {Send<Py.FigureEvent>} [send]
  */
-export async function mount(host, { figure, name, clicks, areas }, send) {
+export async function mount(host, { figure, name, clicks }, send) {
   if (!host.style.height) host.style.height = `${figure.layout.height ?? 450}px`;
   const chart = charts.get(host) ?? new Chart(host, { name });
   charts.set(host, chart);
   chart.options.onClick = clicks ? ({ datum }) => send?.({ datum }) : undefined;
-  chart.options.onArea = areas ? (xs, ys) => send?.({ xs, ys }) : undefined;
   await chart.draw(unpacked(figure));
 }
 

@@ -64,5 +64,9 @@ type Painting = {
   layers: Layer[];
   traces?: Trace[];
   colourOf(row: number): string | undefined;
+  /** Placed before the regions' names; `labels` come after them. */
+  titles?(stage: Stage): import("./labels.js").Label[];
+  /** Where the page has put words of its own, off which the regions' names keep. */
+  taken?: Note[];
   labels?(stage: Stage): import("./labels.js").Label[];
 };

@@ -4,7 +4,6 @@
  * @typedef {{_offset: number, _length: number, range: number[], c2p(value: number): number, p2c(pixel: number): number}} FullAxis
  * @typedef {{width: number, height: number, font: Required<Font>, margin: Margin}} Drawn
  * @typedef {Drawn & {_size: {t: number, h: number}, [axis: `${string}axis${string}`]: FullAxis}} FullLayout
- * @typedef {HTMLCanvasElement & {__data__?: {regl?: {_gl: WebGLRenderingContext}}}} GLCanvas
  * @typedef {ReturnType<typeof scales>} Scales
  */
 
@@ -57,7 +56,3 @@ export function stageOf(plot) {
     hidden: plot.data.flatMap((trace) => (trace.visible === "legendonly" ? [trace.name] : [])),
   };
 }
-
-/** @param {Plot} plot */
-export const webGLContexts = (plot) =>
-  Array.from(plot.querySelectorAll("canvas"), (/** @type {GLCanvas} */ canvas) => canvas.__data__?.regl?._gl);

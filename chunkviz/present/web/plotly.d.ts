@@ -44,8 +44,11 @@ type Trace = {
   colorbar?: ColourBar;
 };
 
-/** An annotation. `moves` and `sample` are ours: such a note is sketched with the traces, or tells of a sample. */
+/** An annotation. `moves` is ours: such a note is sketched with the traces. */
 type Note = {
+  /** In pixels, from the head of its arrow. */
+  ax?: number;
+  ay?: number;
   text: string;
   x: number;
   y: number;
@@ -61,7 +64,6 @@ type Note = {
   borderpad?: number;
   font?: Font;
   moves?: boolean;
-  sample?: Py.Sample;
 };
 
 type Axis = Ticks & {
@@ -88,7 +90,6 @@ type Layout = {
   shapes?: object[];
   annotations?: Note[];
   images?: object[];
-  meta?: Py.Sample;
 };
 
 type Frame = { name: string; data: Partial<Trace>[]; traces?: number[]; layout?: Layout };

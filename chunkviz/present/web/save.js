@@ -52,8 +52,6 @@ export function save(plot, layers, format, name) {
     (part) => (inks.some((ink) => ink === part) ? PRINT : undefined),
   );
   const { font, margin } = drawnLayout(plot);
-  // WebGL's points would be a bitmap inside the SVG.
-  const data = printed.data.map((trace) => (trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace));
   const layout = {
     ...printed.layout,
     ...SLIDE,
@@ -62,7 +60,7 @@ export function save(plot, layers, format, name) {
     margin: { l: margin.l + 36, r: margin.r + 16, t: margin.t + 20, b: margin.b + 36 },
   };
   return Plotly.downloadImage(
-    { data, layout },
+    { data: printed.data, layout },
     { format, ...SLIDE, scale: format === "png" ? 2 : 1, filename: name.replaceAll(" ", "-") },
   );
 }

@@ -129,8 +129,9 @@ export class Territories {
     return found
       .filter(({ squares }) => squares * STEP * STEP >= least)
       .sort((one, other) => other.squares - one.squares)
-      .map(({ holder, heart }) => ({
+      .map(({ holder, heart, squares }) => ({
         holder,
+        pixels: squares * STEP * STEP,
         x: x0 + ((((heart % wide) + 0.5) * STEP) / width) * (x1 - x0),
         y: y1 - (((Math.floor(heart / wide) + 0.5) * STEP) / height) * (y1 - y0),
       }));

@@ -11,7 +11,6 @@ from scipy.spatial.distance import cdist
 from chunkviz import Project, RandomBinaryForest, load_sample, read_table
 from chunkviz.features.forest.records import neighbours, trials
 from chunkviz.features.forest.records import path as forest_path
-from chunkviz.features.forest.records.neighbour_map import neighbour_map
 from chunkviz.features.forest.records.neighbours import ForestSettings
 from chunkviz.features.forest.records.typed_row import typed_row
 from chunkviz.project.study import Study
@@ -135,24 +134,6 @@ def numbers_and_a_category():
     return {name: rng.normal(size=3000) for name in "abc"} | {"kind": rng.choice(["p", "q", "r"], 3000)}
 
 
-@pytest.mark.parametrize("only_categories", [False, True])
-def test_categories_do_not_collapse_the_map(only_categories):
-    columns = numbers_and_a_category()
-    study = study_of({"kind": columns["kind"]} if only_categories else columns)
-    view = neighbour_map(study, near_row(study, 0), study.matrix("decisions")[0], 0)
-    filled = np.histogram2d(*(side.values for side in view.drawn.plane), 100)[0] > 0
-    assert filled.sum() > (100 if only_categories else 1000)
-    assert view.is_shaken == only_categories
-
-
-def test_a_typed_row_is_placed_as_the_tables_rows_are_or_at_the_edge():
-    query, near = CARS.matrix("decisions")[7], near_row(CARS, 7)
-    typed, far = (neighbour_map(CARS, near, point, None) for point in (query, query + 1e4))
-    assert typed.place == pytest.approx([side.values[7] for side in typed.drawn.plane], abs=1e-5)
-    assert (typed.is_beyond, far.is_beyond) == (False, True)
-    assert np.abs(far.place).max() < 5
-
-
 def test_blank_labels_are_not_a_class():
     rng, settings = np.random.default_rng(0), ForestSettings(20, 60, 40, 2)
     x, is_blank = rng.random(5000), rng.random(5000) < 0.8
@@ -194,7 +175,7 @@ def test_a_test_on_two_categories_names_the_rows_own():
 def test_the_page_marks_a_typed_row():
     app = visit(start(sample="rings"), "forest", sample="rings", typed="[[0,0.5],[1,0]]")
     assert "of 1,000 rows" in html(app)
-    assert drawn(app)[0]["figure"]["data"][-1]["name"] == "your row"
+    assert drawn(app)[0]["marks"][-1]["name"] == "your row"
 
 
 def test_a_trial_reports_progress_all_the_way():

@@ -86,17 +86,22 @@ def test_levels_that_go_together_keep_their_groups(levels, rng):
     assert answer(project).clusters == len(levels) and adjusted_rand_score(kinds, project.groups) > 0.95
 
 
+def on_columns(project):
+    found = project.choose(views={"groups": {"map": "columns"}}).find_groups()
+    return planes.group_map(project.study, found, planes.groups_choice(project, found))
+
+
 def test_a_rows_copies_do_not_make_a_map_clear(rng):
     frame = pd.DataFrame(rng.normal(size=(60, 12)).repeat(10, axis=0)).add_prefix("c")
     project = Project(frame).set_groups(6)
-    shown = planes.group_map(project.study, project.find_groups(), "columns")
+    shown = on_columns(project)
     assert shown.clarity < 0.7 and "its repeats aside" in words.map_caption(shown, 6)
 
 
 def test_a_gap_on_the_map_of_one_mass_is_explained(rng):
     def said(frame):
         project = Project(frame)
-        return words.seeming_gap(planes.group_map(project.study, project.find_groups(), "columns"))
+        return words.seeming_gap(on_columns(project))
 
     noise = rewritten.table(0, has_groups=False)[0]
     assert "“smokes”" in said(noise.assign(smokes=rng.choice(["yes", "no"], len(noise))))

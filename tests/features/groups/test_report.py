@@ -9,10 +9,10 @@ from chunkviz import Project, TableError, load_sample, read_table
 from chunkviz.cli import app
 from chunkviz.common import APP_FOLDER
 from chunkviz.features.groups import words
-from chunkviz.features.groups.figures.report import report_html
-from chunkviz.features.groups.records import cards, planes, reasons
+from chunkviz.features.groups.records import cards, reasons
 from chunkviz.features.groups.records.columns import outcome_columns, summary
 from chunkviz.features.groups.records.report import groups_report
+from chunkviz.features.groups.views.report import report_html
 from tests.helpers.tables import shops
 
 
@@ -70,14 +70,6 @@ def test_k_means_agrees_on_blobs_and_not_on_rings():
     assert [one.count for one in blobs.tried if one.is_separated] == [2, 3, 4]
     assert words.kmeans_verdict(blobs) == "k-means would have said 4 too, and chosen the same groups."
     assert "quite different" in words.kmeans_verdict(rings) and rings.kmeans.kmeans_score > rings.score
-
-
-def test_the_map_is_the_plainest_that_tells_the_groups_apart():
-    rng = np.random.default_rng(0)
-    plain = asked(planes.group_map, Project(shops().assign(noise=rng.normal(size=300))))
-    assert {axis.title for axis in plain.plane} == {"age", "spend"} and plain.clarity > 0.99
-    hidden = asked(planes.group_map, of(rng.normal(size=(400, 30)) + 1.5 * np.repeat([0, 1], 200)[:, None]))
-    assert hidden.kind == "blend" and hidden.clarity > 0.99
 
 
 def test_profiles_are_in_original_units_under_any_preparation():

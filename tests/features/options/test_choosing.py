@@ -1,26 +1,22 @@
 """From a shortlist to a choice: what is offered, what the cards say, the weights, the knee and the drivers."""
 
-from itertools import product
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy.spatial.distance import cdist
 from typer.testing import CliRunner
 
 from chunkviz import Project, TableError, load_sample, shortlist
 from chunkviz.cli import app
 from chunkviz.features.options import words
-from chunkviz.features.options.figures.charts import niches_figure
+from chunkviz.features.options.figures.charts import niches_painting
 from chunkviz.features.options.figures.markup import card_html
-from chunkviz.features.options.figures.report import report_html
-from chunkviz.features.options.records.cards import niche_rows, shortlist_cards, similar_within
+from chunkviz.features.options.records.cards import shortlist_cards, similar_within
 from chunkviz.features.options.records.drivers import goal_drivers
 from chunkviz.features.options.records.report import options_report
 from chunkviz.features.options.records.weighing import weigh
-from chunkviz.present.records.decision_map import decision_plane
+from chunkviz.features.options.views.report import report_html
 from chunkviz.present.records.value_axes import takes_logs, value_axis
 from chunkviz.project.limits import qualifying
 from chunkviz.project.study import Study
@@ -99,21 +95,12 @@ def test_a_stray_on_the_front_does_not_silence_its_goal():
     assert listed.knee.row == 8 and 5 < winner < 12
 
 
-def test_the_map_of_a_designed_table_gives_each_row_its_own_place():
-    heat, time, wood = zip(*product([160, 180, 200, 220], [10, 20, 30], ["oak", "ash", "elm"]), strict=True)
-    plane = decision_plane(Study(table_of(heat=heat, time=time, wood=wood, cost_=range(36))))
-    places = np.column_stack([side.values for side in plane])
-    gaps = cdist(places, places) + 9 * np.eye(36)
-    assert gaps.min() > 0.04 * np.ptp(places)
-    assert tuple(np.array(wood)[gaps.argmin(axis=1)]) == wood
-
-
 def test_options_on_one_spot_do_not_hide_each_others_letters():
     study = Study(table_of(x=[1, 1, 5], kind=list("aba"), cost_=[2, 2, 3]))
     listed = cards(study.table, 3)
     plane = tuple(value_axis(study, name, listed.pool.qualifies) for name in ("x", "cost-"))
-    notes = niches_figure(niche_rows(study, listed, plane), listed, height=300).layout.annotations
-    assert [note.showarrow for note in notes] == [False, True, False]
+    notes = niches_painting(plane, listed).notes
+    assert [note["showarrow"] for note in notes] == [False, True, False]
 
 
 def test_cards_show_values_as_they_are():
@@ -138,7 +125,7 @@ def test_words_similar_rows_and_the_chart_respect_the_limits():
     assert set(rows) <= set(within) - {row}
     assert distances == pytest.approx(np.sort(np.linalg.norm(X[within] - X[row], axis=1))[1:11], abs=1e-4)
     plane = [value_axis(study, name, listed.pool.qualifies) for name in ("weight (lb)", "economy (mpg)")]
-    low, high = niches_figure(niche_rows(study, listed, tuple(plane)), listed, height=300).layout.xaxis.range
+    low, high = niches_painting(tuple(plane), listed).axes["xaxis"]["range"]
     weights = CARS.frame["weight (lb)"]
     assert low < weights[within].min() and weights[within].max() < high < 0.8 * weights.max()
 

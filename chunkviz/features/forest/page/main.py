@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from chunkviz.app import params, sources, widgets
+from chunkviz.app import atlas, params, sources, widgets
 from chunkviz.app.param_kinds import by_column, choice, column, number, row, tab
 from chunkviz.command.code import Code
 from chunkviz.common import Array, counted
@@ -14,7 +14,7 @@ from chunkviz.engine.forest.grow import SPLITS
 from chunkviz.features.forest.page import tabs as forest_tabs
 from chunkviz.features.forest.records import neighbours as analysis
 from chunkviz.features.forest.records.neighbours import ForestSettings
-from chunkviz.features.forest.records.typed_row import Outside, typed_row
+from chunkviz.features.forest.records.typed_row import Outside, TypedRow, typed_row
 from chunkviz.project.study import Study
 from chunkviz.tables.cells import show_cells
 from chunkviz.tables.errors import TableError, quoted
@@ -40,7 +40,7 @@ PARAMS = {
     "across": number(int, None, 0, 10**6),
     "up": number(int, None, 0, 10**6),
     "levels": number(int, 3, 1, 6),
-}
+} | atlas.PARAMS
 _LISTED_ROWS = 2_000
 _TYPED = "a row that you typed"
 _WHAT = (
@@ -64,7 +64,7 @@ def show() -> None:
     with widgets.progress("Growing the forest") as progress:
         analysis.usual_settings(study, progress=progress)
     with st.container(horizontal=True, vertical_alignment="center"):
-        query, row, remarks = _query(study)
+        query, asked, remarks = _query(study)
         with widgets.popover("Forest settings", icon=":material/tune:"):
             _controls(study)
     settings, votes, k = _chosen(study)
@@ -81,11 +81,11 @@ def show() -> None:
             if name == "path":
                 forest_tabs.path(study, model, query)
                 return
-            near = analysis.neighbours(study, model, query, row, k, votes)
+            near = analysis.neighbours(study, model, query, None if isinstance(asked, TypedRow) else asked, k, votes)
             if name == "votes":
                 forest_tabs.votes(study, near, query)
             else:
-                forest_tabs.neighbours(study, near, query, row, _pick)
+                forest_tabs.neighbours(study, near, query, asked, _pick)
 
 
 def _pick(row: int) -> None:
@@ -119,8 +119,8 @@ def as_code(code: Code) -> tuple[str, None]:
     return code.python(("RandomBinaryForest",), "\n".join([*lines, "print(project.table.row_names(rows))"])), None
 
 
-def _query(study: Study) -> tuple[Array, int | None, list[str]]:
-    """The chosen row as the forest sees it, its number unless it was typed, and what to say of a typed one."""
+def _query(study: Study) -> tuple[Array, int | TypedRow, list[str]]:
+    """The chosen row as the forest sees it, its number or what was typed, and what to say of a typed one."""
     table, row = study.table, min(params.get("query"), len(study) - 1)
     typed = _typed(study)
     rows = np.union1d(np.arange(min(len(study), _LISTED_ROWS)), [row]).tolist()
@@ -150,7 +150,7 @@ def _query(study: Study) -> tuple[Array, int | None, list[str]]:
     if typed is None:
         return study.matrix("decisions")[row], row, []
     found = typed_row(table, typed)
-    return found.query, None, [*(_outside_sentence(table, each) for each in found.outside[:3]), *found.notes[:3]]
+    return found.query, found, [*(_outside_sentence(table, each) for each in found.outside[:3]), *found.notes[:3]]
 
 
 def _outside_sentence(table: Table, outside: Outside) -> str:

@@ -6,17 +6,20 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from chunkviz.app import chart, widgets
+from chunkviz.app import atlas, chart, sources, widgets
 from chunkviz.app.film import Film
 from chunkviz.common import Array, counted
 from chunkviz.engine.forest.estimator import RandomBinaryForest
 from chunkviz.features.forest import figures
 from chunkviz.features.forest.records import path as forest_path
 from chunkviz.features.forest.records import trials
-from chunkviz.features.forest.records.neighbour_map import neighbour_map
+from chunkviz.features.forest.records.neighbour_map import QueryPlace, typed_place
 from chunkviz.features.forest.records.neighbours import ForestSettings, Neighbours, pictures, vote_counts
+from chunkviz.features.forest.records.typed_row import TypedRow
 from chunkviz.present.figures.tree import icicle_figure
 from chunkviz.present.records.cuts import both_partitions
+from chunkviz.present.records.map_choice import decisions_choice
+from chunkviz.present.views import painted
 from chunkviz.project.study import Study
 
 RULES = (
@@ -43,7 +46,22 @@ def _other_threshold(near: Neighbours) -> str:
     return ""
 
 
-def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pick: Callable[[int], None]) -> None:
+def _map(study: Study, near: Neighbours, asked: int | TypedRow, pick: Callable[[int], None], height: int) -> None:
+    showing = atlas.showing(study, decisions_choice(sources.project(), "forest"))
+    plane = showing.plane(study)
+    if isinstance(asked, TypedRow):
+        place = typed_place(study, showing.choice, asked, int(near.exact[0]), showing.rough)
+    else:
+        place = QueryPlace(np.array([side.values[asked] for side in plane], float))
+    painting = figures.query_painting(plane, place, near)
+    view = painted.on_map(study, showing, painting, "Map", "Click any point to ask about that row.")
+    atlas.show(study, view, "neighbour_map", chart.filling(height), pick)
+
+
+def neighbours(
+    study: Study, near: Neighbours, query: Array, asked: int | TypedRow, pick: Callable[[int], None]
+) -> None:
+    row = None if isinstance(asked, TypedRow) else asked
     found = len(near.exact) - int(near.missed.sum())
     widgets.heading(
         f"The forest found {found} of the {len(near.exact)} true neighbours",
@@ -54,11 +72,7 @@ def neighbours(study: Study, near: Neighbours, query: Array, row: int | None, pi
         widgets.words(why, quiet=True)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        view = neighbour_map(study, near, query, row)
-        chart.show(figures.query_figure(view, near, height=425 - 30 * bool(why)), "neighbour_map", pick, grow=1)
-        st.caption(
-            "Click any point to ask about that row." + (" Rows on one spot are shaken apart." if view.is_shaken else "")
-        )
+        _map(study, near, asked, pick, 460 - 30 * bool(why))
     with right:
         has_pictures = len(query) == study.table.picture_side**2
         _listing(study, near, row, has_pictures)

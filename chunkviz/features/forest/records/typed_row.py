@@ -32,6 +32,8 @@ class TypedRow:
     notes: list[str]
     is_stretched: bool
     """Whether it lies farther out than the table's encoder would put it."""
+    values: dict[str, float]
+    """By column: a quantity as `Table.numbers` has it, or a category's code."""
 
 
 def typed_row(table: Table, cells: Mapping[str, Any]) -> TypedRow:
@@ -39,11 +41,11 @@ def typed_row(table: Table, cells: Mapping[str, Any]) -> TypedRow:
     encoder = table.encoder(list(cells))
     encoded, notes = encoder.encode(pd.DataFrame([cells]))
     query, outside, widths = encoded[0].copy(), [], Counter(feature.column for feature in encoder.features)
+    values = {name: _value(table, name, cell) for name, cell in cells.items()}
     for at, feature in enumerate(encoder.features):
         if not table.is_quantity(name := feature.column) or widths[name] > 1:
             continue
-        read, own = read_values(table, name, [cells[name]]).values, table.numbers(name)
-        value = float((seconds(read, table.frame[name].dt.tz) if table.kinds[name] == "date" else read)[0])
+        value, own = values[name], table.numbers(name)
         if not np.isfinite(value) or not len(own := own[np.isfinite(own)]) or value in own:
             continue
         if not own.min() <= value <= own.max():
@@ -51,4 +53,12 @@ def typed_row(table: Table, cells: Mapping[str, Any]) -> TypedRow:
         end = float(np.clip(value, feature.low, feature.high))
         if value != end and feature.high > feature.low and feature.scaled(value) == feature.scaled(end):
             query[at] += feature.weight * np.clip((value - end) / (feature.high - feature.low), -1e6, 1e6)
-    return TypedRow(query, outside, notes, bool((query != encoded[0]).any()))
+    return TypedRow(query, outside, notes, bool((query != encoded[0]).any()), values)
+
+
+def _value(table: Table, name: str, cell: Any) -> float:
+    if not table.is_quantity(name):
+        names = list(table.categories(name)[1])
+        return float(names.index(cell)) if cell in names else np.nan
+    read = read_values(table, name, [cell]).values
+    return float((seconds(read, table.frame[name].dt.tz) if table.kinds[name] == "date" else read)[0])

@@ -1,6 +1,7 @@
 """The groups' map, the line between two of them, and the scores of other numbers."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,9 +11,9 @@ from chunkviz.engine.groups.lines import Line
 from chunkviz.features.groups.records.reasons import Alternatives
 from chunkviz.present.figures import base
 from chunkviz.present.figures.base import Spec, axis, figure, literal
-from chunkviz.present.figures.palette import ACCENT, COLOURS, DARK, GREY, INK, SECOND, SYMBOLS, category_style
-from chunkviz.present.figures.scatter import Cloud
-from chunkviz.present.records.maps import Drawn
+from chunkviz.present.figures.painting import Painting, look
+from chunkviz.present.figures.palette import ACCENT, COLOURS, GREY, INK, SECOND, SYMBOLS, category_style
+from chunkviz.present.messages import Land, RowLook
 from chunkviz.tables.showing import first_clauses
 
 _FEWEST_BARS, _MOST_BARS = 12, 48
@@ -22,50 +23,38 @@ def colour_of(group: int) -> str:
     return str(COLOURS[category_style(group)])
 
 
-def map_figure(
-    drawn: Drawn,
-    labels: Array,
-    names: Sequence[str],
-    *,
-    lit: Collection[int] = (),
-    lasso: Array | None = None,
-    is_numbered: bool = True,
-    height: int,
-) -> go.Figure:
-    """`labels` are the drawn rows'. If some groups are `lit`, the others are faint."""
-    titles = np.array([literal(name) for name in names], object)
-    cloud, traces, notes = Cloud.of(drawn).saying(titles[labels]), list[Spec](), list[Spec]()
-    placed = np.isfinite(cloud.x) & np.isfinite(cloud.y)
+def group_look(group: int, title: str, tier: int = 0, **marker: Any) -> RowLook:
+    made = look(colour_of(group), tier, title, **{"symbol": SYMBOLS[category_style(group)], "opacity": 0.85} | marker)
+    made["land"] = group
+    return made
+
+
+def group_land(group: int, name: str = "", is_lit: bool = True) -> Land:
+    return Land(number=str(group), name=first_clauses(name, 44), colour=colour_of(group), isLit=is_lit)
+
+
+def map_painting(
+    labels: Array, names: Sequence[str], lit: Collection[int] = (), lasso: Array | None = None
+) -> Painting:
+    """If some groups are `lit`, the others are faint. Rows in the lasso get a rim."""
+    titles = [f"{group} · {name}" for group, name in enumerate(names)]
+    lands = [group_land(group, name, not lit or group in lit) for group, name in enumerate(names)]
+    looks = [
+        group_look(group, title, 1) if lands[group]["isLit"] else group_look(group, title, opacity=0.15)
+        for group, title in enumerate(titles)
+    ]
     if lasso is not None:
-        traces.append(cloud.trace(np.isin(drawn.rows, lasso), INK, 5, marker={"opacity": 0.55}, name="lasso"))
-    for group in np.unique(labels[placed]).tolist():
-        own, is_lit = placed & (labels == group), not lit or group in lit
-        look = {"symbol": SYMBOLS[category_style(group)], "opacity": 0.85 if is_lit else 0.15}
-        traces.append(cloud.trace(own, colour_of(group), marker=look))
-        if is_numbered:
-            badge: Spec = {
-                "bgcolor": colour_of(group),
-                "bordercolor": DARK,
-                "opacity": 1 if is_lit else 0.45,
-                "yshift": 16,
-            }
-            notes.append(base.tag(f"<b> {group} </b>", *_heart(cloud.x[own], cloud.y[own]), **badge))
-    remarks = base.sample_note(len(drawn.rows), drawn.total)
-    if unplaced := int((~placed).sum()):
-        text = f"{unplaced:,} not drawn: a value is missing"
-        above: Spec = {"xanchor": "right", "yanchor": "bottom", "yshift": 15 * len(remarks), "font": {"size": 12}}
-        remarks.append(base.page_note(text, 1, 1, **above))
-    margin = {"l": 4, "r": 4, "t": 4 + 16 * len(remarks), "b": 4}
-    return figure(
-        traces, height, annotations=notes + remarks, margin=margin, **base.plane_axes(drawn.plane, drawn.rows)
-    )
+        labels = labels.astype(np.int16)
+        labels[lasso] += len(names)
+        rim: Spec = {"line": {"color": INK, "width": 2}, "grow": 2, "opacity": 1, "meta": "lasso"}
+        looks += [group_look(group, f"{title} · in the lasso", 2, **rim) for group, title in enumerate(titles)]
+    return Painting(labels, looks, lands=lands)
 
 
-def _heart(x: Array, y: Array) -> tuple[float, float]:
-    """The point nearest to the middle, since a ring's own middle is empty."""
-    offsets = [(half - np.median(half)) / (np.ptp(half) or 1) for half in (x / 2, y / 2)]
-    at = np.hypot(*offsets).argmin()
-    return x[at], y[at]
+def kmeans_painting(labels: Array, count: int) -> Painting:
+    """Its groups have no numbers, which would be taken for those of the cards."""
+    lands = [Land(number="", name="", colour=colour_of(group), isLit=True) for group in range(count)]
+    return Painting(labels, [group_look(group, f"k-means' group {group}") for group in range(count)], lands=lands)
 
 
 def border_figure(line: Line, groups: tuple[int, int], names: Sequence[str], *, height: int) -> go.Figure:

@@ -7,19 +7,23 @@ from html import escape
 
 import streamlit as st
 
-from chunkviz.app import chart, downloads, link, params, sources, widgets
-from chunkviz.app.param_kinds import SELECTION, choice, flag, number, tab
+from chunkviz.app import atlas, chart, downloads, link, params, sources, widgets
+from chunkviz.app.param_kinds import SELECTION, flag, number, tab
 from chunkviz.command.code import Code, file_name
+from chunkviz.common import Array
 from chunkviz.features.groups import words
 from chunkviz.features.groups.figures import charts as figures
 from chunkviz.features.groups.figures import markup
-from chunkviz.features.groups.figures.report import report_html
 from chunkviz.features.groups.page import cards
 from chunkviz.features.groups.page import tabs as groups_tabs
 from chunkviz.features.groups.page.tabs import LASSO, REST, Focus, regroup, set_number
 from chunkviz.features.groups.records import planes, reasons
 from chunkviz.features.groups.records.report import groups_report
-from chunkviz.present.records import maps
+from chunkviz.features.groups.views.levels import with_levels
+from chunkviz.features.groups.views.report import report_html
+from chunkviz.present.records.filtered import row_filter
+from chunkviz.present.views import painted
+from chunkviz.present.words import filter_sentence
 from chunkviz.project.grouping import MOST_GROUPS, Grouping
 from chunkviz.project.groups.grouped import Grouped
 from chunkviz.project.project import Project
@@ -35,14 +39,15 @@ PARAMS = {
         private=True,
     ),
     "tab": tab("cards", "why", "compare", "outcomes"),
-    "map": choice(None, *planes.KINDS),
+    **atlas.PARAMS,
+    "map": atlas.kind_param(blend="pca"),
     "a": number(int, None, 0, MOST_GROUPS),
     "b": number(int, None, min(LASSO, REST), MOST_GROUPS),
     "kmeans": flag(),
     "lasso": SELECTION["lasso"],
 }
 _TABS = {"cards": "The groups", "why": "Why these groups", "compare": "Compare", "outcomes": "Labels and goals"}
-_MAP_HEIGHT, _QUICK_REPORT_CELLS = 400, 200_000
+_MAP_HEIGHT, _QUICK_REPORT_CELLS = 495, 200_000
 _STYLE = """
 .st-key-group_cards [data-testid="stTextInput"] input { font-weight: 600; }
 .st-key-group_cards [class*="st-key-group_card_"] { padding: .5rem .8rem; gap: .2rem !important; }
@@ -120,6 +125,8 @@ def _answer(project: Project, found: Grouped) -> None:
         if answer.is_chosen:
             st.button("Let the data decide", on_click=set_number, args=(None,), type="tertiary")
     with st.container(gap="xxsmall", key="group_notes"):
+        if used := row_filter(project):
+            widgets.words(filter_sentence(used), quiet=True)
         _assumptions(answer)
         for note in found.notes:
             widgets.words(note, quiet=True)
@@ -154,36 +161,32 @@ def _assumptions(answer: reasons.Answer) -> None:
 
 
 def _downloads(project: Project) -> None:
-    copy, kind = Project.of(project.original, project.choices), params.get("map")
+    copy = Project.of(project.original, project.choices)
     with st.popover("Download", icon=":material/download:"):
         is_slow = project.table.frame.size > _QUICK_REPORT_CELLS
         downloads.report_button(
-            "The report", lambda told: report_html(groups_report(copy, told, kind)), "groups.html", is_slow
+            "The report", lambda told: report_html(groups_report(copy, told)), "groups.html", is_slow
         )
         obstacle = downloads.excel_obstacle(project.study)
         downloads.table_buttons("Rows with their group", copy.with_groups, "groups", obstacle)
 
 
 def _map(project: Project, found: Grouped, focus: Focus) -> None:
-    study = found.study_of(project.study)
-    kinds, kept = planes.kinds_for(study, found), found.table_of(study).kept
-    with widgets.progress("Drawing the map…") as report:
-        shown = planes.group_map(study, found, params.get("map"), report)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        widgets.heading("Map", "as k-means groups it" if focus.kmeans else "")
-        titles = {kind: words.MAP_TITLES[kind] for kind in kinds}
-        look = {"label_visibility": "collapsed", "width": 190, "disabled": len(kinds) == 1}
-        widgets.select("map", "Kind of map", titles, value=shown.kind, **look)
-    if gap := words.seeming_gap(shown):
-        widgets.words(gap, quiet=True)
-    drawn = maps.drawn(study, shown.plane)
+    study, kept = found.study_of(project.study), found.table_of(project.study).kept
+    row = atlas.clicked(study, "group_map")
+    row = row if row is not None and found.labels[row] in focus.groups else None
+    showing = atlas.showing(study, planes.groups_choice(project, found), row)
+    shown = None if showing.rough else planes.group_map(study, found, showing.choice)
     if focus.kmeans:
-        labels = reasons.kmeans_labels(study, found, focus.kmeans, drawn.rows)
-        names = [f"k-means' group {at}" for at in range(focus.kmeans.count)]
-        figure = figures.map_figure(drawn, labels, names, is_numbered=False, height=_MAP_HEIGHT)
+        painting = figures.kmeans_painting(reasons.kmeans_labels(study, found, focus.kmeans), focus.kmeans.count)
+        remark = "The colours are k-means' groups."
     else:
-        labels = found.labels[drawn.rows]
-        figure = figures.map_figure(drawn, labels, found.names, lit=focus.groups, lasso=focus.lasso, height=_MAP_HEIGHT)
+        painting = figures.map_painting(found.labels, found.names, focus.groups, focus.lasso)
+        remark = f"{words.seeming_gap(shown)} {words.map_caption(shown, found.division.count)}".strip() if shown else ""
+    title = "As k-means groups it" if focus.kmeans else "Map"
+    view = painted.on_map(study, showing, painting, title, remark, has_regions=False)
+    with widgets.progress("Finding the levels…") as report:
+        view = with_levels(view, project.study, found, report)
 
     def click(row: int) -> None:
         group = int(found.labels[row])
@@ -192,11 +195,13 @@ def _map(project: Project, found: Grouped, focus: Focus) -> None:
         elif focus.groups and group != focus.groups[0]:
             params.put(b=group, a=focus.groups[0])
 
-    def lasso(xs: list[float], ys: list[float]) -> None:
-        if len(rows := maps.rows_inside(shown.plane, xs, ys)):
-            sources.project().select(lasso=rows if kept is None else kept[rows])
-            params.put(tab="compare", b=LASSO)
+    def lasso(rows: Array) -> None:
+        sources.project().select(lasso=rows if kept is None else kept[rows])
+        params.put(tab="compare", b=LASSO)
 
-    chart.show(figure, "group_map", click, lasso)
-    if not focus.kmeans:
-        widgets.words(words.map_caption(shown, found.division.count), quiet=True)
+    def set_level(count: int) -> None:
+        regroup(lambda project: project.set_group_level(count))
+
+    atlas.show(
+        study, view, "group_map", chart.filling(_MAP_HEIGHT), click, lasso, module="levels.js", on_value=set_level
+    )

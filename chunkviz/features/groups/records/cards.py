@@ -38,9 +38,16 @@ class GroupCard:
     outcomes: list[Contrast]
 
 
+def _varies(study: Study, name: str) -> bool:
+    """A column of one value, as a filter may leave it, says nothing of any group."""
+    cells = study.table.frame[name]
+    return any(part.nunique(dropna=False) > 1 for part in (cells.head(_CANDIDATES), cells))
+
+
 def _summaries(study: Study, space: str, sets: list[Array], progress: Progress) -> Summaries:
-    clustered = study.columns(space)
-    names, found = clustered + outcome_columns(study.table, clustered), []
+    used = study.columns(space)
+    clustered = [name for name in used if _varies(study, name)] or used
+    names, found = clustered + [name for name in outcome_columns(study.table, used) if _varies(study, name)], []
     for done, name in enumerate(names):
         progress(done / len(names))
         found.append(summary(study.table, name, sets))

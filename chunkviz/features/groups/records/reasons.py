@@ -200,11 +200,10 @@ def alternatives(study: Study, found: Grouped, progress: Progress = no_progress)
     if not tried:
         return None
     best, labels = max(tried, key=lambda one: one.kmeans_score), found.labels[survey.rows]
-    agreement = float(
-        adjusted_rand_score(found.labels, kmeans_labels(study, found, best, np.arange(len(found.labels))))
-    )
+    agreement = float(adjusted_rand_score(found.labels, kmeans_labels(study, found, best)))
     return Alternatives(tried, now, _judge(*search)(labels), best, agreement)
 
 
-def kmeans_labels(study: Study, found: Grouped, rival: Alternative, rows: Array) -> Array:
-    return found.division.survey.nearest(study.matrix(found.space)[rows], rival.kmeans_centres)
+def kmeans_labels(study: Study, found: Grouped, rival: Alternative) -> Array:
+    key = study.key, "k-means labels", found.nameless, rival.count
+    return study.cache.get(key, lambda: found.division.survey.nearest(study.matrix(found.space), rival.kmeans_centres))

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.features.groups.records import cards, planes, reasons
 from chunkviz.features.groups.records.columns import Summary
-from chunkviz.present.records import maps
 from chunkviz.present.records.filtered import RowFilter, row_filter
+from chunkviz.present.records.map_choice import MapChoice
 from chunkviz.present.records.shares import shares
 from chunkviz.project.project import Project
+from chunkviz.project.study import Study
 from chunkviz.tables.preparation import Preparation
 
 _MOST_BORDERS = 6
@@ -33,9 +34,9 @@ class GroupsReport:
     title: str
     answer: reasons.Answer
     map: planes.GroupMap
-    drawn: maps.Drawn
+    study: Study
+    choice: MapChoice
     labels: Array
-    """Of the drawn rows."""
     cards: list[cards.GroupCard]
     outcomes: list[Summary]
     borders: list[reasons.Border]
@@ -48,14 +49,18 @@ class GroupsReport:
         return [card.name for card in self.cards]
 
 
-def groups_report(project: Project, progress: Progress = no_progress, map_kind: str | None = None) -> GroupsReport:
+def groups_report(project: Project, progress: Progress = no_progress) -> GroupsReport:
     def step(number: int) -> Progress:
         return part_of(progress, number, 4)
 
     found = project.find_groups(step(0))
     study, table = found.study_of(project.study), found.table_of(project.study)
-    shown, pairs = planes.group_map(study, found, map_kind, step(1)), reasons.nearest_pairs(found)
-    drawn, share = maps.drawn(study, shown.plane), shares(study, found.space)
+    choice, pairs, share = (
+        planes.groups_choice(project, found),
+        reasons.nearest_pairs(found),
+        shares(study, found.space),
+    )
+    choice.plane(study, step(1))
     provenance = Provenance(
         found.seed,
         [(name, share[name], table.preparation(name)) for name in sorted(share, key=lambda name: -share[name])],
@@ -68,9 +73,10 @@ def groups_report(project: Project, progress: Progress = no_progress, map_kind: 
     return GroupsReport(
         project.title,
         reasons.answer(study, found),
-        shown,
-        drawn,
-        found.labels[drawn.rows],
+        planes.group_map(study, found, choice),
+        study,
+        choice,
+        found.labels,
         cards.cards(study, found, list(range(found.division.count)), step(2)),
         cards.by_group(study, found).outcomes,
         [reasons.border(study, found, *pair) for pair in pairs[:_MOST_BORDERS]],

@@ -13,13 +13,15 @@ from chunkviz.features.options.records.weighing import Weighing
 from chunkviz.features.options.words import span
 from chunkviz.present.figures import base
 from chunkviz.present.figures.base import Spec
+from chunkviz.present.figures.painting import Painting, is_placed, look, marked, rings
 from chunkviz.present.figures.palette import COLOURS, DARK, GREY, INK, SYMBOLS
-from chunkviz.present.figures.scatter import FAINT, Cloud
-from chunkviz.present.records.maps import Drawn
+from chunkviz.present.figures.scatter import FAINT
+from chunkviz.present.records.maps import Plane
 
 _LOOKS = ((4, 0), (15, 0), (10, 0), (0, 0), (7, 2), (13, 2), (2, 2), (8, 0), (15, 2), (10, 2), (0, 2), (5, 2))
 """The palette's hues and shades that differ most, and are light enough for a dark letter."""
-_ARROW = {"showarrow": True, "standoff": 8, "arrowcolor": INK, "arrowwidth": 1.5}
+_JUDGED_ROWS = 5_000
+_ARROW: Spec = {"showarrow": True, "standoff": 8, "arrowcolor": INK, "arrowwidth": 1.5}
 
 
 def option_style(letter: str) -> int:
@@ -31,59 +33,69 @@ def option_colour(letter: str) -> str:
     return str(COLOURS[option_style(letter)])
 
 
-def niches_figure(
-    drawn: Drawn, shortlist: Shortlist, *, height: int, chosen: str = "", top_scores: bool = False
-) -> go.Figure:
-    """Zoomed to the rows that qualify; the others are crosses. `chosen` is the letter of the niche to stand out."""
-    rows = drawn.rows
-    cloud, qualifies = Cloud.of(drawn), shortlist.pool.qualifies[rows]
-    placed = np.isfinite(cloud.x) & np.isfinite(cloud.y)
-    traces = [cloud.trace(qualifies & ~np.isin(rows, shortlist.pool.rows), GREY, -1, marker={"opacity": 0.45})]
+def niches_painting(
+    plane: Plane, shortlist: Shortlist, *, chosen: str = "", top_scores: bool = False, zooms: bool = True
+) -> Painting:
+    """It zooms to the rows that qualify; the others are crosses. `chosen` is the letter of the niche to stand out."""
+    qualifies, placed = shortlist.pool.qualifies, is_placed(plane)
+    tint, looks = qualifies.astype(np.int8), [look(INK, opacity=FAINT), look(GREY, 1, grow=-1, opacity=0.45)]
     if (placed & ~qualifies).any():
         other = "left out" if shortlist.infeasible else "unfinished"
         name = "outside the limits" if shortlist.is_limited else other
-        outside: Spec = {"marker": {"symbol": "x", "opacity": FAINT}, "name": name}
-        traces = [cloud.trace(~qualifies, INK, -1, **outside), traces[0] | {"name": "qualifies", "showlegend": True}]
-    heads, notes = list[Spec](), base.sample_note(len(rows), drawn.total)
-    pixels, lettered = _pixels(cloud, placed & qualifies), list[int]()
+        looks[0] = look(INK, 0, name, grow=-1, symbol="x", opacity=FAINT, name=name)
+        looks[1]["marker"]["name"] = "qualifies"
     for card in shortlist.cards:
-        style, opacity = option_style(card.letter), 1 if chosen in ("", card.letter) else 0.25
-        marker = {"symbol": SYMBOLS[style], "opacity": opacity}
-        traces.append(cloud.trace(np.isin(rows, card.option.members), COLOURS[style], 3, marker=marker))
-        if not (own := placed & (rows == card.option.row)).any():
-            continue
-        at, letter, font = int(own.argmax()), f"<b>{card.letter}</b>", {"color": DARK, "size": 14}
-        head = cloud.trace(own, COLOURS[style], cliponaxis=False)
-        if covered := int((np.linalg.norm(pixels[lettered] - pixels[at], axis=1) < 16).sum()):
-            ax, ay = np.copysign((24 * covered, 28), -pixels[at]).tolist()  # towards the middle, where there is room
-            look = {"ax": ax, "ay": ay, "font": font, "bgcolor": COLOURS[style], "borderpad": 3}
-            notes.append(base.tag(letter, cloud.x[at], cloud.y[at], **look, **_ARROW))
-        else:
-            head["marker"] |= {"size": 22, "opacity": max(0.45, opacity), "line": {"color": DARK, "width": 1.5}}
-            notes.append(base.note(letter, cloud.x[at], cloud.y[at], font=font))
-        heads.insert(0, head)
-        lettered.append(at)
-    if shortlist.knee and (knee := placed & (rows == shortlist.knee.row)).any():
-        ax, ay = _clearest_side(pixels - pixels[knee], placed & qualifies, np.isin(rows, shortlist.rows))
-        notes.append(base.tag("★ knee", cloud.x[knee][0], cloud.y[knee][0], name="knee", ax=ax, ay=ay, **_ARROW))
+        style, is_lit = option_style(card.letter), chosen in ("", card.letter)
+        tint[card.option.members] = len(looks)
+        marker: Spec = {"symbol": SYMBOLS[style], "opacity": 1 if is_lit else 0.25, "grow": 3}
+        looks.append(look(option_colour(card.letter), 3 if is_lit else 2, f"niche {card.letter}", **marker))
+    heads, notes = _letters(plane, shortlist, placed & qualifies, chosen)
     if top_scores:
-        heads.append(cloud.rings(shortlist.top_scores, grow=13, name="top by one score"))
-    return base.figure(traces + heads, height, annotations=notes, **base.plane_axes(drawn.plane, rows[qualifies]))
+        heads.append(rings(plane, shortlist.top_scores, 20, name="top by one score"))
+    return Painting(tint, looks, heads, notes, axes=base.plane_axes(plane, qualifies) if zooms else None)
 
 
-def _pixels(cloud: Cloud, shown: Array) -> Array:
+def _letters(plane: Plane, shortlist: Shortlist, shown: Array, chosen: str) -> tuple[list[Spec], list[Spec]]:
+    """The options as lettered discs, and the knee. An option on another's spot gets an arrow."""
+    (x, y), pixels = (side.values for side in plane), _pixels(plane, shown)
+    heads, notes, lettered = list[Spec](), list[Spec](), list[int]()
+    for card in shortlist.cards:
+        if not shown[row := card.option.row]:
+            continue
+        colour, letter, font = option_colour(card.letter), f"<b>{card.letter}</b>", {"color": DARK, "size": 14}
+        head = marked(plane, [row], colour, 7)
+        if covered := int((np.linalg.norm(pixels[lettered] - pixels[row], axis=1) < 16).sum()):
+            ax, ay = np.copysign((24 * covered, 28), -pixels[row]).tolist()  # towards the middle, where there is room
+            notes.append(
+                base.tag(letter, x[row], y[row], ax=ax, ay=ay, font=font, bgcolor=colour, borderpad=3, **_ARROW)
+            )
+        else:
+            opacity = 1 if chosen in ("", card.letter) else 0.45
+            head["marker"] |= {"size": 22, "opacity": opacity, "line": {"color": DARK, "width": 1.5}}
+            notes.append(base.note(letter, float(x[row]), float(y[row]), font=font))
+        heads.insert(0, head | {"cliponaxis": False})
+        lettered.append(row)
+    if shortlist.knee and shown[knee := shortlist.knee.row]:
+        rows = np.flatnonzero(shown)
+        rows = np.union1d(rows[:: 1 + len(rows) // _JUDGED_ROWS], [*lettered, knee])
+        ax, ay = _clearest_side(pixels[rows] - pixels[knee], np.isin(rows, lettered))
+        notes.append(base.tag("★ knee", x[knee], y[knee], name="knee", ax=ax, ay=ay, **_ARROW))
+    return heads, notes
+
+
+def _pixels(plane: Plane, shown: Array) -> Array:
     """From the middle of a chart of the usual size that is zoomed to the rows shown."""
-    places = np.column_stack([cloud.x, cloud.y]) / 2  # halved, because a range can overflow
+    places = np.column_stack([side.values for side in plane]) / 2  # halved, because a range can overflow
     low, high = (end(places[shown], axis=0) if shown.any() else np.zeros(2) for end in (np.min, np.max))
     return np.asarray((places - low / 2 - high / 2) / np.where(high > low, high - low, 1) * (600, -350))
 
 
-def _clearest_side(places: Array, shown: Array, letters: Array) -> tuple[float, float]:
+def _clearest_side(places: Array, letters: Array) -> tuple[float, float]:
     """Where a label covers least. Places are in pixels from its point."""
     ways = np.array([(1, 1), (-1, -1), (1, -1), (-1, 1), (0, 1.2), (0, -1.2)]) * (42, 26)
-    gaps = np.linalg.norm((places[shown] - ways[:, None]) / (1.6, 1), axis=2) - 10 * letters[shown]
+    gaps = np.linalg.norm((places - ways[:, None]) / (1.6, 1), axis=2) - 10 * letters
     room = np.array([50, -20])  # the label is wide, and a phone's chart is narrow
-    is_inside = ((ways > places[shown].min(axis=0) + room) & (ways < places[shown].max(axis=0) - room)).all(axis=1)
+    is_inside = ((ways > places.min(axis=0) + room) & (ways < places.max(axis=0) - room)).all(axis=1)
     x, y = ways[np.argmax(gaps.min(axis=1) - 100 * (~is_inside & (ways[:, 0] != 0)))]
     return float(x), float(y)
 

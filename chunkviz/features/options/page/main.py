@@ -5,23 +5,24 @@ from dataclasses import replace
 
 import streamlit as st
 
-from chunkviz.app import chart, downloads, goal_controls, limit_controls, param_kinds, params, sources, widgets
+from chunkviz.app import atlas, chart, downloads, goal_controls, limit_controls, param_kinds, params, sources, widgets
 from chunkviz.app.param_kinds import choice, column, number, row, tab, text
 from chunkviz.command.code import Code
 from chunkviz.command.deciding import limit_flags, weight_flags
 from chunkviz.features.options import words
 from chunkviz.features.options.figures import charts
 from chunkviz.features.options.figures.markup import CARD_STYLE, choice_html
-from chunkviz.features.options.figures.report import report_html
 from chunkviz.features.options.page import tabs
 from chunkviz.features.options.records import niche_maps
-from chunkviz.features.options.records.cards import Shortlist, niche_rows, shortlist_cards, shortlist_frame
+from chunkviz.features.options.records.cards import Shortlist, shortlist_cards, shortlist_frame
 from chunkviz.features.options.records.report import options_report
 from chunkviz.features.options.records.shortlist import MOST_OPTIONS
 from chunkviz.features.options.records.weighing import Weighing, weigh
+from chunkviz.features.options.views.report import report_html
 from chunkviz.present.records.filtered import row_filter
 from chunkviz.present.records.maps import Axis, Plane
 from chunkviz.present.records.value_axes import takes_logs, value_axis
+from chunkviz.present.views import painted
 from chunkviz.present.words import filter_sentence, wild_sentences
 from chunkviz.project.limits import in_force
 from chunkviz.project.project import Project
@@ -39,7 +40,8 @@ PARAMS = {
     "panel": tab("cards", "drivers", "compare", "decisions", "scores", "goals"),
     "about": replace(row(), resets=True),
     "draws": number(int, 0, 0, 10**6),
-    **{side: column() for side in "xy"},
+    **{side: column() for side in ("x", "y", *niche_maps.MAP_CONTROLS)},
+    "map": atlas.PARAMS["map"],
     **{f"{side}Scale": choice(None, "linear", "log") for side in "xy"},
 } | goal_controls.PARAMS
 _SLIDERS_IN_SIGHT = 3
@@ -103,8 +105,8 @@ def _goal_chart(study: Study, shortlist: Shortlist, chosen: str) -> Plane:
                 _axis(study, shortlist, side, usual)
                 for side, usual in zip("xy", niche_maps.usual_pair(study, shortlist), strict=True)
             )
-    figure = charts.niches_figure(niche_rows(study, shortlist, (x, y)), shortlist, chosen=chosen, height=385)
-    chart.show(figure, "niches_in_goals", tabs.chooser(shortlist, chosen), grow=0.7)
+    view = painted.on_plane(study, (x, y), charts.niches_painting((x, y), shortlist, chosen=chosen))
+    atlas.show(study, view, "niches_in_goals", chart.filling(385, 0.7), tabs.chooser(shortlist, chosen))
     widgets.words(f"{words.colours_sentence(shortlist)} {words.knee_sentence(shortlist)}", quiet=True)
     return x, y
 

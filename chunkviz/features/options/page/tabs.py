@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from chunkviz.app import chart, params, widgets
+from chunkviz.app import atlas, chart, params, sources, widgets
 from chunkviz.common import counted
 from chunkviz.features.options import words
 from chunkviz.features.options.figures import charts
 from chunkviz.features.options.figures.markup import card_html, drivers_html
 from chunkviz.features.options.records import niche_maps
-from chunkviz.features.options.records.cards import Card, Shortlist, comparison, niche_rows, similar_within
+from chunkviz.features.options.records.cards import Card, Shortlist, comparison, similar_within
 from chunkviz.features.options.records.drivers import goal_drivers
 from chunkviz.features.options.records.shortlist import scores_of
 from chunkviz.features.options.records.weighing import Weighing
-from chunkviz.present.records.decision_map import decision_plane
 from chunkviz.present.records.maps import Plane
+from chunkviz.present.views import painted
 from chunkviz.project.limits import Limits
 from chunkviz.project.study import Study, sample_of
 
@@ -42,10 +42,7 @@ def show(study: Study, shortlist: Shortlist, weighing: Weighing, within: Limits,
         elif name == "compare":
             _compare(study, shortlist)
         elif name == "decisions":
-            st.caption("Rows with much the same decisions lie close together. Click a niche to pick it out.")
-            drawn = niche_rows(study, shortlist, decision_plane(study))
-            figure = charts.niches_figure(drawn, shortlist, chosen=chosen, height=300)
-            chart.show(figure, "niches_in_decisions", chooser(shortlist, chosen), grow=0.3)
+            _decisions(study, shortlist, chosen)
         elif name == "scores":
             _scores(study, shortlist, plane)
         else:
@@ -56,6 +53,16 @@ def show(study: Study, shortlist: Shortlist, weighing: Weighing, within: Limits,
 def chooser(shortlist: Shortlist, chosen: str) -> Callable[[int], None]:
     """A click on a row lights its niche, or puts it out again."""
     return lambda row: params.put(option="" if shortlist.letter_of(row) == chosen else shortlist.letter_of(row))
+
+
+def _decisions(study: Study, shortlist: Shortlist, chosen: str) -> None:
+    key = "niches_in_decisions"
+    row = atlas.clicked(study, key)
+    row = row if row is not None and shortlist.letter_of(row) == chosen else None
+    showing = atlas.showing(study, niche_maps.decision_map(sources.project()), row)
+    painting = charts.niches_painting(showing.plane(study), shortlist, chosen=chosen, zooms=False)
+    view = painted.on_map(study, showing, painting, "The niches in decisions", "Click a niche to pick it out.")
+    atlas.show(study, view, key, chart.filling(480, 0.7), chooser(shortlist, chosen))
 
 
 def _cards(study: Study, shortlist: Shortlist, weighing: Weighing, chosen: str) -> None:
@@ -115,8 +122,8 @@ def _scores(study: Study, shortlist: Shortlist, plane: Plane) -> None:
     st.write(words.scores_verdict(shortlist))
     left, right = st.columns(2, gap="medium")
     with left:
-        drawn = niche_rows(study, shortlist, plane)
-        chart.show(charts.niches_figure(drawn, shortlist, height=260, top_scores=True), "best_scores", grow=0.3)
+        view = painted.on_plane(study, plane, charts.niches_painting(plane, shortlist, top_scores=True))
+        atlas.show(study, view, "best_scores", chart.filling(260, 0.3))
     with right:
         rows = shortlist.top_scores
         letters = [shortlist.letter_of(row) or "none" for row in rows]

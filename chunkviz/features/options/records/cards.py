@@ -19,20 +19,17 @@ from chunkviz.features.options.records.shortlist import (
     pool_of,
 )
 from chunkviz.features.options.records.trust import NICHE_SEEDS, trust
-from chunkviz.present.records import maps
-from chunkviz.present.records.maps import Drawn, Plane
 from chunkviz.present.records.wild import WildResult, wild_results
 from chunkviz.present.words import cells_of
 from chunkviz.project.cache import cached
 from chunkviz.project.limits import Limits, in_force
-from chunkviz.project.study import Study, sample_of
+from chunkviz.project.study import Study
 from chunkviz.tables.cells import has_few_figures, in_figures, show, show_numbers
 from chunkviz.tables.export import with_columns
 from chunkviz.tables.table import Table
 from chunkviz.tables.trials import infeasible, unfinished
 
 _LEAST_BEND, _GAP_FIGURES = 0.05, 5
-_NICHE_ROWS, _QUALIFYING_ROWS = 400, 2_000
 
 
 @dataclass(frozen=True)
@@ -179,14 +176,6 @@ def _knee(study: Study, pool: Pool, cards: list[Card]) -> Knee | None:
     row = int(pool.front[sums.argmin()])
     letter = next(card.letter for card in cards if row in card.option.members)
     return Knee(row, study.table.row_name(row), letter)
-
-
-def niche_rows(study: Study, shortlist: Shortlist, plane: Plane) -> Drawn:
-    """The table's usual sample, with enough of every niche and of the rows within the limits."""
-    members = [sample_of(card.option.members, _NICHE_ROWS) for card in shortlist.cards]
-    qualifying = sample_of(np.flatnonzero(shortlist.pool.qualifies), _QUALIFYING_ROWS if shortlist.is_limited else 0)
-    marked = [*shortlist.rows, *shortlist.top_scores, *([shortlist.knee.row] if shortlist.knee else [])]
-    return maps.drawn(study, plane, study.drawn(None, marked, qualifying, *members))
 
 
 def similar_within(study: Study, pool: Pool, row: int, count: int = 10) -> tuple[Array, Array]:

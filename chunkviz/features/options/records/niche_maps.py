@@ -1,4 +1,4 @@
-"""Where a shortlist's niches lie: on two goals, and along every goal at once."""
+"""Where a shortlist's niches lie: on two goals, among the decisions, and along every goal at once."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,20 @@ import pandas as pd
 from chunkviz.common import Array
 from chunkviz.engine.goals import goal_range, merit
 from chunkviz.features.options.records.cards import Shortlist
+from chunkviz.present.records.map_choice import MapChoice, decisions_choice
 from chunkviz.present.words import cells_of
+from chunkviz.project.project import Project
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.table import Table
 
+MAP_CONTROLS = ("mapX", "mapY")
+"""In a link, `x` and `y` are the goal chart's."""
 _NICHE_LINES = 40
 _JUDGED_ROWS, _JUDGED_COLUMNS, _BANDS = 400, 100, 5
+
+
+def decision_map(project: Project) -> MapChoice:
+    return decisions_choice(project, "options", MAP_CONTROLS)
 
 
 def usual_pair(study: Study, shortlist: Shortlist) -> tuple[str, str]:

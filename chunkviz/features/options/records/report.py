@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 
 from chunkviz.features.options.records import niche_maps
-from chunkviz.features.options.records.cards import Shortlist, niche_rows
+from chunkviz.features.options.records.cards import Shortlist
 from chunkviz.features.options.records.drivers import GoalDrivers, goal_drivers
 from chunkviz.features.options.records.weighing import Weighing, weigh
-from chunkviz.present.records.decision_map import decision_plane
 from chunkviz.present.records.filtered import RowFilter, row_filter
-from chunkviz.present.records.maps import Drawn, Plane
+from chunkviz.present.records.map_choice import MapChoice
+from chunkviz.present.records.maps import Plane
 from chunkviz.present.records.value_axes import value_axis
 from chunkviz.present.words import wild_sentences
 from chunkviz.project.limits import in_force, in_words
 from chunkviz.project.project import Project
+from chunkviz.project.study import Study
 from chunkviz.project.weights import weights_of
 
 
@@ -22,8 +23,9 @@ class OptionsReport:
     shortlist: Shortlist
     weighing: Weighing
     drivers: list[GoalDrivers]
-    in_goals: Drawn
-    in_decisions: Drawn
+    study: Study
+    in_goals: Plane
+    in_decisions: MapChoice
     profiles: niche_maps.GoalProfiles
     settings: list[tuple[str, str]]
     filter: RowFilter | None
@@ -48,8 +50,9 @@ def options_report(project: Project, shortlist: Shortlist, plane: Plane | None =
         shortlist,
         weigh(study, shortlist, weights_of(project)),
         goal_drivers(study, limits),
-        niche_rows(study, shortlist, (x, y)),
-        niche_rows(study, shortlist, decision_plane(study)),
+        study,
+        (x, y),
+        niche_maps.decision_map(project),
         niche_maps.goal_profiles(study, shortlist),
         settings,
         row_filter(project),

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from chunkviz.app import chart, goal_controls, params, sources, widgets
+from chunkviz.app import atlas, chart, goal_controls, params, sources, widgets
 from chunkviz.app.param_kinds import choice, column, flag, number, row, tab
 from chunkviz.command.code import Code
 from chunkviz.command.deciding import weight_flags
@@ -18,10 +18,11 @@ from chunkviz.features.runs.records import next_runs
 from chunkviz.features.runs.records.contest import RUNS, contest, reveal
 from chunkviz.features.runs.records.ledger import ledger, start
 from chunkviz.features.runs.records.next_runs import MOST_AT_ONCE, RunStatus
-from chunkviz.present.records import decision_map, maps
+from chunkviz.present.records.map_choice import decisions_choice
 from chunkviz.present.records.value_axes import value_axis
+from chunkviz.present.views import painted
 from chunkviz.project.project import Project
-from chunkviz.project.study import DRAWN_ROWS, Study, sample_of
+from chunkviz.project.study import Study, sample_of
 from chunkviz.project.weights import weights_of
 from chunkviz.tables.errors import TableError
 from chunkviz.tables.export import unused_name
@@ -43,10 +44,12 @@ PARAMS = {
     "from": tab("suggested", "own"),
     "pick": replace(row(), resets=True),
     "new": flag(),
-    "map": choice(None, "two", "all"),
+    "map": atlas.kind_param(two="columns", all="pca"),
     **{side: column() for side in "xy"},
 } | goal_controls.PARAMS
 _MOST_LISTED = 5_000
+_FEW_DECISIONS = 8
+"""With more, two of them would say little."""
 
 
 def show() -> None:
@@ -193,29 +196,15 @@ def _own(project: Project, now: RunStatus, answers: Table | None) -> None:
         widgets.words(f"Tick rows at the left edge, or click one on the map. A header sorts.{sample}", quiet=True)
 
 
-def _plane(study: Study) -> maps.Plane:
-    names, usual = list(study.table.kinds), decision_map.usual_decisions(study)
-    views = {"two": "two decisions", "all": "all at once"}
-    if widgets.segments("map", "Map of", views, usual="two" if usual else "all") == "all":
-        return decision_map.layout(study).plane
-    titles, pair = {names.index(name): name for name in study.table.decisions}, usual or study.table.decisions * 2
-    x, y = (
-        decision_map.spread_axis(study, names[widgets.select(side, label, titles, usual=names.index(name))])
-        for side, label, name in zip("xy", ("Across", "Up"), pair, strict=False)
-    )
-    return x, y
-
-
 def _map(project: Project, now: RunStatus, answers: Table | None) -> None:
-    study, picked, best = project.study, params.get("pick"), now.found.best
-    tried = sample_of(now.book.rows(DONE, FAILED, UNDER_WAY), DRAWN_ROWS // 5)
-    rows = study.drawn(None, tried, now.rows, [row for row in (picked, best) if row is not None])
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        widgets.heading("The candidates", "stronger blue is better" if now.results > 1 else "")
-        with widgets.popover("Axes", type="tertiary"):
-            drawn = maps.drawn(study, _plane(study), rows)
-    figure = figures.map_figure(drawn, now, picked=picked, height=250)
-    chart.show(figure, "runs_map", lambda row: params.put(pick=None if row == picked else row), grow=0.45)
+    study, picked = project.study, params.get("pick")
+    showing = atlas.showing(study, decisions_choice(project, "runs", few=_FEW_DECISIONS))
+    painting = figures.map_painting(showing.plane(study), now, study.table.row_numbers(now.rows), picked=picked)
+    remark = "Stronger blue is better." if now.results > 1 else ""
+    view = painted.on_map(study, showing, painting, "The candidates", remark, has_regions=False)
+    atlas.show(
+        study, view, "runs_map", chart.filling(305, 0.45), lambda row: params.put(pick=None if row == picked else row)
+    )
     if picked is not None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             columns = [*study.table.goals * int(now.book.states[picked] == DONE), *study.table.decisions[:12]]
@@ -262,6 +251,5 @@ def _front_chart(study: Study, now: RunStatus) -> None:
     done, count = now.book.states == DONE, len(study.table.goals)
     widgets.heading("The results", f"on the first two of {count} goals" if count > 2 else "")
     x, y = (value_axis(study, name, done) for name in study.table.goals[:2])
-    rows = np.union1d(sample_of(np.flatnonzero(done), DRAWN_ROWS), _front(now)[:DRAWN_ROWS])
-    figure = figures.front_figure(maps.drawn(study, (x, y), rows), now, height=290)
-    chart.show(figure, "front_so_far", lambda row: params.put(pick=row), grow=0.1)
+    view = painted.on_plane(study, (x, y), figures.front_painting((x, y), now))
+    atlas.show(study, view, "front_so_far", chart.filling(290, 0.1), lambda row: params.put(pick=row))

@@ -14,6 +14,8 @@ from chunkviz.features.groups.records.reasons import Alternatives
 from chunkviz.features.groups.records.report import GroupsReport, Provenance
 from chunkviz.present.bundle import page_html
 from chunkviz.present.messages import FigureData
+from chunkviz.present.views import painted
+from chunkviz.present.views.atlas import Showing
 from chunkviz.present.words import filter_sentence
 from chunkviz.tables.preparation import Preparation
 
@@ -31,7 +33,7 @@ dt { font-weight: 600; margin-top: .5rem; } dd { margin: 0; }
 """
 
 
-class _Charts(dict[str, tuple[str, FigureData]]):
+class _Charts(dict[str, tuple[str, object]]):
     def place(self, figure: go.Figure, name: str) -> str:
         self[key := f"chart-{len(self)}"] = "figure.js", FigureData(figure=figure, name=name)
         return f'<div class="cv-host" id="{key}"></div>'
@@ -42,9 +44,11 @@ def _said(text: str, kind: str = "") -> str:
 
 
 def report_html(found: GroupsReport) -> str:
-    """Its map holds the names and places of the rows that it draws."""
+    """Its map holds the name and the place of every row."""
     answer, names, charts, title = found.answer, found.names, _Charts(), f"Groups in {found.title}"
-    overview = figures.map_figure(found.drawn, found.labels, names, height=420)
+    painting, remark = figures.map_painting(found.labels, names), words.map_caption(found.map, answer.count)
+    overview = painted.on_map(found.study, Showing(found.choice), painting, remark=remark, has_regions=False)
+    charts["map"] = painted.saved(overview, "map")
     body = [
         _said(title, "quiet"),
         f'<h1 class="group-answer">{words.headline(answer)}</h1>',
@@ -52,9 +56,8 @@ def report_html(found: GroupsReport) -> str:
         _said(" ".join(words.assumptions(answer))),
         _said(filter_sentence(found.provenance.filter)),
         _said(words.seeming_gap(found.map), "quiet"),
-        f'<div class="columns"><div>{charts.place(overview, "map")}',
-        _said(words.map_caption(found.map, answer.count), "quiet"),
-        f"</div>{markup.sizes_html(names, [card.size for card in found.cards])}</div>",
+        '<div class="columns"><div class="cv-host" id="map" style="height: 480px"></div>',
+        f"{markup.sizes_html(names, [card.size for card in found.cards])}</div>",
         _part("What each group is", markup.KEY, "".join(map(_card, found.cards))),
         _part("Labels and goals", words.OUTCOMES, markup.outcomes_html(found.outcomes, names)),
         _borders(found, charts),

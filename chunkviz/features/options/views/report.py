@@ -1,4 +1,4 @@
-"""The report on a shortlist: one file that opens offline."""
+"""The report on a shortlist: one file that opens offline. It holds every row's name and places."""
 
 from html import escape
 
@@ -11,6 +11,8 @@ from chunkviz.features.options.figures.markup import CARD_STYLE, better_row_html
 from chunkviz.features.options.records.report import OptionsReport
 from chunkviz.present.bundle import page_html
 from chunkviz.present.messages import FigureData
+from chunkviz.present.views import painted
+from chunkviz.present.views.atlas import Showing
 from chunkviz.present.words import filter_sentence
 
 _PAGE_STYLE = """
@@ -22,11 +24,17 @@ dt { float: left; clear: left; width: 10em; opacity: .7; } dd { margin-left: 10e
 
 def report_html(options_report: OptionsReport) -> str:
     shortlist, weighing = options_report.shortlist, options_report.weighing
-    mounts: dict[str, tuple[str, FigureData]] = {}
+    mounts: dict[str, tuple[str, object]] = {}
+    study, plane, showing = options_report.study, options_report.in_goals, Showing(options_report.in_decisions)
+    in_goals = painted.on_plane(study, plane, charts.niches_painting(plane, shortlist))
+    in_decisions = painted.on_map(study, showing, charts.niches_painting(showing.plane(study), shortlist, zooms=False))
+
+    def place(name: str, mount: tuple[str, object], height: int) -> str:
+        mounts[name] = mount
+        return f'<div id="{name}" class="cv-host" style="height: {height}px"></div>'
 
     def chart(name: str, figure: go.Figure) -> str:
-        mounts[name] = "figure.js", FigureData(figure=figure, name=name)
-        return f'<div id="{name}" class="cv-host" style="height: {figure.layout.height}px"></div>'
+        return place(name, ("figure.js", FigureData(figure=figure, name=name)), figure.layout.height)
 
     def paragraph(*sentences: str) -> str:
         return f"<p>{escape(' '.join(filter(None, sentences)))}</p>"
@@ -38,7 +46,7 @@ def report_html(options_report: OptionsReport) -> str:
             filter_sentence(options_report.filter), f"{words.qualify(shortlist)}.", words.pool_sentence(shortlist)
         ),
         paragraph(words.doubts_sentence(shortlist, options_report.wild)) if options_report.wild else "",
-        chart("goals", charts.niches_figure(options_report.in_goals, shortlist, height=460)),
+        place("goals", painted.saved(in_goals, "goals"), 460),
         paragraph(words.colours_sentence(shortlist), words.knee_sentence(shortlist)),
         f'<div class="cards">{"".join(card_html(card, shortlist, weighing) for card in shortlist.cards)}</div>',
     ]
@@ -54,7 +62,7 @@ def report_html(options_report: OptionsReport) -> str:
         drivers_html(options_report.drivers, goals),
         "<h2>The niches in decisions</h2>",
     ]
-    parts.append(chart("decisions", charts.niches_figure(options_report.in_decisions, shortlist, height=420)))
+    parts.append(place("decisions", painted.saved(in_decisions, "decisions", in_goals.digests()), 520))
     if goals > 2:
         parts += [
             "<h2>All goals at once</h2>",

@@ -1,0 +1,95 @@
+/** The groups' map under a slider from coarse to fine. It recolours while it is held, and reports when let go. */
+
+import { counted, element } from "../../../present/web/dom.js";
+import { mountingMap, PaintedMap } from "../../../present/web/map.js";
+
+/** @extends {PaintedMap<Py.GroupsParts>} */
+class LevelledMap extends PaintedMap {
+  #input = element("input", { type: "range", min: "0", step: "1", "aria-label": "Level, from coarse to fine" });
+  #count = element("output");
+  #best = element("span", { class: "cv-levels-best", title: "The level that the data decides on" }, "best");
+  #slider = element(
+    "div",
+    { class: "cv-slider cv-levels" },
+    element("span", {}, "coarse"),
+    element("div", { class: "cv-slider-track" }, this.#input, this.#best),
+    element("span", {}, "fine"),
+    this.#count,
+  );
+  /** @type {number | null} The number of groups on show, until Python has answered with its own. */
+  #ahead = null;
+  #isHeld = false;
+  #sent = { count: 0, at: 0 };
+  #frame = 0;
+
+  /** @param {HTMLElement} host @param {string} name */
+  constructor(host, name) {
+    super(host, name);
+    this.root.prepend(this.#slider);
+    const input = this.#input;
+    for (const kind of ["pointerdown", "keydown"]) input.addEventListener(kind, () => (this.#isHeld = true));
+    for (const kind of ["pointerup", "pointercancel", "keyup", "blur"])
+      input.addEventListener(kind, () => this.#letGo());
+    input.oninput = () => {
+      this.#ahead = this.parts.levels.counts[input.valueAsNumber];
+      this.#say();
+      cancelAnimationFrame(this.#frame);
+      this.#frame = requestAnimationFrame(() => this.chart.follow(this.figure()));
+    };
+    // A screen reader steps it with no key and no pointer.
+    input.addEventListener("change", () => this.#isHeld || this.#letGo());
+  }
+
+  get #level() {
+    const level = this.parts.levels.counts.indexOf(this.#ahead ?? 0);
+    return level < 0 ? this.parts.chosen.level : level;
+  }
+
+  get #isWaiting() {
+    return this.facts.seen < this.#sent.at;
+  }
+
+  #letGo() {
+    this.#isHeld = false;
+    if (this.#ahead === null) return;
+    const stored = this.#isWaiting ? this.#sent.count : this.parts.levels.counts[this.parts.chosen.level];
+    if (this.#ahead !== stored) this.#sent = { count: this.#ahead, at: this.report({ value: this.#ahead }) };
+    else if (!this.#isWaiting) this.received();
+  }
+
+  async received() {
+    const wasAhead = this.#ahead !== null;
+    if (!this.#isHeld && !this.#isWaiting) this.#ahead = null;
+    cancelAnimationFrame(this.#frame);
+    this.#say();
+    await super.received(wasAhead);
+  }
+
+  #say() {
+    const { levels, chosen } = this.parts,
+      { counts, best } = levels,
+      level = this.#level,
+      last = counts.length - 1;
+    const count = counted(level === chosen.level ? chosen.count : counts[level], "group");
+    this.#slider.hidden = !last;
+    Object.assign(this.#input, { max: last, value: level, ariaValueText: level === best ? `${count}, best` : count });
+    this.#count.textContent = count;
+    this.#slider.style.setProperty("--share", `${(100 * level) / last}%`);
+    this.#slider.style.setProperty("--best", String(best / last));
+  }
+
+  coat() {
+    const level = this.#level,
+      { cells, tables, looks, lands } = this.parts.levels;
+    if (level === this.parts.chosen.level) return super.coat();
+    const table = tables[level];
+    return { looks, lands, lookOf: (/** @type {number} */ row) => table[cells[row]], tiers: [undefined] };
+  }
+
+  destroy() {
+    cancelAnimationFrame(this.#frame);
+    super.destroy();
+  }
+}
+
+export const { mount, unmount } = mountingMap(LevelledMap);

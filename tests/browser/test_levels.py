@@ -1,0 +1,31 @@
+"""The Groups page's slider, from coarse to fine."""
+
+from tests.browser.steps import link_of
+
+
+def test_the_slider_recolours_while_held_and_is_one_edit(visitor):
+    def colours():
+        return len({trace["colour"] for trace in visitor.traces("group_map") if trace["rows"]})
+
+    def count():
+        return visitor.page.locator(".cv-levels output").inner_text()
+
+    visitor.open("groups?sample=blobs")
+    box = visitor.page.get_by_role("textbox", name="Name of group 3")
+    box.fill("Mine")
+    box.press("Enter")
+    assert visitor.settle().slider("Level").get_attribute("aria-valuetext") == "4 groups, best"
+    assert "3 · Mine" in visitor.labels("group_map")
+
+    reruns, drag = visitor.page.evaluate("reruns"), visitor.grab("Level")
+    drag(1)
+    assert colours() > 4 and count() == f"{colours()} groups"
+    drag(0)
+    assert (colours(), count(), visitor.page.evaluate("reruns")) == (2, "2 groups", reruns)
+    visitor.page.mouse.up()
+    assert "groups=2" in link_of(visitor.settle()) and (colours(), count()) == (2, "2 groups")
+
+    assert "3 · Mine" in visitor.press("Undo").labels("group_map") and count() == "4 groups"
+    assert "groups=5" in link_of(visitor.nudge("Level", 1)) and colours() == 5
+    assert "groups=" not in link_of(visitor.nudge("Level", -1)) and "3 · Mine" in visitor.labels("group_map")
+    assert colours() == 4 and visitor.open("groups?sample=blobs&groups=17") and count() == "17 groups"
