@@ -76,9 +76,9 @@ def test_two_scales_stay_apart_though_they_share_a_middle():
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("answers", [FINNISH, FINNISH[1:4]])
+@pytest.mark.parametrize("answers", [FINNISH, FINNISH[1:4], ["ehkä ei", *FINNISH, "ehkä joo"]])
 def test_unknown_words_are_ordered_by_a_guess_that_is_not_applied_unasked(answers, seed):
-    project = Project(survey(answers, questions=6, seed=seed, backwards=(1, 4)))
+    project = Project(survey(answers, 800, questions=6, seed=seed, backwards=(1, 4)))
     (scale,) = project.shared_scales
     assert scale.source == "guess" and list(scale.answers) in (answers, answers[::-1])
     assert project.order_answers().choices.preparations == {}

@@ -58,7 +58,11 @@ def blank_rows(answer: Answer) -> str:
     if not answer.blank_rows:
         return ""
     rows = f"{counted(answer.blank_rows, 'mostly blank row')} {'is' if answer.blank_rows == 1 else 'are'}"
-    return f"{rows} taken in, on little evidence." if answer.has_blank_rows else f"{rows} set aside."
+    said = f"{rows} taken in, on little evidence." if answer.has_blank_rows else f"{rows} set aside."
+    if common := answer.common_to_blank_rows:
+        others = counted(common.other_rows, "other row") if common.other_rows else "no other row"
+        said += f" {quoted(common.column)} is {quoted(common.value)} in {common.blank_rows:,} of them, and in {others}."
+    return said
 
 
 def replicates(answer: Answer) -> str:

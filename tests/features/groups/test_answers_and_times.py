@@ -9,6 +9,7 @@ from chunkviz.features.groups.figures import answers as bars
 from chunkviz.features.groups.figures import times as strips
 from chunkviz.features.groups.records.answers import batteries
 from chunkviz.features.groups.records.blank_rows import common_value
+from chunkviz.features.groups.records.columns import outcome_columns, summary
 from chunkviz.features.groups.records.times import calendars, timeline
 from chunkviz.tables.topics import topic
 from tests.helpers.surveys import AGREE, survey
@@ -93,3 +94,24 @@ def test_a_burst_is_named_unless_the_date_was_clustered_on():
     assert said.startswith("Group 1 stands out on Thu 9 May 2024, with 48 of 48 rows")
     (said,) = strips.findings(over_time(dates, kinds=kinds, when="decision"))
     assert "built in" in said and "stands out" not in said
+
+
+def test_groups_are_named_by_their_leaning_and_cards_give_shares_where_medians_agree():
+    project = Project(survey(rows=300, attitude=CAMPS).add_prefix("How far do you go along with ")).order_answers()
+    names = {f"toward Strongly {end} on 5 of 5 questions" for end in ("agree", "disagree")}
+    assert set(project.set_groups(2).group_names) == names
+    table = Project(pd.DataFrame({"q": ["low"] * 9 + ["mid", "high"] + ["low"] * 6 + ["mid"] * 2 + ["high"] * 3}))
+    column = summary(table.prepare("q", order=["low", "mid", "high"]).table, "q", [np.arange(11), np.arange(11, 22)])
+    assert [(one.name, one.first.text) for one in map(column.contrast, (0, 1))] == [
+        ("q = low", "82%"),
+        ("q ≥ mid", "45%"),
+    ]
+
+
+def test_places_are_summed_up_by_their_endings_but_peoples_names_are_not():
+    places = [f"{at}km N of Town, {'Alaska' if at < 40 else 'CA'}" for at in range(100)]
+    frame = pd.DataFrame({"x": np.arange(100) % 7, "place": places, "who": [f"Lee, Ann{at}" for at in range(100)]})
+    table = Project(frame).table
+    assert outcome_columns(table, ["x"]) == ["place"]
+    contrast = summary(table, "place", [np.arange(40)]).contrast(0)
+    assert (contrast.name, contrast.first.text, contrast.second.text) == ("place = …, Alaska", "100%", "40%")

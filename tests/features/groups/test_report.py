@@ -78,7 +78,7 @@ def test_profiles_are_in_original_units_under_any_preparation():
     project.set_filter({"years": (None, 50)})
     card = asked(cards.cards, project, [1])[0]
     found = {contrast.name: (contrast.first.text, contrast.second.text) for contrast, _ in card.profile}
-    assert (card.size, card.share) == (100, 0.4) and found.pop("size (median)") == ("M", "S")
+    assert (card.size, card.share) == (100, 0.4) and found.pop("size = M") == ("100%", "40%")
     assert np.array([found["years"], found["spend (median)"]], float) == pytest.approx(
         np.array([[rows.age.mean(), rows.spend.median()] for rows in (frame[150:250], frame[:250])]).T, 1e-3
     )

@@ -8,14 +8,14 @@ import numpy as np
 
 from chunkviz.common import web_text
 from chunkviz.features.groups.figures.charts import colour_of
-from chunkviz.features.groups.records.cards import Comparison, GroupCard
+from chunkviz.features.groups.records.cards import OUTCOMES_IN_VIEW, Comparison, GroupCard
 from chunkviz.features.groups.records.columns import Amounts, Classes, Contrast, Reading, Summary, percent
 from chunkviz.present.figures.palette import INK
 from chunkviz.present.words import rule_fit
 
 STYLE = web_text("features/groups/web/groups.inline.css")
 KEY = "Numbers are means. A bar spans the middle half of the rows, or a category's share; grey is the whole table."
-_IN_VIEW, _OUTCOMES_IN_VIEW, _MOST_COLUMNS, _MOST_CLASSES = 4, 3, 100, 12
+_IN_VIEW, _MOST_COLUMNS, _MOST_CLASSES = 4, 100, 12
 _SHORT_LABEL = 48
 
 
@@ -62,7 +62,7 @@ def card_body(card: GroupCard) -> str:
     outcomes = "".join(
         f'<p class="outcome">{escape(one.name)}: <b>{escape(one.first.text)}</b>'
         f" <small>all: {escape(one.second.text)}</small></p>"
-        for one in card.outcomes[:_OUTCOMES_IN_VIEW]
+        for one in card.outcomes[:OUTCOMES_IN_VIEW]
     )
     options_report = _table(
         ["", "", "here", "all"], (row(contrast) for contrast, _ in card.profile[:_IN_VIEW]), "profile"

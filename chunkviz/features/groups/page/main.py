@@ -14,7 +14,7 @@ from chunkviz.common import Array
 from chunkviz.features.groups import words
 from chunkviz.features.groups.figures import charts as figures
 from chunkviz.features.groups.figures import markup
-from chunkviz.features.groups.page import cards
+from chunkviz.features.groups.page import cards, survey_tabs
 from chunkviz.features.groups.page import tabs as groups_tabs
 from chunkviz.features.groups.page.tabs import LASSO, REST, Focus, regroup, set_number
 from chunkviz.features.groups.records import planes, reasons
@@ -38,7 +38,8 @@ PARAMS = {
         resets=False,
         private=True,
     ),
-    "tab": tab("cards", "why", "compare", "outcomes"),
+    "tab": tab("cards", "why", "compare", "outcomes", *survey_tabs.VIEWS),
+    **survey_tabs.PARAMS,
     **atlas.PARAMS,
     "map": atlas.kind_param(blend="pca"),
     "a": number(int, None, 0, MOST_GROUPS),
@@ -77,10 +78,10 @@ def show() -> None:
     _answer(project, found)
     left, right = st.columns([2, 3] if found.division.count > 2 else 2, gap="medium")  # two cards leave room
     with right:
-        opened, panel = widgets.tabs("tab", _TABS)
+        opened, panel = widgets.tabs("tab", _TABS | survey_tabs.titles(project, found))
         with panel:
             views = {"why": groups_tabs.why, "compare": groups_tabs.compare, "outcomes": groups_tabs.outcomes}
-            focus = views.get(opened, cards.show)(project, found)
+            focus = (views | survey_tabs.VIEWS).get(opened, cards.show)(project, found)
     with left, st.container(key="group_map_panel"):
         _map(project, found, focus)
 

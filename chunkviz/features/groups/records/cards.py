@@ -13,6 +13,7 @@ from chunkviz.project.rules import Description, describe
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.cells import show_cell
 
+OUTCOMES_IN_VIEW = 3
 _CANDIDATES = 1_000
 
 
@@ -73,6 +74,14 @@ def _rule_and_typical(study: Study, found: Grouped, group: int) -> tuple[Descrip
     return describe(study.table, study.features(found.space), rows, np.arange(len(study))), typical
 
 
+def _outcomes(study: Study, columns: list[Summary], group: int) -> list[Contrast]:
+    """A card has room for a few. Of more, goals come first, and then what sets the group apart."""
+    goals = [column.contrast(group) for column in columns if column.column in study.table.goals]
+    if len(columns) <= OUTCOMES_IN_VIEW:
+        return [column.contrast(group) for column in columns]
+    return goals + by_strength([column.contrast(group) for column in columns if column.column not in study.table.goals])
+
+
 def cards(study: Study, found: Grouped, groups: list[int], progress: Progress = no_progress) -> list[GroupCard]:
     columns, table, made = by_group(study, found, lambda done: progress(done / 2)), study.table, list[GroupCard]()
     for group in groups:
@@ -82,7 +91,7 @@ def cards(study: Study, found: Grouped, groups: list[int], progress: Progress = 
         cells = {column.column: table.cells(column.column, [row]).tolist()[0] for column in columns.clustered}
         profile = [(column.contrast(group), show_cell(cells[column.column])) for column in columns.clustered]
         profile.sort(key=lambda line: -abs(line[0].effect))
-        outcomes = [column.contrast(group) for column in columns.outcomes]
+        outcomes = _outcomes(study, columns.outcomes, group)
         name = found.names[group]
         made.append(GroupCard(group, name, size, size / len(table), rule, row, table.row_name(row), profile, outcomes))
     return made

@@ -9,10 +9,11 @@ import numpy as np
 from chunkviz.common import Array
 from chunkviz.tables.cells import show_shares
 from chunkviz.tables.codes import is_code
+from chunkviz.tables.endings import endings, has_endings
 from chunkviz.tables.showing import show_quantities
 from chunkviz.tables.table import Table
 
-_MOST_NUMBERED_CLASSES = 10
+_MOST_NUMBERED_CLASSES, _MOST_STEPS = 10, 7
 _MOST_WORDS, _TELLING_LEAD = 4, 0.1
 
 
@@ -95,6 +96,26 @@ class Words:
         return [_in_shares(names[at], self.shares[:, at], first, second) for at in shown]
 
 
+@dataclass(frozen=True, eq=False)
+class Steps(Classes):
+    """A few categories in order. Their medians are mostly the same in every set, and so would tell nothing."""
+
+    points: int
+    """How many of the categories are on the scale. They come first."""
+
+    def contrast(self, first: int, second: int = -1) -> Contrast:
+        """The shares on one side of the step where they differ most: the side on which the first set has more."""
+        counts = self.counts[[first, second, -1], : self.points]
+        if not (known := counts.sum(axis=1, keepdims=True)).all():
+            return super().contrast(first, second)
+        up_to = counts.cumsum(axis=1)[:, :-1] / known
+        at = int(np.abs(up_to[0] - up_to[1]).argmax())
+        is_low = up_to[0, at] > up_to[1, at]
+        shares, step = (up_to[:, at], at) if is_low else (1 - up_to[:, at], at + 1)
+        sign = "=" if step in (0, self.points - 1) else "≤" if is_low else "≥"
+        return _in_shares(f"{self.column} {sign} {self.categories[step]}", shares, 0, 1)
+
+
 Summary = Amounts | Classes | Words
 
 
@@ -121,10 +142,13 @@ def summary(table: Table, column: str, sets: Sequence[Array]) -> Summary:
     parts: list[Array | slice] = [*sets, slice(None)]
     if table.has_sentences(column):
         return _words(table, column, parts)
-    if _holds_classes(table, column):
-        codes, categories = table.categories(column)
+    order = set(table.preparation(column).order)
+    points = len(order & set(table.categories(column)[1])) if order else 0
+    if (has_steps := 2 <= points <= _MOST_STEPS) or _holds_classes(table, column):
+        by_ending = table.roles[column] == "label" and has_endings(table, column)
+        codes, categories = endings(table, column) if by_ending else table.categories(column)
         counts = np.array([np.bincount(codes[rows], minlength=len(categories)) for rows in parts])
-        return Classes(column, categories, counts)
+        return Steps(column, categories, counts, points) if has_steps else Classes(column, categories, counts)
     values, feature = table.numbers(column), table.features([column])[0]
     # A mean would say little of a column that needed another scale, and a stray value would carry it off.
     is_median = table.is_ordered(column) or table.preparation(column).scale != "linear" or any(feature.strays)
@@ -175,7 +199,7 @@ def outcome_columns(table: Table, clustered: Sequence[str]) -> list[str]:
         if table.kinds[name] == "number" and not is_code(table, name):
             known = table.frame[name].dropna()
             return not (known.is_unique and (known % 1 == 0).all())
-        return table.kinds[name] == "date" or table.has_classes(name)
+        return table.kinds[name] == "date" or table.has_classes(name) or has_endings(table, name)
 
     used = set(clustered)
     found = [name for name in table.frame if name not in used and table.kinds[name] != "empty" and tells(name)]

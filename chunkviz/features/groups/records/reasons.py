@@ -14,6 +14,7 @@ from chunkviz.engine.groups.division import Division
 from chunkviz.engine.groups.lines import Line, between
 from chunkviz.engine.groups.pieces import centroids, squared_distances
 from chunkviz.engine.groups.slices import MOST_SLICES, Silhouette
+from chunkviz.features.groups.records.blank_rows import CommonValue, common_value
 from chunkviz.present.records.shares import shares
 from chunkviz.project.cache import cached
 from chunkviz.project.grouping import MOST_GROUPS
@@ -55,11 +56,13 @@ class Answer:
     """Of the project's rows, how many are mostly blank."""
     has_blank_rows: bool
     """They were taken in."""
+    common_to_blank_rows: CommonValue | None
     seeming_periods: dict[str, float]
     """The columns that were taken as cyclic without the user's word."""
 
 
 def answer(study: Study, found: Grouped) -> Answer:
+    common = common_value(study, found.space) if found.table_of(study).blank_rows else None
     study, table, division, survey = found.study_of(study), found.table_of(study), found.division, found.division.survey
     parts, part_of = connected_components(division.joined)
     part = part_of[division.holdings.argmax(axis=0)]
@@ -86,6 +89,7 @@ def answer(study: Study, found: Grouped) -> Answer:
         category_share=sum(categories) if len(categories) < len(share) else 0.0,
         blank_rows=table.blank_rows,
         has_blank_rows=found.grouping.with_blank_rows,
+        common_to_blank_rows=common,
         seeming_periods=table.seeming_periods,
     )
 

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.features.groups.records import cards, planes, reasons
+from chunkviz.features.groups.records.answers import Battery, batteries
 from chunkviz.features.groups.records.columns import Summary
+from chunkviz.features.groups.records.times import Timeline, calendars, timeline
 from chunkviz.present.records.filtered import RowFilter, row_filter
 from chunkviz.present.records.map_choice import MapChoice
 from chunkviz.present.records.shares import shares
@@ -12,7 +14,7 @@ from chunkviz.project.project import Project
 from chunkviz.project.study import Study
 from chunkviz.tables.preparation import Preparation
 
-_MOST_BORDERS = 6
+_MOST_BORDERS, _MOST_DATES = 6, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,8 @@ class GroupsReport:
     has_more_borders: bool
     alternatives: reasons.Alternatives | None
     provenance: Provenance
+    batteries: list[Battery]
+    timelines: list[Timeline]
 
     @property
     def names(self) -> list[str]:
@@ -72,7 +76,7 @@ def groups_report(project: Project, progress: Progress = no_progress) -> GroupsR
     )
     return GroupsReport(
         project.title,
-        reasons.answer(study, found),
+        reasons.answer(project.study, found),
         planes.group_map(study, found, choice),
         study,
         choice,
@@ -83,4 +87,6 @@ def groups_report(project: Project, progress: Progress = no_progress) -> GroupsR
         len(pairs) > _MOST_BORDERS,
         reasons.alternatives(study, found, step(3)),
         provenance,
+        batteries(project.study, found),
+        [timeline(study, found, name, one.usual) for name, one in list(calendars(study).items())[:_MOST_DATES]],
     )

@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 
 from chunkviz.common import counted
 from chunkviz.features.groups import words
+from chunkviz.features.groups.figures import answers, markup, survey_report
 from chunkviz.features.groups.figures import charts as figures
-from chunkviz.features.groups.figures import markup
 from chunkviz.features.groups.records.cards import GroupCard
 from chunkviz.features.groups.records.columns import percent
 from chunkviz.features.groups.records.reasons import Alternatives
@@ -60,11 +60,13 @@ def report_html(found: GroupsReport) -> str:
         f"{markup.sizes_html(names, [card.size for card in found.cards])}</div>",
         _part("What each group is", markup.KEY, "".join(map(_card, found.cards))),
         _part("Labels and goals", words.OUTCOMES, markup.outcomes_html(found.outcomes, names)),
+        *(survey_report.answers_html(battery, names) for battery in found.batteries),
+        *(survey_report.time_html(line, names, charts.place) for line in found.timelines),
         _borders(found, charts),
         _numbers(found.alternatives, charts) if found.alternatives else "",
         _method(found.provenance),
     ]
-    return page_html(title, "".join(body), charts, markup.STYLE + _STYLE)
+    return page_html(title, "".join(body), charts, markup.STYLE + answers.STYLE + _STYLE)
 
 
 def _part(heading: str, aside: str, content: str) -> str:
