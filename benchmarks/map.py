@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numba
 import numpy as np
+from scipy.spatial import KDTree
+from sklearn.datasets import make_blobs
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import Folders, blobs, fashion, report
@@ -111,6 +113,13 @@ def scaling() -> None:
     long, places = runs.pop(2)
     short = float(np.mean([seconds for seconds, _ in runs]))
     report("time for 1M × 20 ÷ that for 100,000", long / short, most=12, detail=f"{long:.1f} s and {short:.2f} s")
+    blob = make_blobs(len(X), 20, centers=50, random_state=0)[1]
+    beside = KDTree(places).query(places[: QUERIES * 10], 16)[1][:, 1:]
+    report(
+        "1M × 20: share of a row's map neighbours in its own blob",
+        np.mean(blob[: QUERIES * 10] == blob[beside].T),
+        0.999,
+    )
     calls, pictures = [time.process_time()], []
     tracemalloc.start()
     NeighborMap(n_jobs=1).fit(

@@ -20,6 +20,8 @@ _HOME_PULL = 0.15
 _SLACK, _LAST_SLACK = 0.05, 0.5
 """Added to the stiffness, so that a row whose neighbours are all far away is not flung about by pushes."""
 _MOMENTUM, _LAST_MOMENTUM, _OVERSTEP, _MOST_HASTE = 0.8, 0.3, np.float32(0.4), np.float32(1.5)
+_MOST_SHOVE = np.float32(8)
+"""A crowded island of a long table would otherwise burst."""
 _MOST_SPRAWL = 1.5
 """The cells serve until their rows have drifted this much further apart."""
 _CELLS_AT_ONCE, _ROWS_AT_ONCE = 2_000, 16_000
@@ -72,14 +74,14 @@ def _move(
     strength, homing, momentum, slack = pace[0], pace[1], pace[2], pace[3]
     for row in range(run[0], run[1]):
         x, y, stiffness = places[row, 0], places[row, 1], slack + homing
-        across = strength * pushes[row, 0] + homing * (homes[row, 0] - x)
-        up = strength * pushes[row, 1] + homing * (homes[row, 1] - y)
+        across, up = homing * (homes[row, 0] - x), homing * (homes[row, 1] - y)
         for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             dx, dy = places[others[at], 0] - x, places[others[at], 1] - y
             pull = weights[at] / (np.float32(1) + _PULL_FADES * (dx * dx + dy * dy))
             across, up, stiffness = across + pull * dx, up + pull * dy, stiffness + pull
         for axis in range(2):
-            step = (up if axis else across) / stiffness
+            shove = min(max(strength * pushes[row, axis] / stiffness, -_MOST_SHOVE), _MOST_SHOVE)
+            step = (up if axis else across) / stiffness + shove
             haste = momentum * speeds[row, axis] + _OVERSTEP * step
             speeds[row, axis] = step + min(max(haste, -_MOST_HASTE), _MOST_HASTE)
             moved[row, axis] = places[row, axis] + speeds[row, axis]

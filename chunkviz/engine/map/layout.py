@@ -19,6 +19,8 @@ _FIRST_ROWS, _GROWTH = 600, 4
 _FIRST_ROUNDS, _ROUNDS = 80, 30
 _SAMPLE_PUSH, _LAST_PUSH = 0.2, 0.3
 """A weaker push opens the gaps between islands; a stronger one evens out the rows within them."""
+_HOMING_ROWS, _ELBOW_ROOM = 80_000, 1.1
+"""In a longer level, islands hardly push each other. So they stay where the last one left them, with room to swell."""
 _JITTER = 0.3
 _SHOWN_STRIDE, _SHOWN_ROUNDS = 64, (5, 15)
 
@@ -47,6 +49,8 @@ def lay_out(
             places, rounds = level_homes, _FIRST_ROUNDS
         else:
             places, rounds = places.take(_guides(found), axis=0) * _GROWTH**0.5, _ROUNDS
+        if len(places) > _HOMING_ROWS:
+            level_homes = places = places * _ELBOW_ROOM
         links, start = link(found, part_of(told, 7, 20)), _jittered(places, _JITTER, rng)
         del found  # the largest thing but the links
         push = _LAST_PUSH if stride == 1 else _SAMPLE_PUSH
