@@ -43,10 +43,17 @@ _STOPWATCH = """async kind => {
 }"""
 _STOPPED = """() => lap.changed && performance.now() - lap.changed > 600 && !document.querySelector('[data-busy]')
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"""
+# The bare page draws the map as Plotly can: up to 5,000 of its rows, by WebGL if they are many.
 _FIGURES = """() => JSON.stringify(Object.fromEntries(['split_tree', 'projection', 'map'].map(key => {
-    const {data, layout} = document.querySelector(`[data-chart=${key}] .js-plotly-plot`);
-    return [key, {data, layout: {...layout, width: undefined}}];
+    const {data, layout, ground} = document.querySelector(`[data-chart=${key}] .js-plotly-plot`);
+    const painted = ground.layers.flatMap(layer => layer.asVectors?.(ground.stage, Infinity)?.traces ?? []);
+    const count = ground.layers[0]?.places.x.length, stride = Math.ceil(count / 5000);
+    const some = all => all.filter((_, at) => at % stride === 0);
+    const type = count > 1200 ? 'scattergl' : 'scatter';
+    const points = painted.map(t => ({...t, type, x: some(t.x), y: some(t.y), customdata: some(t.customdata)}));
+    return [key, {data: [...points, ...data], layout: {...layout, width: undefined}}];
 })), (_, value) => ArrayBuffer.isView(value) ? Array.from(value) : value)"""
+_ROWS = "document.querySelector('[data-chart=map] .js-plotly-plot').ground.layers[0].places.x.length"
 
 Action = Callable[[Visitor, int], float]
 
@@ -94,8 +101,7 @@ def click(visitor: Visitor, turn: int) -> float:
 
 
 def point(visitor: Visitor, turn: int) -> float:
-    rows = sorted({row for trace in visitor.traces("map") for row in trace["rows"]})
-    visitor.page.mouse.move(*(place := visitor.place("map", rows[(1 + turn) * len(rows) // (1 + ROUNDS)])))
+    visitor.page.mouse.move(*(place := visitor.place("map", (1 + turn) * visitor.page.evaluate(_ROWS) // (1 + ROUNDS))))
     visitor.next_frame()
     return timed(visitor, "pointerup", lambda: visitor.page.mouse.click(*place))
 
