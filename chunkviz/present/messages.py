@@ -107,12 +107,17 @@ class Plane(TypedDict):
 
 
 class RowNames(TypedDict):
-    """`codes` give each row's label, if the table has labels; `numbers` its number, if a filter changes that."""
+    """`codes` give each row's label, if the table has labels; `numbers` its number, if a filter changes that.
+
+    `textCodes` give its sentences, if it has any. Where those are the labels too, there are no `texts` apart from them.
+    """
 
     prefix: str
     labels: list[str]
     codes: NotRequired[Packed]
     numbers: NotRequired[Packed]
+    texts: NotRequired[list[str]]
+    textCodes: NotRequired[Packed]
 
 
 class ShadeTicks(TypedDict):

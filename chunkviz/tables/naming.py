@@ -11,7 +11,7 @@ from chunkviz.tables.cells import show_cell
 from chunkviz.tables.columns import Columns
 
 ROW_NUMBER = re.compile(r"(?:row )?(\d{1,9})|.*\(row (\d{1,9})\)", re.DOTALL | re.IGNORECASE)
-_LETTERS = 60
+_LETTERS, _TEXT_LETTERS, _ALL_TEXT_LETTERS = 60, 200, 8_000_000
 _WORDY = ("text", "sentences")
 
 
@@ -45,6 +45,22 @@ def distinct_labels(table: Columns, name_column: str) -> tuple[Array, list[str]]
     """Each row's code, and each code's label as `row_names` has it."""
     codes, cells = pd.factorize(table.frame[name_column], use_na_sentinel=False)
     return codes, list(map(_label, cells.tolist()))
+
+
+def text_column(table: Columns) -> str | None:
+    """The sentences that hovering over a row shows."""
+    names = [name for name in table.frame if table.has_sentences(name) and table.roles[name] != "ignore"]
+    return min(names, key=lambda name: table.roles[name] != "decision", default=None)
+
+
+def distinct_texts(table: Columns, column: str) -> tuple[Array, list[str]]:
+    """Each row's code, and how each code's text begins. Very many texts are cut shorter, but never below a name."""
+    codes, cells = pd.factorize(table.frame[column], use_na_sentinel=False)
+    texts = list(map(show_cell, cells.tolist()))
+    lengths = np.array(list(map(len, texts)))
+    cuts = range(_TEXT_LETTERS, _LETTERS, -20)
+    most = next((cut for cut in cuts if np.minimum(lengths, cut).sum() <= _ALL_TEXT_LETTERS), _LETTERS)
+    return codes, [text if len(text) <= most else f"{text[:most]}…" for text in texts]
 
 
 def find_row(table: Columns, name_column: str | None, text: str) -> int | None:

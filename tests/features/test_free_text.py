@@ -11,8 +11,10 @@ from chunkviz.features.tree.records import audit, budget, profiles
 from chunkviz.features.tree.records.phrases import phrases
 from chunkviz.features.tree.records.reach import reach_of, reached
 from chunkviz.present.records.map_choice import MapChoice
+from chunkviz.present.records.maps import column_colouring
 from chunkviz.present.records.regions import regions
 from chunkviz.project.rules import describe
+from chunkviz.tables import naming
 from tests.features.test_every_page import VIEWS
 from tests.helpers.command import run as run
 from tests.helpers.customer_messages import messages
@@ -101,3 +103,17 @@ def test_every_command_works(table, run):
 def test_rows_with_no_text_are_in_no_group():
     frame = mixed()[["message", "topic!"]]
     assert ((Project(read_table(frame)).groups == -1) == frame.message.isna()).all()
+
+
+def test_rows_are_coloured_by_words_that_they_have(project):
+    colouring = column_colouring(project.study, "message")
+    for code, word in enumerate(colouring.categories[:-1]):
+        assert project.table.frame.message[colouring.values == code].str.contains(word.strip("“”"), case=False).all()
+    assert (colouring.values == len(colouring.categories) - 1).mean() < 0.2
+
+
+def test_very_many_texts_are_cut_shorter_for_the_browser(monkeypatch):
+    table = read_table((messages("English", 50).message + " And so on." * 30).to_frame())
+    assert {len(text) for text in naming.distinct_texts(table, "message")[1]} == {201}
+    monkeypatch.setattr(naming, "_ALL_TEXT_LETTERS", 5_000)
+    assert {len(text) for text in naming.distinct_texts(table, "message")[1]} == {101}

@@ -18,6 +18,7 @@ from chunkviz.tables.showing import show_ticks
 from chunkviz.tables.table import Table
 
 _BARS, _ROUNDING, _STRIP_SALT = 30, 1e-3, 2**20
+_WORD_CLASSES = 12
 _STRAY_STEP = 0.2
 """As a share of the other rows' range: enough to keep two ticks' texts apart."""
 
@@ -80,10 +81,14 @@ class Colouring:
     categories: tuple[str, ...] = ()
 
 
+def _classes(table: Table, name: str) -> tuple[Array, list[str]]:
+    return table.texts(name).leading_words(_WORD_CLASSES) if table.has_sentences(name) else table.categories(name)
+
+
 def column_colouring(study: Study, name: str) -> Colouring:
     table = study.table
     if not table.is_quantity(name):
-        codes, names = table.categories(name)
+        codes, names = _classes(table, name)
         return Colouring(name, codes, categories=tuple(names))
     axis = column_axis(study, name)
     ends = (np.nanmin(axis.values), np.nanmax(axis.values)) if np.isfinite(axis.values).any() else (0.0, 1.0)
@@ -144,7 +149,7 @@ def column_axis(study: Study, name: str) -> Axis:
     """Rows are spaced as the column's preparation says, and the ticks are in its own units."""
     table = study.table
     if not table.is_quantity(name):
-        codes, names = table.categories(name)
+        codes, names = _classes(table, name)
         return Axis(name, codes + jitter(len(table), list(table.frame).index(name)), tuple(enumerate(names)))
     values = table.numbers(name)
     values = np.where(np.isfinite(values), values, np.nan)

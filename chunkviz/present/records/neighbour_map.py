@@ -76,7 +76,8 @@ def kept(study: Study, space: str, plane: Plane, progress: Progress = no_progres
 @cached
 def beats_flat(study: Study, space: str) -> bool:
     """Whether the neighbour map keeps clearly more than FastMap's axes do. A large table is tried on a sample."""
-    if len(study) < _LEAST_ROWS or len(study.columns(space)) <= 2:
+    columns = study.columns(space)
+    if len(study) < _LEAST_ROWS or (len(columns) <= 2 and not any(map(study.table.has_sentences, columns))):
         return False
     matrix = study.matrix(space)[study.sample(_TRIAL_ROWS)]
     places = mapped(study, space).model.embedding_ if len(matrix) == len(study) else NeighborMap().fit_transform(matrix)

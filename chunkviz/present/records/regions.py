@@ -97,6 +97,10 @@ def _traits(study: Study, space: str, rows: Array, starts: Array) -> list[tuple[
     names = [name for name, role in table.roles.items() if role != "ignore" and name not in pixels]
     classes = {name for name in names if (table.roles[name] == "label" or pixels) and table.has_classes(name)}
     names = [name for name in names if table.roles[name] != "label" or name in classes or table.kinds[name] != "number"]
+    if any(
+        map(table.has_sentences, mapped)
+    ):  # a map of texts is asked what they say, and not what they were filed under
+        names, classes = [name for name in names if name not in classes], set()
     names = [name for name in names if name in mapped or not table.has_sentences(name)]
     if len(names) > _MOST_COLUMNS:
         names.sort(

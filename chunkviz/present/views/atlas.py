@@ -107,12 +107,16 @@ def plane_part(study: Study, plane: maps.Plane) -> Encoded[Plane]:
 
 @cached
 def names_part(study: Study) -> Encoded[RowNames]:
-    """It holds no more of a label than the row's name shows."""
+    """It holds no more of a label than the row's name shows, and of a text than its tooltip does."""
     table, names = study.table, RowNames(prefix="", labels=[])
     if table.subset:
         names["numbers"] = packed(table.subset.rows, "i4")
+    if text_column := naming.text_column(table):
+        codes, names["texts"] = naming.distinct_texts(table, text_column)
+        names["textCodes"] = packed(codes, "i4")
     if column := table.name_column:
-        codes, names["labels"] = naming.distinct_labels(table, column)
+        is_text = column == text_column
+        codes, names["labels"] = (codes, names.pop("texts")) if is_text else naming.distinct_labels(table, column)
         names["codes"] = packed(codes, "u1" if len(names["labels"]) <= 2**8 else "i4")
         names["prefix"] = naming.prefix(table, column)
     return Encoded(names)

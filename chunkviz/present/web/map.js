@@ -9,7 +9,7 @@ import { Menus } from "./menus.js";
 import { pixelOf } from "./paint.js";
 import { partsOf } from "./parts.js";
 import { inside } from "./raster.js";
-import { latest, rowName, rowSet, rowsWhere } from "./rows.js";
+import { latest, rowLines, rowSet, rowsWhere } from "./rows.js";
 import { measurer } from "./style.js";
 import { Territories } from "./territories.js";
 
@@ -161,7 +161,7 @@ export class PaintedMap {
   /** @param {number} row */
   #about(row) {
     const { looks, lookOf } = this.coat();
-    return [rowName(this.parts.names, row), looks[lookOf(row)]?.title].filter(Boolean);
+    return [...rowLines(this.parts.names, row), looks[lookOf(row)]?.title].filter(Boolean);
   }
 
   /** A saved page has no one to tell, so it shows the row's neighbours itself. @param {number} row */

@@ -1,9 +1,19 @@
 /** What rows are called, and sets of rows. */
 
+const NAME_LETTERS = 60;
+
 /** As `row_names` in tables/naming.py. @param {Unpacked<Py.RowNames>} names @param {number} row */
 export function rowName({ labels, codes, numbers, prefix }, row) {
   const number = numbers ? numbers[row] : row;
-  return codes ? `${prefix}${labels[codes[row]]} (row ${number})` : `row ${number}`;
+  if (!codes) return `row ${number}`;
+  return `${prefix}${[...labels[codes[row]]].slice(0, NAME_LETTERS).join("")} (row ${number})`;
+}
+
+/** A tooltip's first lines: the row's name, and its text if it has one. @param {Unpacked<Py.RowNames>} names @param {number} row */
+export function rowLines(names, row) {
+  const { labels, texts, textCodes } = names;
+  if (!textCodes) return [rowName(names, row)];
+  return [rowName(texts ? names : { ...names, codes: undefined }, row), (texts ?? labels)[textCodes[row]]];
 }
 
 /** @param {number} count @param {(row: number) => unknown} test @param {Numbers} [among] */

@@ -84,6 +84,21 @@ class Texts:
         texts = having(self._distinct, [word])[0] if bits is None else np.unpackbits(bits).view(bool)
         return np.asarray(np.append(texts, False)[self._which[rows]])
 
+    def leading_words(self, most: int) -> tuple[Array, list[str]]:
+        """Classes to colour rows by: words that each cover the most rows still left, and one class for the rest.
+
+        Gives each row's class, (rows,), and the classes' names.
+        """
+        codes, names = np.full(len(self._distinct) + 1, -1), list[str]()
+        left = np.packbits(codes[:-1] < 0)
+        while len(names) < most - 1 and self.words:
+            word = max(self.words, key=lambda word: np.bitwise_count(self._having[word] & left).sum())
+            if not (new := self._having[word] & left).any():
+                break
+            codes[np.flatnonzero(np.unpackbits(new))], left = len(names), left & ~new
+            names.append(f"“{word}”")
+        return np.where(codes < 0, len(names), codes)[self._which], [*names, "other texts"]
+
 
 def _distinct(cells: pd.Series) -> tuple[pa.Array, Array]:
     """The texts, and which of them each row has: -1 for a blank."""

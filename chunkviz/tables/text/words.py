@@ -85,7 +85,7 @@ def _focus(held: csc_array, counts: Array, places: Array) -> Array:
 def _candidates(token: str) -> list[str]:
     if not is_unspaced(token):
         return []
-    found = []
+    found: list[str] = []
     for syllables in map(_SYLLABLE.findall, _HIRAGANA.split(token)):
         for start in range(len(syllables)):
             found += accumulate(syllables[start : start + _MOST_SYLLABLES])

@@ -170,6 +170,9 @@ def _typing(study: Study, row: int, typed: dict[str, Any] | None) -> None:
         if table.is_quantity(name):  # as text, because the editor's number cells drop 310,000
             value = read_values(table, name, [table.frame[name].iloc[row] if typed is None else typed[name]]).values
             cells[name], kinds[name] = as_typed(table, name, value), st.column_config.TextColumn(alignment="right")
+        elif table.has_sentences(name):
+            text = table.frame[name].fillna("").iloc[row] if typed is None else typed[name]
+            cells[name], kinds[name] = [str(text or "")], st.column_config.TextColumn(width="large")
         else:
             codes, categories = table.categories(name)
             cells[name] = [typed[name] if typed and typed[name] in categories else categories[codes[row]]]

@@ -207,7 +207,8 @@ def cuts(study: Study, settings: ForestSettings) -> None:
     if len(features) < 2:
         st.info("Cuts on a plane need two decision columns, and this table has one.")
         return
-    names, sample = [feature.name for feature in features], study.matrix("decisions")[study.sample(500)]
+    names = [forest_path.feature_name(study, at) for at in range(len(features))]
+    sample = study.matrix("decisions")[study.sample(500)]
     usual = np.argsort([-len(np.unique(column)) for column in sample.T], kind="stable")[:2].tolist()
     with st.container(horizontal=True, gap="medium"):
         x, y = (

@@ -117,7 +117,7 @@ def feature_name(study: Study, column: int) -> str:
     """A component of sentences is called by the words at its ends."""
     feature = study.features("decisions")[column]
     words = [f"“{word}”" for word in _end_words(study, column) if word] if feature.component is not None else []
-    return f"{feature.name}: {' to '.join(words)}" if words else feature.name
+    return " to ".join(words) if words else feature.name
 
 
 def route(study: Study, tree: Tree[AxisSplits], query: Array) -> tuple[list[int], list[str]]:

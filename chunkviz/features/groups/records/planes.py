@@ -58,6 +58,8 @@ def groups_choice(project: Project, found: Grouped) -> MapChoice:
 @cached
 def _usual_map(study: Study, found: Grouped) -> tuple[str, tuple[str, ...]]:
     pair, clarity = _two_columns(study, found) if found.division.count > 1 else ((), 0.0)
+    if any(map(study.table.has_sentences, study.columns(found.space))) and clarity < _GOOD_ENOUGH:
+        return "neighbours" if len(study) >= _FEW_ROWS else "pca", pair
     if not pair:
         return "pca", ()
     is_enough = clarity >= _GOOD_ENOUGH or len(study.columns(found.space)) == 2 or len(study) < _FEW_ROWS

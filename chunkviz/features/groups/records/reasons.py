@@ -70,7 +70,8 @@ def answer(study: Study, found: Grouped) -> Answer:
         (line.valley.level for (a, b), line in survey.clusters.lines.items() if part[a] != part[b]), default=0
     )
     share = {name: part for name, part in shares(study, found.space).items() if part}
-    categories = [share[name] for name in share if not study.table.is_quantity(name)]
+    plain = (name for name in share if not study.table.has_sentences(name))
+    categories = [share[name] for name in plain if not study.table.is_quantity(name)]
     is_chosen = found.grouping.n_groups is not None or any(e not in found.set_aside for e in found.grouping.edits)
     return Answer(
         count=division.count,

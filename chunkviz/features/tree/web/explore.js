@@ -13,7 +13,7 @@ import { leafPainting, litInSplit, splitFigure } from "./maps.js";
 import { Menus } from "../../../present/web/menus.js";
 import { OutcomeLine } from "./outcome.js";
 import { inside } from "../../../present/web/raster.js";
-import { latest, rowName, rowSet } from "../../../present/web/rows.js";
+import { latest, rowLines, rowName, rowSet } from "../../../present/web/rows.js";
 import { Selection } from "./selection.js";
 import { sentence } from "./sentence.js";
 import { splitFor, splitHeading } from "./split.js";
@@ -325,7 +325,7 @@ class Explore extends View {
       onHover: (/** @type {Hit | null} */ hit) => {
         const { shape } = this.#scene;
         link.point(hit && { node: shape.leafOf(hit.datum), row: hit.datum });
-        return hit ? [this.#nameOf(hit.datum), shape.name(shape.leafOf(hit.datum))] : [];
+        return hit ? [...rowLines(this.parts.names, hit.datum), shape.name(shape.leafOf(hit.datum))] : [];
       },
     };
   }

@@ -4,7 +4,7 @@ import { barsFigure, describe, frame, levels } from "./bars.js";
 import { omissions } from "../../../present/web/atlas.js";
 import { branchLooks, lit, looksByPlace, poles, survivors } from "./cloud.js";
 import { Crowd, legendEntry } from "../../../present/web/crowd.js";
-import { rowName } from "../../../present/web/rows.js";
+import { rowLines } from "../../../present/web/rows.js";
 import { counted, element, whole } from "../../../present/web/dom.js";
 import { link, mounting } from "./link.js";
 import { figure, TAG } from "../../../present/web/style.js";
@@ -105,7 +105,7 @@ class Prune extends View {
       link.point(hit && { node: this.#all.leafOf(hit.datum), row: hit.datum });
       if (!hit) return [];
       const front = this.parts.front.rows.indexOf(hit.datum) < 0 ? [] : ["on the front"];
-      return [rowName(this.parts.names, hit.datum), this.#kept.name(this.#kept.leafOf(hit.datum)), ...front];
+      return [...rowLines(this.parts.names, hit.datum), this.#kept.name(this.#kept.leafOf(hit.datum)), ...front];
     },
   });
 
