@@ -42,7 +42,7 @@ function neighbourLines({ plane, neighbours }, row, colour) {
   ];
 }
 
-/** @param {import("./labels.js").Label} label @param {Note[]} taken @param {Stage} stage */
+/** @param {import("./labels.js").Label} label @param {Pick<Note, "x" | "y" | "ax" | "ay">[]} taken @param {Stage} stage */
 function isClear({ text, x, y }, taken, stage) {
   const [wide, tall] = [(0.3 * text.length + 2) * stage.font.size, 1.5 * stage.font.size];
   return taken.every(
@@ -138,12 +138,13 @@ export class Atlas {
     const { plane, regions, thumbnails, moreThumbnails } = this.#parts;
     const sheets = [thumbnails, moreThumbnails].flatMap((sheet) => sheet ?? []);
     const images = thumbnails ? new Thumbnails(plane, sheets, colourOf, (rows) => this.#lacks(rows)) : null;
+    const marks = traces.flatMap(({ x, y }) => (x.length === 1 && Number.isFinite(x[0]) ? { x: x[0], y: y[0] } : []));
     const names = new Labels((stage) =>
       images?.shown.length
         ? []
         : [
             ...(titles?.(stage) ?? []),
-            ...regionLabels(regions ?? [], stage).filter((label) => isClear(label, taken, stage)),
+            ...regionLabels(regions ?? [], stage).filter((label) => isClear(label, [...taken, ...marks], stage)),
             ...(labels?.(stage) ?? []),
           ],
     );
