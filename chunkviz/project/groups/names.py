@@ -190,7 +190,7 @@ def _traits(
             (value,) = show_quantities(table, feature.column, [float(f"{feature.unscaled(float(mean[at])):.3g}")])
             trait = _Trait(abs(effect), feature.column, relation="around", value=value)
         elif table.is_ordered(feature.column) and len(feature.column) > _LONG_COLUMN and abs(effect) >= _NOTABLE:
-            trait = _Trait(abs(effect), feature.column, relation="toward", value=_end(table, feature.column, effect))
+            trait = _Trait(abs(effect), feature.column, relation="nearer", value=_end(table, feature.column, effect))
         elif feature.category is None:
             trait = _of_quantity(feature, effect, own[at] / spread[at], table.kinds[feature.column] == "date")
         else:
@@ -204,7 +204,7 @@ def _traits(
 
 
 def _end(table: Table, column: str, effect: float) -> str:
-    """The end of its order that a group leans to. "High" would say nothing of "Is it rude to recline?"."""
+    """The end of its order that a group is nearer to. "High" would say nothing of "Is it rude to recline?"."""
     return short_answer(table.preparation(column).order[-1 if effect > 0 else 0])
 
 
@@ -217,7 +217,7 @@ def _of_scales(table: Table, effects: dict[str, float]) -> list[tuple[_Trait, li
     for columns, way in ((columns, way) for columns in scales.values() for way in (-1, 1)):
         leaning = [column for column in columns if way * effects[column] >= _NOTABLE]
         if len(leaning) >= _LEAST_QUESTIONS and 2 * len(leaning) > len(columns):
-            said = f"toward {_end(table, leaning[0], way)} on {len(leaning)} of {counted(len(columns), 'question')}"
+            said = f"nearer {_end(table, leaning[0], way)} on {len(leaning)} of {counted(len(columns), 'question')}"
             strength = max(abs(effects[column]) for column in leaning)
             found.append((_Trait(strength, leaning[0], value=said, is_whole=True), leaning))
     return found

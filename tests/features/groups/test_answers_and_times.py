@@ -92,13 +92,14 @@ def test_a_burst_is_named_unless_the_date_was_clustered_on():
     kinds = ((np.arange(960) % 8 == 0) | (dates.day == 9)).astype(int)
     (said,) = strips.findings(over_time(dates, kinds=kinds))
     assert said.startswith("Group 1 stands out on Thu 9 May 2024, with 48 of 48 rows")
+    assert over_time(dates[:400], "day", kinds[:400]).peaks == []  # only a third of 9 May is there
     (said,) = strips.findings(over_time(dates, kinds=kinds, when="decision"))
     assert "built in" in said and "stands out" not in said
 
 
 def test_groups_are_named_by_their_leaning_and_cards_give_shares_where_medians_agree():
     project = Project(survey(rows=300, attitude=CAMPS).add_prefix("How far do you go along with ")).order_answers()
-    names = {f"toward Strongly {end} on 5 of 5 questions" for end in ("agree", "disagree")}
+    names = {f"nearer Strongly {end} on 5 of 5 questions" for end in ("agree", "disagree")}
     assert set(project.set_groups(2).group_names) == names
     table = Project(pd.DataFrame({"q": ["low"] * 9 + ["mid", "high"] + ["low"] * 6 + ["mid"] * 2 + ["high"] * 3}))
     column = summary(table.prepare("q", order=["low", "mid", "high"]).table, "q", [np.arange(11), np.arange(11, 22)])

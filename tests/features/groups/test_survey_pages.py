@@ -23,6 +23,11 @@ def test_the_order_is_suggested_once_and_can_be_reversed_for_all():
     assert "All have this order" not in text(press(app, "No order"))
 
 
+def test_the_first_tab_offers_the_order_until_it_is_used():
+    app = opened(FRAME.to_csv(index=False), "data")
+    assert "share a scale" in text(app) and "share a scale" not in text(press(app, "Use it for all 5"))
+
+
 def test_a_guess_says_that_it_is_one():
     foreign = survey(["ei", "tuskin", "ehkä", "kai", "joo"]).to_csv(index=False)
     app = opened(foreign, "data", tab="prepare")

@@ -8,6 +8,7 @@ import streamlit as st
 from chunkviz.app import params, sources, uploads, visit, widgets
 from chunkviz.command.code import PASTED
 from chunkviz.common import counted
+from chunkviz.features.data.page import scales
 from chunkviz.features.data.records.summaries import column_summary
 from chunkviz.project.original import Source
 from chunkviz.project.project import Project
@@ -32,6 +33,8 @@ _WIDTHS = [4, 1.8, 2.4, 2, 1.1]
 def show(project: Project) -> None:
     table, names = project.table, list(project.table.frame)
     as_read = project.by_shown_name(project.original.table.roles)
+    with st.container():  # always one place, so that what follows is not rebuilt
+        scales.show(project, only_news=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.words("Decisions group the rows, goals say how good they are, and labels name them.", quiet=True)
         marked = [name for name in table.goals if as_read[name] in GOAL_ROLES and marked_goal(table.name_as_read(name))]

@@ -18,8 +18,12 @@ def order_all(order: Sequence[str], columns: Sequence[str]) -> None:
         project.order_answers(order, columns)
 
 
-def show(project: Project) -> None:
-    if scales := [scale for scale in shared_scales(project.study) if scale.source != "numbers"]:
+def show(project: Project, only_news: bool = False) -> None:
+    """`only_news` is for the tab that opens after an upload: the largest scale that is still without its order."""
+    scales = [scale for scale in shared_scales(project.study) if scale.source != "numbers"]
+    if only_news:
+        scales = [scale for scale in scales if set(scale.unordered) & set(project.table.decisions)][:1]
+    if scales:
         with st.container(border=True, key="shared_scales"):
             for at, scale in enumerate(scales):
                 _scale(at, scale)

@@ -58,7 +58,7 @@ def findings(line: Timeline) -> list[str]:
     said = [_peak(line, peak) for peak in line.peaks]
     if not said and len(line.counts) > 1:
         span = "stretch of 6 hours" if line.period == "6 hours" else line.period
-        said.append(f"In no single {span} is a group's share clearly above its usual one.")
+        said.append(f"In no whole {span} is a group's share clearly above its usual one.")
     if line.closer:
         said += [f"But by {line.closer.period}:", *(_peak(line.closer, peak) for peak in line.closer.peaks)]
     if line.clustered_dates:

@@ -14,7 +14,7 @@ from chunkviz.project.study import Study
 _DAY = 86_400
 _MOST_PERIODS, _USUAL_PERIODS, _FEW_PERIODS, _ROWS_A_PERIOD = 200, 48, 30, 30
 _WHOLE, _USUAL_GAPS = 0.9, 3
-_CHANCE, _LEAST_RISE, _MOST_PEAKS = 0.01, 1.2, 3
+_CHANCE, _LEAST_RISE, _MOST_PEAKS = 0.05, 1.2, 3
 
 
 @dataclass(frozen=True)
@@ -151,7 +151,9 @@ def _timeline(study: Study, found: Grouped, column: str, period: str) -> Timelin
     counts = np.bincount(cells, minlength=found.division.count * (len(edges) - 1)).reshape(found.division.count, -1)
     clustered = tuple(name for name in study.columns(found.space) if study.table.kinds[name] == "date")
     strays = len(seconds) - blanks - int(is_drawn.sum())
-    return Timeline(column, period, edges, counts, _covered(calendar, edges), blanks, strays, clustered, _peaks(counts))
+    covered = _covered(calendar, edges)
+    peaks = _peaks(counts, covered == 1, _CHANCE / len(calendar.periods))  # every length of period may be tried
+    return Timeline(column, period, edges, counts, covered, blanks, strays, clustered, peaks)
 
 
 def _covered(calendar: Calendar, edges: Array) -> Array:
@@ -170,18 +172,19 @@ def _length(calendar: Calendar) -> float:
     return float(np.diff(PERIODS[calendar.step].starts(np.arange(2)))[0]) if calendar.step else 0.0
 
 
-def _peaks(counts: Array) -> list[Peak]:
-    """By Fisher's exact test, allowing for the number of groups and periods that were looked at."""
+def _peaks(counts: Array, is_whole: Array, level: float) -> list[Peak]:
+    """By Fisher's exact test, allowing for the number of groups and periods that were looked at.
+
+    Part of a period is no fair sample of one: a day's first hour is all night.
+    """
     sizes, totals, rows = counts.sum(axis=1), counts.sum(axis=0), counts.sum()
     due = np.outer(sizes, totals) / rows
     spread = np.sqrt(due * np.outer(1 - sizes / rows, 1 - totals / rows))
-    surprise = np.where(counts > _LEAST_RISE * due, (counts - due) / np.maximum(spread, 1), 0)
+    surprise = np.where(is_whole & (counts > _LEAST_RISE * due), (counts - due) / np.maximum(spread, 1), 0)
     peaks = []
     for group in np.argsort(-surprise.max(axis=1), kind="stable").tolist():
         at = int(surprise[group].argmax())
-        if (
-            surprise[group, at]
-            and hypergeom.sf(counts[group, at] - 1, rows, sizes[group], totals[at]) < _CHANCE / due.size
-        ):
+        chance = hypergeom.sf(counts[group, at] - 1, rows, sizes[group], totals[at])
+        if surprise[group, at] and chance < level / due.size:
             peaks.append(Peak(group, at))
     return peaks[:_MOST_PEAKS]
