@@ -12,7 +12,7 @@ NEIGHBOURS, MOST_RANKED = 20, 1_000
 _MOST_SEARCHED = 100_000
 """A longer table is screened: only the rows that lie far from a sample get their neighbours found."""
 _LANDMARKS, _SUSPECTS, _USUAL = 2_000, 2_000, 500
-_LEAST_TIMES, _MARGIN, _TAIL_ROWS = 2.0, 1.4, 50
+_LEAST_TIMES, _MARGIN, _TAIL_ROWS, _MOST_SKEW = 2.0, 1.4, 50, 1.5
 
 
 class Oddest(NamedTuple):
@@ -22,8 +22,8 @@ class Oddest(NamedTuple):
     """A row's mean distance to its neighbours, over that of a usual row. (ranked,)."""
     neighbours: Array
     """(ranked, k)."""
-    bar: float
-    """The oddness that a row must pass to stand out."""
+    stands_out: Array
+    """(ranked,), bool."""
     is_screened: bool
 
 
@@ -43,7 +43,24 @@ def oddest(X: Array, most: int = MOST_RANKED, n_jobs: int = 1, progress: Progres
     step = (high - lower) / np.log(5)
     bar = max(_LEAST_TIMES, (high + _MARGIN * step * np.log(100 * tail * len(X))) / unit)
     order = np.argsort(-apart, kind="stable")[:most]
-    return Oddest(rows[order], apart[order] / unit, neighbours[order], float(bar), is_screened)
+    rows, oddness = rows[order], apart[order] / unit
+    stands_out = (oddness > bar) | ((oddness > _LEAST_TIMES) & _are_out_of_range(X, rows))
+    return Oddest(rows, oddness, neighbours[order], stands_out, is_screened)
+
+
+def _are_out_of_range(X: Array, rows: Array) -> Array:
+    """Whether each row has a value far beyond where its column tails off, as a size of 0 is. (rows,).
+
+    Many columns blur one such value in the distance. A skewed column's long tail is not judged: it may be heavy.
+    """
+    some = X[np.random.default_rng(0).choice(len(X), min(len(X), _MOST_SEARCHED), replace=False)]
+    tail = np.clip(_TAIL_ROWS / len(some), 0.01, 0.1)
+    bottom, low, high, top = np.quantile(some, [tail, 5 * tail, 1 - 5 * tail, 1 - tail], axis=0)
+    down, up = (low - bottom) / np.log(5), (top - high) / np.log(5)
+    steps = _MARGIN * np.log(100 * tail * X.size)
+    below = (X[rows] < bottom - steps * down) & (down > 0) & (down < _MOST_SKEW * up)
+    above = (X[rows] > top + steps * up) & (up > 0) & (up < _MOST_SKEW * down)
+    return np.asarray((below | above).any(axis=1))
 
 
 def _screened(X: Array, suspects: int, k: int, threads: int, progress: Progress) -> tuple[Array, Array, Array, Array]:

@@ -16,8 +16,19 @@ _MOST_OVERLAP = 0.5
 """Of the rows in either of two rules, the share that may be in both."""
 _LEAST_MERIT = 0.15
 """A further rule must add this share of the size × difference of the first in its direction."""
-_SEARCHES = ((1, 1.0, False), (1, 0.5, False), (-1, 1.0, False), (1, 0.7, True), (1, 0.7, True), (-1, 0.7, True))
-"""The direction; the power of the size in size × difference; and whether to avoid the rows that are explained."""
+_SEARCHES = (
+    (1, 1.0, False),
+    (1, 0.5, False),
+    (-1, 1.0, False),
+    (1, 0.7, True),
+    (1, 0.7, True),
+    (-1, 0.7, True),
+    (1, 0.25, False),
+)
+"""The direction; the power of the size in size × difference; and whether to avoid the rows that are explained.
+
+The lower the power, the smaller and sharper the rule.
+"""
 
 
 class Tests(NamedTuple):

@@ -46,7 +46,7 @@ class OddRow:
     oddness: float
     """Its mean distance to its nearest rows, over that of a usual row."""
     stands_out: bool
-    """It is odder than the rest of the table would lead one to expect of even its oddest row."""
+    """It is odder than one would expect of even this table's oddest row, or it has a value out of range."""
     difference: Difference | None
     """None if no one column differs from its neighbours'."""
     neighbours: Array
@@ -82,12 +82,12 @@ def odd_rows(study: Study, count: int = 20, progress: Progress = no_progress) ->
     rows, neighbours = found.rows[:count], found.neighbours[:count]
     differences, numbers = _differences(study, rows, neighbours), table.row_numbers(rows)
     listed = [
-        OddRow(int(row), int(number), float(oddness), bool(oddness > found.bar), difference, near)
-        for row, number, oddness, difference, near in zip(
-            rows, numbers, found.oddness[:count], differences, neighbours, strict=True
+        OddRow(int(row), int(number), float(oddness), bool(stands_out), difference, near)
+        for row, number, oddness, stands_out, difference, near in zip(
+            rows, numbers, found.oddness[:count], found.stands_out[:count], differences, neighbours, strict=True
         )
     ]
-    standing_out = int((found.oddness > found.bar).sum())
+    standing_out = int(found.stands_out.sum())
     return OddRows(listed, standing_out, standing_out == len(found.rows), found.is_screened)
 
 

@@ -5,6 +5,7 @@ import pytest
 from chunkviz import Project
 from chunkviz.engine import oddness
 from chunkviz.tables.errors import TableError
+from chunkviz.tables.samples import load_sample
 
 
 def boxes():
@@ -23,6 +24,16 @@ def test_strays_come_first_by_their_size_with_their_reasons_and_their_numbers():
 
 def test_no_row_of_an_ordinary_table_stands_out():
     assert not Project(boxes()).odd_rows().stands_out.any()
+
+
+def test_a_size_of_nothing_stands_out_among_many_columns_and_a_long_tail_does_not():
+    rng = np.random.default_rng(0)
+    X = rng.normal(0, 1, (3000, 4))
+    X[:, 0], X[5, 1] = rng.lognormal(0, 1.5, 3000), -9
+    assert np.flatnonzero(oddness._are_out_of_range(X, np.arange(3000))).tolist() == [5]
+    diamonds = Project(load_sample("diamonds"))
+    sizes, found = diamonds.table.frame[["x", "y", "z"]], diamonds.odd_rows(50).query("stands_out")
+    assert ((sizes == 0) | (sizes > 30)).any(axis=1)[found.index].sum() == 23 and len(found) < 30
 
 
 def test_a_category_is_a_reason():

@@ -46,6 +46,14 @@ def test_a_planted_segment_comes_first_and_every_rule_gives_its_rows(query, rule
         assert np.array_equal(np.flatnonzero(holds), segment.rows)
 
 
+def test_a_small_sharp_segment_is_offered_beside_the_broad_one():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"plan": rng.choice(["a", "b"], 4000), "age": rng.integers(1, 81, 4000)})
+    rates = np.where(frame.plan == "a", np.where(frame.age <= 10, 0.95, 0.5), 0.05)
+    broad, sharp = Project(frame.assign(left=rng.random(4000) < rates)).segments("left")[:2]
+    assert broad.rule == "plan = a" and sharp.rule == "plan = a, age ≤ 10"
+
+
 def test_copies_of_rows_do_not_make_chance_look_like_a_segment():
     frames = (leaving(customers(120, seed).drop(columns="id"), np.arange(120) % 2, seed + 50) for seed in range(8))
     assert sum(bool(Project(pd.concat([frame] * 8, ignore_index=True)).segments("left")) for frame in frames) <= 1
