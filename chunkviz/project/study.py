@@ -114,7 +114,7 @@ class Study:
         needs = {
             "to find each goal's best and worst value": by_score and self.table.goal_bounds() is None,
             "to find how widely the scores vary": by_score and settings.wriggle_unit == "sd",
-            "to cluster on them": self.columns(settings.space) == self.table.goals,
+            "to cluster on them": self.columns(settings.space)[0] in self.table.goals,
         }
         purposes = " and ".join(purpose for purpose, is_needed in needs.items() if is_needed)
         return purposes and f"Only poles count as evaluations. Every row's goals were also read once, {purposes}."

@@ -59,6 +59,7 @@ def groups(
 def _described(project: "Project", progress: Progress) -> list[str]:
     from chunkviz.features.groups import words
     from chunkviz.features.groups.records import cards, reasons
+    from chunkviz.present.answers import against_all
     from chunkviz.present.records.filtered import row_filter
     from chunkviz.present.words import filter_sentence, rule_fit
 
@@ -77,12 +78,14 @@ def _described(project: "Project", progress: Progress) -> list[str]:
         )
     for column, period in answer.seeming_periods.items():
         lines.append(f"{words.wrapping(column, period)} If it does not, say so with --cyclic COLUMN=0.")
-    for card in cards.cards(found.study_of(project.study), found, list(range(answer.count)), progress):
+    chosen = cards.explained(project, found)
+    for card in cards.cards(found.study_of(project.study), found, list(range(answer.count)), progress, chosen):
         contrasts = [contrast for contrast, _ in card.profile[:4]] + card.outcomes[:4]
         lines += [
             "",
             f"{card.number}  {card.name}  ({words.size(card)})",
             f"   Rule: {f'{card.rule}. ' if card.rule else ''}{rule_fit(card.rule)}",
+            *([f"   {card.explained[0]}: {against_all(*card.explained)}"] if card.explained else []),
             f"   Typical: {card.typical_name}",
             *(f"   {one.name}: {one.first.text} (all rows: {one.second.text})" for one in contrasts),
         ]

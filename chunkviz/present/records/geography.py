@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -24,7 +25,7 @@ _LEAST_IN_RANGE = 0.9
 """The others are codes for a place that is not known, such as -999."""
 _FARTHEST_NORTH = 80.0
 """Nearer a pole, a degree of longitude shrinks to nothing."""
-_SAMPLE = 20_000
+_SAMPLE, _MOST_TRIED = 20_000, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,13 @@ def compass(table: Table, first: str, second: str) -> Compass | None:
         return None
     middle = min(abs(float(np.median(_known(north)))), _FARTHEST_NORTH)
     return Compass(longitude, latitude, float(1 / np.cos(np.radians(middle))), _together(east), north)
+
+
+def places_of(table: Table) -> tuple[str, str] | None:
+    """The table's longitude and latitude, if it has them."""
+    names = [name for name, kind in table.kinds.items() if kind != "empty"][:_MOST_TRIED]
+    found = (compass(table, *pair) for pair in combinations(names, 2))
+    return next(((one.longitude, one.latitude) for one in found if one), None)
 
 
 def _are_named(longitude: str, latitude: str) -> bool:

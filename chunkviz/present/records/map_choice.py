@@ -1,19 +1,18 @@
 """Which map a page shows, and its plane."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any
 
 from chunkviz.common import Progress, no_progress
 from chunkviz.present.records import maps, neighbour_map, piles
-from chunkviz.present.records.geography import compass
+from chunkviz.present.records.geography import compass, places_of
 from chunkviz.project.cache import cached
 from chunkviz.project.project import Project
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
 
 KINDS = ("neighbours", "fastmap", "pca", "columns", "goals")
-_MOST_TRIED_AS_PLACES, _RANKED_ROWS = 40, 2_000
+_RANKED_ROWS = 2_000
 
 
 @dataclass(frozen=True)
@@ -81,9 +80,8 @@ def axes_for(study: Study, kind: str) -> list[str]:
 @cached
 def _usual_axes(study: Study, kind: str) -> tuple[str, ...]:
     table, offered = study.table, axes_for(study, kind)
-    for pair in combinations(offered[:_MOST_TRIED_AS_PLACES], 2):
-        if found := compass(table, *pair):
-            return found.longitude, found.latitude
+    if (places := places_of(table)) and set(places) <= set(offered):
+        return places
     return tuple(([name for name in offered if table.roles[name] != "label"] * 2)[:2])
 
 

@@ -11,7 +11,7 @@ from chunkviz.command.code import PASTED
 from chunkviz.command.reading import open_questions
 from chunkviz.common import counted
 from chunkviz.features.data.page import columns as data_columns
-from chunkviz.features.data.page import my_tables, new_rows, preparing
+from chunkviz.features.data.page import my_tables, new_rows, preparing, questions
 from chunkviz.features.data.page import reading as data_reading
 from chunkviz.project.original import Source
 from chunkviz.project.project import Project
@@ -84,7 +84,8 @@ def _what_was_read(project: Project) -> None:
         widgets.heading(project.title, f"{size}: {_by_role(table)}")
         if project.original.source:
             widgets.page_link("explore", "Explore it", icon=":material/arrow_forward:")
-            widgets.page_link("groups", "Find its groups", icon=":material/arrow_forward:")
+    if project.original.source:
+        questions.show(project)
     asked = open_questions(project)
     if source := project.original.source:
         data_reading.questions(source, asked)

@@ -8,8 +8,9 @@ import numpy as np
 
 from chunkviz.common import web_text
 from chunkviz.features.groups.figures.charts import colour_of
-from chunkviz.features.groups.records.cards import OUTCOMES_IN_VIEW, Comparison, GroupCard
+from chunkviz.features.groups.records.cards import OUTCOMES_IN_VIEW, Comparison, Explained, GroupCard
 from chunkviz.features.groups.records.columns import Amounts, Classes, Contrast, Reading, Summary, percent
+from chunkviz.present import answers
 from chunkviz.present.figures.palette import INK
 from chunkviz.present.words import rule_fit
 
@@ -59,6 +60,11 @@ def card_body(card: GroupCard) -> str:
         return _cells(contrast, _track(contrast, colour))
 
     rule = f"<b>{escape(str(card.rule))}</b><br>" if card.rule else ""
+    explained = ""
+    if card.explained:
+        outcome, estimate = card.explained
+        said = escape(answers.against_all(outcome, estimate))
+        explained = f'<p class="explained"><b>{escape(str(outcome))}</b>: {said}</p>'
     outcomes = "".join(
         f'<p class="outcome">{escape(one.name)}: <b>{escape(one.first.text)}</b>'
         f" <small>all: {escape(one.second.text)}</small></p>"
@@ -71,7 +77,8 @@ def card_body(card: GroupCard) -> str:
     full = _table(["", "", "here", "all", "typical row"], every, "profile")
     is_wordy = any(len(contrast.name) > _SHORT_LABEL for contrast, _ in card.profile[:_IN_VIEW])
     return (
-        f'<div class="group-card{" wordy" if is_wordy else ""}" data-group="{card.number}"><div class="group-halves">'
+        f'<div class="group-card{" wordy" if is_wordy else ""}" data-group="{card.number}">{explained}'
+        '<div class="group-halves">'
         f'<div><p class="rule">{rule}<small>{rule_fit(card.rule)}</small></p>{outcomes}</div>{options_report}</div>'
         f"<details><summary>Typical: {escape(card.typical_name)} · every column</summary>"
         f"{full}{_left_off(len(card.profile), _MOST_COLUMNS, 'columns')}</details></div>"
@@ -91,7 +98,28 @@ def _title(group: int, names: Sequence[str]) -> str:
     return f"{badge(group)} {escape(names[group])}" if group < len(names) else "All rows"
 
 
-def outcomes_html(outcomes: Sequence[Summary], names: Sequence[str]) -> str:
+def _explained(chosen: Explained, names: Sequence[str]) -> str:
+    outcome, estimates = chosen.outcome, chosen.estimates
+    ends = [end for one in estimates for end in (one.low, one.value, one.high) if isfinite(end)]
+    least, span = min(ends), max(ends) - min(ends) or 1
+
+    def row(group: int) -> list[str]:
+        one, colour = estimates[group], colour_of(group) if group < len(names) else INK
+        if not one.size:
+            return [_title(group, names), "", "none", ""]
+        low, place, high = (
+            (np.nan_to_num(end, nan=one.value) - least) / span for end in (one.low, one.value, one.high)
+        )
+        track = f'<div class="group-track">{_bar(Reading("", place, (low, high)), colour, "own")}</div>'
+        interval = answers.interval(outcome, one) if isfinite(one.low) else ""
+        return [_title(group, names), track, f"<b>{outcome.show(one.value)[0]}</b>", interval]
+
+    header = ["", "", "mean" if outcome.category is None else "rate", "95% interval"]
+    table = _table(header, map(row, range(len(estimates))), "profile")
+    return f'<div class="group-outcome"><h4>The outcome: {escape(str(outcome))}</h4>{table}</div>'
+
+
+def outcomes_html(outcomes: Sequence[Summary], names: Sequence[str], chosen: Explained | None = None) -> str:
     tables = (
         f'<div class="group-outcome"><h4>{escape(one.column)}</h4>'
         + (_classes(one, names) if isinstance(one, Classes) else _amounts(one, names))
@@ -99,7 +127,8 @@ def outcomes_html(outcomes: Sequence[Summary], names: Sequence[str]) -> str:
         for one in outcomes[:_MOST_COLUMNS]
         if isinstance(one, Classes | Amounts)
     )
-    return "".join(tables) + _left_off(len(outcomes), _MOST_COLUMNS, "columns")
+    first = _explained(chosen, names) if chosen else ""
+    return first + "".join(tables) + _left_off(len(outcomes), _MOST_COLUMNS, "columns")
 
 
 def _amounts(column: Amounts, names: Sequence[str]) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from chunkviz.app import params, sources, widgets
 from chunkviz.features.groups import words
 from chunkviz.features.groups.figures import markup
 from chunkviz.features.groups.page.tabs import Focus, regroup, titles_of
-from chunkviz.features.groups.records.cards import GroupCard, cards
+from chunkviz.features.groups.records.cards import GroupCard, cards, explained
 from chunkviz.project.grouping import LONGEST_NAME
 from chunkviz.project.groups import grouped
 from chunkviz.project.groups.grouped import Grouped
@@ -30,7 +31,7 @@ def show(project: Project, found: Grouped) -> Focus:
     titles = [f"group {group}" for group in order]
     order = order[widgets.page_of("Cards", titles, _CARDS_A_PAGE, key=f"cards {count} {chosen}")]
     with widgets.progress("Describing the groups…") as report:
-        made = cards(found.study_of(project.study), found, order, report)
+        made = cards(found.study_of(project.study), found, order, report, explained(project, found))
     with st.container(key="group_cards"):
         for card in made:
             _card(project, found, card)
@@ -56,6 +57,17 @@ def _card(project: Project, found: Grouped, card: GroupCard) -> None:
             with st.popover("Change", type="tertiary", key=f"change {key}"):
                 _changes(found, find, card.number, key)
         st.html(markup.card_body(card))
+        if card.size < len(project.table):
+            with st.container(horizontal=True, gap="small", width="content", key=f"narrow_{card.number}"):
+                for label, keeps in (("Look only at these", True), ("Leave these out", False)):
+                    narrow = partial(regroup, partial(_narrow, find, card.number, keeps))
+                    st.button(label, f"{label} {key}", on_click=narrow, type="tertiary")
+
+
+def _narrow(find: Finder, group: int, keeps: bool, project: Project) -> None:
+    now, found = find(project, group), project.find_groups()
+    numbers = project.table.row_numbers(np.flatnonzero(found.all_labels == now))
+    (project.look_only_at if keeps else project.leave_out)(numbers, found.names[now])
 
 
 def _number_now(study: Study, drawn: Grouped, project: Project, group: int) -> int:

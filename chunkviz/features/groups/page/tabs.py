@@ -107,10 +107,11 @@ def compare(project: Project, found: Grouped) -> Focus:
 def outcomes(project: Project, found: Grouped) -> Focus:
     with widgets.progress("Describing the groups…") as report:
         columns = cards.by_group(found.study_of(project.study), found, report).outcomes
-    if columns:
+    if (chosen := cards.explained(project, found)) or columns:
         widgets.words(words.OUTCOMES, quiet=True)
-        st.html(markup.outcomes_html(columns, found.names))
+        st.html(markup.outcomes_html(cards.beside(columns, chosen), found.names, chosen))
     else:
-        widgets.words("Make a column a label or a goal, such as churn or species, to see it here for each group.")
+        widgets.words("Choose an outcome, or make a column a label or a goal, to see it here for each group.")
+        widgets.page_link("explore", "Explain a column on Explore", icon=":material/arrow_forward:")
         widgets.page_link("data", "Choose roles on the Data page", icon=":material/table:")
     return Focus()

@@ -6,9 +6,12 @@ import numpy as np
 
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.pieces import squared_distances
-from chunkviz.features.groups.records.columns import Contrast, Summary, by_strength, outcome_columns, summary
+from chunkviz.features.groups.records.columns import Classes, Contrast, Summary, by_strength, outcome_columns, summary
+from chunkviz.present.records.outcome import outcome_in
 from chunkviz.project.cache import cached
 from chunkviz.project.groups.grouped import Grouped
+from chunkviz.project.outcomes import Estimate, Outcome
+from chunkviz.project.project import Project
 from chunkviz.project.rules import Description, describe
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.cells import show_cell
@@ -37,6 +40,32 @@ class GroupCard:
     profile: list[tuple[Contrast, str]]
     """Each clustered column against the whole table, the most telling first, with the typical row's value."""
     outcomes: list[Contrast]
+    """The labels and goals, but for the one that is explained."""
+    explained: tuple[Outcome, Estimate] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Explained:
+    """The project's outcome in each group, and last in all rows."""
+
+    outcome: Outcome
+    estimates: list[Estimate]
+
+
+def explained(project: Project, found: Grouped) -> Explained | None:
+    if not (outcome := outcome_in(project)):
+        return None
+    groups = [outcome.estimate(found.all_labels == group) for group in range(found.division.count)]
+    return Explained(outcome, [*groups, outcome.estimate()])
+
+
+def beside(columns: list[Summary], chosen: Explained | None) -> list[Summary]:
+    """Without the outcome's own column, unless it has categories that the outcome does not tell of."""
+    return [
+        one
+        for one in columns
+        if not chosen or one.column != chosen.outcome.column or (isinstance(one, Classes) and len(one.categories) > 2)
+    ]
 
 
 def _varies(study: Study, name: str) -> bool:
@@ -82,8 +111,11 @@ def _outcomes(study: Study, columns: list[Summary], group: int) -> list[Contrast
     return goals + by_strength([column.contrast(group) for column in columns if column.column not in study.table.goals])
 
 
-def cards(study: Study, found: Grouped, groups: list[int], progress: Progress = no_progress) -> list[GroupCard]:
+def cards(
+    study: Study, found: Grouped, groups: list[int], progress: Progress = no_progress, chosen: Explained | None = None
+) -> list[GroupCard]:
     columns, table, made = by_group(study, found, lambda done: progress(done / 2)), study.table, list[GroupCard]()
+    others = [one for one in columns.outcomes if not chosen or one.column != chosen.outcome.column]
     for group in groups:
         progress((1 + len(made) / len(groups)) / 2)
         rule, row = _rule_and_typical(study, found.nameless, group)
@@ -91,9 +123,11 @@ def cards(study: Study, found: Grouped, groups: list[int], progress: Progress = 
         cells = {column.column: table.cells(column.column, [row]).tolist()[0] for column in columns.clustered}
         profile = [(column.contrast(group), show_cell(cells[column.column])) for column in columns.clustered]
         profile.sort(key=lambda line: -abs(line[0].effect))
-        outcomes = _outcomes(study, columns.outcomes, group)
-        name = found.names[group]
-        made.append(GroupCard(group, name, size, size / len(table), rule, row, table.row_name(row), profile, outcomes))
+        outcomes = _outcomes(study, others, group)
+        name, own = found.names[group], (chosen.outcome, chosen.estimates[group]) if chosen else None
+        made.append(
+            GroupCard(group, name, size, size / len(table), rule, row, table.row_name(row), profile, outcomes, own)
+        )
     return made
 
 

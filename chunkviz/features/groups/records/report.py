@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.features.groups.records import cards, planes, reasons
 from chunkviz.features.groups.records.answers import Battery, batteries
+from chunkviz.features.groups.records.cards import Explained
 from chunkviz.features.groups.records.columns import Summary
 from chunkviz.features.groups.records.times import Timeline, calendars, timeline
 from chunkviz.present.records.filtered import RowFilter, row_filter
@@ -40,6 +41,7 @@ class GroupsReport:
     choice: MapChoice
     labels: Array
     cards: list[cards.GroupCard]
+    explained: Explained | None
     outcomes: list[Summary]
     borders: list[reasons.Border]
     has_more_borders: bool
@@ -74,6 +76,7 @@ def groups_report(project: Project, progress: Progress = no_progress) -> GroupsR
         row_filter(project),
         project.study.notes(),
     )
+    chosen = cards.explained(project, found)
     return GroupsReport(
         project.title,
         reasons.answer(project.study, found),
@@ -81,8 +84,9 @@ def groups_report(project: Project, progress: Progress = no_progress) -> GroupsR
         study,
         choice,
         found.labels,
-        cards.cards(study, found, list(range(found.division.count)), step(2)),
-        cards.by_group(study, found).outcomes,
+        cards.cards(study, found, list(range(found.division.count)), step(2), chosen),
+        chosen,
+        cards.beside(cards.by_group(study, found).outcomes, chosen),
         [reasons.border(study, found, *pair) for pair in pairs[:_MOST_BORDERS]],
         len(pairs) > _MOST_BORDERS,
         reasons.alternatives(study, found, step(3)),

@@ -59,7 +59,7 @@ def report_html(found: GroupsReport) -> str:
         '<div class="columns"><div class="cv-host" id="map" style="height: 480px"></div>',
         f"{markup.sizes_html(names, [card.size for card in found.cards])}</div>",
         _part("What each group is", markup.KEY, "".join(map(_card, found.cards))),
-        _part("Labels and goals", words.OUTCOMES, markup.outcomes_html(found.outcomes, names)),
+        _part("Labels and goals", words.OUTCOMES, markup.outcomes_html(found.outcomes, names, found.explained)),
         *(survey_report.answers_html(battery, names) for battery in found.batteries),
         *(survey_report.time_html(line, names, charts.place) for line in found.timelines),
         _borders(found, charts),

@@ -26,6 +26,7 @@ from chunkviz.present.views import painted
 from chunkviz.present.words import filter_sentence, wild_sentences
 from chunkviz.project.limits import in_force
 from chunkviz.project.project import Project
+from chunkviz.project.set_aside import with_every_column
 from chunkviz.project.study import Study
 from chunkviz.project.weights import weights_of
 from chunkviz.tables.errors import TableError
@@ -48,7 +49,7 @@ _SLIDERS_IN_SIGHT = 3
 
 
 def show() -> None:
-    project, study = sources.project(), sources.study()
+    project, study = sources.project(), with_every_column(sources.study())
     if not study.has_scores():
         widgets.needs_goals("Options are the best trade-offs between goals, and this table has no rows with goals.")
         return

@@ -23,6 +23,7 @@ from chunkviz.present.records.wild import WildResult, wild_results
 from chunkviz.present.words import cells_of
 from chunkviz.project.cache import cached
 from chunkviz.project.limits import Limits, in_force
+from chunkviz.project.set_aside import with_every_column
 from chunkviz.project.study import Study
 from chunkviz.tables.cells import has_few_figures, in_figures, show, show_numbers
 from chunkviz.tables.export import with_columns
@@ -101,7 +102,7 @@ class Shortlist:
 def shortlist_cards(
     study: Study, k: int, space: str, seed: int, limits: Limits, progress: Progress = no_progress
 ) -> Shortlist:
-    return _cards(study, k, space, seed, json.dumps(in_force(limits)), progress=progress)
+    return _cards(with_every_column(study), k, space, seed, json.dumps(in_force(limits)), progress=progress)
 
 
 @cached

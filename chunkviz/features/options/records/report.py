@@ -13,6 +13,7 @@ from chunkviz.present.records.value_axes import value_axis
 from chunkviz.present.words import wild_sentences
 from chunkviz.project.limits import in_force, in_words
 from chunkviz.project.project import Project
+from chunkviz.project.set_aside import with_every_column
 from chunkviz.project.study import Study
 from chunkviz.project.weights import weights_of
 
@@ -35,7 +36,7 @@ class OptionsReport:
 
 def options_report(project: Project, shortlist: Shortlist, plane: Plane | None = None) -> OptionsReport:
     """`plane` is the goal chart's, if not the usual one."""
-    study, table = project.study, project.table
+    study, table = with_every_column(project.study), project.table
     limits = in_force(project.limits)
     x, y = plane or (value_axis(study, n, shortlist.pool.qualifies) for n in niche_maps.usual_pair(study, shortlist))
     settings = [

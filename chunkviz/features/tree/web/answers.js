@@ -2,17 +2,23 @@
 
 import { dots, dotSize } from "../../../present/web/crowd.js";
 import { counted, element } from "../../../present/web/dom.js";
-import { LOST } from "../../../present/web/theme.js";
+import { DARK, LIGHT, LOST } from "../../../present/web/theme.js";
 
-/** @param {Places} plane @param {Py.OddList | undefined} odd @param {string} ink */
-export function oddRings(plane, odd, ink) {
+/** @param {Places} plane @param {Py.OddList | undefined} odd */
+export function oddRings(plane, odd) {
   const standsOut = new Map(odd?.items.map((item) => [item.row, item.standsOut]));
   const ring = { symbol: "circle-open", grow: 7, opacity: 1, meta: "odd" },
     looks = [
-      { ...ring, color: ink, line: { width: 1.2 } },
-      { ...ring, color: LOST, line: { width: 2 } },
+      { ...ring, color: DARK, line: { width: 1.5 } },
+      { ...ring, color: LOST, line: { width: 2.5 } },
     ];
-  return dots(plane, standsOut.keys(), looks, (row) => Number(standsOut.get(row)), dotSize(plane.x.length));
+  // A pale rim keeps a ring in sight on any colour.
+  const rim = { ...ring, color: LIGHT, line: { width: 5 }, meta: "rim" },
+    size = dotSize(plane.x.length);
+  return [
+    ...dots(plane, standsOut.keys(), [rim], () => 0, size),
+    ...dots(plane, standsOut.keys(), looks, (row) => Number(standsOut.get(row)), size),
+  ];
 }
 
 /** @param {() => void} onclick @param {(Node | string)[]} parts */

@@ -205,7 +205,7 @@ class Explore extends View {
     const selection = tints ? [scene.picked, scene.row] : [scene];
     this.#map.show([...selection, tints, atlas.hidden, plane, regions, neighbours, moreThumbnails, odd], (box) => {
       const painting = tints ? atlas.tinted(tints, scene.picked) : leafPainting(plane, scene),
-        traces = [...(painting.traces ?? []), ...oddRings(plane, odd, box.ink)];
+        traces = [...(painting.traces ?? []), ...oddRings(plane, odd)];
       return atlas.figure({ ...painting, traces }, scene.row, box);
     });
   }

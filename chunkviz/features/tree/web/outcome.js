@@ -13,6 +13,7 @@ export function figureOf({ part: { shading } }, node) {
       figures = Math.max(shading.figures, isExtreme ? 1 : Math.floor(Math.log10(Math.abs(mean))) + 1);
     return mean.toLocaleString("en-US", {
       maximumSignificantDigits: figures,
+      useGrouping: false,
       notation: isExtreme ? "scientific" : "standard",
     });
   }

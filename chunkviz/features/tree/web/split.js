@@ -28,10 +28,10 @@ export function splitFor(scene, atHand, shown) {
 
 /** @param {Scene} scene @param {Split | null} split */
 export function splitHeading(scene, split) {
-  if (!split) return heading(["Nothing was split."], "Lower minSize or raise depth, unless all the rows are alike.");
+  if (!split) return heading(["Nothing was split."], "Lower minSize or raise depth.");
   const { shape } = scene,
     selected = holder(scene),
     madeIt = shape.status[selected] !== SPLIT && shape.tree.parent[selected] === split.node;
   const title = madeIt ? `that made ${shape.name(selected)}` : `of ${shape.name(split.node)}`;
-  return heading([`The split ${title}`], "along a line between two ", term("pole", "poles"));
+  return heading([`The split ${title}`], "between two ", term("pole", "poles"));
 }
