@@ -13,6 +13,7 @@ from chunkviz.features.tree.records.reach import reach_of, reached
 from chunkviz.present.records.map_choice import MapChoice
 from chunkviz.present.records.maps import column_colouring
 from chunkviz.present.records.regions import regions
+from chunkviz.project.groups.names import suggested_names
 from chunkviz.project.rules import describe
 from chunkviz.tables import naming
 from tests.features.test_every_page import VIEWS
@@ -117,3 +118,12 @@ def test_very_many_texts_are_cut_shorter_for_the_browser(monkeypatch):
     assert {len(text) for text in naming.distinct_texts(table, "message")[1]} == {201}
     monkeypatch.setattr(naming, "_ALL_TEXT_LETTERS", 5_000)
     assert {len(text) for text in naming.distinct_texts(table, "message")[1]} == {101}
+
+
+def test_groups_with_the_same_words_are_told_apart_by_another_column():
+    frame = messages("English", 400)
+    table = read_table(frame[["message"]].assign(plan=np.resize(["basic", "gold"], 400)))
+    has_battery = frame.message.str.contains("battery")
+    labels = np.where(has_battery, 1 + np.arange(400) % 2, 0)
+    names = suggested_names(table, table.decision_matrix(), table.features(table.decisions), labels, [])
+    assert "basic" in names[1] and "gold" in names[2]

@@ -34,8 +34,8 @@ class _Trait:
     relation: str = ""
     value: str = ""
     """As in "high price", or "colour mostly red"."""
-    is_whole: bool = False
-    """`value` is all that is said, as of a word."""
+    word: str = ""
+    """If it is a word of the rows' texts. Then `value`, the word with its share, is all that is said."""
     topic: str = ""
     """What stands for a long question, if anything shorter does."""
 
@@ -45,9 +45,14 @@ class _Trait:
         fits = len(self._worded(self.topic or self.column, self.value)) <= _ROOM
         return self.strength if fits else _NEARLY_AS_STRONG * self.strength
 
+    @property
+    def gist(self) -> str:
+        """Two groups are not told apart by different shares of one word."""
+        return self.word or str(self)
+
     def __str__(self) -> str:
         """Whole, unless it alone is too long for a name. Then the column gives way before the value."""
-        if self.is_whole:
+        if self.word:
             return shortened(self.value, _ROOM)
         room, column = _ROOM - len(self._worded("", "")), self.topic or self.column
         value = shortened(self.value, max(room // 2, room - len(column)))
@@ -55,7 +60,7 @@ class _Trait:
 
     def _worded(self, column: str, value: str) -> str:
         """Names are cut at their end wherever room is short, so a value goes before a long column."""
-        if self.is_whole:
+        if self.word:
             return value
         if not self.relation:
             return self.before + (f"({column})" if column.endswith("?") else column)
@@ -90,12 +95,12 @@ def suggested_names(
         own[:] = sorted(own + more, key=lambda trait: -trait.worth)
     lengths = [1 + (len(own) > 1 and own[1].strength > _NEARLY_AS_STRONG * own[0].strength) for own in traits]
     for _ in range(_MOST_TRAITS):
-        words = [set(map(str, own[:length])) for own, length in zip(traits, lengths, strict=True)]
+        words = [{trait.gist for trait in own[:length]} for own, length in zip(traits, lengths, strict=True)]
         lengths = [min(_MOST_TRAITS, n + (words.count(own) > 1)) for own, n in zip(words, lengths, strict=True)]
     widths = np.linalg.norm(spreads, axis=1) / (np.linalg.norm(spread) or 1)
     chosen = [_fitting(own[:length]) for own, length in zip(traits, lengths, strict=True)]
     plain = ["mixed texts" if worded else "widely spread" if width > 1.05 else "near the average" for width in widths]
-    keys = [frozenset(map(str, own)) or usual for own, usual in zip(chosen, plain, strict=True)]
+    keys = [frozenset(trait.gist for trait in own) or usual for own, usual in zip(chosen, plain, strict=True)]
     used = {name.casefold() for name in taken}
     for key in dict.fromkeys(keys):
         alike = [group for group, other in enumerate(keys) if other == key]
