@@ -179,7 +179,7 @@ def _worded(table: Table, feature: Feature, together: Array) -> list[Difference]
     values = table.numbers(name)[together]
     middles, found = feature.rolled(_medians(feature.unrolled(values[:, 1:]))), []
     for line, middle, cell in zip(values, middles, table.cells(name, together[:, 0]).tolist(), strict=True):
-        is_approximate = bool((line[1:] != middle).any()) and not table.words_for(name)
+        is_approximate = bool((line[1:] != middle).any()) and not np.isin(line, (0, 1)).all()
         is_plain = table.kinds[name] == "number" and is_approximate
         text = _roughly(middle, line[0]) if is_plain else table.show_quantity(name, middle)
         found.append(Difference(name, show_cell(cell), text, is_approximate))

@@ -51,10 +51,11 @@ def outcome_facts(project: Project, chosen: Selected) -> OutcomeFacts | None:
         restating = [name for name in explanation(project).restating if name in clustered]
     except TableError:  # the list of segments says why
         restating = []
+    subject = "Its leaf" if chosen.row is not None and chosen.is_node else "Selected"
     warning = f"Still in the distance, and only restating it: {listed(restating)}. Ignore that on the Data page."
     return {
         "ofAll": f"All rows: {answers.with_interval(outcome, whole)}.{aside}",
-        "ofSelection": f"Selected: {answers.against_all(outcome, outcome.estimate(chosen.rows))}.",
+        "ofSelection": f"{subject}: {answers.against_all(outcome, outcome.estimate(chosen.rows))}.",
         "warning": warning if restating else "",
     }
 

@@ -95,7 +95,7 @@ export class Answers {
       button(
         () => this.selectRow(row),
         element("i", standsOut ? { class: "cv-stands-out", title: "It stands out" } : {}, oddness),
-        element("span", {}, `${reason} `, quiet(name)),
+        element("span", {}, `${reason} `, quiet(`· ${name}`)),
       ),
     );
     const lines = this.#buttons.map((one, at) => element("li", {}, ticks[at], one)),

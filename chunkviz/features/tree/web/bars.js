@@ -118,7 +118,7 @@ export function barsFigure(shape, box, { isFaded = () => false, counts, sayer = 
   const filled = counts && {
     ...bars,
     x: nodes.map((node, at) => (bars.x[at] * counts[node]) / tree.size[node]),
-    marker: { ...marker, opacity: 0.8 },
+    marker: { ...marker, opacity: tree.part.shading ? 0.6 : 0.8 },
   };
 
   const tall = (0.92 * (box.height - 8)) / (last + 1),

@@ -44,13 +44,13 @@ export class OutcomeLine {
    * @param {Py.OutcomeFacts | null} facts @param {Scene} scene
    * @param {boolean} isAnswered whether Python's facts are about this very selection
    */
-  show(facts, { shape: { tree }, node, picked, subset }, isAnswered) {
+  show(facts, { shape: { tree }, node, row, picked, subset }, isAnswered) {
     this.root.hidden = !facts;
     if (!facts) return;
     if (this.#keyed !== (this.#keyed = tree.part)) this.#key.replaceChildren(...key(tree.part));
     const meanwhile = subset
       ? "Selected: …"
-      : `Selected: ${figureOf(tree, node)}, against ${figureOf(tree, 0)} in all.`;
+      : `${row === null ? "Selected" : "Its leaf"}: ${figureOf(tree, node)}, against ${figureOf(tree, 0)} in all.`;
     const said = !picked || !tree.part.shading ? facts.ofAll : isAnswered ? facts.ofSelection : meanwhile;
     if (this.#figure.textContent !== said) this.#figure.textContent = said;
     if (this.#warning.textContent !== facts.warning) this.#warning.textContent = facts.warning;
