@@ -121,9 +121,9 @@ def test_very_many_texts_are_cut_shorter_for_the_browser(monkeypatch):
 
 
 def test_groups_with_the_same_words_are_told_apart_by_another_column():
-    frame = messages("English", 400)
+    frame = messages("English", 200).iloc[np.arange(400) // 2].reset_index()
     table = read_table(frame[["message"]].assign(plan=np.resize(["basic", "gold"], 400)))
     has_battery = frame.message.str.contains("battery")
     labels = np.where(has_battery, 1 + np.arange(400) % 2, 0)
     names = suggested_names(table, table.decision_matrix(), table.features(table.decisions), labels, [])
-    assert "basic" in names[1] and "gold" in names[2]
+    assert "plan 0% gold" in names[1] and "plan 100% gold" in names[2]

@@ -34,8 +34,9 @@ class _Trait:
     relation: str = ""
     value: str = ""
     """As in "high price", or "colour mostly red"."""
+    is_whole: bool = False
+    """`value` is all that is said, as of a word and its share."""
     word: str = ""
-    """If it is a word of the rows' texts. Then `value`, the word with its share, is all that is said."""
     topic: str = ""
     """What stands for a long question, if anything shorter does."""
 
@@ -52,7 +53,7 @@ class _Trait:
 
     def __str__(self) -> str:
         """Whole, unless it alone is too long for a name. Then the column gives way before the value."""
-        if self.word:
+        if self.is_whole:
             return shortened(self.value, _ROOM)
         room, column = _ROOM - len(self._worded("", "")), self.topic or self.column
         value = shortened(self.value, max(room // 2, room - len(column)))
@@ -60,7 +61,7 @@ class _Trait:
 
     def _worded(self, column: str, value: str) -> str:
         """Names are cut at their end wherever room is short, so a value goes before a long column."""
-        if self.word:
+        if self.is_whole:
             return value
         if not self.relation:
             return self.before + (f"({column})" if column.endswith("?") else column)
@@ -133,7 +134,7 @@ def _of_sentences(table: Table, features: list[Feature], labels: Array) -> list[
                     if is_unspaced(word) and any(word in other or other in word for other in said[group]):
                         continue
                     said[group].append(word)
-                    traits[group].append(_Trait(strength, column, value=word_in(word, share), is_whole=True))
+                    traits[group].append(_Trait(strength, column, value=word_in(word, share), is_whole=True, word=word))
                 elif share >= 0.95:
                     traits[group].append(_Trait(strength, column, relation="is", value="blank"))
     return traits
