@@ -17,7 +17,7 @@ from chunkviz.tables.text.tokens import Tokens, batches, is_dense, is_unspaced
 
 MOST_WORDS = 160
 _LONGEST, _LEAST_TEXTS, _MOST_SHARE = 24, 2, 0.6
-_FILLING = 2 / 3
+_FILLING = 0.75
 """About this share of all running words only holds sentences together, or could be said of any subject."""
 _SURELY_FOCUSED = 0.4
 _BOUND = 0.75

@@ -1,12 +1,21 @@
 """What each group is: its size, its rule, a typical row and its profile. And any two sets of rows side by side."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.pieces import squared_distances
-from chunkviz.features.groups.records.columns import Classes, Contrast, Summary, by_strength, outcome_columns, summary
+from chunkviz.features.groups.records.columns import (
+    Classes,
+    Contrast,
+    Summary,
+    by_strength,
+    contrasts,
+    outcome_columns,
+    summary,
+)
 from chunkviz.present.records.outcome import outcome_in
 from chunkviz.project.cache import cached
 from chunkviz.project.groups.grouped import Grouped
@@ -15,9 +24,11 @@ from chunkviz.project.project import Project
 from chunkviz.project.rules import Description, describe
 from chunkviz.project.study import Study, sample_of
 from chunkviz.tables.cells import show_cell
+from chunkviz.tables.showing import opening
+from chunkviz.tables.table import Table
 
 OUTCOMES_IN_VIEW = 3
-_CANDIDATES = 1_000
+_CANDIDATES, _QUOTED = 1_000, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +122,13 @@ def _outcomes(study: Study, columns: list[Summary], group: int) -> list[Contrast
     return goals + by_strength([column.contrast(group) for column in columns if column.column not in study.table.goals])
 
 
+def _typical_value(table: Table, column: str, cell: Any, is_first: bool) -> str:
+    """A text stands once, beside the first of its column's words."""
+    if not table.has_sentences(column):
+        return show_cell(cell)
+    return opening(show_cell(cell), _QUOTED) if is_first else ""
+
+
 def cards(
     study: Study, found: Grouped, groups: list[int], progress: Progress = no_progress, chosen: Explained | None = None
 ) -> list[GroupCard]:
@@ -121,7 +139,11 @@ def cards(
         rule, row = _rule_and_typical(study, found.nameless, group)
         size = int(found.division.sizes[group])
         cells = {column.column: table.cells(column.column, [row]).tolist()[0] for column in columns.clustered}
-        profile = [(column.contrast(group), show_cell(cells[column.column])) for column in columns.clustered]
+        profile = [
+            (contrast, _typical_value(table, column.column, cells[column.column], is_first=at == 0))
+            for column in columns.clustered
+            for at, contrast in enumerate(contrasts(column, group))
+        ]
         profile.sort(key=lambda line: -abs(line[0].effect))
         outcomes = _outcomes(study, others, group)
         name, own = found.names[group], (chosen.outcome, chosen.estimates[group]) if chosen else None
@@ -144,6 +166,7 @@ def compare(study: Study, space: str, first: Array, second: Array, progress: Pro
     """Two sets of rows, column by column, the largest difference first."""
     columns = _summaries(study, space, [first, second], progress)
     clustered, outcomes = (
-        by_strength([column.contrast(0, 1) for column in part]) for part in (columns.clustered, columns.outcomes)
+        by_strength([one for column in part for one in contrasts(column, 0, 1)])
+        for part in (columns.clustered, columns.outcomes)
     )
     return Comparison((len(first), len(second)), int(np.isin(first, second).sum()), clustered, outcomes)
