@@ -7,6 +7,7 @@ at run time.
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Generic, NotRequired, TypeVar, get_args
 
@@ -18,6 +19,8 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's before 
 from chunkviz.common import Array
 
 T = TypeVar("T")
+_ESCAPED_SLASH = re.compile(r"\\(?<!\\\\)u002f")
+"""Plotly's escapes make base 64 a tenth longer."""
 
 # Plotly's own forms, which the browser declares in web/plotly.d.ts.
 Figure = Annotated[Any, WithJsonSchema({"tsType": "Figure"})]
@@ -45,7 +48,7 @@ def to_json(data: object) -> str:
         return data.json
     if isinstance(data, Mapping) and any(isinstance(value, Encoded) for value in data.values()):
         return "{" + ",".join(f"{json.dumps(name)}:{to_json(value)}" for name, value in data.items()) + "}"
-    return str(to_json_plotly(data))
+    return _ESCAPED_SLASH.sub("/", to_json_plotly(data))
 
 
 class Encoded(Generic[T]):

@@ -283,3 +283,10 @@ def test_a_folder_and_a_file_of_version_2_open_whole(tmp_path):
     for _ in range(5):
         tab.step(is_undo=True)
     assert len(tab.project.table) == 30 and not tab.stored.work
+
+
+def test_a_file_of_version_3_keeps_its_sentences_its_outcome_and_its_trail():
+    project = Project.open(STORED / "version-3.chunkviz")
+    assert project.table.kinds["message"] == "sentences" and project.study.columns("decisions") == ["message", "age"]
+    assert project.table.row_numbers(range(len(project.table))).tolist() == list(range(3, 70))
+    assert [step.name for step in project.choices.trail] == ["the first three", "early"]

@@ -75,7 +75,8 @@ def _axis_for(source: Axis, rows: Array | slice, letters: int) -> Spec:
 
 def plane_axes(plane: Plane, rows: Array | slice = slice(None)) -> Spec:
     """With fixed ranges, so that hiding or marking rows moves nothing."""
-    return {"xaxis": _axis_for(plane[0], rows, 56), "yaxis": _axis_for(plane[1], rows, 46)}
+    scaled = {"constrain": "domain"} if plane[1].stretch else {}  # or latitudes would run on past the poles
+    return {"xaxis": _axis_for(plane[0], rows, 56) | scaled, "yaxis": _axis_for(plane[1], rows, 46) | scaled}
 
 
 def dot_size(count: int) -> int:

@@ -97,8 +97,9 @@ def map_choice(project: Project, page: str, study: Study | None = None, usual: M
         return replace(usual, kind=kind, axes=())
     chosen = (own_column(project, page, control) for control in usual.controls)
     others = usual.axes if kind == "columns" and usual.axes else _usual_axes(study, kind)
-    axes = (name if name in offered else other for name, other in zip(chosen, others, strict=True))
-    return replace(usual, kind=kind, axes=tuple(map(str, axes)))
+    x, y = (str(name if name in offered else other) for name, other in zip(chosen, others, strict=True))
+    is_turned = _two_columns(study, x, y)[1].stretch and _two_columns(study, x, y)[1].title == x
+    return replace(usual, kind=kind, axes=(y, x) if is_turned else (x, y))
 
 
 @cached
