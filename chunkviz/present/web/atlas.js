@@ -151,6 +151,8 @@ export class Atlas {
     return {
       ...figure([...traces, ...neighbourLines(this.#parts, row, box.ink), ...ring(plane, row, box.ink)], {
         ...plane.axes,
+        // The tools appear over the top, where they would cover rows. On a touch screen they have their own strip.
+        margin: { l: 4, r: 4, t: matchMedia("(hover: hover)").matches ? 22 : 4, b: 4 },
         annotations: omissions(plane),
       }),
       layers: [...layers, ...(images ? [images] : []), names],
