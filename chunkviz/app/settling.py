@@ -12,7 +12,7 @@ from chunkviz.present.records.regions import regions
 from chunkviz.project.study import Study
 
 _FORSAKEN_SECONDS = 20
-"""A page asks about every second for as long as it shows the rough map."""
+"""A page asks every few seconds for as long as it shows the rough map."""
 
 
 class _ForsakenError(Exception):

@@ -36,7 +36,6 @@ class Cloud:
     def trace(self, mask: Array, colour: Any, grow: int = 0, **more: Any) -> Spec:
         facts: Spec = {"customdata": self.rows[mask], "hovertext": self.hovers[mask]}
         size = base.dot_size(len(self.rows)) + grow
-        more.pop("among", None)
         return dots(self.x[mask], self.y[mask], colour, size, **(facts | more))
 
     def background(self, mask: Array, opacity: float = 2 * FAINT, **more: Any) -> Spec:

@@ -12,6 +12,7 @@ import { Thumbnails } from "./thumbnails.js";
 
 export const BACKGROUND = { color: GREY, opacity: 0.3 };
 const SETTLE_MILLISECONDS = 800,
+  ROWS_A_WAIT = 400_000,
   LACK_MILLISECONDS = 250;
 
 /** @param {Places & {rows?: Numbers}} places @param {number | null | undefined} at @param {string} colour */
@@ -97,7 +98,9 @@ export class Atlas {
     if (this.caption.textContent !== caption) this.caption.textContent = caption;
     this.caption.toggleAttribute("data-busy", isSettling);
     clearTimeout(this.#settle);
-    if (isSettling) this.#settle = setTimeout(() => this.ask({ settle: Date.now() }), SETTLE_MILLISECONDS);
+    // Each request draws the page again, and so holds up the very work that it asks after.
+    const wait = SETTLE_MILLISECONDS * (1 + parts.plane.x.length / ROWS_A_WAIT);
+    if (isSettling) this.#settle = setTimeout(() => this.ask({ settle: Date.now() }), wait);
   }
 
   /** @param {number} entry */
@@ -154,6 +157,7 @@ export class Atlas {
         // The tools appear over the top, where they would cover rows. On a touch screen they have their own strip.
         margin: { l: 4, r: 4, t: matchMedia("(hover: hover)").matches ? 22 : 4, b: 4 },
         annotations: omissions(plane),
+        legend: { orientation: "h", x: 0, y: 0, yref: "container", yanchor: "bottom", itemsizing: "constant" },
       }),
       layers: [...layers, ...(images ? [images] : []), names],
     };

@@ -23,7 +23,7 @@ def order_figure(pool: Drawn, run: SearchTrace, *, height: int) -> go.Figure:
     stars = [[[float(side.values[row])] for side in plane] for row in run.best]
     numbers: Spec = {"mode": "markers+text", "text": [str(at + 1) for at in range(len(x))], "hovertext": hovers}
     traces = [
-        cloud.background(np.ones(len(rows), bool), among=0),
+        cloud.background(np.ones(len(rows), bool)),
         base.landmarks(stars[-1], size=30, symbol="star", name="best so far"),
         base.dots(x, y, ACCENT, 16, textfont={"size": 10, "color": "white"}, name="evaluated, in order", **numbers),
     ]

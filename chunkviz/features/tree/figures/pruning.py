@@ -23,7 +23,7 @@ def goal_figure(space: GoalSpace, *, tolerance: float, height: int) -> go.Figure
         *cloud.styled(styles, kept),
         line(x[space.edge], y[space.edge], INK, 1.5),
         cloud.rings(cloud.rows[on_front & kept], grow=6, name="front, kept"),
-        cloud.trace(on_front & ~kept, LOST, 5, marker={"symbol": "x"}, among=0, name="front, lost"),
+        cloud.trace(on_front & ~kept, LOST, 5, marker={"symbol": "x"}, name="front, lost"),
     ]
     notes = base.sample_note(len(cloud.rows), drawn.total)
     return figure(traces, height, annotations=notes, **base.plane_axes(drawn.plane, cloud.rows))
