@@ -1,7 +1,6 @@
 """From an upload to who leaves, and what is odd, with keys."""
 
-import numpy as np
-
+from chunkviz import Project
 from tests.browser.steps import lit_rows
 from tests.helpers.customers import customers
 
@@ -13,9 +12,9 @@ def test_an_offered_question_leads_to_segments_and_an_odd_row_is_left_out(visito
     assert "grouped by 3 decisions" in visitor.text and "no part in the distance" in visitor.text
 
     page.get_by_role("list", name="Segments").get_by_role("button").first.press("Enter")
-    best = (frame.plan == "monthly") & (frame.months <= 24)
-    assert lit_rows(visitor.settle(), "map") == set(np.flatnonzero(best))
-    assert f"{(frame.left[best] == 'Yes').mean():.0%} of {best.sum()} (95%" in page.text_content(".cv-outcome")
+    best = Project(frame).segments("left")[0].rows
+    assert lit_rows(visitor.settle(), "map") == set(best) and page.locator(".cv-part").count() == 2
+    assert f"{(frame.left[best] == 'Yes').mean():.0%} of {len(best)} (95%" in page.text_content(".cv-outcome")
 
     visitor.press("all rows").press("Odd rows").nudge("depth", -1).choose("Map of", "map: PCA")
     ringed = [trace["rows"] for trace in visitor.traces("map") if trace.get("meta") == "odd"]
