@@ -56,7 +56,10 @@ class Outcome:
             return Estimate(0, np.nan, np.nan, np.nan, self.overall)
         value = middle = float(known.mean())
         if self.category is None:
-            margin = special.stdtrit(size - 1, 0.975) * known.std(ddof=1) / size**0.5 if size > 1 else np.nan
+            unit = np.abs(known).max() or 1.0  # huge values have no square
+            margin = (
+                special.stdtrit(size - 1, 0.975) * (known / unit).std(ddof=1) / size**0.5 * unit if size > 1 else np.nan
+            )
             return Estimate(size, value, float(value - margin), float(value + margin), self.overall)
         pull = _NORMAL_95**2 / size
         middle, margin = (value + pull / 2) / (1 + pull), (pull * (value * (1 - value) + pull / 4)) ** 0.5 / (1 + pull)

@@ -58,6 +58,15 @@ def test_a_rule_becomes_limits_only_if_they_pass_the_same_rows(conditions, limit
     assert limits_of(project.table, segment) == (limit and {conditions[0][0]: limit})
 
 
+def test_a_rule_on_a_word_never_becomes_a_list_of_sentences():
+    frame = customers()
+    said = np.where(frame.left == "Yes", "I want a refund", "I like the service")
+    frame["note"] = [f"{words} for my order of {at} things this week" for at, words in enumerate(said)]
+    project = Project(frame.assign(left=frame.left.where(frame.index % 9 > 0, "No")))
+    best = project.segments("left")[0]
+    assert "note has" in best.rule and isinstance((limits_of(project.table, best) or {}).get("note", ""), str)
+
+
 def test_a_selection_gives_its_rate_and_marks_its_segment():
     project = Project(customers()).set_outcome("left")
     best, left = project.segments()[0], customers().left == "Yes"

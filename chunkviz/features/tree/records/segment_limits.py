@@ -26,7 +26,9 @@ def limits_of(table: Table, segment: Segment) -> dict[str, Any] | None:
     return limits
 
 
-def _limit(table: Table, column: str, conditions: list[Condition], passes: Array) -> list[Any]:
+def _limit(table: Table, column: str, conditions: list[Condition], passes: Array) -> list[Any] | str:
+    if table.has_sentences(column):  # a text to look for, and never a list of whole sentences
+        return str(conditions[0].shown or conditions[0].value)
     if not table.is_quantity(column) or table.words_for(column):
         return [category_name(value) for value in table.cells(column)[passes].drop_duplicates().tolist()]
     values = table.numbers(column)

@@ -144,7 +144,7 @@ class Leaves {
       by = this.#order.by % columns.length;
     this.#head.replaceChildren(
       ...columns.map(({ title }, at) => {
-        const button = element("button", { type: "button" }, title);
+        const button = element("button", { type: "button", title }, element("span", {}, title));
         button.onclick = () => {
           this.#order = { by: at, sign: at === by ? -sign : 1 };
           this.#show();
