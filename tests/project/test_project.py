@@ -107,7 +107,7 @@ def test_a_file_of_version_1_opens_whole():
         (lambda data: repacked(data, chunkviz=manifest_with(choices={"selection": {"lasso": "abc"}})), "damaged"),
         (lambda data: repacked(data, chunkviz=lambda part: part.replace(b'"category"', b'"date"')), "damaged"),
         (lambda data: repacked(data, chunkviz=manifest_with(source={"name": "a", "options": {"x": 1}})), "damaged"),
-        (lambda data: repacked(data, chunkviz=manifest_with(version=3, columns=7)), "newer chunkviz"),
+        (lambda data: repacked(data, chunkviz=manifest_with(version=99, columns=7)), "newer chunkviz"),
         (lambda data: repacked(data, chunkviz=lambda part: part + b" " * 2**25), "limit of 32 MB"),
     ],
 )
