@@ -8,14 +8,13 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import serving
-from chunkviz.app.table_params import settings_link
 from chunkviz.common import APP_FOLDER
 from chunkviz.features.tree.page.scenes import PAYS
 from tests.browser.driver import CHROMIUM, FLAGS, Visitor, free_port
 
 IMAGES = APP_FOLDER / "docs" / "images"
 PAGES = {
-    "prune": "prune?" + urlencode({"sample": PAYS.sample} | settings_link(PAYS.settings)),
+    "prune": "prune?" + urlencode(PAYS.link() | {"step": "verdict-WE"}),
     "groups": "groups?sample=penguins",
     "evolve": "evolve",
 }

@@ -36,7 +36,7 @@ def show(study: Study) -> None:
                 with widgets.popover("More", width="stretch"):
                     _more(more)
             if controls or any(param.resets for param in visit.current().page.params.values()):
-                st.button("Reset", on_click=params.reset, help="Put every setting back to its default.")
+                st.button("Reset", key="reset", on_click=params.reset, help="Put every setting back to its default.")
         if "leaves" in controls and (held_back := _leaves_held_back()):
             st.caption(held_back)
 

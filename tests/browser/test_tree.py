@@ -83,7 +83,8 @@ def test_the_live_view_and_a_click_on_a_cut(visitor):
 def test_a_scene_is_one_click(visitor):
     visitor.open("prune?sample=penguins")
     assert "Choose goals" in visitor.text
-    assert "One score keeps a single corner" in visitor.press("A trade-off is lost", "link").text
+    assert "guns or butter" in visitor.press("A trade-off is lost", "link").text
+    assert "One score keeps a single corner" in visitor.press("End").text
     assert "sample=guns" in visitor.page.url
 
 

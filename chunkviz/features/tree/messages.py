@@ -125,11 +125,11 @@ class Front(TypedDict):
     edgeName: str
 
 
-class Pole(TypedDict):
-    name: str
-    cells: list[str]
-    x: float | None
-    y: float | None
+class PoleScores(TypedDict):
+    """By node, to three places. NaN for a pole that has none."""
+
+    west: Packed
+    east: Packed
 
 
 class Histogram(TypedDict):
@@ -190,8 +190,11 @@ class PruneParts(TypedDict):
     plane: Encoded[Plane]
     names: Encoded[RowNames]
     front: Encoded[Front]
-    poles: Encoded[dict[int, list[Pole]]]
-    """By node, its west pole and its east."""
+    poleScores: Encoded[PoleScores]
+    poleGoals: Encoded[dict[int, list[list[str]]]]
+    """By node, for the largest splits: the west pole's cells and the east's."""
+    cutGoals: Encoded[dict[int, list[list[str]]]]
+    """The same, for the splits above the chosen cut."""
 
 
 class LiveDelivery(Delivery):
@@ -271,11 +274,14 @@ class ExploreFacts(ViewFacts, MapFacts):
 
 class PruneValues(SliderValues):
     cut: str
+    step: str
+    """As steps.js names it; empty unless pruning is being stepped through."""
 
 
 class PruneFacts(ViewFacts):
     values: PruneValues
     goals: list[str]
+    opening: str
     hint: str
     rule: str
     inDeviations: bool
@@ -338,6 +344,7 @@ class Changes(MapRequest, total=False):
     y: MenuValue
     pair: MenuValue
     cut: str
+    step: str
     tab: Literal["leaves", "selection"]
     lasso: RowSet | None
     where: list[TermChoice]

@@ -85,8 +85,8 @@ def test_rows_keep_their_numbers_in_the_file_under_a_filter():
     project.set_filter({"year": (1980, None)}).choose(views={"prune": {"cut": "W"}})
     frame, root = project.table.whole.frame, json.loads(tree_json(project.clustering, project.table))["root"]
     assert sorted(root["west"]["rows"] + root["east"]["rows"]) == np.flatnonzero(frame.year >= 1980).tolist()
-    poles = [pole["name"] for pole in part(prune.view(project), "poles")["0"]]
-    assert poles == [f"{frame.name[row]} (row {row})" for row in (root["west_pole"], root["east_pole"])]
+    economies = [float(cells[0]) for cells in part(prune.view(project), "cutGoals")["0"]]
+    assert economies == [frame["economy (mpg)"][row] for row in (root["west_pole"], root["east_pole"])]
 
 
 def test_a_lasso_has_a_true_profile():

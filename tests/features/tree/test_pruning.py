@@ -53,12 +53,12 @@ def test_the_apps_cached_tree_and_sweep_agree_with_a_fresh_estimator(key, s):
 
 
 def test_the_scene_where_pruning_pays():
-    study, chosen = STUDIES[scenes.PAYS.sample], scenes.PAYS.settings
+    study, chosen = Study(load_sample(scenes.PAYS.sample)), scenes.PAYS.settings
     outcome = outcome_of(study, chosen)
-    assert outcome.evaluations < 0.05 * len(study)
+    assert outcome.evaluations < 0.01 * len(study)
     assert outcome.rows < 0.4 * len(study)
     assert outcome.front > 0.7 * len(study.goals().front)
-    assert luck_verdict(audit.luck(study, chosen)).startswith("Not luck")
+    assert audit.luck(study, chosen).front.verdict == 1
 
 
 def test_the_scene_where_a_trade_off_is_lost():
@@ -71,9 +71,9 @@ def test_the_scene_where_a_trade_off_is_lost():
 
 def test_the_scene_where_pruning_is_no_better_than_chance():
     study, chosen = STUDIES[scenes.CHANCE.sample], scenes.CHANCE.settings
-    outcome = outcome_of(study, chosen)
-    assert outcome.front / len(study.goals().front) == pytest.approx(outcome.rows / len(study), abs=0.05)
-    assert luck_verdict(audit.luck(study, chosen)).startswith("No better than chance")
+    luck = audit.luck(study, chosen)
+    assert luck.front.pruning.mean() == pytest.approx(1 - luck.dropped.mean() / len(study), abs=0.03)
+    assert luck_verdict(luck).startswith("No better than chance")
 
 
 def test_the_verdict_says_so_when_pruning_loses():

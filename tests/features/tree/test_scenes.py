@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from chunkviz.features.tree.page.scenes import PAYS, SCENES, caption
+from chunkviz.features.tree.page.scenes import EARLIER, SCENES, caption
+from chunkviz.features.tree.records import audit
 from chunkviz.project.study import Study
 from chunkviz.tables.samples import load_sample
 from tests.helpers import oracle
@@ -14,22 +13,28 @@ def shares_kept(study, settings, front):
     return kept.mean(), kept[front].mean()
 
 
-@pytest.mark.parametrize("scene", SCENES, ids=lambda scene: scene.sample)
-def test_a_scene_shows_what_is_typical(scene):
+@pytest.mark.parametrize("scene", SCENES + EARLIER, ids=lambda scene: scene.sample)
+def test_a_scenes_point_is_true_of_most_seeds(scene):
     study = Study(load_sample(scene.sample))
-    seeds = [shares_kept(study, replace(scene.settings, random_state=s), study.goals().front) for s in range(30)]
-    assert shares_kept(study, scene.settings, study.goals().front) == pytest.approx(np.median(seeds, axis=0), abs=0.06)
-    assert np.mean([scene.holds(*shares) for shares in seeds]) > 0.75
-    assert caption(scene, study, 0).startswith(scene.point)
+    luck = audit.luck(study, scene.settings)
+    seeds = np.column_stack([1 - luck.dropped / len(study), luck.front.pruning])
+    assert np.mean([scene.claim.holds(*shares, luck.front.verdict) for shares in seeds]) > 0.8
+    assert caption(scene, study, luck.front).startswith(scene.point)
+    assert scene in EARLIER or scene.settings.random_state == 0
+
+
+def test_a_point_about_other_seeds_is_not_made_if_they_disagree():
+    scene, winning = SCENES[2], audit.Contest(np.linspace(0.8, 0.9, 30), np.full((30, 5), 0.5), negligible=0.03)
+    assert scene.point not in caption(scene, Study(load_sample(scene.sample)), winning)
 
 
 def test_a_caption_is_true_of_any_population():
-    claims = set()
+    claims, pays, seeds = set(), EARLIER[0], audit.Contest(np.zeros(30), np.zeros((30, 5)), negligible=0.03)
     for seed in range(12):
         study = Study(load_sample("zdt1", seed=seed, rows=100))
-        rows, front = shares_kept(study, PAYS.settings, oracle.front(study.goals().values))
-        said = caption(PAYS, study, 0)
-        claims.add(PAYS.point in said)
-        assert (PAYS.point in said) == (rows < 0.5 and front > 0.5)
+        rows, front = shares_kept(study, pays.settings, oracle.front(study.goals().values))
+        said = caption(pays, study, seeds)
+        claims.add(pays.point in said)
+        assert (pays.point in said) == (rows < 0.5 and front > 0.5)
         assert f"keeps {front:.0%} of the front" in said
     assert claims == {True, False}

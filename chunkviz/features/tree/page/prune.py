@@ -6,13 +6,12 @@ import numpy as np
 import streamlit as st
 
 from chunkviz.app import chart, downloads, params, sources, widgets
-from chunkviz.app.param_kinds import number, path, tab
-from chunkviz.app.table_params import SETTINGS, settings_link
+from chunkviz.app.param_kinds import number, path, tab, text
+from chunkviz.app.table_params import SETTINGS
 from chunkviz.command.code import Code
 from chunkviz.engine.tree import Status
 from chunkviz.features.tree.figures import pruning as charts
-from chunkviz.features.tree.page import live, prune_search
-from chunkviz.features.tree.page.scenes import SCENES, hint
+from chunkviz.features.tree.page import live, prune_search, scenes
 from chunkviz.features.tree.records import audit
 from chunkviz.features.tree.views import prune
 from chunkviz.project.settings import Settings
@@ -22,6 +21,7 @@ QUESTION = "What does pruning save, and what does it lose?"
 PARAMS = {
     "view": tab("live", "sweep", "trade-off", "luck", "search"),
     "cut": path(),
+    "step": text("(start|end|(poles|verdict)(-[WE]{1,64})?)?"),
     "pair": number(int, 0, 0, audit.MOST_PAIRS - 1),
 } | prune_search.PARAMS
 _VIEWS = {
@@ -76,13 +76,13 @@ def as_code(code: Code) -> tuple[str, str]:
 
 def _scenes() -> None:
     st.caption("Scenes:", width="content")
-    for scene in SCENES:
-        link = {"sample": scene.sample} | settings_link(scene.settings)
-        widgets.page_link("prune", scene.title, query_params=link, icon=":material/play_circle:")
+    for scene in scenes.SCENES:
+        widgets.page_link("prune", scene.title, query_params=scene.link(), icon=":material/play_circle:")
 
 
 def _live(study: Study, settings: Settings) -> None:
-    live.show("prune.js", prune.view(sources.project(), hint=hint(study, settings)), _HEIGHT)
+    opening, hint = scenes.words(study, settings)
+    live.show("prune.js", prune.view(sources.project(), opening=opening, hint=hint), _HEIGHT)
 
 
 def _cut(study: Study, settings: Settings) -> None:

@@ -1,17 +1,32 @@
-"""Settings on the samples that each make one point about pruning, with a seed that is typical of its kind.
+"""Settings on the samples that each make one point about pruning, cut by cut. A scene is plain data.
 
 A caption makes its point only if the rows on screen bear it out: the sample may have another size, seed or roles.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from chunkviz.app import sources, widgets
+from chunkviz.app.table_params import settings_link
 from chunkviz.features.tree.records import audit
 from chunkviz.project.settings import Settings
 from chunkviz.project.study import Study
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Open ranges for the shares that are kept: of the rows, of the front, and the front's less the rows'."""
+
+    rows: tuple[float, float] = (-1, 2)
+    front: tuple[float, float] = (-1, 2)
+    lead: tuple[float, float] = (-2, 2)
+    verdict: int | None = None
+    """What the front's contest with chance must give, if the point speaks of other seeds."""
+
+    def holds(self, rows: float, front: float, verdict: int) -> bool:
+        ranges = (self.rows, rows), (self.front, front), (self.lead, front - rows)
+        return self.verdict in (None, verdict) and all(low < share < high for (low, high), share in ranges)
 
 
 @dataclass(frozen=True)
@@ -20,45 +35,72 @@ class Scene:
     sample: str
     settings: Settings
     point: str
-    holds: Callable[[float, float], bool]
-    """Whether the point is true, given the shares of the rows and of the front that are kept."""
+    claim: Claim
+    opening: str = ""
+    """Said before the first step. It does not give the point away."""
+
+    def link(self) -> dict[str, str]:
+        return {"sample": self.sample} | settings_link(self.settings) | {"step": "start"}
 
 
 PAYS = Scene(
     "Pruning pays",
-    "zdt1",
-    Settings(prune=True, wriggle=0.2, prune_depth=1, random_state=7),
+    "diamonds",
+    Settings(prune=True, wriggle=0.3),
     "Most rows are gone, and most of the front is still here.",
-    lambda rows, front: rows < 0.5 < front,
+    Claim(rows=(0, 0.5), front=(0.5, 2)),
+    "Which diamonds give the most carats for the money? Suppose that each must be appraised to find out.",
 )
 LOST_TRADE_OFF = Scene(
     "A trade-off is lost",
     "guns",
     Settings(prune=True, wriggle=0.0, prune_depth=0),
     "One score keeps a single corner of the front. Compare the Pareto rule, under More in the sidebar.",
-    lambda rows, front: 0 < front < 0.35,
+    Claim(front=(0, 0.35)),
+    "A country can make guns or butter, and many plans are equally good. How many survive the strictest pruning?",
 )
 CHANCE = Scene(
     "No better than chance",
-    "dtlz2",
-    Settings(prune=True, wriggle=0.1, prune_depth=1),
-    "The front goes as fast as the other rows. See “Was that luck?”.",
-    lambda rows, front: rows < 0.9 and abs(front - rows) < 0.1,
+    "cars",
+    Settings(prune=True, prune_depth=1),
+    "Little is saved, and over many seeds the front goes as fast as the other rows. See “Was that luck?”.",
+    Claim(rows=(0.5, 1), lead=(-0.15, 0.15), verdict=0),
+    "We want a car that is frugal, quick and light. Can two cars speak for all the others?",
 )
 SCENES = (PAYS, LOST_TRADE_OFF, CHANCE)
+EARLIER = (
+    Scene(
+        PAYS.title,
+        "zdt1",
+        Settings(prune=True, wriggle=0.2, prune_depth=1, random_state=7),
+        PAYS.point,
+        PAYS.claim,
+    ),
+    Scene(
+        CHANCE.title,
+        "dtlz2",
+        Settings(prune=True, wriggle=0.1, prune_depth=1),
+        "The front goes as fast as the other rows. See “Was that luck?”.",
+        Claim(rows=(-1, 0.9), lead=(-0.1, 0.1)),
+    ),
+)
+"""No longer offered, but links to them keep their captions."""
 
 
-def caption(scene: Scene, study: Study, typical_front: float) -> str:
+def caption(scene: Scene, study: Study, seeds: audit.Contest) -> str:
     kept = audit.sweep(study, scene.settings).at(study.rule(scene.settings).tolerance)
     rows, front = float(kept.rows / len(study)), float(kept.front / len(study.goals().front))
-    point = scene.point if scene.holds(rows, front) else "On these rows the scene does not make its usual point."
+    holds, typical_front = scene.claim.holds(rows, front, seeds.verdict), np.median(seeds.pruning)
+    point = scene.point if holds else "On these rows the scene does not make its usual point."
     return f"{point} This seed keeps {front:.0%} of the front; the median over {audit.SEEDS} is {typical_front:.0%}."
 
 
-def hint(study: Study, settings: Settings) -> str:
-    """The caption of the scene that is open, if one is."""
-    for scene in SCENES:
+def words(study: Study, settings: Settings) -> tuple[str, str]:
+    """The opening and the caption of the scene that is open, if one is."""
+    for scene in (*SCENES, *EARLIER):
         if (scene.sample, scene.settings) == (sources.current(), settings):
             with widgets.progress("Trying other seeds") as progress:
-                return caption(scene, study, float(np.median(audit.luck(study, settings, progress).front.pruning)))
-    return ""
+                seeds = audit.luck(study, settings, progress).front
+            has_own_goals = not sources.project().choices.roles
+            return scene.opening if has_own_goals else "", caption(scene, study, seeds)
+    return "", ""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chunkviz.features.tree.messages import Front, Pole, PruneFacts, PruneParts
+from chunkviz.features.tree.messages import Front, PoleScores, PruneFacts, PruneParts
 from chunkviz.features.tree.records import audit
 from chunkviz.features.tree.records.reach import Reach, largest_splits, reach_of, reached
 from chunkviz.features.tree.views import parts
@@ -21,27 +21,30 @@ from chunkviz.tables.cells import show_cells
 _GOALS_LISTED = 4
 
 
-def view(project: Project, saved: bool = False, hint: str = "") -> View[PruneFacts]:
-    """`hint` is said for as long as the sliders stay where they are."""
+def view(project: Project, saved: bool = False, opening: str = "", hint: str = "") -> View[PruneFacts]:
+    """`opening` is said before the first step and `hint` of the outcome, while the sliders stay where they are."""
     study, settings, views = project.study, replace(project.settings, prune=True), project.choices.views
     reach, goals = reach_of(study, settings, everything=saved), study.table.goals
     pairs = audit.goal_pairs(study)
     pair = own_view(views, "prune", "pair", 0, *range(len(pairs)))
     tree, path = reached(study, reach), own_view(views, "prune", "cut", "")
-    splits = {*tree.lineage(tree.find(path))[:-1], *(largest_splits(tree, parts.SAVED_SPLITS) if saved else ())}
+    step = own_view(views, "prune", "step", "")
     pieces: PruneParts = {
         **parts.tree_parts(study, reach, settings),
         "pruningScores": parts.scores_part(study, reach, settings.rule),
         "plane": atlas.plane_part(study, maps.goal_plane(study, pairs[pair])),
         "names": atlas.names_part(study),
         "front": _front(study, pairs[pair]),
-        "poles": Encoded(_poles(study, reach, pairs[pair], sorted(splits))),
+        "poleScores": _pole_scores(study, reach),
+        "poleGoals": _largest_goals(study, reach),
+        "cutGoals": Encoded(_pole_goals(study, reach, list(tree.lineage(tree.find(path))[:-1]))),
     }
     choice = menu("pair", "Goals shown", pair, dict(enumerate(map(" × ".join, pairs))))
     facts: PruneFacts = {
         **parts.view_facts(study, reach, settings, [choice] if len(pairs) > 1 and not saved else []),
-        "values": {**parts.slider_values(study, settings), "cut": path},
+        "values": {**parts.slider_values(study, settings), "cut": path, "step": "start" if saved and step else step},
         "goals": goals[:_GOALS_LISTED],
+        "opening": opening,
         "hint": hint,
         "rule": settings.rule,
         "inDeviations": settings.wriggle_unit == "sd",
@@ -63,13 +66,21 @@ def _in_pairs(cells: list[float | str]) -> list[str]:
     return [text for at in range(0, len(cells), 2) for text in show_cells(cells[at : at + 2])]
 
 
-def _poles(study: Study, reach: Reach, pair: tuple[str, ...], splits: list[int]) -> dict[int, list[Pole]]:
-    table, tree, plane = study.table, reached(study, reach), maps.goal_plane(study, pair)
+@cached
+def _pole_scores(study: Study, reach: Reach) -> Encoded[PoleScores]:
+    splits, scores = reached(study, reach).splits, study.goals().scores
+    west, east = (packed(scores[rows].round(3), "f4") for rows in (splits.west, splits.east))
+    return Encoded({"west": west, "east": east})
+
+
+@cached
+def _largest_goals(study: Study, reach: Reach) -> Encoded[dict[int, list[list[str]]]]:
+    return Encoded(_pole_goals(study, reach, largest_splits(reached(study, reach), parts.SAVED_SPLITS).tolist()))
+
+
+def _pole_goals(study: Study, reach: Reach, splits: list[int]) -> dict[int, list[list[str]]]:
+    table, tree = study.table, reached(study, reach)
     rows = np.column_stack([tree.splits.west[splits], tree.splits.east[splits]]).ravel()
     goals = zip(*(_in_pairs(table.cells(name, rows).tolist()) for name in table.goals[:_GOALS_LISTED]), strict=True)
-    (x, y), scores = (side.values for side in plane), study.goals().scores
-    poles = [
-        Pole(name=name, cells=[*cells, f"{scores[row]:.3f}"], x=float(x[row]), y=float(y[row]))
-        for row, name, cells in zip(rows.tolist(), table.row_names(rows), goals, strict=True)
-    ]
+    poles = list(map(list, goals))
     return {int(node): poles[2 * at : 2 * at + 2] for at, node in enumerate(splits)}

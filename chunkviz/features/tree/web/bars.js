@@ -91,10 +91,16 @@ function sayings(shape, node) {
  * @param {(node: number) => boolean} [marks.isFaded]
  * @param {Numbers} [marks.counts] how many of each node's rows are selected, if they are not simply a node's
  * @param {Shape} [marks.sayer] the tree whose nodes are labelled, if it is a part of this one
+ * @param {(node: number) => string} [marks.colour] in place of its branch's
+ * @param {number} [marks.type] the size of the labels, where they fit
  * @param {Trace[]} [marks.over] more traces
  * @returns {Figure} a bar's datum is its index in `shape.nodes`
  */
-export function barsFigure(shape, box, { isFaded = () => false, counts, sayer = shape, over = [] }) {
+export function barsFigure(
+  shape,
+  box,
+  { isFaded = () => false, counts, sayer = shape, colour, type = 0.9 * box.rem, over = [] },
+) {
   const { tree, status } = shape,
     { last, step, y } = levels(shape),
     total = tree.size[0];
@@ -114,7 +120,7 @@ export function barsFigure(shape, box, { isFaded = () => false, counts, sayer = 
     base: nodes.map((node) => tree.start[node] + gap(node) / 2),
     x: nodes.map((node) => tree.size[node] - gap(node)),
   };
-  const marker = { color: nodes.map((node) => colourOf(shape, node)), line: { width: 0 } };
+  const marker = { color: nodes.map((node) => colour?.(node) ?? colourOf(shape, node)), line: { width: 0 } };
   const filled = counts && {
     ...bars,
     x: nodes.map((node, at) => (bars.x[at] * counts[node]) / tree.size[node]),
@@ -122,7 +128,7 @@ export function barsFigure(shape, box, { isFaded = () => false, counts, sayer = 
   };
 
   const tall = (0.92 * (box.height - 8)) / (last + 1),
-    size = Math.round(Math.max(SMALLEST, Math.min(0.62 * tall, 0.9 * box.rem)));
+    size = Math.round(Math.max(SMALLEST, Math.min(0.62 * tall, type)));
   const measure = measurer(box, size),
     labels = { x: /** @type {number[]} */ ([]), y: /** @type {number[]} */ ([]), text: /** @type {string[]} */ ([]) };
   const inks = [],

@@ -4,6 +4,8 @@
  */
 
 const HELD = Infinity;
+const RESET = ".st-key-reset button",
+  PAGE_LINK = "[data-testid=stPageLink] a";
 
 class Link extends EventTarget {
   /** @type {Map<keyof Py.Changes, {value: unknown, at: number}>} */
@@ -32,7 +34,7 @@ class Link extends EventTarget {
     return this.#reported > this.seen;
   }
 
-  /** @param {"change" | "hover" | "scene"} kind */
+  /** @param {"change" | "hover" | "scene" | "forget" | "reset"} kind */
   tell(kind) {
     this.dispatchEvent(new Event(kind));
   }
@@ -72,15 +74,28 @@ class Link extends EventTarget {
     this.tell("hover");
   }
 
-  /** After Back, the address is right and nothing here is. */
+  /** After Back, Reset or a link, what Python says next is right, and nothing here is. */
   forget() {
     this.changes.clear();
     this.#reported = this.seen;
+    this.tell("forget");
+    this.tell("change");
   }
 }
 
 export const link = new Link();
 addEventListener("popstate", () => link.forget());
+// At the click and not at Python's answer, since a slider that played on until then could overwrite it.
+addEventListener(
+  "click",
+  ({ target, ctrlKey, metaKey, shiftKey }) => {
+    if (!(target instanceof Element)) return;
+    const isReset = target.closest(RESET);
+    if (isReset) link.tell("reset");
+    if (isReset || (target.closest(PAGE_LINK) && !(ctrlKey || metaKey || shiftKey))) link.forget();
+  },
+  true,
+);
 
 /**
  * One module's values. Each hears from Python at its own time.

@@ -4,22 +4,27 @@ import { barsFigure, describe, frame, levels } from "./bars.js";
 import { omissions } from "../../../present/web/atlas.js";
 import { branchLooks, lit, looksByPlace, poles, survivors } from "./cloud.js";
 import { Crowd, legendEntry } from "../../../present/web/crowd.js";
-import { rowLines } from "../../../present/web/rows.js";
+import { latest, rowLines } from "../../../present/web/rows.js";
 import { counted, element, whole } from "../../../present/web/dom.js";
 import { link, mounting } from "./link.js";
 import { figure, TAG } from "../../../present/web/style.js";
 import { GREY, INK, LOST } from "../../../present/web/theme.js";
+import { halvesLayers, halvesMarks } from "./halves.js";
+import { Stepper } from "./stepper.js";
+import { stepAt, Steps } from "./steps.js";
 import { explained, term } from "./terms.js";
-import { PRUNED, pruningAt } from "./trim.js";
+import { PRUNED, pruningAt, SPLIT } from "./trim.js";
 import { heading, View } from "./view.js";
+import { loss, poleRows, poleTable, reason, SIDES, weighing } from "./weighing.js";
 
 /** @typedef {import("./trim.js").Shape} Shape */
+/** @typedef {import("./steps.js").Step} Step */
 
 /** The top of the dropped branch that holds this node, or -1. @param {Shape} kept @param {number} node */
 const cutAbove = (kept, node) => kept.tree.lineage(node).find((step) => kept.status[step] === PRUNED) ?? -1;
 
-/** @param {Shape} all @param {Shape} kept @param {number} cut @param {Box} box */
-function cutTreeFigure(all, kept, cut, box) {
+/** @param {Shape} all @param {Shape} kept @param {number} cut @param {Box} box @param {Step | null} step @param {number} type */
+function cutTreeFigure(all, kept, cut, box, step, type) {
   const { start, size, depth } = all.tree,
     { last, y } = levels(all);
   const cuts = kept.leaves.filter((node) => kept.status[node] === PRUNED && depth[node] <= last);
@@ -41,18 +46,25 @@ function cutTreeFigure(all, kept, cut, box) {
   return barsFigure(all, box, {
     isFaded,
     sayer: kept,
-    over: [crosses, ...(cut < 0 ? [] : [frame(all, cut, LOST, true)])],
+    ...(step && { type, ...halvesMarks(step) }),
+    over: [
+      crosses,
+      ...(step && step.split >= 0 ? [frame(all, step.split, box.ink)] : []),
+      ...(cut < 0 ? [] : [frame(all, cut, LOST, true)]),
+    ],
   });
 }
 
 /**
  * Dropped rows fade, but for the chosen cut's. Front rows are ringed if kept, and crossed if lost.
  * @param {Unpacked<Py.PruneParts>} parts @param {Shape} kept @param {number} cut
- * @param {Py.Pole[] | undefined} pair the cut's poles
- * @param {Box} box
+ * @param {Step | null} step at a split, its halves take the place of the branches
+ * @param {Box} box @param {number} type the size of the words
  */
-function goalFigure({ plane, front }, kept, cut, pair, box) {
-  const { tree } = kept,
+function goalFigure(parts, kept, cut, step, box, type) {
+  const { plane, front } = parts,
+    { tree } = kept,
+    split = step ? step.split : (tree.parent[cut] ?? -1),
     ofPlace = looksByPlace(kept),
     lookOf = (/** @type {number} */ row) => ofPlace[tree.places[row]];
   const looks = [{ color: GREY, opacity: 0.22 }, ...branchLooks(tree, cut < 0 ? {} : { opacity: 0.5 })];
@@ -62,12 +74,15 @@ function goalFigure({ plane, front }, kept, cut, pair, box) {
   ];
   const upper = survivors(kept),
     isInCut = (/** @type {number} */ row) => cut >= 0 && tree.holds(cut, tree.places[row]);
-  const layers = [
-    new Crowd(plane, looks, (row) => (isInCut(row) || (upper && lookOf(row)) ? -1 : lookOf(row))),
-    upper && new Crowd(plane, looks, lookOf, upper),
-    cut >= 0 && new Crowd(plane, [{ color: box.ink, opacity: 1, grow: 1, meta: "cut" }], () => 0, tree.rows(cut)),
-    new Crowd(plane, marks, (row) => (lookOf(row) ? 0 : 1), front.rows),
-  ];
+  const crowds =
+    step && split >= 0
+      ? halvesLayers(plane, step)
+      : [
+          new Crowd(plane, looks, (row) => (isInCut(row) || (upper && lookOf(row)) ? -1 : lookOf(row))),
+          upper && new Crowd(plane, looks, lookOf, upper),
+          cut >= 0 && new Crowd(plane, [{ color: box.ink, opacity: 1, grow: 1, meta: "cut" }], () => 0, tree.rows(cut)),
+        ];
+  const layers = [...crowds, new Crowd(plane, marks, (row) => (lookOf(row) ? 0 : 1), front.rows)];
   const along = (/** @type {Numbers} */ values) => Array.from(front.edge, (row) => values[row]);
   const edge = {
     type: "scatter",
@@ -77,13 +92,24 @@ function goalFigure({ plane, front }, kept, cut, pair, box) {
     line: { color: INK, width: 1.5 },
     ...(front.edgeName && { name: front.edgeName, showlegend: true }),
   };
-  const side = (/** @type {"x" | "y"} */ name) => (pair ?? []).map((pole) => pole[name] ?? NaN);
-  const tags = (pair ?? []).flatMap(({ x, y }, at) =>
-    x === null || y === null ? [] : { text: ["west", "east"][at], x, y, yshift: at ? 20 : -20, ...TAG, moves: true },
-  );
-  const traces = [edge, ...marks.map((look) => legendEntry(look)), ...(pair ? [poles(side("x"), side("y"), 19)] : [])];
+  const pair = split < 0 ? [] : poleRows(parts, split),
+    side = (/** @type {"x" | "y"} */ name) => pair.map((row) => plane[name][row]);
+  const tags = pair.flatMap((row, at) => {
+    const [x, y] = [plane.x[row], plane.y[row]],
+      look = { ...TAG, font: { ...TAG.font, size: type }, yshift: (at ? 1.5 : -1.5) * type, moves: true };
+    return Number.isFinite(x + y) ? { text: SIDES[at], x, y, ...look } : [];
+  });
+  const traces = [
+    edge,
+    ...marks.map((look) => legendEntry(look)),
+    ...(split < 0 ? [] : [poles(side("x"), side("y"), 1.4 * type)]),
+  ];
   return {
-    ...figure(traces, { ...plane.axes, annotations: [...omissions(plane), ...tags] }),
+    ...figure(traces, {
+      ...plane.axes,
+      ...(step && { font: { color: INK, size: Math.round(0.92 * type) } }),
+      annotations: [...omissions(plane), ...tags],
+    }),
     layers: layers.flatMap((layer) => layer || []),
   };
 }
@@ -97,6 +123,15 @@ class Prune extends View {
   #note = element("div", { class: "cv-quiet" });
   #all = /** @type {Shape} */ ({});
   #kept = /** @type {Shape} */ ({});
+  /** @type {Step | null} */
+  #step = null;
+  #table = "";
+  /** @type {(kept: Shape, scores: PruningScores, values: string) => Steps} */
+  #stepsOf = latest((kept, scores) => new Steps(kept, this.values.now, pruningAt(scores, this.facts, this.values.now)));
+  #stepper = new Stepper(
+    () => this.values.now.step,
+    () => !this.send,
+  );
   #before = this.panel("whole_tree", this.#pointing(false));
   #after = this.panel("pruned_tree", this.#pointing(true));
   #goals = this.panel("goal_space", {
@@ -128,6 +163,7 @@ class Prune extends View {
         this.#prunedTitle,
         this.#after.root,
         this.#story,
+        this.#stepper.root,
       ),
       element("section", { class: "cv-plane" }, title, this.#goals.root, this.#note),
     );
@@ -151,7 +187,17 @@ class Prune extends View {
 
   /** @param {number} node */
   #choose(node) {
-    this.commit({ cut: this.tree.path(node) });
+    if (!this.#step) return this.commit({ cut: this.tree.path(node) });
+    const cut = cutAbove(this.#kept, node),
+      split = cut < 0 && this.#all.status[node] === SPLIT ? node : this.tree.parent[cut < 0 ? node : cut];
+    this.#stepper.go(stepAt(cut < 0 ? "poles" : "verdict", this.tree.path(split)));
+  }
+
+  /** A step that Python has not heard of belongs to the table that it was taken in. */
+  received() {
+    const table = [this.tree.size[0], ...this.facts.goals].join();
+    if (this.#table && table !== this.#table) link.changes.delete("step");
+    this.#table = table;
   }
 
   /** @param {Py.PruneValues} values */
@@ -159,28 +205,48 @@ class Prune extends View {
     const { pruningScores, plane, front } = this.parts,
       pruning = pruningAt(pruningScores, this.facts, values);
     const all = (this.#all = this.shapeAt(values, null)),
-      kept = (this.#kept = this.shapeAt(values, pruning));
-    const cut = cutAbove(kept, all.find(values.cut)),
-      pair = this.parts.poles[this.tree.parent[cut]];
+      last = this.shapeAt(values, pruning);
+    const steps = this.#stepsOf(
+        last,
+        pruningScores,
+        [values.minSize, values.depth, pruning.tolerance, values.depthMin].join(),
+      ),
+      step = (this.#step = values.step ? steps.step(steps.find(values.step)) : null);
+    const kept = (this.#kept = step?.shape ?? last),
+      cut = step ? step.dropped : cutAbove(kept, all.find(values.cut));
+    this.root.classList.toggle("cv-stepping", Boolean(step));
+    this.#wholeTitle.hidden = this.#before.root.hidden = Boolean(step);
+    this.#story.ariaLive = step && !link.isHeld ? "polite" : "off";
+    this.#stepper.show(steps, step);
     if (link.hover && all.status[link.hover.node] > PRUNED) link.point(null);
     this.#count(kept);
     const rule = this.facts.rule === "pareto" ? ["the Pareto rule"] : [term("wriggle"), ` ${values.wriggle}`];
     this.#wholeTitle.replaceChildren(heading(["The whole tree"], term("leaf", counted(all.kept, "leaf", "leaves"))));
     this.#prunedTitle.replaceChildren(
-      heading(
-        ["The pruned tree"],
-        `${counted(kept.kept, "leaf", "leaves")}, with `,
-        ...rule,
-        `, from depth ${values.depthMin}`,
-      ),
+      step && step.split >= 0
+        ? heading(
+            [`Split ${whole(Math.ceil(step.at / 2))} of ${whole(steps.splits.length)}`],
+            `${counted(this.tree.size[step.split], "row")} at depth ${this.tree.depth[step.split]}`,
+          )
+        : heading(
+            [step?.beat === "start" ? "Before pruning" : "The pruned tree"],
+            `${counted(kept.kept, "leaf", "leaves")}, with `,
+            ...rule,
+            `, from depth ${values.depthMin}`,
+          ),
     );
     this.#story.replaceChildren(
-      ...(cut < 0 ? this.#advice(values) : this.#explain(cut, pair, values, pruning.tolerance)),
+      ...(step && step.split >= 0
+        ? weighing(this.parts, this.facts, values.wriggle, steps, step)
+        : cut < 0
+          ? this.#advice(values)
+          : this.#explain(cut, values)),
     );
     this.#note.textContent = this.facts.uncounted;
     this.#before.show([all], (box) => barsFigure(all, box, {}));
-    this.#after.show([all, kept, cut], (box) => cutTreeFigure(all, kept, cut, box));
-    this.#goals.show([plane, front, kept, cut, pair], (box) => goalFigure(this.parts, kept, cut, pair, box));
+    const type = 0.9 * parseFloat(getComputedStyle(this.root).fontSize);
+    this.#after.show([all, kept, cut, step], (box) => cutTreeFigure(all, kept, cut, box, step, type));
+    this.#goals.show([plane, front, kept, cut, step], (box) => goalFigure(this.parts, kept, cut, step, box, type));
   }
 
   /** @param {Shape} kept */
@@ -192,15 +258,22 @@ class Prune extends View {
       `2·log₂N = ${Math.round(2 * Math.log2(total))}`,
       "The cost for N rows if every split dropped a half, all the way down to one row: two evaluations a level.",
     );
+    const lost = pruningScores.front[0] - front,
+      losses = this.#step ? [" · ", element("span", lost ? { class: "cv-lost" } : {}, `${whole(lost)} lost`)] : [];
     /** @type {[(Node | string)[], string, ...(Node | string)[]][]} */
     const numbers = [
       [["Rows kept"], whole(rows), `of ${whole(total)}`],
-      [[term("evaluation", "Evaluations")], whole(evaluations), `of ${whole(total)} · `, ideal],
-      [[term("front", "Front"), " rows kept"], whole(front), `of ${whole(pruningScores.front[0])}`],
+      [
+        [term("evaluation", "Evaluations")],
+        whole(evaluations),
+        `of ${whole(total)}`,
+        ...(this.#step ? [] : [" · ", ideal]),
+      ],
+      [[term("front", "Front"), " rows kept"], whole(front), `of ${whole(pruningScores.front[0])}`, ...losses],
       [
         ["Best ", term("score"), " kept"],
         Number.isFinite(best) ? best.toFixed(2) : "none",
-        `the table's best is ${pruningScores.best[0].toFixed(2)}`,
+        `${this.#step ? "of" : "the table's best is"} ${pruningScores.best[0].toFixed(2)}`,
       ],
     ];
     this.#numbers.replaceChildren(
@@ -230,6 +303,11 @@ class Prune extends View {
           " below the other's. ",
         ]
       : ["At each split, a half is dropped if its ", term("pole"), " is beaten outright by the other. "];
+    if (this.#step?.beat === "start")
+      return [
+        ...(isAsSent && this.facts.opening ? [element("p", {}, element("b", {}, this.facts.opening))] : []),
+        element("p", {}, ...how),
+      ];
     const isPruned = this.#kept.leaves.length > this.#kept.kept;
     const levers = [isByScore && values.wriggle > 0 && "wriggle", values.depthMin > 0 && "depthMin"]
       .filter(Boolean)
@@ -242,29 +320,20 @@ class Prune extends View {
     return [element("p", {}, ...(isAsSent && this.facts.hint ? [`${this.facts.hint} `] : how), next)];
   }
 
-  /**
-   * @param {number} cut
-   * @param {Py.Pole[] | undefined} pair
-   * @param {Py.PruneValues} values
-   * @param {number} tolerance
-   */
-  #explain(cut, pair, { wriggle }, tolerance) {
-    const { pruningScores } = this.parts,
-      split = this.tree.parent[cut],
-      loser = cut === split + 1 ? "west" : "east";
-    const limit = `wriggle ${wriggle}${this.facts.inDeviations ? ` sd = ${tolerance.toFixed(3)}` : ""}`;
-    const why =
-      this.facts.rule === "pareto"
-        ? `The ${loser} pole is dominated`
-        : `Score gap ${Math.abs(pruningScores.lead[split]).toFixed(3)} > ${limit}`;
-    const line = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ cells) =>
-      element("tr", {}, ...cells.map((cell) => element(tag, { title: cell }, cell)));
-    const lines = pair?.map(({ name, cells }, side) => line("td", [`${["west", "east"][side]}: ${name}`, ...cells]));
+  /** @param {number} cut @param {Py.PruneValues} values */
+  #explain(cut, { wriggle }) {
+    const split = this.tree.parent[cut],
+      why = reason(this.parts, this.facts, split, wriggle);
     return [
-      element("b", {}, `${why}, so the ${loser} half goes.`),
-      element("p", {}, `${counted(this.tree.size[cut], "row")} lost, ${whole(pruningScores.front[cut])} on the front.`),
-      ...(lines ? [element("table", {}, line("th", ["pole", ...this.facts.goals, "score"]), ...lines)] : []),
+      element("b", {}, `${why}, so the ${SIDES[Number(cut !== split + 1)]} half goes.`),
+      element("p", {}, loss(this.parts, cut)),
+      poleTable(this.parts, this.facts.goals, split),
     ];
+  }
+
+  destroy() {
+    this.#stepper.destroy();
+    super.destroy();
   }
 
   /** @param {Hover} hover */

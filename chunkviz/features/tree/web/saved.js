@@ -6,6 +6,7 @@ import { mount as mountLeaves } from "./leaves.js";
 import { link } from "./link.js";
 import { mount as mountPrune } from "./prune.js";
 import { mount as mountSliders } from "./sliders.js";
+import { savedStep } from "./stepper.js";
 
 const HEIGHT = "max(34rem, 100vh - 2rem)";
 
@@ -42,7 +43,9 @@ export function mount(host, { title, explore, prune, sliders, opensOn }) {
     element("aside", {}, element("h1", {}, title), ...controls, credit),
     element("main", {}, pages.explore, pages.prune),
   );
-  open(opensOn);
+  const step = prune && savedStep();
+  open(step ? "prune" : opensOn);
+  if (step) link.commit({ step });
   for (const [at, group] of sliders.entries()) mountSliders([sizes, pruning][at], group);
   mountExplore(exploreHost, { ...explore, height: HEIGHT });
   mountLeaves(leavesHost, {});

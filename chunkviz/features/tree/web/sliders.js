@@ -96,6 +96,13 @@ class Slider {
     this.#timer = 0;
   }
 
+  /** Stop, and report nothing. */
+  abandon() {
+    this.stop();
+    this.#isHeld = false;
+    this.#paused = -1;
+  }
+
   end() {
     this.#paused = this.#now;
     this.stop();
@@ -148,6 +155,7 @@ class Sliders {
     host.append(this.#root);
     this.#box.onchange = () => link.commit({ prune: this.#box.checked }, this.send);
     link.addEventListener("change", () => this.#show(), this.#done);
+    link.addEventListener("forget", () => this.#sliders.forEach((slider) => slider.abandon()), this.#done);
   }
 
   /** Python's notes are about the values that it sent. */

@@ -74,6 +74,11 @@ export class Grown {
     return this.holds(node, this.start[other]) || this.holds(other, this.start[node]);
   }
 
+  /** For sorting level by level, and each level from west to east. @param {number} node @param {number} other */
+  byLevel(node, other) {
+    return this.depth[node] - this.depth[other] || node - other;
+  }
+
   /** From the root down. @param {number} node */
   lineage(node) {
     const nodes = [];
@@ -106,7 +111,11 @@ export class Grown {
   }
 }
 
-/** @typedef {{pruningScores: PruningScores, tolerance: number, depthMin: number}} Pruning */
+/**
+ * With `stop`, pruning has gone level by level only as far as that split, whose verdict may still be to come.
+ * @typedef {{pruningScores: PruningScores, tolerance: number, depthMin: number,
+ *   stop?: {split: number, isDecided: boolean}}} Pruning
+ */
 
 export class Shape {
   /** @type {number[]} In pre-order. A pruned branch is one node. */
@@ -142,8 +151,9 @@ export class Shape {
         if (status[node] !== PRUNED) this.kept++;
         continue;
       }
-      if (pruning && tree.depth[node] >= pruning.depthMin) {
-        const lead = pruning.pruningScores.lead[node];
+      const stop = pruning?.stop;
+      if (pruning && tree.depth[node] >= pruning.depthMin && (!stop || tree.byLevel(node, stop.split) <= 0)) {
+        const lead = node === stop?.split && !stop.isDecided ? 0 : pruning.pruningScores.lead[node];
         this.judged.push(node);
         if (Math.abs(lead) > pruning.tolerance) status[lead > 0 ? tree.east[node] : node + 1] = PRUNED;
       }

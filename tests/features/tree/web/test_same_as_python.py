@@ -35,6 +35,8 @@ import { json } from "node:stream/consumers";
 import { unpacked } from "../../../present/web/arrays.js";
 import { marksOf, rowName, rowSet } from "../../../present/web/rows.js";
 import { bestMatch } from "./finder.js";
+import { Steps } from "./steps.js";
+import { reason } from "./weighing.js";
 import { Grown, pruningAt, Shape } from "./trim.js";
 """
 _TRIM = """grid.map((values) => {

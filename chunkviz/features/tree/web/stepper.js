@@ -1,0 +1,125 @@
+/** The buttons and keys that step through pruning, and the step's place in the address. No step asks the server. */
+
+import { element } from "../../../present/web/dom.js";
+import { link } from "./link.js";
+
+/** @typedef {"start" | "back" | "next" | "cut" | "end"} Move */
+
+/** @type {Record<string, Move | undefined>} */
+const KEYS = {
+  PageDown: "next",
+  ArrowRight: "next",
+  ArrowDown: "next",
+  " ": "next",
+  PageUp: "back",
+  ArrowLeft: "back",
+  ArrowUp: "back",
+  Home: "start",
+  End: "end",
+};
+/** @type {[Move, string, string][]} */
+const BUTTONS = [
+  ["start", "Start", "Home"],
+  ["back", "Back", "PageUp or ←"],
+  ["next", "Next", "PageDown, → or Space"],
+  ["cut", "Next cut", "Shift and →"],
+  ["end", "End", "End"],
+];
+const TAKES_KEYS = "input, textarea, select, [contenteditable], [role=slider], [role=dialog], [role=listbox]";
+
+/** A saved page has no server to read its address, so its step is after the #. */
+export const savedStep = () => new URLSearchParams(location.hash.slice(1)).get("step");
+
+/** @param {string} step @param {boolean} isSaved @param {"replaceState" | "pushState"} how */
+function writeAddress(step, isSaved, how = "replaceState") {
+  const address = new URL(location.href);
+  if (isSaved) address.hash = step && `step=${step}`;
+  else if (step) address.searchParams.set("step", step);
+  else address.searchParams.delete("step");
+  try {
+    if (address.href !== location.href) history[how](history.state, "", address);
+  } catch {
+    // A notebook's frame has no address, and Safari refuses a burst of them.
+  }
+}
+
+/** @param {KeyboardEvent} event @returns {Move | undefined} */
+function moveOf({ key, target, shiftKey, altKey, ctrlKey, metaKey, defaultPrevented }) {
+  const own = key === " " ? ", button, summary" : key.startsWith("Page") ? "" : ", [role=tab]";
+  if (altKey || ctrlKey || metaKey || defaultPrevented) return undefined;
+  if (target instanceof Element && target.closest(TAKES_KEYS + own)) return undefined;
+  return shiftKey && KEYS[key] === "next" ? "cut" : KEYS[key];
+}
+
+export class Stepper {
+  /** @type {import("./steps.js").Steps | undefined} */
+  #steps;
+  #done = new AbortController();
+  #begin = this.#button("Step through it", "One split at a time (PageDown)", () => this.go("start"));
+  #leave = this.#button("Close", "Back to both trees", () => this.go(""));
+  #moves = BUTTONS.map(([move, label, keys]) => this.#button(label, keys, () => this.#move(move)));
+  root = element("div", { class: "cv-stepper" }, this.#begin, ...this.#moves, this.#leave);
+
+  /** @param {() => string} now the step's name, or "" @param {() => boolean} isSaved */
+  constructor(now, isSaved) {
+    this.now = now;
+    this.isSaved = isSaved;
+    for (const main of [this.#begin, this.#moves[2]]) main.className = "cv-main";
+    addEventListener("keydown", (event) => this.#press(event), this.#done);
+    // Python leaves the address alone if a step that it never heard of is all that there is to reset.
+    link.addEventListener("reset", () => writeAddress("", false, "pushState"), this.#done);
+  }
+
+  /** @param {string} label @param {string} title @param {() => void} act */
+  #button(label, title, act) {
+    const button = element("button", { type: "button", title }, label);
+    button.onclick = ({ detail }) => {
+      act();
+      if (detail) button.blur(); // or Space would press it again, where a presenter means Next
+    };
+    return button;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const move = moveOf(event);
+    if (!move || !this.root.offsetParent || (!this.now() && event.key !== "PageDown")) return;
+    event.preventDefault();
+    this.#move(this.now() ? move : "start");
+  }
+
+  /** @param {Move} move */
+  #move(move) {
+    const steps = this.#steps;
+    if (!steps) return;
+    const at = steps.find(this.now());
+    this.go(steps.name({ start: 0, back: at - 1, next: at + 1, cut: steps.nextCut(at), end: steps.end }[move]));
+  }
+
+  /** Python hears of the step with the next report that something else sends. @param {string} step */
+  go(step) {
+    link.commit({ step });
+    writeAddress(step, this.isSaved());
+  }
+
+  /** @param {import("./steps.js").Steps} steps @param {import("./steps.js").Step | null} step */
+  show(steps, step) {
+    const hadFocus = this.root.contains(document.activeElement),
+      hasTurned = this.#begin.hidden !== Boolean(step);
+    this.#steps = steps;
+    this.#begin.hidden = Boolean(step);
+    this.#begin.disabled = !steps.splits.length;
+    this.#leave.hidden = !step;
+    for (const [at, button] of this.#moves.entries()) {
+      button.hidden = !step;
+      button.ariaDisabled = String(step?.at === (at < 2 ? 0 : steps.end));
+    }
+    if (hadFocus && hasTurned) (step ? this.#moves[2] : this.#begin).focus();
+    // Python may have written the address since, with the last step that it heard of.
+    if ((link.changes.get("step")?.at ?? 0) > link.seen) writeAddress(this.now(), this.isSaved());
+  }
+
+  destroy() {
+    this.#done.abort();
+  }
+}

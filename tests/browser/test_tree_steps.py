@@ -1,0 +1,50 @@
+"""Pruning cut by cut, with a clicker's keys."""
+
+from chunkviz import Project, load_sample
+from tests.browser.driver import Visitor
+
+
+def numbers(visitor):
+    return visitor.page.locator(".cv-numbers output").all_inner_texts()
+
+
+def keys(visitor, *names):
+    for name in names:
+        visitor.page.keyboard.press(name)
+    return visitor.settle().page.inner_text(".cv-story")
+
+
+def test_a_clicker_steps_with_no_server_and_no_history(visitor):
+    page = visitor.open("prune?sample=cars&wriggle=0.1").page
+    outcome, before = numbers(visitor), page.evaluate("[reruns, history.length]")
+    assert "Does a half go?" in keys(visitor, "PageDown", "Space") and numbers(visitor)[:3] == ["406", "2", "24"]
+    assert "The west half goes: 49 rows lost" in keys(visitor, "ArrowRight") and numbers(visitor)[0] == "357"
+    assert visitor.overflow() == 0
+    keys(visitor, "End")
+    assert numbers(visitor) == outcome
+    keys(visitor, "Home", "Shift+ArrowRight", "PageDown", "PageUp")
+    assert page.url.endswith("step=verdict-WW") and page.evaluate("[reruns, history.length]") == before
+    assert "Both halves stay" in visitor.nudge("wriggle", 3).text  # the slider has the keys, and the split stays
+    page.reload()
+    assert "Both halves stay" in visitor.settle().text
+    assert "step=" not in visitor.press("Reset").page.url
+    assert "step=start" in visitor.press("Step through it").page.url and "step=" not in visitor.press("Reset").page.url
+
+
+def test_play_gives_way_to_a_scene_to_reset_and_to_back(visitor):
+    page = visitor.open("prune?sample=cars&wriggle=0.5").page
+    scene = page.get_by_role("link", name="No better than chance")
+    reset = page.get_by_role("button", name="Reset", exact=True)
+    for act, in_link in ((scene.click, "depthMin=1&step=start"), (reset.click, "cars"), (page.go_back, "step=start")):
+        page.get_by_role("button", name="Play wriggle").click()
+        act()
+        visitor.settle()
+        assert page.get_by_role("button", name="Play wriggle").is_visible() and page.url.endswith(in_link)
+        assert visitor.slider("wriggle").input_value() == "0.2"
+
+
+def test_the_saved_page_steps_and_keeps_its_step(browser, tmp_path):
+    Project(load_sample("cars"), wriggle=0.1).to_html(tmp_path / "cars.html")
+    saved = Visitor(browser, tmp_path.as_uri(), offline=True).open("cars.html#step=poles-WW")
+    assert "49 rows lost" in keys(saved, "PageDown") and saved.page.url.endswith("#step=verdict-WW")
+    saved.page.context.close()
