@@ -61,3 +61,14 @@ def test_drilling_in_has_a_trail_that_undo_a_reload_and_a_link_follow(visitor, s
     assert left in stranger.open(link_of(visitor)).text
     assert "79 rows in" in visitor.press("Undo").text
     assert "406 rows in" in visitor.press("Redo").press("One step out").press("Back to all rows").text
+
+
+def test_an_edit_is_made_once_although_a_quick_second_action_repeats_it(visitor):
+    page = visitor.open().press("Japan").page
+    page.evaluate("""async () => {
+        const click = text => [...document.querySelectorAll('button')].find(one => one.textContent === text).click();
+        click('Leave these out');
+        await new Promise(done => setTimeout(done, 60));
+        click('Text');
+    }""")
+    assert "327 rows in" in visitor.settle().text and not page.get_by_test_id("stAlert").count()

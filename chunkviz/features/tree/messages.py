@@ -366,3 +366,5 @@ class Report(TypedDict):
 
     at: int
     set: Changes
+    made: dict[str, int]
+    """The `at` of the report that first held each change, so that none is acted on twice."""

@@ -22,8 +22,10 @@ AnyView = View[Mapping[str, object]]
 def _take(report: Report) -> None:
     here = visit.current()
     own, act = st.session_state.get(_ACTIONS, ("", None))
-    st.session_state[_SEEN] = report["at"]
+    seen, st.session_state[_SEEN] = st.session_state.get(_SEEN, 0), report["at"]
     for name, value in report["set"].items():
+        if report["made"][name] <= seen:
+            continue
         change = cast(Changes, {name: value})
         with suppress(*params.MISFITS):
             if "lacks" in change and change["lacks"]:  # noqa: RUF019 (mypy lets `get` take any key)

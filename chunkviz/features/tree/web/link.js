@@ -62,7 +62,11 @@ class Link extends EventTarget {
     this.hold(values, at);
     const news = [...this.changes].filter(([, change]) => change.at > this.seen && change.at !== HELD);
     /** @type {Py.Report} */
-    const report = { at, set: Object.fromEntries(news.map(([name, { value }]) => [name, value])) };
+    const report = {
+      at,
+      set: Object.fromEntries(news.map(([name, { value }]) => [name, value])),
+      made: Object.fromEntries(news.map(([name, change]) => [name, change.at])),
+    };
     // After the frame that shows the change, which Streamlit's own redrawing would hold up.
     if (send) requestAnimationFrame(() => setTimeout(send, 0, report));
   }
