@@ -20,7 +20,7 @@ LONGEST = 30
 _SHARES = np.array([0.05, 0.2, 0.4, 0.6, 0.8, 0.95])
 _HIGH = 0.42
 """A value is high, or low, if it is among at most this share of the rows."""
-_MOST_PAIRED, _MOST_NEGATED, _FEW = 12, 5, 12
+_MOST_PAIRED, _FEW = 12, 12
 _YEARS = (1800, 2100)
 _CUT = 0.8
 """What is left of a trait's appeal when its words are cut short."""
@@ -93,8 +93,6 @@ def _of_categories(naming: Naming, name: str) -> Iterator[Trait]:
     real = {category: codes == at for at, category in enumerate(categories) if category not in (MISSING, OTHER)}
     for category, holds in real.items():
         yield trait(category, holds, 1.0, is_class)
-        if 2 < len(real) <= _MOST_NEGATED and len(text := f"{name} ≠ {category}") <= LONGEST:
-            yield Trait(name, text, text, ~holds & naming.table.frame[name].notna().to_numpy(), 0.6)
     if is_class and 3 < len(real) <= _MOST_PAIRED:
         for first, second in combinations(sorted(real), 2):
             if len(name) + len(value := f"{first} or {second}") + 3 <= LONGEST:

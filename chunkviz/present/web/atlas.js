@@ -147,7 +147,9 @@ export class Atlas {
         ? []
         : [
             ...(titles?.(stage) ?? []),
-            ...regionLabels(regions ?? [], stage).filter((label) => isClear(label, [...taken, ...marks], stage)),
+            ...regionLabels((!this.hidden.size && regions) || [], stage).filter((label) =>
+              isClear(label, [...taken, ...marks], stage),
+            ),
             ...(labels?.(stage) ?? []),
           ],
     );

@@ -1,6 +1,6 @@
 /** One Plotly chart that is redrawn in place, answers the pointer, and can be saved or opened full screen. */
 
-import { element, rem } from "./dom.js";
+import { counted, element, rem } from "./dom.js";
 import { Ground } from "./ground.js";
 import { isDrawn } from "./internals.js";
 import { paint } from "./paint.js";
@@ -272,7 +272,11 @@ export class Chart {
       if (event.pointerType === "touch" || event.buttons || !(this.options.onClick || this.options.onHover)) return;
       const hit = under(event);
       this.frame.classList.toggle("cv-pointing", Boolean(hit && this.options.onClick));
-      this.#showTip(this.options.onHover?.(hit, event) ?? [], event);
+      const lines = this.options.onHover?.(hit, event) ?? [];
+      this.#showTip(
+        lines.length && hit?.others ? [...lines, `${counted(hit.others, "more row")} on this spot`] : lines,
+        event,
+      );
     };
     this.frame.onpointerleave = (event) => this.#showTip(this.options.onHover?.(null, event) ?? [], event);
   }

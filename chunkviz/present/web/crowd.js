@@ -2,11 +2,12 @@
 
 import { rem } from "./dom.js";
 import { blit, paintMarkers, pixelOf } from "./paint.js";
-import { bin, colour, lone, merged, spread } from "./raster.js";
+import { bin, colour, merged, spread, standouts } from "./raster.js";
 
-/** @typedef {import("./raster.js").Bins & {dots?: import("./raster.js").Dots, lone?: Int32Array}} Bins */
+/** @typedef {import("./raster.js").Bins & {dots?: import("./raster.js").Dots, standouts?: ReturnType<typeof standouts>}} Bins */
 
-const VECTOR_POINTS = 20_000;
+const VECTOR_POINTS = 20_000,
+  MOST_GROWTH = 14;
 
 /** @param {number} count */
 export const dotSize = (count) =>
@@ -116,9 +117,18 @@ export class Crowd {
     const bins = binned(places, this.among, stage),
       lookOf = this.#shownLook(stage);
     if (!bins.few) this.#paintPixels(pen, stage, bins, lookOf);
-    const marked = bins.few ?? (bins.lone ??= lone(bins, stage));
-    for (const trace of dots(places, marked, this.looks, lookOf, dotSize(all) + (bins.few ? 0 : 1)))
-      paintMarkers(pen, trace, stage);
+    const { lone, piles } = (bins.standouts ??= standouts(bins, stage)),
+      size = dotSize(all);
+    const mark = (/** @type {number[]} */ rows, /** @type {number} */ grow) =>
+      dots(places, rows, this.looks, lookOf, size + grow).forEach((trace) => paintMarkers(pen, trace, stage));
+    for (const at of piles)
+      mark([bins.owners[at]], Math.min(MOST_GROWTH, Math.round(1.5 * Math.log2(bins.counts[at]))));
+    if (bins.few) mark(bins.few, 0);
+    else
+      mark(
+        lone.map((at) => bins.owners[at]),
+        1,
+      );
   }
 
   /** @param {Pen} pen @param {Stage} stage @param {Bins} bins @param {(row: number) => number} lookOf */
@@ -138,7 +148,7 @@ export class Crowd {
 
   /** @param {number} across @param {number} down @param {number} reach in pixels @param {Stage} stage */
   pick(across, down, reach, stage) {
-    const { few, owners } = binned(this.places, this.among, stage),
+    const { few, owners, cells, counts } = binned(this.places, this.among, stage),
       lookOf = this.#shownLook(stage),
       { x, y } = this.places;
     const [wide, tall] = [stage.width / (stage.x1 - stage.x0), stage.height / (stage.y1 - stage.y0)];
@@ -149,7 +159,9 @@ export class Crowd {
         distance = beside > reach ? Infinity : Math.hypot(beside, (y[row] - atY) * tall);
       if (distance <= reach && lookOf(row) >= 0) best = { datum: row, distance: (reach = distance) };
     }
-    return best;
+    if (!best) return null;
+    const [left, top] = [(x[best.datum] - stage.x0) * wide, (stage.y1 - y[best.datum]) * tall];
+    return { ...best, others: (counts[cells.indexOf((top | 0) * stage.width + (left | 0))] ?? 1) - 1 };
   }
 
   /** Every row in view as Plotly's markers, unless they are too many for that. @param {Stage} stage */

@@ -16,8 +16,8 @@ type Component<Data, Answer> = {
   setTriggerValue<Name extends keyof Answer>(name: Name, value: Answer[Name]): void;
 };
 
-/** A bar, point or cell under the pointer, with its custom datum. */
-type Hit = { trace?: Trace; at: number; datum: number };
+/** A bar, point or cell under the pointer, with its custom datum, and how many other rows lie on its pixel. */
+type Hit = { trace?: Trace; at: number; datum: number; others?: number };
 
 /** The room that a chart has, and the page's type and text colour. */
 type Box = { width: number; height: number; rem: number; family: string; ink: string };
@@ -52,7 +52,7 @@ interface Layer {
   /** For a screen reader. */
   said?: string[];
   paint(pen: Pen, stage: Stage): void;
-  pick?(x: number, y: number, reach: number, stage: Stage): { datum: number; distance: number } | null;
+  pick?(x: number, y: number, reach: number, stage: Stage): { datum: number; distance: number; others?: number } | null;
   asVectors?(stage: Stage): { traces?: Trace[]; notes?: Note[] } | null;
 }
 

@@ -10,6 +10,7 @@ import { TAG } from "./style.js";
  * @property {number} y
  * @property {number} size as a share of the chart's type
  * @property {number} weight
+ * @property {number} [lift] how many pixels above its place it stands
  * @property {number} room the pixels that it keeps clear around it
  */
 /** @typedef {{label: Label, left: number, top: number, width: number, height: number}} Placed */
@@ -17,6 +18,9 @@ import { TAG } from "./style.js";
 const LEAST_REGION = 85,
   MOST_REGION = 1.3,
   REPEAT_PIXELS = 160;
+/** A name would cover most of a lower region than this, so it stands above. */
+const COVERED_PIXELS = 36;
+const LIFT_PIXELS = 16;
 
 /**
  * The regions that are neither too small on screen to be worth a name, nor larger than the view. Coarse ones come first.
@@ -29,7 +33,8 @@ export function regionLabels(regions, { x0, x1, y0, y1, width, height }) {
     const pixels = Math.hypot(wide * width, tall * height);
     if (region.level && pixels < LEAST_REGION * (1 + 1 / region.level)) return [];
     if (Math.min(wide, tall) > MOST_REGION) return [];
-    return { text: region.name, x: region.x, y: region.y, level: region.level };
+    const lift = tall * height < COVERED_PIXELS ? (tall * height) / 2 + LIFT_PIXELS : 0;
+    return { text: region.name, x: region.x, y: region.y, level: region.level, lift };
   });
   const top = Math.min(...labels.map(({ level }) => level));
   return labels.map(({ level, ...label }) =>
@@ -50,7 +55,7 @@ export function placed(labels, stage, measure) {
     const width = measure(label) + 4,
       height = 1.25 * label.size * stage.font.size;
     const left = Math.max(0, Math.min(stage.width - width, x - width / 2)),
-      top = Math.max(0, Math.min(stage.height - height, y - height / 2));
+      top = Math.max(0, Math.min(stage.height - height, y - height / 2 - (label.lift ?? 0)));
     const isClear = (/** @type {Placed} */ other) => {
       const room = other.label.text === label.text ? REPEAT_PIXELS : label.room;
       return (

@@ -37,7 +37,7 @@ export function pick(plot, event, traces = plot.data, ground) {
   const reach = event.pointerType === "touch" ? 22 : 12;
   const row = ground?.pick(x, y, reach);
   /** @type {Hit | null} */
-  let best = row ? { at: row.datum, datum: row.datum } : null,
+  let best = row ? { at: row.datum, datum: row.datum, others: row.others } : null,
     nearest = row?.distance ?? reach;
   for (const trace of traces) {
     const data = trace.type === "heatmap" ? /** @type {number[]} */ (trace.meta) : trace.customdata;

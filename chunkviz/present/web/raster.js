@@ -13,7 +13,9 @@
 export const FEW = 4000;
 const LONE_ALPHA = 0.55,
   BLOCK = 8,
-  MOST_LONE = 2;
+  MOST_LONE = 2,
+  LEAST_PILE = 4,
+  PILE_SHARE = 0.25;
 
 /** Which of a pixel's rows is seen must not follow the table's order, or a sorted table's last class hides the rest. */
 function luck(/** @type {number} */ row) {
@@ -120,17 +122,26 @@ export function spread({ cells, counts }, { width, height }, radius) {
   return { pixels: pixels.subarray(0, count), sources, alphas };
 }
 
-/** The rows with next to no other within several pixels. @param {Bins} bins @param {Extent} extent */
-export function lone({ cells, counts, owners }, { width, height }) {
+/**
+ * What a plain dot would belie: rows with next to no other within several pixels, and piles, where many rows lie on one
+ * pixel and few around it. Both are indices into the bins.
+ * @param {Bins} bins @param {Extent} extent
+ */
+export function standouts({ cells, counts }, { width, height }) {
   const wide = Math.ceil(width / BLOCK) + 2,
     blocks = new Uint32Array(wide * (Math.ceil(height / BLOCK) + 2));
   const blockOf = cells.map((cell) => (1 + ((cell / width / BLOCK) | 0)) * wide + 1 + (((cell % width) / BLOCK) | 0));
   for (let at = 0; at < cells.length; at++) blocks[blockOf[at]] += counts[at];
   const across = (/** @type {number} */ block) => blocks[block - 1] + blocks[block] + blocks[block + 1];
-  return owners.filter((_, at) => {
+  const [lone, piles] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
+  for (let at = 0; at < cells.length; at++) {
     const block = blockOf[at];
-    return blocks[block] <= MOST_LONE && across(block - wide) + across(block) + across(block + wide) <= MOST_LONE;
-  });
+    if (blocks[block] > MOST_LONE && PILE_SHARE * blocks[block] > counts[at]) continue;
+    const around = across(block - wide) + across(block) + across(block + wide);
+    if (around <= MOST_LONE) lone.push(at);
+    else if (counts[at] >= LEAST_PILE && counts[at] >= PILE_SHARE * around) piles.push(at);
+  }
+  return { lone, piles };
 }
 
 /** By the logarithm, up to the depth that few pixels pass. @param {Int32Array} depth */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { bin, colour, FEW, inside, lone, merged, spread } from "../../../chunkviz/present/web/raster.js";
+import { bin, colour, FEW, inside, merged, spread, standouts } from "../../../chunkviz/present/web/raster.js";
 
 const EXTENT = { x0: 0, x1: 10, y0: 0, y1: 10, width: 100, height: 100 };
 const filled = (count, valueAt) => Float64Array.from({ length: count }, (_, row) => valueAt(row));
@@ -36,8 +36,18 @@ test("a lone row is a plain dot beside a crowd, and the crowd is darker", () => 
   colour(image, spread(bins, EXTENT, 1.5), new Uint32Array(bins.owners.length).fill(0xff0000ff));
   const alpha = (left, top) => image[top * 100 + left] >>> 24;
   assert.deepEqual([alpha(79, 19), alpha(81, 21), alpha(82, 20)], [alpha(80, 20), alpha(80, 20), 0]);
-  assert.deepEqual([...lone(bins, EXTENT)], [0]);
+  const { lone, piles } = standouts(bins, EXTENT);
+  assert.deepEqual([lone.map((at) => bins.owners[at]), piles], [[0], []]);
   assert.ok(alpha(80, 20) > 128 && alpha(30, 70) > alpha(80, 20) + 80);
+});
+
+test("many rows on one spot are a pile, and a single row is none", () => {
+  const [x, y] = [filled(401, (row) => (row ? 2 : 7)), filled(401, () => 5)],
+    bins = bin(x, y, undefined, EXTENT);
+  assert.deepEqual(
+    standouts(bins, EXTENT).piles.map((at) => bins.counts[at]),
+    [400],
+  );
 });
 
 test("an outline holds the rows inside it, also where it crosses itself", () => {

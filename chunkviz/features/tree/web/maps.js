@@ -10,8 +10,8 @@ import { Territories } from "../../../present/web/territories.js";
 import { INK } from "../../../present/web/theme.js";
 import { PRUNED } from "./trim.js";
 
-const LEAST_NUMBERED_LAND = 900,
-  MOST_NUMBERED = 32;
+const LEAST_NUMBERED_LAND = 1000,
+  MOST_NUMBERED = 40;
 
 /**
  * The selection in its leaves' colours and on their territories, on a faint background of the rest.
@@ -45,7 +45,7 @@ export function leafPainting(plane, scene) {
         .hearts(stage, LEAST_NUMBERED_LAND)
         .filter(({ holder }) => shape.status[holder] !== PRUNED && isShown(holder));
       const look = { size: 0.85, weight: 400, room: 2 };
-      return hearts.length > MOST_NUMBERED
+      return hearts.length > MOST_NUMBERED || (shape.kept > MOST_NUMBERED && !node)
         ? []
         : hearts.map(({ holder, x, y }) => ({ text: String(shape.before[holder]), x, y, ...look }));
     },
