@@ -1,22 +1,11 @@
 /** The buttons and keys that step through pruning, and the step's place in the address. No step asks the server. */
 
+import { turnOf } from "../../../present/web/clicker.js";
 import { element } from "../../../present/web/dom.js";
 import { link } from "./link.js";
 
-/** @typedef {"start" | "back" | "next" | "cut" | "end"} Move */
+/** @typedef {import("../../../present/web/clicker.js").Turn | "cut"} Move */
 
-/** @type {Record<string, Move | undefined>} */
-const KEYS = {
-  PageDown: "next",
-  ArrowRight: "next",
-  ArrowDown: "next",
-  " ": "next",
-  PageUp: "back",
-  ArrowLeft: "back",
-  ArrowUp: "back",
-  Home: "start",
-  End: "end",
-};
 /** @type {[Move, string, string][]} */
 const BUTTONS = [
   ["start", "Start", "Home"],
@@ -25,7 +14,6 @@ const BUTTONS = [
   ["cut", "Next cut", "Shift and →"],
   ["end", "End", "End"],
 ];
-const TAKES_KEYS = "input, textarea, select, [contenteditable], [role=slider], [role=dialog], [role=listbox]";
 
 /** A saved page has no server to read its address, so its step is after the #. */
 export const savedStep = () => new URLSearchParams(location.hash.slice(1)).get("step");
@@ -44,11 +32,9 @@ function writeAddress(step, isSaved, how = "replaceState") {
 }
 
 /** @param {KeyboardEvent} event @returns {Move | undefined} */
-function moveOf({ key, target, shiftKey, altKey, ctrlKey, metaKey, defaultPrevented }) {
-  const own = key === " " ? ", button, summary" : key.startsWith("Page") ? "" : ", [role=tab]";
-  if (altKey || ctrlKey || metaKey || defaultPrevented) return undefined;
-  if (target instanceof Element && target.closest(TAKES_KEYS + own)) return undefined;
-  return shiftKey && KEYS[key] === "next" ? "cut" : KEYS[key];
+function moveOf(event) {
+  const turn = turnOf(event);
+  return event.shiftKey && turn === "next" ? "cut" : turn;
 }
 
 export class Stepper {
