@@ -46,13 +46,19 @@ def show(
     locked: bool = False,
     distances: bool = True,
     on_peak: Callable[[float, float], None] | None = None,
+    on_move: Callable[[int], None] | None = None,
 ) -> None:
-    """It opens at `start` evaluations, unless the link says otherwise. With `on_peak`, a click places a peak."""
+    """It opens at `start` evaluations, unless the link says otherwise. With `on_peak`, a click places a peak.
+
+    `on_move` hears at how many evaluations the film came to rest.
+    """
 
     def answer(event: StageEvent) -> None:
         if "view" in event:
             at, who = event["view"]["at"], event["view"]["who"]
             params.put(at=None if at == start else at, who=who)
+            if on_move:
+                on_move(at)
         elif on_peak:
             on_peak(*event["peak"])
 

@@ -19,7 +19,7 @@ from chunkviz.tables.table import Table
 
 SEEDS = 10
 DIED, LIVES, ARCHIVED = range(3)
-_MOST_FRAMES = 101
+_MOST_FRAMES, _FIRST_FRAMES = 101, 10
 _NEGLIGIBLE = 0.01
 
 
@@ -58,9 +58,19 @@ def _run(arena: Arena, side: Side, budget: int, seed: int, history: int, progres
     )
 
 
+def _with_its_opening(history: list[Generation], arena: Arena, side: Side, seed: int) -> list[Generation]:
+    """A long run keeps only some generations, but the first show how a method works. A short run gives those again."""
+    later = [generation for generation in history if generation.number >= _FIRST_FRAMES]
+    if not later or len(history) - len(later) == _FIRST_FRAMES:
+        return history
+    opening = _run(arena, side, later[0].evaluations, seed, later[0].number + _MOST_FRAMES, no_progress).history
+    return opening[:_FIRST_FRAMES] + later
+
+
 @cached
 def replay(arena: Arena, side: Side, budget: int, seed: int, progress: Progress = no_progress) -> Replay:
     history, frames = _run(arena, side, budget, seed, _MOST_FRAMES, part_of(progress, 0, 2)).history, []
+    history = _with_its_opening(history, arena, side, seed)
     for generation in history:
         frames.append(_frame(arena, generation, side.method))
         part_of(progress, 1, 2)(len(frames) / len(history))

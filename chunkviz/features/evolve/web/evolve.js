@@ -74,9 +74,8 @@ class Theatre {
     this.data = data;
     this.root.style.setProperty("--ev-height", data.height);
     this.root.classList.toggle("ev-uncounted", !data.distances);
-    const counts = this.stage.sides.map((side) => side.frames.map((frame) => frame.evaluations));
-    const first = Math.max(...counts.map(([count]) => count));
-    this.stops = [...new Set(counts.flat())].filter((count) => count >= first).sort((a, b) => a - b);
+    const counts = this.stage.sides.flatMap((side) => side.frames.map((frame) => frame.evaluations));
+    this.stops = [...new Set(counts)].sort((a, b) => a - b);
     const pace = Math.min(SLOWEST, Math.max(QUICKEST, FILM_MILLISECONDS / this.stops.length));
     if (isNews) {
       this.player.stop();
@@ -108,7 +107,7 @@ class Theatre {
       const { title, key, chart } = this.sides[index],
         name = element("b", { style: `color: ${stage.sideColours[index]}` }, generation.side.title);
       const { sigma } = generation.side,
-        when = `${sigma ? `σ ${sigma} · ` : ""}generation ${generation.frame.number}`;
+        when = `${sigma ? `σ ${sigma} · ` : ""}${generation.isToCome ? "being evaluated" : `generation ${generation.frame.number}`}`;
       title.replaceChildren(name, element("span", {}, when), element("small", {}, generation.side.says));
       key.textContent = generation.side.key;
       const marks = generation === chosen && row !== undefined ? generation.marks(row, ink) : [];
@@ -121,11 +120,11 @@ class Theatre {
         ? "Every distance between two individuals that the method has measured so far."
         : stage.meaning;
       numbers.replaceChildren(
-        ...generations.map(({ frame }, each) =>
+        ...generations.map(({ frame, isToCome }, each) =>
           element(
             "b",
             { style: `color: ${stage.sideColours[each]}` },
-            ...(index ? [whole(frame.distances)] : this.result(frame.result)),
+            ...(isToCome ? ["–"] : index ? [whole(frame.distances)] : this.result(frame.result)),
           ),
         ),
       );
@@ -134,10 +133,7 @@ class Theatre {
         const count = Array.from(trace.x).filter((evaluations) => evaluations <= at).length;
         return { ...trace, x: trace.x.slice(0, count), y: trace.y.slice(0, count) };
       });
-      const toCome = this.data.locked
-        ? []
-        : data.map((trace) => ({ ...trace, line: { ...trace.line, color: `${trace.line?.color}38` } }));
-      return { chart, figure: { data: [...toCome, ...soFar], layout } };
+      return { chart, figure: { data: soFar, layout } };
     });
     return Promise.all(
       [...maps, ...curves].map(({ chart, figure }) =>

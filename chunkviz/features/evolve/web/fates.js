@@ -27,6 +27,8 @@ export class Generation {
     this.stage = stage;
     this.side = side;
     this.frame = side.frames[at];
+    /** The other side may be under way before this one has paid for its first generation. */
+    this.isToCome = this.frame.evaluations > evaluations;
     this.rows = Array.from({ length: side.ends[at] - start }, (_, row) => start + row);
   }
 
