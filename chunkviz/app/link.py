@@ -51,7 +51,7 @@ def read(page: Page) -> None:
 def _shows_table(page: Page) -> bool:
     if isinstance(page.uses_table, bool):
         return page.uses_table
-    return bool(params.value_in(sources.project(), page, page.uses_table, page.params[page.uses_table]))
+    return page.uses_table(lambda name: params.value_in(sources.project(), page, name, page.params[name]))
 
 
 def _carried(page: Page) -> dict[str, Param]:

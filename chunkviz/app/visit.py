@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -24,8 +24,8 @@ _USE_NOTED_SECONDS = 60
 class Page:
     name: str = ""
     params: Mapping[str, Param] = field(default_factory=dict)
-    uses_table: bool | str = True
-    """Or the name of its own flag that says so. Unless this is True, its values are no part of any project."""
+    uses_table: bool | Callable[[Callable[[str], Any]], bool] = True
+    """Or a function that tells from the page's values. Unless this is True, they are no part of any project."""
 
 
 @dataclass(frozen=True, eq=False)

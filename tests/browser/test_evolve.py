@@ -21,6 +21,7 @@ def scrub(visitor, position):
 def test_play_click_and_come_back_by_the_link(visitor):
     page = visitor.open("evolve?evaluations=1200").page
     assert visitor.overflow() == 0
+    assert max(len(trace["x"]) for trace in page.locator(".ev-result .js-plotly-plot").evaluate("p => p.data")) == 1
     scrub(visitor, 19)
     page.get_by_role("button", name="Play").click()
     page.wait_for_url(re.compile("at=1200"))
@@ -63,6 +64,7 @@ def test_a_prediction_starts_the_run_and_answers_and_a_films_position_outlast_a_
     expect(page.get_by_role("button", name="Play")).to_be_disabled()
     page.get_by_role("button", name="All 5").click()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    assert "The answer" not in visitor.text
     visitor.open("learn?chapter=4&step=1").press("My answers")
     (line,) = csv.DictReader(io.StringIO(visitor.download("Download my answers").decode("utf-8-sig")))
     wanted = {"chapter": "8", "step": "2", "first answer": "All 5", "right answer": "One at most", "result": "wrong"}

@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+from playwright.sync_api import expect
 
 from chunkviz import Chunk
 from chunkviz.features.learn.page.main import STEPS
@@ -20,7 +21,9 @@ def test_the_lesson_forward_and_back(visitor):
         if (choices := visitor.page.locator(".st-key-choices button")).count():
             assert visitor.overflow() == 0, (chapter, step)
             choices.first.click()
-            assert re.search("Right:|The answer:", visitor.settle().text)
+            if "Skip to the end" in visitor.settle().text:
+                visitor.press("Skip to the end")
+            assert re.search("✓ Right|✗ Wrong", visitor.text)
         assert visitor.overflow() == 0, (chapter, step)
         assert visitor.traces("lesson_chart"), (chapter, step)
         if len(titles) < len(STEPS):
@@ -28,6 +31,23 @@ def test_the_lesson_forward_and_back(visitor):
     for title in titles[-2:-9:-1]:
         assert visitor.press("Back").page.locator("h3").inner_text() == title
     assert "peaks held" in visitor.open("learn?chapter=9&step=9").press("On to the Evolve page").text
+
+
+def test_keys_turn_the_steps_unless_a_control_takes_them(visitor):
+    page = visitor.open("learn?chapter=3&step=1").page
+    for keys, step in (("PageDown", 2), ("ArrowRight Space ArrowDown", 5), ("PageUp ArrowLeft", 3), ("ArrowUp", 2)):
+        for key in keys.split():
+            page.keyboard.press(key)
+        expect(page.get_by_text(f"Step {step} of 7")).to_be_visible(timeout=30_000)
+        visitor.settle()
+    visitor.open("learn?chapter=9&step=5").press("Under 15")
+    expect(page.get_by_text("✓ Right").or_(page.get_by_text("✗ Wrong"))).to_be_visible(timeout=60_000)
+    page.get_by_role("slider", name="position").fill("0")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".ev-right .ev-title span")).to_have_text("generation 1")
+    page.get_by_role("button", name="One step on").press("Space")
+    expect(page.locator(".ev-right .ev-title span")).to_have_text("generation 2")
+    assert "Step 5 of 6" in visitor.settle().text and "You chose “Under 15”" in visitor.text
 
 
 def test_the_triangles_numbers_are_the_engines(visitor):

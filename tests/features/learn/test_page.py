@@ -56,7 +56,7 @@ def test_a_verdict_goes_by_the_number_as_shown():
 
 
 def test_every_best_score_is_ringed_on_top_and_accounted_for():
-    app = step(start(), "2.5", answer="0")
+    app = step(start(), "2.5", answer="9")
     *rest, rings = drawn(app)[0]["figure"]["data"]
     assert len(values(rings["x"])) == 4 and rings["marker"]["size"] > 1.5 * max(t["marker"]["size"] for t in rest)
     count, shares = re.search(r"(\d)\.\*\* The ringed cars: (.*?)\.", said(app)).groups()
@@ -112,7 +112,7 @@ def test_the_answer_on_depth_counts_the_badges_and_merges_no_leaves(table):
     before = badges(app)
     app = press(app, "0")
     split = [each["text"] for each in drawn(app)[0]["figure"]["data"] if each.get("name") == "split again"]
-    assert badges(app) == before and f": {sum(map(len, split))}.**" in said(app)
+    assert badges(app) == before and re.search(rf"(Right.* “|answer: ){sum(map(len, split))}”?\.", said(app))
 
 
 def test_a_small_table_still_gives_lines_and_is_told_who_won():
@@ -170,7 +170,7 @@ def test_the_second_class_reveals_what_its_runs_did(monkeypatch):
         "9.3": "90% or more.**",
     }  # fmt: skip
     for chapter, number in (place for place in learn.STEPS if place[0] > 7):
-        (shown,) = drawn(step(app, f"{chapter}.{number}", answer="0"))
+        (shown,) = drawn(step(app, f"{chapter}.{number}", answer="9"))
         assert expected.get(f"{chapter}.{number}", "") in said(app) and not shown.get("locked")
         assert bool(app.success or app.info) == (f"{chapter}.{number}" not in ("8.1", "8.4", "8.7", "9.2", "9.4"))
     last = drawn(step(app, "8.5", answer="0"))[0]["stage"]["sides"][1]["frames"][-1]
@@ -196,7 +196,8 @@ def test_a_class_shares_one_working_of_a_step(monkeypatch):
 def test_only_a_students_own_first_answer_counts():
     app = step(start(), "8.2", answer="0")
     assert "not answered a question yet" in said(app)
-    press(press(press(press(app, "Ask again"), "All 5"), "Ask again"), "One at most")
+    for label in ("Ask again", "All 5", "Skip to the end", "Ask again", "One at most"):
+        press(app, label)
     press(step(app, "8.3"), "All 5")
     assert "**2 questions**, and **1** right" in said(app)
     assert "not answered" in said(step(start(), "8.3", answer="2"))
@@ -210,4 +211,4 @@ def test_every_lesson_step_draws_on_the_users_table(table):
         visit(app, "learn", sample=sample, own="true", chapter=str(chapter), step=str(step), answer="0", a="99999")
         assert drawn(app), (chapter, step)
         if (chapter, step + 1) not in STEPS:
-            assert re.match(r"\*\*(Right|The answer): .+\*\* \S", [*app.success, *app.info][0].value), chapter
+            assert re.match(r"\*\*(✓ Right|✗ Wrong).+ \S", [*app.success, *app.info][0].value), chapter

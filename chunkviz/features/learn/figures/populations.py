@@ -43,8 +43,10 @@ def _logarithmic(title: str, ticks: Sequence[float], **more: object) -> Spec:
 
 
 def costs_figure(sizes: Sequence[int], counts: Mapping[str, Sequence[float]], revealed: bool) -> go.Figure:
-    """Until it is revealed, only the smallest population."""
+    """Until it is revealed, only the smallest population, on an axis with room for any growth up to the cube."""
     powers = np.log10(list(counts.values()))
+    if not revealed:
+        powers = powers[:, :1] + [0, 3 * np.log10(sizes[-1] / sizes[0])]
     ticks = 10 ** np.arange(np.floor(powers.min()), np.ceil(powers.max()) + 1)
     return slide(
         _lines(sizes, counts, len(sizes) if revealed else 1),

@@ -36,11 +36,24 @@ def _as_csv(shelf: Shelf) -> bytes:
     return export.to_csv(pd.DataFrame(_lines(shelf)[0], columns=_COLUMNS))
 
 
+def _key(place: tuple[int, int], table: str) -> Key:
+    return Key(ANSWERS, f"{place} {table}")
+
+
+def first(place: tuple[int, int], table: str, quiz: Quiz) -> int | None:
+    """Which choice the student made at first try. None too if the data have since changed the right one."""
+    with suppress(StoreError, ValueError, TypeError, KeyError):
+        line = json.loads(visit.current().shelf.load(LESSON).work[_key(place, table)])
+        if (line["question"], line["right answer"]) == (quiz.prompt, quiz.choices[quiz.right]):
+            return quiz.choices.index(line["first answer"])
+    return None
+
+
 def record(place: tuple[int, int], title: str, table: str, quiz: Quiz, answer: int) -> None:
     """`table` names the student's own table, if the question was about it."""
     result, why = "right" if answer == quiz.right else "wrong", quiz.because.replace("**", "")
     cells = [*place, title, table, quiz.prompt, quiz.choices[answer], quiz.choices[quiz.right], result, why]
-    shelf, key = visit.current().shelf, Key(ANSWERS, f"{place} {table}")
+    shelf, key = visit.current().shelf, _key(place, table)
     with sources.acting():
         if key not in (stored := shelf.load(LESSON)).work:
             shelf.commit(LESSON, stored, {key: json.dumps(dict(zip(_COLUMNS, cells, strict=True)))})

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from chunkviz.app import params, sources, widgets
+from chunkviz.app import chart, params, sources, widgets
 from chunkviz.app.param_kinds import flag, number
-from chunkviz.features.evolve.page import stage
-from chunkviz.features.learn.page import answers, picture
+from chunkviz.features.evolve.page.stage import Staging
+from chunkviz.features.learn.messages import TurningData, TurningEvent
+from chunkviz.features.learn.page import answers, picture, question
 from chunkviz.features.learn.page.chapters import breaking, choice, fronts, niching, pruning, speed, splitting
-from chunkviz.features.learn.page.screen import INPUTS, Quiz, Step
+from chunkviz.features.learn.page.screen import INPUTS, Step
 from chunkviz.features.learn.records.anatomy import flat_points
 from chunkviz.project.store.folders import LESSON
 from chunkviz.project.study import Study
@@ -33,13 +35,26 @@ PARAMS = {
     "chapter": replace(number(int, 1, 1, len(CHAPTERS)), resets=False),
     "step": replace(number(int, 1, 1, 9), resets=False),
     "own": replace(flag(), resets=False),
-    "answer": number(int, None, 0, 9),
+    **question.PARAMS,
     **INPUTS,
-    **stage.PARAMS,
+    **picture.PARAMS,
 }
-USES_TABLE = "own"
 UNDOES = LESSON
 _OWN_CHAPTERS, _LEAST_OWN_ROWS = range(3, 8), 8
+
+
+def _place(get: Callable[[str], Any]) -> tuple[int, int]:
+    chapter = get("chapter")
+    return chapter, min(get("step"), len(list(CHAPTERS.values())[chapter - 1]))
+
+
+def _uses_table(get: Callable[[str], Any]) -> bool:
+    """The switch stays on through the steps that have no use for it, but their links name no table."""
+    place = _place(get)
+    return bool(get("own")) and place[0] in _OWN_CHAPTERS and STEPS[place] is not breaking.rings
+
+
+USES_TABLE = _uses_table
 
 
 def after_undo() -> None:
@@ -49,29 +64,48 @@ def after_undo() -> None:
 
 def _go(chapter: int, step: int = 1) -> None:
     params.put(chapter=chapter, step=step)
-    params.clear("a", "b", "answer", "gap", "sigma", *stage.PARAMS)
+    params.clear("a", "b", "gap", "sigma", *question.PARAMS, *picture.PARAMS)
+
+
+def _turn(event: TurningEvent) -> None:
+    if 0 <= event["to"] < len(STEPS):
+        _go(*list(STEPS)[event["to"]])
 
 
 def show() -> None:
-    chapter = params.get("chapter")
-    place = chapter, min(params.get("step"), len(list(CHAPTERS.values())[chapter - 1]))
+    place = _place(params.get)
+    chart.mount("turning.js", TurningData(at=list(STEPS).index(place), steps=len(STEPS)), "lesson_keys", _turn)
     own = _bar(place)
     text, beside = st.columns([5, 8], gap="medium")
     with beside:
         with st.container():
-            screen, shown = picture.prepared(STEPS[place], own)
+            is_linked = params.get("answer") is not None
+            screen, shown = picture.prepared(STEPS[place], own, is_linked)
+            table = own.table.name if own and not screen.stand_in else ""
+            first = answers.first(place, table, screen.quiz) if screen.quiz else None
+            answer = question.chosen(first)
+            if answer is not None and not is_linked:
+                screen, shown = picture.prepared(STEPS[place], own, True)
         with st.container(key="lesson_chart"):
-            picture.show(screen, shown, "lesson_{}_{}".format(*place))
+            picture.show(screen, shown, answer is not None, "lesson_{}_{}".format(*place))
+    has_ended = picture.has_ended(screen, shown, answer is not None)
     with text, st.container(key="lesson_text"):
         st.subheader(screen.title, anchor=False)
         st.markdown(screen.text)
         if screen.controls:
             screen.controls()
-        if screen.readout:
+        if screen.readout and has_ended:
             st.container(border=True, key="readout").markdown(screen.readout)
-        if screen.quiz:
-            table = own.table.name if own and not screen.stand_in else ""
-            _ask(screen.quiz, partial(answers.record, place, screen.title, table, screen.quiz))
+        if quiz := screen.quiz:
+            st.markdown(f"**{quiz.prompt}**")
+            if answer is None:
+                question.ask(
+                    quiz, isinstance(shown, Staging), partial(answers.record, place, screen.title, table, quiz)
+                )
+            elif has_ended:
+                question.judge(quiz, answer, first)
+            else:
+                question.wait(quiz, answer, first)
         if footnote := f"{screen.stand_in and f':orange-background[{screen.stand_in}]'} {screen.footnote}".strip():
             st.caption(footnote)
 
@@ -102,22 +136,3 @@ def _bar(place: tuple[int, int]) -> Study | None:
             elif st.button("On to the Evolve page", type="primary"):
                 st.switch_page(st.session_state["pages"]["evolve"])
     return study if own else None
-
-
-def _ask(quiz: Quiz, record: Callable[[int], None]) -> None:
-    def choose(at: int) -> None:
-        params.put(answer=at)
-        params.clear(*stage.PARAMS)
-        record(at)
-
-    st.markdown(f"**{quiz.prompt}**")
-    answer = params.get("answer")
-    if answer is None:
-        with st.container(horizontal=True, key="choices"):
-            for at, label in enumerate(quiz.choices):
-                st.button(label, key=f"choice {at}", on_click=choose, args=(at,))
-        return
-    right = quiz.choices[quiz.right]
-    verdict = f"**Right: {right}.**" if answer == quiz.right else f"**The answer: {right}.**"
-    (st.success if answer == quiz.right else st.info)(f"{verdict} {quiz.because}")
-    st.button("Ask again", on_click=params.clear, args=("answer", *stage.PARAMS), type="tertiary")

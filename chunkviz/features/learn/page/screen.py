@@ -42,6 +42,7 @@ class Screen:
     on_click: Callable[[int], None] | None = None
     controls: Callable[[], object] | None = None
     readout: str = ""
+    """Beside a run it tells the outcome, and so waits for the run's end."""
     quiz: Quiz | None = None
     footnote: str = ""
     stand_in: str = ""

@@ -79,10 +79,18 @@ class Anatomy:
         return int(np.where(gaps >= _CLEAR_OF_THE_CUT, interest, -1).argmax())
 
 
+def _start_row(points: Array, start: int | None) -> int:
+    return 0 if start is None or start >= len(points) else start
+
+
+def starting_at(points: Array, start: int | None) -> Array:
+    """The same points with this row first, so that their tree begins with the split that `anatomy` shows."""
+    return np.roll(points, -_start_row(points, start), axis=0)
+
+
 def anatomy(points: Array, start: int | None) -> Anatomy:
     """With no start given, from the first row, as the lesson's trees do."""
-    if start is None or start >= len(points):
-        start = 0
+    start = _start_row(points, start)
     placement = Placement.of(points, scale=False)
     placed, unit = placement.place(points), placement.unit * points.shape[1] ** 0.5
     west, east, cut, _, x = split_once(placed, start)

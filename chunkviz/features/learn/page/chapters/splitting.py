@@ -4,11 +4,11 @@ from chunkviz.app import params, widgets
 from chunkviz.common import Array, counted
 from chunkviz.features.learn.figures.splits import SplitSlides, deepening_figure, growth_figure, stopping_figure
 from chunkviz.features.learn.page.screen import Lesson, Quiz, Screen
-from chunkviz.features.learn.records.anatomy import FLAT_ROWS, anatomy, deepening, flat_points, partition
+from chunkviz.features.learn.records.anatomy import FLAT_ROWS, anatomy, deepening, flat_points, partition, starting_at
 
 
 def _points(lesson: Lesson) -> Array:
-    return flat_points(lesson.table("blobs", FLAT_ROWS))
+    return starting_at(flat_points(lesson.table("blobs", FLAT_ROWS)), params.get("start"))
 
 
 def flattened(lesson: Lesson) -> str:
