@@ -1,13 +1,16 @@
 """Drilling in, on any page: taking a step, and the trail that leads back out."""
 
+from html import escape
+
 import streamlit as st
 
-from chunkviz.app import sources, widgets
+from chunkviz.app import sources
 from chunkviz.common import Array, counted
 from chunkviz.project import trail
 from chunkviz.tables.showing import shortened
 
-_LONGEST_STEP, _STEPS_SHOWN = 60, 3
+_LETTERS, _STEPS_SHOWN = 48, 2
+"""So that the trail fits beside the page's question. Its tooltip has the whole."""
 
 
 def narrow(rows: Array, keeps: bool, name: str) -> None:
@@ -26,10 +29,10 @@ def show() -> None:
     project = sources.project()
     if not (steps := trail.in_force(project.choices.trail, project.table)):
         return
-    said = [shortened(trail.step_words(step), _LONGEST_STEP) for step in steps[-_STEPS_SHOWN:]]
-    way = [counted(len(project.table.whole), "row"), *(["…"] if len(steps) > _STEPS_SHOWN else []), *said]
-    with st.container(key="trail", width="content"):
-        widgets.words(" › ".join(way))
+    said, whole = list(map(trail.step_words, steps)), counted(len(project.table.whole), "row")
+    last = [shortened(words, _LETTERS // min(len(said), _STEPS_SHOWN)) for words in said[-_STEPS_SHOWN:]]
+    short = " › ".join([whole, *(["…"] if len(said) > len(last) else []), *last])
+    st.html(f'<div class="trail" title="{escape(" › ".join([whole, *said]))}">{escape(short)}</div>', width="content")
     if len(steps) > 1:
-        st.button("One step out", icon=":material/arrow_back:", on_click=_take_back, args=(steps[-1:],))
-    st.button("Back to all rows", icon=":material/zoom_out:", on_click=_take_back, args=(steps,))
+        st.button("One step out", on_click=_take_back, args=(steps[-1:],))
+    st.button("Back to all rows", on_click=_take_back, args=(steps,))

@@ -37,7 +37,7 @@ def test_a_brush_selects_everywhere_while_held_and_terms_combine(visitor):
     whole, filled = visitor.traces("split_tree")[:2]
     assert round(406 * filled["x"][0] / whole["x"][0]) == both.sum()
     shares = page.locator(".cv-categories b").evaluate_all(
-        "bars => bars.map(bar => bar.style.getPropertyValue('--share'))"
+        "bars => bars.map(bar => bar.style.scale.split(' ')[0])"
     )
     assert [float(share) > 0 for share in shares] == [False, True, False]
     assert lit_rows(visitor.press("Remove year"), "map") == rows(CARS.origin == "Japan")
@@ -72,3 +72,10 @@ def test_an_edit_is_made_once_although_a_quick_second_action_repeats_it(visitor)
         click('Text');
     }""")
     assert "327 rows in" in visitor.settle().text and not page.get_by_test_id("stAlert").count()
+
+
+def test_back_undoes_a_term_on_an_upload_though_its_link_holds_no_value(visitor):
+    visitor.open("data").upload("cars.csv", CARS.to_csv(index=False).encode()).go_to("Explore").press("Japan")
+    assert "Japan or Europe" in sentence(visitor.press("Europe")) and "Japan" not in visitor.page.url
+    assert "origin is Japan✕" in sentence(back(visitor)) and "origin is Japan✕" in sentence(reload(visitor))
+    assert "origin" not in sentence(back(visitor))

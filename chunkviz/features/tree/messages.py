@@ -135,6 +135,7 @@ class PoleScores(TypedDict):
 class Histogram(TypedDict):
     column: int
     title: str
+    shortTitle: str
     bars: Packed
     """Each row's; 255 if it has none."""
     counts: list[int]
@@ -142,6 +143,8 @@ class Histogram(TypedDict):
     """If the bars are categories."""
     ends: NotRequired[list[tuple[str, str]]]
     """If they are ranges. An empty bar's are blank."""
+    axis: NotRequired[tuple[str, str]]
+    """The words under its two ends."""
 
 
 class TermRows(TypedDict):

@@ -17,13 +17,22 @@ const LONE_ALPHA = 0.55,
   LEAST_PILE = 4,
   PILE_SHARE = 0.25;
 
-/** Which of a pixel's rows is seen must not follow the table's order, or a sorted table's last class hides the rest. */
-function luck(/** @type {number} */ row) {
+/**
+ * A pixel shows its luckiest row. Were it the last, a sorted table's last class would hide the rest.
+ * @param {number} row
+ */
+function luck(row) {
   const mixed = Math.imul(row + 1, 0x9e3779b1);
   return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b);
 }
 
-/** The scratch of `bin`: each pixel's count, and its luckiest row. */
+/** The way back from `luck`, which spares keeping the row beside it. @param {number} its */
+function rowWith(its) {
+  const mixed = Math.imul(its, 0xa5cb9243);
+  return Math.imul(mixed ^ (mixed >>> 15) ^ (mixed >>> 30), 0x0e8b2f51) - 1;
+}
+
+/** The scratch of `bin`: each pixel's count, and its best luck. */
 let grid = new Int32Array(0);
 const emptyGrid = (/** @type {Extent} */ { width, height }) =>
   (grid = grid.length === 2 * width * height ? grid.fill(0) : new Int32Array(2 * width * height));
@@ -48,8 +57,12 @@ export function bin(x, y, among, extent) {
       top = (y1 - y[row]) * down;
     if (!(left >= 0 && left < width && top >= 0 && top < height)) continue;
     const slot = 2 * ((top | 0) * width + (left | 0));
-    if (!slots[slot]++) held++;
-    if (slots[slot] === 1 || luck(row) > luck(slots[slot + 1])) slots[slot + 1] = row;
+    const own = luck(row);
+    if (slots[slot]++) slots[slot + 1] = Math.max(slots[slot + 1], own);
+    else {
+      slots[slot + 1] = own;
+      held++;
+    }
     if (shown++ < FEW) few.push(row);
   }
   return gathered(slots, held, shown, few);
@@ -63,7 +76,7 @@ export function merged(pieces, extent) {
     for (let at = 0; at < cells.length; at++) {
       const slot = 2 * cells[at];
       if (!slots[slot]) held++;
-      if (!slots[slot] || luck(owners[at]) > luck(slots[slot + 1])) slots[slot + 1] = owners[at];
+      slots[slot + 1] = slots[slot] ? Math.max(slots[slot + 1], luck(owners[at])) : luck(owners[at]);
       slots[slot] += counts[at];
     }
   }
@@ -78,7 +91,7 @@ function gathered(slots, held, shown, few) {
     if (!slots[2 * cell]) continue;
     cells[at] = cell;
     counts[at] = slots[2 * cell];
-    owners[at++] = slots[2 * cell + 1];
+    owners[at++] = rowWith(slots[2 * cell + 1]);
   }
   return { shown, cells, owners, counts, few: shown <= FEW ? few : null };
 }

@@ -9,6 +9,7 @@ import pytest
 from chunkviz import Project
 from chunkviz.features.tree.records.histograms import NO_BAR, histogram, that_matter
 from chunkviz.features.tree.records.selection import matches, selected
+from chunkviz.features.tree.views.values import histogram_part
 from chunkviz.features.tree.words import selection_words
 from chunkviz.project.limits import qualifying
 from chunkviz.tables.samples import load_sample
@@ -78,3 +79,10 @@ def test_find_takes_every_match_in_any_words_but_a_number_is_one_row():
     assert len(matches(table, "japan")[0]) == 79 and matches(table, "japan")[1] == ["origin"]
     assert [matches(table, text)[0].tolist() for text in ("61", "ROW 61", table.row_name(61))] == [[61]] * 3
     assert not any(len(matches(table, text)[0]) for text in ("zeppelin", " ", ".*"))
+
+
+def test_a_bar_that_holds_strays_does_not_lend_the_axis_their_value():
+    days = pd.date_range("2025-01-01", periods=365).append(pd.DatetimeIndex(["2052-03-01"]))
+    study = Project(pd.DataFrame({"day": days, "even": np.arange(366) / 4})).study
+    day, even = (json.loads(histogram_part(study, name).json)["axis"] for name in ("day", "even"))
+    assert day[0] == "2025-01-01" and day[1].startswith("≥ 2025-12") and even == ["0", "91.25"]

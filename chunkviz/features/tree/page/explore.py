@@ -6,11 +6,11 @@ import numpy as np
 import streamlit as st
 
 from chunkviz.app import atlas, downloads, params, sources, trail, widgets
-from chunkviz.app.param_kinds import SELECTION, by_column, choice, column, flag, tab
+from chunkviz.app.param_kinds import SELECTION, choice, column, flag, tab
 from chunkviz.app.table_params import SETTINGS
 from chunkviz.common import counted
 from chunkviz.features.tree.messages import Changes, TermChoice
-from chunkviz.features.tree.page import answers, explore_tabs, live
+from chunkviz.features.tree.page import answers, explore_tabs, live, terms
 from chunkviz.features.tree.records.histograms import histogram
 from chunkviz.features.tree.records.selection import matches, selected
 from chunkviz.features.tree.views import explore
@@ -28,6 +28,7 @@ sidebar = live.sidebar
 PARAMS = (
     SELECTION
     | atlas.PARAMS
+    | terms.PARAMS
     | {
         "tree": tab("bars", "links", "text"),
         "colour": replace(
@@ -40,7 +41,6 @@ PARAMS = (
         "tab": tab("leaves", "selection", "seeds"),
         "panel": replace(choice(None, "split", "segments", "odd"), resets=False),
         "similar": flag(),
-        "where": replace(by_column(), resets=True),
     }
 )
 _HEIGHT = 578

@@ -32,6 +32,8 @@ class Histogram:
     """For categories, those of each bar: one, or all the rare ones."""
     ends: tuple[tuple[Any, Any], ...] = ()
     """For numbers and dates, a low and a high value that hold each bar's rows and no others. An empty bar has None."""
+    is_open: tuple[bool, bool] = (False, False)
+    """Whether the first bar, and the last, also holds strays that lie far beyond it."""
 
     def __len__(self) -> int:
         return len(self.members or self.ends)
@@ -67,7 +69,8 @@ def histogram(study: Study, column: str) -> Histogram:
         members = [*((name,) for name in names[:own]), *([tuple(names[own:])] if names[own:] else [])]
         return Histogram(column, np.minimum(codes, own).astype(np.uint8), tuple(members))
     values = table.numbers(column)
-    bars = _bars_or_none(np.searchsorted(_edges(table, column, values), values, side="right"), values)
+    edges = _edges(table, column, values)
+    bars = _bars_or_none(np.searchsorted(edges, values, side="right"), values)
     lows, highs = np.full(NO_BAR + 1, np.inf), np.full(NO_BAR + 1, -np.inf)
     np.fmin.at(lows, bars, values)
     np.fmax.at(highs, bars, values)
@@ -76,7 +79,9 @@ def histogram(study: Study, column: str) -> Histogram:
     ends = (_dates if table.kinds[column] == "date" else _round_numbers)(lows[held].tolist(), highs[held].tolist())
     by_bar = dict(zip(held.tolist(), ends, strict=True))
     bars[bars != NO_BAR] -= np.uint8(held[0])
-    return Histogram(column, bars, ends=tuple(by_bar.get(bar, (None, None)) for bar in range(held[0], held[-1] + 1)))
+    first, last = (highs[bar] - lows[bar] > 2 * np.diff(edges).max(initial=0) for bar in held[[0, -1]])
+    all_ends = tuple(by_bar.get(bar, (None, None)) for bar in range(held[0], held[-1] + 1))
+    return Histogram(column, bars, ends=all_ends, is_open=(bool(first), bool(last)))
 
 
 def _bars_or_none(bars: Array, values: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chunkviz.common import Array, Progress, no_progress
+from chunkviz.common import Array, Progress, counted, no_progress
 from chunkviz.features.tree.messages import ListedRow, ListedSegment, OddList, OutcomeFacts, SegmentList
 from chunkviz.features.tree.records.selection import Selected
 from chunkviz.present import answers
@@ -51,10 +51,11 @@ def outcome_facts(project: Project, chosen: Selected) -> OutcomeFacts | None:
         restating = [name for name in explanation(project).restating if name in clustered]
     except TableError:  # the list of segments says why
         restating = []
+    every = f"All {counted(len(project.table), 'row')} here" if project.table.subset else "All rows"
     subject = "Its leaf" if chosen.row is not None and chosen.is_node else "Selected"
     warning = f"Still in the distance, and only restating it: {listed(restating)}. Ignore that on the Data page."
     return {
-        "ofAll": f"All rows: {answers.with_interval(outcome, whole)}.{aside}",
+        "ofAll": f"{every}: {answers.with_interval(outcome, whole)}.{aside}",
         "ofSelection": f"{subject}: {answers.against_all(outcome, outcome.estimate(chosen.rows))}.",
         "warning": warning if restating else "",
     }

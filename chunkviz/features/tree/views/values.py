@@ -9,6 +9,9 @@ from chunkviz.features.tree.records.selection import Term
 from chunkviz.present.messages import Encoded, packed, row_set
 from chunkviz.project.cache import cached
 from chunkviz.project.study import Study
+from chunkviz.tables.showing import shortened
+
+_TITLE_LETTERS = 48
 
 
 def position(study: Study, column: str) -> int:
@@ -21,12 +24,15 @@ def histogram_part(study: Study, column: str) -> Encoded[Histogram]:
     part: Histogram = {
         "column": position(study, column),
         "title": column,
+        "shortTitle": shortened(column, _TITLE_LETTERS),
         "bars": packed(found.bars, "u1"),
         "counts": np.bincount(found.bars, minlength=len(found))[: len(found)].tolist(),
         "labels": [own[0] if len(own) == 1 else f"{len(own)} others" for own in found.members],
     }
     if found.ends:
         part["ends"] = [(words.end_words(low), words.end_words(high)) for low, high in found.ends]
+        (lowest, low), (high, highest) = part["ends"][0], part["ends"][-1]
+        part["axis"] = f"≤ {low}" if found.is_open[0] else lowest, f"≥ {high}" if found.is_open[1] else highest
     return Encoded(part)
 
 

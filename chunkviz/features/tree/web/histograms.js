@@ -9,54 +9,59 @@ const LEAST_SHARE = 0.08;
 /** @param {number} one @param {number} other */
 const between = (one, other) => Array.from({ length: Math.abs(one - other) + 1 }, (_, at) => Math.min(one, other) + at);
 
+/** @param {string} tag @param {Record<string, string>} attributes @param {Element[]} children */
+function drawn(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
 class Chart {
   /** @type {number[]} */
   chosen = [];
   /** @type {Numbers | undefined} */
-  #selected;
+  selected;
 
-  /** @param {Histogram} histogram @param {OnChoose} onChoose */
-  constructor(histogram, onChoose) {
-    const { title, ends, counts, labels, column } = histogram;
+  /** @param {Histogram} histogram @param {OnChoose} onChoose @param {string} kind */
+  constructor(histogram, onChoose, kind) {
+    const { title, shortTitle, column } = histogram;
     this.histogram = histogram;
     this.choose = (/** @type {number[]} */ bars, isDone = true) => onChoose(column, bars, isDone);
-    this.most = Math.max(...counts);
-    this.fills = counts.map(() => element("b"));
-    this.bars = counts.map((count, bar) => {
-      const all = element("i");
-      all.style.setProperty("--share", String(count && Math.max(0.03, count / this.most)));
-      if (ends) return element("div", {}, all, this.fills[bar]);
-      const button = element("button", { type: "button" }, all, this.fills[bar], element("span", {}, labels[bar]));
-      button.onclick = () => this.#toggle(bar);
-      return button;
-    });
-    for (const [at, bar] of this.bars.entries())
-      bar.addEventListener("pointerenter", () => (bar.title = this.#about(at)));
-    this.area = element(
-      "div",
-      { class: ends ? "cv-range" : "cv-categories", role: "group", "aria-label": title },
-      ...this.bars,
-    );
-    const axis = ends
-      ? [
-          element(
-            "div",
-            { class: "cv-ends" },
-            element("span", {}, ends[0][0]),
-            element("span", {}, ends[ends.length - 1][1]),
-          ),
-        ]
-      : [];
-    this.root = element("div", { class: "cv-histogram" }, element("div", { title }, title), this.area, ...axis);
-    if (ends) this.#brushes();
+    this.area = element("div", { class: kind, role: "group", "aria-label": title });
+    this.root = element("div", { class: "cv-histogram" }, element("div", { title }, shortTitle), this.area);
   }
 
-  /** @param {number} bar */
-  #about(bar) {
-    const { ends, counts, labels } = this.histogram,
-      name = ends ? [...new Set(ends[bar])].join(" to ") : labels[bar];
-    const share = this.#selected ? `${whole(this.#selected[bar])} selected of ` : "";
-    return counts[bar] ? `${name}: ${share}${counted(counts[bar], "row")}` : "";
+  /** Each bar's length, as a share of the longest. One row is enough to be seen. @param {Numbers} counts */
+  lengths(counts, zoom = 1) {
+    const most = Math.max(...this.histogram.counts);
+    return this.histogram.counts.map(
+      (_, bar) => counts[bar] && Math.max(0.03, Math.min(1, (zoom * counts[bar]) / most)),
+    );
+  }
+
+  /** @param {number} bar @param {string} name */
+  about(bar, name) {
+    const count = this.histogram.counts[bar],
+      share = this.selected ? `${whole(this.selected[bar])} selected of ` : "";
+    return count ? `${name}: ${share}${counted(count, "row")}` : "";
+  }
+}
+
+class Categories extends Chart {
+  /** @param {Histogram} histogram @param {OnChoose} onChoose */
+  constructor(histogram, onChoose) {
+    super(histogram, onChoose, "cv-categories");
+    this.fills = histogram.labels.map(() => element("b"));
+    this.buttons = this.lengths(histogram.counts).map((length, bar) => {
+      const [all, label] = [element("i"), histogram.labels[bar]],
+        button = element("button", { type: "button" }, all, this.fills[bar], element("span", {}, label));
+      all.style.scale = `${length} 1`;
+      button.onclick = () => this.#toggle(bar);
+      button.addEventListener("pointerenter", () => (button.title = this.about(bar, label)));
+      return button;
+    });
+    this.area.append(...this.buttons);
   }
 
   /** @param {number} bar */
@@ -65,69 +70,98 @@ class Chart {
     this.choose(others.length < this.chosen.length ? others : [...others, bar].sort((one, other) => one - other));
   }
 
+  /** @param {number[]} lengths */
+  draw(lengths) {
+    for (const [bar, button] of this.buttons.entries()) {
+      this.fills[bar].style.scale = `${lengths[bar]} 1`;
+      button.ariaPressed = String(this.chosen.includes(bar));
+    }
+  }
+}
+
+/** @param {number[]} lengths */
+const outline = (lengths) => lengths.map((length, bar) => `M${bar} 1v${-length}h0.86V1z`).join("");
+
+/** Its bars are three paths, since hundreds of elements would make each step of a brush slow. */
+class Ranges extends Chart {
+  #fill = drawn("path", { class: "cv-selected" });
+  #brush = drawn("path", { class: "cv-brush" });
+  #last = this.histogram.counts.length - 1;
+
+  /** @param {Histogram} histogram @param {OnChoose} onChoose */
+  constructor(histogram, onChoose) {
+    super(histogram, onChoose, "cv-range");
+    const { area } = this,
+      { counts, ends = [], axis = [] } = histogram,
+      all = drawn("path", { d: outline(this.lengths(counts)) });
+    area.append(
+      drawn("svg", { viewBox: `0 0 ${counts.length} 1`, preserveAspectRatio: "none" }, this.#brush, all, this.#fill),
+    );
+    this.root.append(element("div", { class: "cv-ends" }, ...Array.from(axis, (end) => element("span", {}, end))));
+    Object.assign(area, {
+      tabIndex: 0,
+      ariaDescription: "Arrow keys choose a bar, with Shift a range. Escape clears it.",
+    });
+    area.addEventListener("pointerdown", (event) => event.button || this.#drag(event));
+    area.addEventListener("keydown", (event) => this.#press(event));
+    area.addEventListener("pointermove", (event) => {
+      const bar = event.buttons ? -1 : this.#barAt(event);
+      if (bar >= 0) area.title = this.about(bar, [...new Set(ends[bar])].join(" to "));
+    });
+  }
+
+  /** @param {PointerEvent} event */
+  #barAt({ clientX }, { left, width } = this.area.getBoundingClientRect()) {
+    return Math.max(0, Math.min(this.#last, Math.floor(((clientX - left) / width) * (this.#last + 1))));
+  }
+
   /** Empty bars alone are no range. @param {number} one @param {number} other */
   #range(one, other) {
     const bars = between(one, other);
     return bars.some((bar) => this.histogram.counts[bar]) ? bars : [];
   }
 
-  #brushes() {
+  /** A click on the one bar that is chosen clears it. @param {PointerEvent} down */
+  #drag(down) {
     const { area } = this,
-      last = this.bars.length - 1,
-      within = (/** @type {number} */ bar) => Math.max(0, Math.min(last, bar));
-    area.onpointerdown = (down) => {
-      if (down.button) return;
-      const { left, width } = area.getBoundingClientRect(),
-        barAt = (/** @type {PointerEvent} */ event) =>
-          within(Math.floor(((event.clientX - left) / width) * (last + 1)));
-      const [anchor, before, done] = [barAt(down), this.chosen, new AbortController()];
-      let end = anchor,
-        hasMoved = false;
-      area.setPointerCapture(down.pointerId);
-      const listen = (
-        /** @type {"pointermove" | "pointerup" | "pointercancel"} */ kind,
-        /** @type {(event: PointerEvent) => void} */ act,
-      ) => area.addEventListener(kind, act, done);
-      listen("pointermove", (move) => {
-        if (end === barAt(move)) return;
-        [end, hasMoved] = [barAt(move), true];
-        this.choose(this.#range(anchor, end), false);
-      });
-      listen("pointerup", () => {
-        done.abort();
-        this.choose(!hasMoved && String(before) === String(anchor) ? [] : this.#range(anchor, end));
-      });
-      listen("pointercancel", () => {
-        done.abort();
-        if (hasMoved) this.choose(this.chosen);
-      });
+      box = area.getBoundingClientRect();
+    const [anchor, before, done] = [this.#barAt(down, box), this.chosen, new AbortController()];
+    let end = anchor,
+      hasMoved = false;
+    const onMove = (/** @type {PointerEvent} */ move) => {
+      if (end === (end = this.#barAt(move, box))) return;
+      hasMoved = true;
+      this.choose(this.#range(anchor, end), false);
     };
-    Object.assign(area, {
-      tabIndex: 0,
-      ariaDescription: "Arrow keys choose a bar, with Shift a range. Escape clears it.",
-    });
-    area.addEventListener("keydown", (event) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? 0,
-        { chosen } = this;
-      if (!step && event.key !== "Escape") return;
-      event.preventDefault();
-      if (!step) return this.choose([]);
-      const [behind, ahead] = step > 0 ? [chosen[0], chosen.at(-1)] : [chosen.at(-1), chosen[0]];
-      let bar = within(ahead === undefined ? (step > 0 ? 0 : last) : ahead + step);
-      while (!this.histogram.counts[bar]) bar += step;
-      this.choose(between(event.shiftKey ? (behind ?? bar) : bar, bar));
-    });
+    const onEnd = (/** @type {PointerEvent} */ { type }) => {
+      done.abort();
+      if (hasMoved) this.choose(this.#range(anchor, end));
+      else if (type === "pointerup") this.choose(String(before) === String(anchor) ? [] : this.#range(anchor, end));
+    };
+    area.setPointerCapture(down.pointerId);
+    area.addEventListener("pointermove", onMove, done);
+    area.addEventListener("pointerup", onEnd, done);
+    area.addEventListener("pointercancel", onEnd, done);
   }
 
-  /** @param {Numbers | undefined} selected @param {number} zoom @param {number[]} chosen */
-  show(selected, zoom, chosen) {
-    [this.#selected, this.chosen] = [selected, chosen];
-    for (const [bar, fill] of this.fills.entries()) {
-      const count = (selected ?? this.histogram.counts)[bar];
-      fill.style.setProperty("--share", String(count && Math.max(0.03, Math.min(1, (zoom * count) / this.most))));
-      this.bars[bar].classList.toggle("cv-chosen", chosen.includes(bar));
-      if (!this.histogram.ends) this.bars[bar].ariaPressed = String(chosen.includes(bar));
-    }
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? 0,
+      { chosen } = this;
+    if (!step && event.key !== "Escape") return;
+    event.preventDefault();
+    if (!step) return this.choose([]);
+    const [behind, ahead] = step > 0 ? [chosen[0], chosen.at(-1)] : [chosen.at(-1), chosen[0]];
+    let bar = Math.max(0, Math.min(this.#last, ahead === undefined ? (step > 0 ? 0 : this.#last) : ahead + step));
+    while (!this.histogram.counts[bar]) bar += step; // the first bar and the last are never empty
+    this.choose(between(event.shiftKey ? (behind ?? bar) : bar, bar));
+  }
+
+  /** @param {number[]} lengths */
+  draw(lengths) {
+    const { chosen } = this;
+    this.#fill.setAttribute("d", outline(lengths));
+    this.#brush.setAttribute("d", chosen.length ? `M${chosen[0]} 0h${chosen.length}v1H${chosen[0]}z` : "");
   }
 }
 
@@ -140,7 +174,7 @@ export class Histograms {
     element("div", { class: "cv-bar" }, this.#note),
     this.#list,
   );
-  /** @type {Chart[]} */
+  /** @type {(Categories | Ranges)[]} */
   #charts = [];
 
   /** @param {OnChoose} onChoose */
@@ -152,7 +186,9 @@ export class Histograms {
   show({ histograms, terms }, selected, total) {
     if (histograms.length !== this.#charts.length || histograms.some((one, at) => one !== this.#charts[at].histogram)) {
       const kept = new Map(this.#charts.map((chart) => [chart.histogram, chart]));
-      this.#charts = histograms.map((histogram) => kept.get(histogram) ?? new Chart(histogram, this.onChoose));
+      this.#charts = histograms.map(
+        (histogram) => kept.get(histogram) ?? new (histogram.ends ? Ranges : Categories)(histogram, this.onChoose),
+      );
       this.#list.replaceChildren(...this.#charts.map((chart) => chart.root));
     }
     this.root.hidden = !histograms.length;
@@ -165,11 +201,10 @@ export class Histograms {
         ? `Selected (×${whole(zoom)}), and all`
         : "Selected, and all";
     if (this.#note.textContent !== note) this.#note.textContent = note;
-    for (const [at, chart] of this.#charts.entries())
-      chart.show(
-        selected?.histograms[at],
-        zoom,
-        terms.find(({ column }) => column === chart.histogram.column)?.bars ?? [],
-      );
+    for (const [at, chart] of this.#charts.entries()) {
+      chart.selected = selected?.histograms[at];
+      chart.chosen = terms.find(({ column }) => column === chart.histogram.column)?.bars ?? [];
+      chart.draw(chart.lengths(chart.selected ?? chart.histogram.counts, zoom));
+    }
   }
 }
