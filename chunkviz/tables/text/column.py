@@ -72,7 +72,7 @@ class Texts:
     @cached_property
     def words(self) -> list[str]:
         """Those that tell its texts apart, the most telling first."""
-        return telling_words(self._sample, self._space.places(self._sample))
+        return telling_words(self._sample, self._space.places(self._sample), self._space.languages)
 
     @cached_property
     def _having(self) -> dict[str, Array]:

@@ -1,4 +1,4 @@
-"""The words that tell what a text is about, found from how they are spread and with no list of stop words."""
+"""The words that tell what a text is about, found from how they are spread within each language."""
 
 import re
 from collections import defaultdict
@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 from chunkviz.common import Array
+from chunkviz.tables.text.languages import are_function_words
 from chunkviz.tables.text.space import MIDDLE
 from chunkviz.tables.text.tokens import Tokens, batches, is_dense, is_unspaced
 
@@ -32,26 +33,29 @@ _HIRAGANA = re.compile("[\u3040-\u309f]+")
 _MOST_SYLLABLES = 7
 
 
-def telling_words(texts: pa.Array, places: Array) -> list[str]:
+def telling_words(texts: pa.Array, places: Array, languages: list[Array]) -> list[str]:
     """The most telling first, each in its commonest spelling. The texts are distinct; `places` is (texts, components).
 
     A stop word is frequent among texts of every subject. So a word is judged by its focus: how much alike the texts
     are that have it. The least focused words, which make up most of what is written, are left out.
+    Each of the `languages`, a set of texts, is judged apart: beside another, its function words would seem to tell.
     """
     tokens = Tokens.of(texts)
     names = tokens.names.to_pylist()
     spaced = [at for at, name in enumerate(names) if not is_unspaced(name)]
     stretched, has_stretch = _unspaced_words(tokens, names)
     words, held = [names[at] for at in spaced] + stretched, hstack([tokens.held[:, spaced], has_stretch], "csc")
-    counts = held.sum(axis=0, dtype=float)
-    if not (is_shared := counts >= _LEAST_TEXTS).any():
+    if not words:
         return []
-    focus = _focus(held, counts, places)
-    rising = np.flatnonzero(is_shared)[np.argsort(focus[is_shared], kind="stable")]
-    filling = rising[np.searchsorted(counts[rising].cumsum(), _FILLING * counts[rising].sum())]
-    is_telling = is_shared & (counts <= _MOST_SHARE * len(texts)) & (focus >= min(focus[filling], _SURELY_FOCUSED))
-    is_telling &= [_is_word(word) for word in words]
-    ranked = np.flatnonzero(is_telling)[np.argsort(-(focus * counts)[is_telling], kind="stable")][:MOST_WORDS]
+    is_word, by_text = np.array([_is_word(word) for word in words]), csr_array(held)
+    worth, votes = np.zeros(len(words)), np.zeros(len(words))
+    for rows in languages:
+        counts = (own := csc_array(by_text[rows])).sum(axis=0, dtype=float)
+        focus = _focus(own, counts, places[rows])
+        worth += focus * counts
+        votes += np.where(_stand_out(focus, counts, len(rows)), counts, -counts)
+    is_telling = (votes > 0) & is_word & ~are_function_words(words, held)
+    ranked = np.flatnonzero(is_telling)[np.argsort(-worth[is_telling], kind="stable")][:MOST_WORDS]
     return [tokens.spelling(spaced[at]) if at < len(spaced) else words[at] for at in ranked]
 
 
@@ -73,13 +77,22 @@ def _is_word(word: str) -> bool:
     return (1 if is_dense(word) else 2) <= len(word) <= _LONGEST and any(map(str.isalpha, word))
 
 
+def _stand_out(focus: Array, counts: Array, texts: int) -> Array:
+    """Which words of one language are more focused than the bulk of what is written in it. (words,)."""
+    if not (is_shared := counts >= _LEAST_TEXTS).any():
+        return is_shared
+    rising = np.flatnonzero(is_shared)[np.argsort(focus[is_shared], kind="stable")]
+    filling = rising[np.searchsorted(counts[rising].cumsum(), _FILLING * counts[rising].sum())]
+    return np.asarray(is_shared & (counts <= _MOST_SHARE * texts) & (focus >= min(focus[filling], _SURELY_FOCUSED)))
+
+
 def _focus(held: csc_array, counts: Array, places: Array) -> Array:
     """The mean cosine between two texts that have a word. (texts, words) to (words,)."""
     directions = normalize(np.nan_to_num(places - MIDDLE).astype(float))
     pairs = ((held.T @ directions) ** 2).sum(axis=1) - counts
     # Texts that are many cannot all lie to one side of the middle; and two or three may be alike by chance.
     room = np.maximum(1 - counts / len(places), 1 - _MOST_SHARE)
-    return np.asarray((pairs / (counts * counts + counts) / room).clip(0))
+    return np.asarray((pairs / (counts * counts + counts).clip(1) / room).clip(0))
 
 
 def _candidates(token: str) -> list[str]:
