@@ -14,6 +14,8 @@ from chunkviz.tables.columns import Columns
 _DAY, _MONTH = 86_400, 31 * 86_400
 _ROOM_FOR_WORDS = 28
 """With this many characters, a text is cut between words."""
+_VALUE_FIRST = ("nearer ", "mostly ", "other than ", "around ")
+"""A name that begins so has its telling words next, and is cut at its end."""
 _ANSWERS = {"yes", "no", "true", "false", "none", "other", "unknown", "low", "medium", "high", "off", MISSING, OTHER}
 
 
@@ -70,9 +72,12 @@ def word_in(word: str, share: float) -> str:
 
 def first_clauses(name: str, most: int) -> str:
     """For a group's name, where a cut in the middle would make "high a, low b" read as "high … b"."""
+    whole = name[: most - 1].rpartition(", ")[0]
+    if len(name) > most and name.startswith(_VALUE_FIRST) and not whole:
+        first = name.partition(", ")[0]
+        return f"{first if len(first) < most else first[:most].rpartition(' ')[0]}…"
     if len(name) <= most or ", " not in name:
         return shortened(name, most)
-    whole = name[: most - 1].rpartition(", ")[0]
     return f"{whole or shortened(name.partition(', ')[0], most - 3)}, …"
 
 
