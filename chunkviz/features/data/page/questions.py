@@ -1,11 +1,15 @@
 """On the Data page: the questions that this table can answer, each a way to its answer."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from chunkviz.app import link, sources, widgets
 from chunkviz.features.data.records.questions import answerable
-from chunkviz.project.choices import ChosenOutcome
 from chunkviz.project.project import Project
+from chunkviz.project.subjects import group_by_text
 from chunkviz.tables.showing import shortened
 
 _LONGEST_NAME = 40
@@ -18,9 +22,11 @@ def show(project: Project) -> None:
         for outcome in can.outcomes:
             said = _named(outcome.column if outcome.value is None else f"{outcome.column} = {outcome.value}")
             label = f"What goes with {said}?" if outcome.value is None else f"Which rows have {said}?"
-            _ask(label, "explore", outcome, panel="segments", colour="")
+            explain = partial(Project.set_outcome, column=outcome.column, value=outcome.value)
+            _ask(label, "explore", explain, panel="segments", colour="")
         if can.text:
-            _ask(f"What are people writing about in {_named(can.text)}?", "groups", tab="cards")
+            by_text = partial(group_by_text, column=can.text)
+            _ask(f"What are people writing about in {_named(can.text)}?", "groups", by_text, tab="cards")
         elif can.has_groups:
             _ask("What kinds of rows are there?", "groups", tab="cards")
         if can.has_odd_rows:
@@ -37,14 +43,14 @@ def _named(text: str) -> str:
     return widgets.safe_markdown(f"“{shortened(' '.join(text.replace('”', ' ').split()), _LONGEST_NAME)}”")
 
 
-def _ask(label: str, page: str, outcome: ChosenOutcome | None = None, **view: str) -> None:
-    """A button, since choosing an outcome is an edit, which no link makes."""
-    if st.button(label, f"ask {page} {outcome} {view}", on_click=_explain if outcome else None, args=(outcome,)):
+def _ask(label: str, page: str, edit: partial[Any] | None = None, **view: str) -> None:
+    """A button, since some answers need an edit, which no link makes."""
+    if st.button(label, f"ask {page} {edit and edit.keywords} {view}", on_click=_make if edit else None, args=(edit,)):
         usual = link.to_page(link.page_named(page))
         kept = {name: value for name, value in usual.items() if name not in _SELECTION}
         st.switch_page(st.session_state["pages"][page], query_params=kept | view)
 
 
-def _explain(outcome: ChosenOutcome) -> None:
+def _make(edit: Callable[[Project], object]) -> None:
     with sources.changing() as project:
-        project.set_outcome(outcome.column, outcome.value)
+        edit(project)

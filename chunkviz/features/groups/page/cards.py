@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from chunkviz.app import params, sources, widgets
+from chunkviz.common import counted
 from chunkviz.features.groups import words
 from chunkviz.features.groups.figures import markup
 from chunkviz.features.groups.page.tabs import Focus, regroup, titles_of
@@ -17,6 +18,8 @@ from chunkviz.project.groups import grouped
 from chunkviz.project.groups.grouped import Grouped
 from chunkviz.project.project import Project
 from chunkviz.project.study import Study
+from chunkviz.project.subjects import group_by_text
+from chunkviz.tables.errors import quoted
 
 _CARDS_A_PAGE, _SHORT_NAME = 12, 30
 
@@ -26,6 +29,7 @@ Finder = Callable[[Project, int], int]
 
 def show(project: Project, found: Grouped) -> Focus:
     """The group that was clicked on the map comes first."""
+    _texts(project, found)
     count, chosen = found.division.count, params.get("a")
     order = sorted(range(count), key=lambda group: group != chosen)
     titles = [f"group {group}" for group in order]
@@ -37,6 +41,20 @@ def show(project: Project, found: Grouped) -> Focus:
             _card(project, found, card)
     widgets.words(f"Type over a name to change it. {markup.KEY}", quiet=True)
     return Focus((chosen,) if chosen in range(count) else ())
+
+
+def _texts(project: Project, found: Grouped) -> None:
+    """Whether these are groups of subjects, or else the way to those."""
+    table, columns = project.table, project.study.columns(found.space)
+    if (column := next(filter(table.has_sentences, columns), None)) is None:
+        return
+    if len(columns) > 1:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            widgets.words(f"The groups follow {quoted(column)} and {counted(len(columns) - 1, 'other column')}.")
+            hint, by_text = "The other columns become labels.", partial(group_by_text, column=column)
+            st.button("Group by the texts alone", help=hint, on_click=regroup, args=(by_text,))
+    elif len(table.kinds) > 1:
+        widgets.words(f"Grouped by the texts in {quoted(column)} alone. The other columns only describe the groups.")
 
 
 def _card(project: Project, found: Grouped, card: GroupCard) -> None:
