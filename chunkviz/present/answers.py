@@ -46,7 +46,12 @@ def segments_basis(found: Explanation) -> list[str]:
         said.append(f"Left out for having no outcome: {counted(found.blank, 'row')}.")
     if found.restating:
         said.append(f"Left out for only restating the outcome: {listed(found.restating)}.")
+    said += _counters(found.counters)
     return [*said, NOT_CAUSE] if found.segments else said
+
+
+def _counters(names: tuple[str, ...]) -> list[str]:
+    return [f"Left out for only counting the rows: {listed(names)}."] if names else []
 
 
 def evidence(segment: Segment) -> str:
@@ -59,11 +64,15 @@ def evidence(segment: Segment) -> str:
 
 def odd_headline(found: OddRows) -> str:
     if not found.standing_out:
-        return "No row stands out. These are only the oddest of an ordinary table."
+        return "No row stands out by its distance from others, or by a stray number or date. These are the oddest."
     count = counted(found.standing_out, "row stands", "rows stand")
     return f"{'At least ' if found.may_be_more else ''}{count} out from the rest."
 
 
 def odd_basis(found: OddRows) -> list[str]:
-    said = ["Oddness is a row's distance from its nearest rows, where a usual row's is 1."]
+    said = [
+        "Oddness is a row's distance from its nearest rows, where a usual row's is 1. A stray value raises it.",
+        f"Given how this table's rows thin out, one stands out above {found.bar:.1f}.",
+        *_counters(found.counters),
+    ]
     return [*said, "Only the rows that lie far from a sample of the table were ranked."] if found.is_screened else said

@@ -49,7 +49,10 @@ class Condition:
             return f"{self.column} {self.operator} “{self.value}”"
         ends = (end for end in (self.shown or self.value, self.last) if end is not None)
         words = (in_figures(end) if isinstance(end, float) else str(end).removesuffix(" 00:00:00") for end in ends)
-        return f"{self.column} {self.operator} {' to '.join(words)}"
+        # Bare, such a value would read as two conditions.
+        is_text = not isinstance(self.value, float) or bool(self.shown)
+        whole = (f"“{word}”" if is_text and ("," in word or " and " in word) else word for word in words)
+        return f"{self.column} {self.operator} {' to '.join(whole)}"
 
     def holds(self, table: Table, rows: Array) -> Array:
         """A mask of the rows at these positions."""

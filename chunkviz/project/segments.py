@@ -11,6 +11,7 @@ from chunkviz.engine.bulk import bulk_range
 from chunkviz.engine.segments import Rule, Tests, chances, distinct_rules, passing
 from chunkviz.project.cache import cached
 from chunkviz.project.coding import Coded, coded, coded_words
+from chunkviz.project.counters import counts_rows
 from chunkviz.project.outcomes import Estimate, Outcome, outcome_of
 from chunkviz.project.rules import Condition
 from chunkviz.project.study import Study, sample_of
@@ -24,6 +25,8 @@ _FALSE_ALARMS = 0.04
 _RARE = 0.5
 """Equal rows are copies if the table would hold fewer such rows than this by coincidence."""
 _RESTATED = 0.99
+_WIDE, _BESIDE = 8, 10
+"""A gap is wide if it is so many times the mean of the gaps beside it, of which so many on each side count."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +46,7 @@ class Segment:
 
     @property
     def rule(self) -> str:
-        return ", ".join(map(str, self.conditions))
+        return " and ".join(map(str, self.conditions))
 
     @property
     def value(self) -> float:
@@ -83,6 +86,8 @@ class Explanation:
     """How many rows have no outcome, and were left out."""
     restating: tuple[str, ...]
     """The columns that were left out because they only say the outcome again."""
+    counters: tuple[str, ...] = ()
+    """Those left out because they only count the rows."""
 
     def frame(self) -> pd.DataFrame:
         columns = ["rule", "rows", "value", "low", "high", "overall", "held-out rows", "held-out value", "p"]
@@ -112,7 +117,8 @@ def _explain(study: Study, column: str, category: str | None, progress: Progress
     values = outcome.values[rows]
     if outcome.category is None:
         values = values.clip(*bulk_range(values))  # or a rule would chase one stray value
-    columns, restating = _columns(table, column, rows, values, part_of(progress, 0, 3))
+    counters = tuple(name for name in table.decisions if name != column and counts_rows(table, name))
+    columns, restating = _columns(table, (column, *counters), rows, values, part_of(progress, 0, 3))
     if not columns:
         others = "Every other usable column only says it again" if restating else "No other column can be used"
         raise TableError(f"There is nothing to explain {quoted(column)} by. {others}.")
@@ -138,18 +144,18 @@ def _explain(study: Study, column: str, category: str | None, progress: Progress
             segments.append(Segment(outcome, worded, positions, table.row_numbers(positions), *estimates, chance))
     segments.sort(key=lambda one: (not one.is_higher, -len(one.rows) * abs(one.value - one.overall)))
     blank = len(table) - len(known)
-    return Explanation(outcome, segments, len(searched), len(held), len(rows) - count, blank, restating)
+    return Explanation(outcome, segments, len(searched), len(held), len(rows) - count, blank, restating, counters)
 
 
 def _columns(
-    table: Table, outcome: str, rows: Array, values: Array, progress: Progress
+    table: Table, left_out: tuple[str, ...], rows: Array, values: Array, progress: Progress
 ) -> tuple[list[Coded], tuple[str, ...]]:
     """The columns that rules may use, and the names of those that restate the outcome."""
     columns, restating, order = [], [], np.argsort(values, kind="stable")
     for done, name in enumerate(table.kinds):
         progress(done / len(table.kinds))
-        if name != outcome and (one := coded(table, name, rows)):
-            if _restates(one, order, values[order]):
+        if name not in left_out and (one := coded(table, name, rows)):
+            if _restates(one, order, values[order], table.kinds[name] != "category"):
                 restating.append(name)
             else:
                 columns.append(one)
@@ -157,7 +163,7 @@ def _columns(
     return columns, tuple(restating)
 
 
-def _restates(one: Coded, order: Array, rising: Array) -> bool:
+def _restates(one: Coded, order: Array, rising: Array, is_quantity: bool) -> bool:
     """Whether a column is the outcome in other words, units or bands, or is blank just when it does not happen."""
     codes = one.codes[order]
     changes = np.count_nonzero(rising[1:] != rising[:-1])
@@ -165,12 +171,32 @@ def _restates(one: Coded, order: Array, rising: Array) -> bool:
         # Along the rising outcome, its copy changes only once for each code, and never where the outcome does not.
         steps = codes[1:] != codes[:-1]
         kinds = np.count_nonzero(np.bincount(codes))
-        return bool(kinds > 2 and (rising[1:] != rising[:-1])[steps].all() and steps.sum() == kinds - 1)
+        gaps = np.diff(rising)
+        if kinds < 2 or steps.sum() != kinds - 1 or not gaps[steps].all():
+            return False
+        if kinds <= changes:
+            return _are_cuts(gaps[gaps > 0], steps[gaps > 0])
+        # One code for each value: another unit, or the names of a scale's even steps. A price list is neither.
+        turns = np.diff(codes.astype(int))[steps]
+        return bool(abs(np.sign(turns).sum()) == len(turns) if is_quantity else np.allclose(gaps[steps], gaps.max()))
     if changes and one.steps is not None and len(one.steps) > 2:  # a measurement that parts two classes is a finding
         codes = (codes == len(one.steps)).astype(np.uint8)
     centred, sizes = rising - rising.mean(), np.bincount(codes)
     between = (np.bincount(codes, centred) ** 2 / np.maximum(sizes, 1)).sum()
     return bool(changes and 4 * np.count_nonzero(sizes) < len(codes) and between >= _RESTATED * (centred @ centred))
+
+
+def _are_cuts(gaps: Array, is_border: Array) -> bool:
+    """Whether most borders run through the outcome's values, as those of bands do. Both are (distinct values − 1,).
+
+    A category that sets the outcome, as a product does its price, leaves wide gaps between its values instead.
+    """
+    wide = 0
+    for at in (borders := np.flatnonzero(is_border)):
+        near = slice(max(0, at - _BESIDE), at + _BESIDE + 1)
+        beside = gaps[near][~is_border[near]]
+        wide += bool(len(beside) and gaps[at] > _WIDE * beside.mean())
+    return 2 * wide < len(borders)
 
 
 def _originals(table: Table, names: list[str], rows: Array) -> Array:

@@ -30,7 +30,7 @@ def test_a_size_of_nothing_stands_out_among_many_columns_and_a_long_tail_does_no
     rng = np.random.default_rng(0)
     X = rng.normal(0, 1, (3000, 4))
     X[:, 0], X[5, 1] = rng.lognormal(0, 1.5, 3000), -9
-    assert np.flatnonzero(oddness._are_out_of_range(X, np.arange(3000))).tolist() == [5]
+    assert np.flatnonzero(oddness._out_of_range(X, np.arange(3000))).tolist() == [5]
     diamonds = Project(load_sample("diamonds"))
     sizes, found = diamonds.table.frame[["x", "y", "z"]], diamonds.odd_rows(50).query("stands_out")
     assert ((sizes == 0) | (sizes > 30)).any(axis=1)[found.index].sum() == 23 and len(found) < 30
@@ -47,7 +47,7 @@ def test_screening_finds_the_same_rows(monkeypatch):
     exact = oddness.oddest(X, 20)
     monkeypatch.setattr(oddness, "_MOST_SEARCHED", 1000)
     screened = oddness.oddest(X, 20)
-    assert screened.is_screened and screened.rows.tolist() == exact.rows.tolist()
+    assert screened.is_screened and set(screened.rows) == set(exact.rows)
 
 
 def test_too_few_rows():

@@ -29,7 +29,7 @@ def leaving(frame, at_risk, seed=1):
 @pytest.mark.parametrize(
     ("query", "rule"),
     [
-        ("plan == 'monthly' and age <= 50", "plan = monthly, age ≤ 50"),
+        ("plan == 'monthly' and age <= 50", "plan = monthly and age ≤ 50"),
         ("fee != fee", "fee is blank"),
         ("joined >= '2021-01-01'", "joined ≥ 2021-01-01"),
     ],
@@ -51,7 +51,7 @@ def test_a_small_sharp_segment_is_offered_beside_the_broad_one():
     frame = pd.DataFrame({"plan": rng.choice(["a", "b"], 4000), "age": rng.integers(1, 81, 4000)})
     rates = np.where(frame.plan == "a", np.where(frame.age <= 10, 0.95, 0.5), 0.05)
     broad, sharp = Project(frame.assign(left=rng.random(4000) < rates)).segments("left")[:2]
-    assert broad.rule == "plan = a" and sharp.rule == "plan = a, age ≤ 10"
+    assert broad.rule == "plan = a" and sharp.rule == "plan = a and age ≤ 10"
 
 
 def test_copies_of_rows_do_not_make_chance_look_like_a_segment():
