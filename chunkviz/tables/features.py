@@ -29,6 +29,8 @@ class Feature:
     weight: float = 1.0
     strays: tuple[bool, bool] = (False, False)
     """Whether there are stray values below `low`, and above `high`. They count as that end."""
+    keeps_strays: bool = False
+    """Instead they lie beyond it, by the logarithm of their distance, so that they stay apart and distinct."""
     log_shift: float | None = None
     """On a log scale, what is added first so that zero has a logarithm."""
     knots: Array | None = field(default=None, compare=False, repr=False)
@@ -80,10 +82,12 @@ class Feature:
         low, high, value = self._bent(self.low), self._bent(self.high), self.unrolled(value)
         with np.errstate(over="ignore"):
             share = (self._bent(value) / 2 - low / 2) / (high / 2 - low / 2 or np.inf)  # a full range can overflow
+        if self.keeps_strays:
+            return self.weight * _beyond_the_ends(np.log1p, np.clip(share, -_FARTHEST, _FARTHEST))
         return self.weight * np.clip(share, 0 if self.strays[0] else -_FARTHEST, 1 if self.strays[1] else _FARTHEST)
 
     def unscaled(self, scaled: Any) -> Any:
-        share = scaled / self.weight
+        share = _beyond_the_ends(np.expm1, scaled / self.weight) if self.keeps_strays else scaled / self.weight
         if self.knots is not None:
             return np.interp(share, *self.knots[::-1])
         bent = self._bent(self.low) * (1 - share) + self._bent(self.high) * share
@@ -101,6 +105,12 @@ class Feature:
         if self.log_shift is None:
             return value
         return np.log(np.where(value + self.log_shift <= 0, self.low, value) + self.log_shift)
+
+
+def _beyond_the_ends(bend: np.ufunc, share: Any) -> Any:
+    """Shares from 0 to 1 as they are, and the others with their distance from that range bent."""
+    within = np.clip(share, 0, 1)
+    return within + np.sign(share - within) * bend(np.abs(share - within))
 
 
 def is_constant(known: Array) -> bool:

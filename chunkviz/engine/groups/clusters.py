@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from chunkviz.common import Array, Progress
+from chunkviz.engine.groups.borders import regrown
 from chunkviz.engine.groups.chains import chained
-from chunkviz.engine.groups.lines import Line, between
+from chunkviz.engine.groups.lines import Line, between, cuts_through
 from chunkviz.engine.groups.pieces import nearest, renumbered, squared_distances
 from chunkviz.engine.groups.smoothing import SmoothedRows
 
@@ -53,7 +54,12 @@ def masses_among(smoothed: SmoothedRows, sets: Array, progress: Progress) -> Clu
 
 def _numbered(smoothed: SmoothedRows, labels: Array, lines: Lines) -> Clusters:
     number = np.cumsum(np.bincount(labels) > 0) - 1
-    lines = {(int(number[a]), int(number[b])): line for (a, b), line in lines.items()}
+    lines = {
+        (int(number[a]), int(number[b])): replace(
+            line, bridged=line.bent and cuts_through(smoothed, labels == a, labels == b)
+        )
+        for (a, b), line in lines.items()
+    }
     return Clusters(number[labels], _widths(smoothed, number[labels]), lines)
 
 
@@ -61,7 +67,14 @@ def _parted(smoothed: SmoothedRows, points: Array, rng: np.random.Generator, pro
     labels = np.zeros(len(points), int)
     if len(points) >= 2 * _LEAST_ROWS and np.ptp(points, axis=0).any():
         labels = tidied(smoothed.points, chained(points, rng, lambda done: progress(0.6 * done)))
-    return _closed(smoothed, labels, lambda done: progress(0.6 + 0.4 * done))
+    labels, lines = _closed(smoothed, labels, lambda done: progress(0.6 + 0.4 * done))
+    if smoothed.steps.any() or not any(line.bent for line in lines.values()):
+        return labels, lines
+    if ((moved := regrown(smoothed, labels)) == labels).all():
+        return labels, lines
+    moved, new_lines = _closed(smoothed, moved, lambda _: progress(1.0))
+    # Short steps can also leak through a thin bridge, and a border that they put there shows no gap.
+    return (moved, new_lines) if len(np.unique(moved)) == len(np.unique(labels)) else (labels, lines)
 
 
 def tidied(points: Array, labels: Array) -> Array:

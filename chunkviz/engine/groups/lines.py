@@ -21,6 +21,8 @@ _SURE, _SURER_IF_BENT = 3.3, 0.5
 _MIXED, _LOOSE, _CONTACTS = 0.15, 1.3, 2
 _BORDER, _PEAKED, _RIDGE, _PIECE_ROWS, _TUBE = 2, 0.7, 0.1, 20, 0.6
 _FOLDS = 5
+_THIRD_AS_CROWDED = 3**0.5
+"""The reach of rows that are so, as a multiple of the usual reach, in a plane."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,8 @@ class Line:
     blurred: bool = False
     partial: bool = False
     """It has only a part of one group, or of both."""
+    bridged: bool = False
+    """Somewhere the two meet among crowded rows, so however empty the valley is, the gap is not clear."""
 
     @property
     def margin(self) -> float:
@@ -90,12 +94,21 @@ def _lines(smoothed: SmoothedRows, first: Array, second: Array, rng: np.random.G
         yield _through_categories(smoothed, first, second, fold % _FOLDS, rng)
 
 
-def _touch(smoothed: SmoothedRows, first: Array, second: Array) -> bool:
-    """Whether each group has rows that are as crowded as is usual for it, with many neighbours in the other."""
+def cuts_through(smoothed: SmoothedRows, first: Array, second: Array) -> bool:
+    """Whether two groups meet somewhere among rows that are a third as crowded as the thinner of them, or more.
+
+    A bent line pools the whole border, so a long gap beside a strand would hide a cut across it.
+    """
+    usual = max(float(np.median(smoothed.reach[own])) for own in (first, second))
+    return _touch(smoothed, first, second, _THIRD_AS_CROWDED * usual)
+
+
+def _touch(smoothed: SmoothedRows, first: Array, second: Array, farthest: float | None = None) -> bool:
+    """Whether each group has rows with many neighbours in the other, and a reach usual for it, or up to `farthest`."""
     for own, other in ((first, second), (second, first)):
         reach = smoothed.reach[own]
         mixed = other[smoothed.neighbours[own]].mean(axis=1) >= _MIXED
-        if (mixed & (reach <= _LOOSE * np.median(reach))).sum() < _CONTACTS:
+        if (mixed & (reach <= (farthest or _LOOSE * np.median(reach)))).sum() < _CONTACTS:
             return False
     return True
 

@@ -123,6 +123,8 @@ def border_verdict(border: Border) -> str:
     thin = f"is {percent(level)} as crowded as the thinner side" if level else "is empty"
     if border.is_joined:
         return f"The shaded stretch {thin}, yet these count as one mass: other rows were found to join them."
+    if line.bridged:
+        return f"A gap along most of the border: the shaded stretch {thin}. In places, though, the two touch."
     return f"{'A clear gap' if level <= _CLEAR_GAP else 'A dip'}. The shaded stretch {thin}, which is beyond chance."
 
 

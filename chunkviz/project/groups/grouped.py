@@ -41,6 +41,8 @@ class Grouped:
     set_aside: tuple[Edit | Name, ...]
     """The user's choices about groups that are not there now."""
     notes: tuple[str, ...]
+    level_notes: tuple[str, ...]
+    """Those of the notes that come and go with the level."""
     all_labels: Array
     """For every row of the project's table; -1 where it is set aside as mostly blank."""
 
@@ -84,7 +86,7 @@ class Grouped:
     def nameless(self) -> "Grouped":
         """To cache by, so that a new name costs nothing."""
         grouping = replace(self.grouping, names=(), shelved=())
-        return replace(self, grouping=grouping, names=(), named_by=(), set_aside=(), notes=())
+        return replace(self, grouping=grouping, names=(), named_by=(), set_aside=(), notes=(), level_notes=())
 
     def names_of(self, labels: Array) -> Array:
         return np.array([*self.names, MOSTLY_BLANK], object)[labels]
@@ -151,21 +153,35 @@ def _grouped(study: Study, space: str, seed: int, grouping: Grouping, progress: 
     taken = [name.text for name in named_by if name]
     suggested = suggested_names(study.table, matrix, study.features(space), division.labels, taken)
     names = tuple(name.text if name else usual for name, usual in zip(named_by, suggested, strict=True))
-    notes = _set_aside_notes(set_aside) + [
+    elsewhere = [one for one in set_aside if isinstance(one, Name)]
+    if elsewhere:
+        levels = _levels(study, space, seed, grouping.joins_replicates, None)
+        labellings = [levels.labels(level) for level in range(len(levels.counts))]
+        elsewhere = [n for n in elsewhere if any(group_with(table, each, n.group) is not None for each in labellings)]
+    level_notes = [f"Named at another level: {listed([name.text for name in elsewhere])}."] if elsewhere else []
+    level_notes += [
         f"{quoted(name.text)} had {counted(then, 'row')} when you named it, and has {now:,} now."
         for group, (name, now) in enumerate(zip(named_by, division.sizes.tolist(), strict=True))
         if name and (then := marked_size(table, name.group)) != now
         if not is_unchanged(table, division.labels, name.group, group)
     ]
+    notes = _set_aside_notes([one for one in set_aside if one not in elsewhere]) + level_notes
     if (made := int(stages[0].max()) + 1) < (grouping.n_groups or 0):
         notes.append(f"The rows are too much alike for {grouping.n_groups} groups: they make {made}.")
-    if table.slips:
+    if clumped := [name for name, bulk in table.bulks.items() if bulk.has_clump]:
         notes.append(
-            f"A few values of {listed(table.slips)} lie far from all the others, as a slipped decimal point would. "
+            f"A few rows lie far from all the others in {listed(clumped)}. "
+            "For the groups they stay apart, but do not set the scale."
+        )
+    if slipped := [name for name, bulk in table.bulks.items() if not bulk.has_clump]:
+        notes.append(
+            f"A few values of {listed(slipped)} lie far from all the others, as a slipped decimal point would. "
             "For the groups, each counts as the nearest ordinary value."
         )
     labels = _of_all_rows(division.labels, table, rows)
-    return Grouped(space, seed, grouping, division, names, named_by, tuple(set_aside), tuple(notes), labels)
+    return Grouped(
+        space, seed, grouping, division, names, named_by, tuple(set_aside), tuple(notes), tuple(level_notes), labels
+    )
 
 
 def _edited(table: Table, matrix: Array, division: Division, edit: Edit) -> Division:
@@ -183,12 +199,11 @@ def _edited(table: Table, matrix: Array, division: Division, edit: Edit) -> Divi
 
 
 def _set_aside_notes(set_aside: list[Edit | Name]) -> list[str]:
-    said = [f"the name {quoted(name.text)}" for name in set_aside if isinstance(name, Name)]
+    names = [name.text for name in set_aside if isinstance(name, Name)]
     actions = [edit.action for edit in set_aside if isinstance(edit, Edit)]
+    said = [f"the {'name' if len(names) == 1 else 'names'} {listed(names)}"] if names else []
     said += [counted(actions.count(action), action) for action in dict.fromkeys(actions)]
-    return (
-        [f"The groups have changed, so these are set aside until theirs come back: {', '.join(said)}."] if said else []
-    )
+    return [f"Some groups that you worked on are gone. Kept in case they come back: {'; '.join(said)}."] if said else []
 
 
 def mark(study: Study, found: Grouped, group: int) -> Mark:

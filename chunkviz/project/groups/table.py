@@ -23,6 +23,16 @@ _SURE_OVERLAPS = 3
 """Two flags are dummies of one category if chance would have set both in this many rows, and none has."""
 
 
+@dataclass(frozen=True)
+class Bulk:
+    """The range of a column but for up to 2% of its rows, which lie farther out than that range is long."""
+
+    low: float
+    high: float
+    has_clump: bool
+    """Those rows have too many values to be slips."""
+
+
 @dataclass(frozen=True, eq=False)
 class GroupTable(Table):
     """Its rows are those that are grouped, and its matrix is that of `grouped_by`."""
@@ -36,8 +46,8 @@ class GroupTable(Table):
     has_blanks: bool = False
     seeming_periods: dict[str, float] = field(default_factory=dict)
     """Columns that are taken as cyclic, though the user has not said so."""
-    slips: dict[str, tuple[float, float]] = field(default_factory=dict)
-    """For a column with a few values far out, the range of the others."""
+    bulks: dict[str, Bulk] = field(default_factory=dict)
+    """For the columns with a few rows far out, which would squeeze the others and so hide their gaps."""
     dummies: frozenset[str] = frozenset()
 
     def features(self, columns: list[str]) -> list[Feature]:
@@ -46,10 +56,10 @@ class GroupTable(Table):
     def _adjusted(self, feature: Feature) -> Feature:
         if feature.column in self.dummies:  # as far apart as two categories are
             return replace(feature, weight=feature.weight * 0.5**0.5)
-        if feature.column in self.slips:
-            low, high = self.slips[feature.column]
+        if bulk := self.bulks.get(feature.column):
+            low, high = bulk.low, bulk.high
             strays = feature.strays[0] or low > feature.low, feature.strays[1] or high < feature.high
-            return replace(feature, low=low, high=high, strays=strays)
+            return replace(feature, low=low, high=high, strays=strays, keeps_strays=bulk.has_clump)
         return feature
 
     def matrix(self, columns: list[str]) -> Array:
@@ -72,7 +82,7 @@ def group_study(study: Study, space: str, with_blank_rows: bool) -> Study:
     if isinstance(study.table, GroupTable):
         return study
     table = group_table(study, space, with_blank_rows)
-    is_same = not (table.has_blanks or table.blank_rows or table.seeming_periods or table.slips or table.dummies)
+    is_same = not (table.has_blanks or table.blank_rows or table.seeming_periods or table.bulks or table.dummies)
     return replace(study, table=table, key=study.key if is_same else (study.key, "groups", space, table.kept is None))
 
 
@@ -102,7 +112,7 @@ def _group_table(study: Study, space: str, with_blank_rows: bool) -> GroupTable:
         usual_filling=usual,
         has_blanks=bool(filling.min() < len(blanks.countable(encoder.features))),
         seeming_periods=periods,
-        slips={name: ends for name in columns if (ends := _without_slips(table, name))},
+        bulks={name: bulk for name in columns if (bulk := _bulk(table, name))},
         dummies=_dummies(table, columns),
     )
 
@@ -122,8 +132,8 @@ def seeming_period_of(table: Table, name: str) -> float | None:
     return seeming_period(table.name_as_read(name), sample_of(table.numbers(name), _JUDGED_ROWS))
 
 
-def _without_slips(table: Table, name: str) -> tuple[float, float] | None:
-    """The range of a column but for a few values, each farther out than that range is long, if it has any."""
+def _bulk(table: Table, name: str) -> Bulk | None:
+    """None if no rows lie far out."""
     preparation = table.preparation(name)
     if not table.is_quantity(name) or preparation.scale != "linear" or preparation.period:
         return None
@@ -132,7 +142,17 @@ def _without_slips(table: Table, name: str) -> tuple[float, float] | None:
     if (rows := int(counts.sum())) < _LEAST_ROWS:
         return None
     most_rows, most_values = max(min(_FEW_SLIPS, rows // 10), rows // 50), max(_FEW_SLIPS, rows // 500)
-    below, above = (min(most_values, int((side.cumsum() <= most_rows).sum())) for side in (counts, counts[::-1]))
+    below, above = (int((side.cumsum() <= most_rows).sum()) for side in (counts, counts[::-1]))
+    if (ends := _grown(distinct, below, above)) is None:
+        return None
+    return Bulk(*ends, has_clump=ends != _grown(distinct, min(below, most_values), min(above, most_values)))
+
+
+def _grown(distinct: Array, below: int, above: int) -> tuple[float, float] | None:
+    """The range without so many values at each end, grown over every gap no longer than itself; None if to all.
+
+    `distinct` holds halves of the values, in order.
+    """
     first, last, before = below, len(distinct) - 1 - above, None
     while first < last and before != (first, last):
         before, width = (first, last), distinct[last] - distinct[first]

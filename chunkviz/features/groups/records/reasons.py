@@ -34,7 +34,7 @@ class Answer:
     by_neighbours: bool
     """Some lie in one mass, where neighbours drew the borders between them."""
     fullest_gap: float
-    """How crowded the fullest gap between two of them is, as a share of its thinner side."""
+    """How crowded the fullest gap between two of them is, as a share of its thinner side; 1 if rows bridge it."""
     is_chosen: bool
     """The user set their number, or merged or split some."""
     rows: int
@@ -66,9 +66,8 @@ def answer(study: Study, found: Grouped) -> Answer:
     study, table, division, survey = found.study_of(study), found.table_of(study), found.division, found.division.survey
     parts, part_of = connected_components(division.joined)
     part = part_of[division.holdings.argmax(axis=0)]
-    fullest = max(
-        (line.valley.level for (a, b), line in survey.clusters.lines.items() if part[a] != part[b]), default=0
-    )
+    gaps = [line for (a, b), line in survey.clusters.lines.items() if part[a] != part[b]]
+    fullest = max((1.0 if line.bridged else line.valley.level for line in gaps), default=0)
     share = {name: part for name, part in shares(study, found.space).items() if part}
     plain = (name for name in share if not study.table.has_sentences(name))
     categories = [share[name] for name in plain if not study.table.is_quantity(name)]
