@@ -7,11 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from chunkviz.common import Array, counted
 from chunkviz.engine.goals import Bounds, goal_scale, merit, score
 from chunkviz.engine.growing import NO_LIMIT, Growth, descend, grow
+from chunkviz.engine.inputs import validate_data
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.pruning import RULES, WRIGGLE_UNITS, Ledger, Rule, prune, score_deviation
 from chunkviz.engine.runtime import require_choice, require_whole, root_key, thread_count

@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils import check_array
 
 from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.engine.components import principal_axes, projected
+from chunkviz.engine.inputs import check_array
 from chunkviz.engine.kernels.nearest import (
     LEAST_PART,
     ask_neighbours,

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_random_state
 
 from chunkviz.common import Array, counted
 from chunkviz.engine.fastmap import squared_distances
@@ -21,6 +21,7 @@ from chunkviz.engine.goals import (
     distance_to_ideal,
     merit,
 )
+from chunkviz.engine.inputs import check_array
 from chunkviz.engine.placement import Placement
 from chunkviz.engine.runtime import require_choice, require_whole
 from chunkviz.optimize.found import Found, from_ideal, guides

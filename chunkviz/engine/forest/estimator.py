@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.base import ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
 
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.forest.search import DTYPES, Forest
+from chunkviz.engine.inputs import validate_data
 from chunkviz.engine.runtime import require_choice
 
 MODES = ("distance", "connectivity")

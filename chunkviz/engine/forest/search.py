@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.forest.bins import Bins, bin_columns
@@ -12,6 +12,7 @@ from chunkviz.engine.forest.codes import Codes
 from chunkviz.engine.forest.grow import SPLITS, Candidate, TreePlan, grow_tree, weigh_again
 from chunkviz.engine.forest.ranking import Stored
 from chunkviz.engine.forest.voting import Index, by_likeness, descend, elect
+from chunkviz.engine.inputs import validate_data
 from chunkviz.engine.kernels.simd import MOST_BYTE_COLUMNS
 from chunkviz.engine.runtime import blocks, next_key, require_choice, require_whole, root_key, thread_count, thread_map
 from chunkviz.engine.tree import AxisSplits, Status, Tree

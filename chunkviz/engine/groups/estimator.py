@@ -4,11 +4,12 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from chunkviz.common import Array, Progress, no_progress
 from chunkviz.engine.groups.division import Division
 from chunkviz.engine.groups.levels import Levels
+from chunkviz.engine.inputs import validate_data
 from chunkviz.engine.runtime import require_whole, root_key
 
 _FLOATS = (np.float64, np.float32)

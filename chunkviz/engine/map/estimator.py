@@ -5,10 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from chunkviz.common import Array, Progress, no_progress, part_of
 from chunkviz.engine.components import projected
+from chunkviz.engine.inputs import validate_data
 from chunkviz.engine.map.copies import first_copies
 from chunkviz.engine.map.flat import flat_axes, homes_of, loses_nothing
 from chunkviz.engine.map.layout import lay_out
