@@ -45,7 +45,9 @@ class MapChoice:
 
 @cached
 def _two_columns(study: Study, first: str, second: str) -> maps.Plane:
-    """A longitude and a latitude are drawn as on any map, whichever was named first."""
+    """A longitude and a latitude are drawn as on any map, whichever was named first. One column makes a strip."""
+    if first == second:
+        return maps.column_axis(study, first), maps.strip(len(study))
     if (found := compass(study.table, first, second)) is None:
         return maps.column_axis(study, first), maps.column_axis(study, second)
     across = maps.Axis(found.longitude, found.longitudes)

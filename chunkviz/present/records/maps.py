@@ -36,6 +36,13 @@ class Axis:
     """How many rows lie so far out that they are drawn just past an end, at a tick of their own."""
     stretch: float | None = None
     """For an upright axis that is to scale: the length of its unit over the other axis's."""
+    is_random: bool = False
+    """It only keeps rows from hiding each other."""
+
+    @property
+    def telling(self) -> Array:
+        """The places to judge a map by, which a random spread is no part of."""
+        return np.zeros_like(self.values) if self.is_random else self.values
 
 
 Plane = tuple[Axis, Axis]
@@ -136,7 +143,7 @@ def _abstract(title: str, places: Array) -> Plane:
 
 def strip(count: int) -> Axis:
     """For a chart that has only one real axis."""
-    return Axis("spread out at random", jitter(count, _STRIP_SALT), is_abstract=True)
+    return Axis("spread out at random", jitter(count, _STRIP_SALT), is_abstract=True, is_random=True)
 
 
 def jitter(count: int, salt: int = 0) -> Array:

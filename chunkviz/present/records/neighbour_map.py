@@ -67,7 +67,7 @@ def mapped(
 @cached
 def kept(study: Study, space: str, plane: Plane, progress: Progress = no_progress) -> Kept:
     """As the eye sees the plane, with each axis filling the chart."""
-    places = np.column_stack([side.values for side in plane])
+    places = np.column_stack([side.telling for side in plane])
     rows = np.arange(len(study)) if len(study) <= _TRIAL_ROWS else study.sample(_JUDGED_ROWS)
     shares = neighbours_kept(study.matrix(space), _in_unit_square(places, places), rows, progress=progress)
     return Kept(float(shares.mean()), min(NEIGHBOURS, len(study) - 1), len(rows) if len(rows) < len(study) else None)

@@ -60,9 +60,11 @@ def _usual_map(study: Study, found: Grouped) -> tuple[str, tuple[str, ...]]:
     pair, clarity = _two_columns(study, found) if found.division.count > 1 else ((), 0.0)
     if any(map(study.table.has_sentences, study.columns(found.space))) and clarity < _GOOD_ENOUGH:
         return "neighbours" if len(study) >= _FEW_ROWS else "pca", pair
+    if len(columns := study.columns(found.space)) == 1:
+        return "columns", (columns[0], columns[0])
     if not pair:
         return "pca", ()
-    is_enough = clarity >= _GOOD_ENOUGH or len(study.columns(found.space)) == 2 or len(study) < _FEW_ROWS
+    is_enough = clarity >= _GOOD_ENOUGH or len(columns) == 2 or len(study) < _FEW_ROWS
     return "columns" if is_enough else "neighbours", pair
 
 
@@ -81,7 +83,7 @@ def _map(study: Study, found: Grouped, choice: MapChoice) -> GroupMap:
 def _as_seen(found: Grouped, plane: Plane) -> tuple[Array, Array, float]:
     """Some rows without their repeats, their places from 0 to 1, and the share of such rows that the map can draw."""
     rows = sample_of(found.division.survey.rows, _JUDGED_ROWS)
-    places = np.column_stack([axis.values[rows] for axis in plane]).astype(float) / 2
+    places = np.column_stack([axis.telling[rows] for axis in plane]).astype(float) / 2
     known = np.isfinite(places).all(axis=1)
     if len(places := places[known]):
         places = (places - places.min(axis=0)) / np.where(np.ptp(places, axis=0), np.ptp(places, axis=0), 1)
