@@ -19,7 +19,9 @@ def sizes(project):
 
 def test_groups_are_named_for_what_sets_them_apart(project):
     assert list(sizes(project).values()) == [150, 100, 50]
-    assert Project(load_sample("rings")).group_names[0] == "widely spread"
+    rings = load_sample("rings")
+    assert Project(rings).group_names[0] == "ring = outer"
+    assert Project(rings.frame[rings.decisions]).group_names[0] == "widely spread"
     assert [name.split(",")[0] for name in project.group_names] == ["low spend", "high spend", "high age"]
 
 

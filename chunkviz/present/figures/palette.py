@@ -28,7 +28,8 @@ def _from_oklch(lightness: float, chroma: float, degrees: float) -> str:
 
 
 _HUES = np.linspace(345, 55, 2**_HUE_TURNS)
-_FAR_APART = (4, 15, 9, 1, 12, 6, 14, 0, 8, 3, 11, 13, 5, 10, 2, 7)
+_FAR_APART = (4, 15, 9, 1, 12, 6, 14, 0, 2, 11, 7, 13, 8, 3, 5, 10)
+"""Among the first fourteen, neighbouring hues get different shades."""
 COLOURS = np.array([_from_oklch(lightness, 0.145, hue) for hue in _HUES for lightness, _ in _SHADES])
 SYMBOLS = np.array([symbol for _ in _HUES for _, symbol in _SHADES])
 

@@ -20,13 +20,15 @@ const MOST_NAMED_LANDS = 30,
   FAINT = 0.3;
 
 /**
- * Each land's name where that is not much wider than the land and pushes no other label off the map, and otherwise its number.
- * @param {{holder: number, pixels: number, x: number, y: number}[]} hearts @param {Py.Land[]} lands @param {Stage} stage @param {Box} box
+ * Each land's name where that is not much wider than the land, lies over no other land and pushes no other label off
+ * the map, and otherwise its number.
+ * @param {Territories} ground @param {Py.Land[]} lands @param {Stage} stage @param {Box} box
  */
-export function landLabels(hearts, lands, stage, box) {
+export function landLabels(ground, lands, stage, box) {
+  const hearts = ground.hearts(stage, 0).filter(({ holder }) => lands[holder].number);
   const ruler = measurer(box, stage.font.size),
     fitting = (/** @type {typeof labels} */ tried) =>
-      placed(tried, stage, ({ text, size }) => 1.1 * size * ruler(text)).length;
+      placed(tried, stage, ({ text, size }) => 1.1 * size * ruler(text));
   let labels = hearts.map(({ holder, x, y }) => ({
     text: lands[holder].number,
     x,
@@ -39,7 +41,9 @@ export function landLabels(hearts, lands, stage, box) {
   for (const [at, { holder, pixels }] of hearts.entries()) {
     const { number, name } = lands[holder],
       tried = labels.with(at, { ...labels[at], text: `${number} · ${name}`, size: 1, weight: 600 });
-    if (name && ruler(name) < NAME_ROOM + 1.5 * Math.sqrt(pixels) && fitting(tried) >= fitting(labels)) labels = tried;
+    if (!name || ruler(name) >= NAME_ROOM + 1.5 * Math.sqrt(pixels)) continue;
+    const strays = fitting([tried[at]]).some((place) => ground.hasOthers(holder, place));
+    if (!strays && fitting(tried).length >= fitting(labels).length) labels = tried;
   }
   return labels;
 }
@@ -140,13 +144,7 @@ export class PaintedMap {
           const { color, opacity = 1 } = markers[lookOf(row)] ?? { opacity: 0 };
           return Number(opacity) < FAINT ? undefined : String(color);
         },
-        titles: (stage) =>
-          landLabels(
-            ground.hearts(stage, 0).filter(({ holder }) => lands[holder].number),
-            lands,
-            stage,
-            box,
-          ),
+        titles: (stage) => landLabels(ground, lands, stage, box),
         taken: notes.filter(({ xref }) => !xref),
       },
       this.facts.row,

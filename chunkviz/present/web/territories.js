@@ -107,6 +107,19 @@ export class Territories {
   }
 
   /**
+   * Whether any land but the holder's, as it was last painted, lies in a box of pixels.
+   * @param {number} holder @param {{left: number, top: number, width: number, height: number}} box
+   */
+  hasOthers(holder, { left, top, width, height }) {
+    const { held, wide } = this.#painted;
+    for (let y = Math.round(top / STEP); y < Math.round((top + height) / STEP); y++) {
+      for (let x = Math.round(left / STEP); x < Math.min(wide, Math.round((left + width) / STEP)); x++)
+        if (held[y * wide + x] >= 0 && held[y * wide + x] !== holder) return true;
+    }
+    return false;
+  }
+
+  /**
    * The square nearest the middle of each holder's land as it was last painted, the largest land first.
    * @param {Extent} extent @param {number} least pixels of land
    */

@@ -24,6 +24,9 @@ _ROOM = LONGEST_NAME - len(" (100)")
 _LONG_COLUMN, _LEADS = 24, {"=": "", "≠": "other than "}
 _LEAST_LEAD, _WORD_SPREAD = 0.15, 0.35
 """By what share a group must lead the other rows in a word, and the lead that counts as one standard deviation."""
+_MOSTLY, _NEARLY_PURE, _LABEL_LEAD = 0.5, 0.9, 0.5
+_WELL_NAMED, _PIXELS = 1.0, 49
+"""The strength of a trait that names a group well; but among so many numbers, as an image has, no single one does."""
 
 
 @dataclass(frozen=True, order=True)
@@ -95,6 +98,10 @@ def suggested_names(
     for own, more in zip(traits, worded, strict=False):
         own[:] = sorted(own + more, key=lambda trait: -trait.worth)
     lengths = [1 + (len(own) > 1 and own[1].strength > _NEARLY_AS_STRONG * own[0].strength) for own in traits]
+    is_wide = bool(table.picture_side) or sum(feature.category is None for feature in features) >= _PIXELS
+    wanting = [group for group, own in enumerate(traits) if is_wide or not own or own[0].strength < _WELL_NAMED]
+    for group, trait in _of_labels(table, labels, wanting, _MOSTLY if is_wide else _NEARLY_PURE).items():
+        traits[group], lengths[group] = [trait, *traits[group]], 1
     for _ in range(_MOST_TRAITS):
         words = [{trait.gist for trait in own[:length]} for own, length in zip(traits, lengths, strict=True)]
         lengths = [min(_MOST_TRAITS, n + (words.count(own) > 1)) for own, n in zip(words, lengths, strict=True)]
@@ -138,6 +145,27 @@ def _of_sentences(table: Table, features: list[Feature], labels: Array) -> list[
                 elif share >= 0.95:
                     traits[group].append(_Trait(strength, column, relation="is", value="blank"))
     return traits
+
+
+def _of_labels(table: Table, labels: Array, groups: list[int], least: float) -> dict[int, _Trait]:
+    """For those of the groups that have one, the class of a label that `least` of their rows have, and few others."""
+    found: dict[int, _Trait] = {}
+    sizes = np.bincount(labels)
+    for column in table.frame if groups else ():
+        if table.roles[column] != "label" or table.kinds[column] in ("text", "date") or not table.has_classes(column):
+            continue
+        (codes, classes), is_known = table.categories(column), table.frame[column].notna().to_numpy()
+        totals = np.bincount(codes, minlength=len(classes))
+        for group in groups:
+            counts = np.bincount(codes[is_known & (labels == group)], minlength=len(classes))
+            at = int(counts.argmax())
+            share = counts[at] / sizes[group]
+            lead = share - (totals[at] - counts[at]) / (len(labels) - sizes[group])
+            if share >= least and lead >= _LABEL_LEAD:
+                said = str(_Trait(lead, column, relation="=", value=classes[at]))
+                trait = _Trait(lead, column, value=said if share == 1 else f"mostly {said}", is_whole=True, word=said)
+                found[group] = max(trait, found.get(group, trait))
+    return found
 
 
 def _with_codes_as_categories(table: Table, matrix: Array, features: list[Feature]) -> tuple[Array, list[Feature]]:

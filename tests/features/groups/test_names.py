@@ -30,3 +30,17 @@ def test_groups_drawn_at_random_get_no_trait():
     frame = pd.DataFrame({"x": rng.normal(size=900), "kind": rng.choice(["ash", "elm", "oak"], 900)})
     names = names_of(frame, rng.integers(3, size=900))
     assert not any(word in name for name in names for word in ("high", "low", "mostly", "=", "≠"))
+
+
+def test_a_label_names_a_group_only_where_no_column_does():
+    rng, groups = np.random.default_rng(0), np.arange(120) % 3
+
+    def named(columns):
+        frame = pd.DataFrame(rng.normal(size=(120, columns)) + 5 * (groups[:, None] == np.arange(columns) % 3))
+        kinds = np.where(groups == 2, rng.choice(list("cdef"), 120), np.where(groups, "b", "a"))
+        kinds[1] = "a"
+        return names_of(frame.add_prefix("x").assign(**{"kind!": kinds}), groups)
+
+    first, second, mixed = named(64)
+    assert (first, second) == ("kind! = a", "mostly kind! = b") and "kind" not in mixed
+    assert not any("kind" in name for name in named(3))
