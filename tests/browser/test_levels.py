@@ -29,3 +29,25 @@ def test_the_slider_recolours_while_held_and_is_one_edit(visitor):
     assert "groups=5" in link_of(visitor.nudge("Level", 1)) and colours() == 5
     assert "groups=" not in link_of(visitor.nudge("Level", -1)) and "3 · Mine" in visitor.labels("group_map")
     assert colours() == 4 and visitor.open("groups?sample=blobs&groups=17") and count() == "17 groups"
+
+
+def test_a_name_outlasts_the_drag_and_the_slider_stays_put_on_a_phone(visitor):
+    visitor.page.set_viewport_size({"width": 390, "height": 844})
+    visitor.open("groups?sample=blobs")
+    for group in range(4):
+        box = visitor.page.get_by_role("textbox", name=f"Name of group {group}")
+        box.fill("ABCD"[group])
+        box.press("Enter")
+        visitor.settle()
+    slider = visitor.slider("Level")
+    slider.scroll_into_view_if_needed()
+    slider.focus()
+    top = slider.bounding_box()["y"]
+    visitor.page.keyboard.down("ArrowLeft")
+    visitor.page.wait_for_timeout(300)
+    held = visitor.labels("group_map")
+    assert len(held) == 2 and set(held) < {"0 · A", "1 · B", "2 · C", "3 · D"}
+    visitor.page.keyboard.up("ArrowLeft")
+    visitor.settle()
+    assert visitor.page.locator(".cv-levels-note").inner_text().startswith("Named at another level")
+    assert abs(slider.bounding_box()["y"] - top) < 3

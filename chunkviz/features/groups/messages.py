@@ -12,15 +12,17 @@ class GroupLevels(TypedDict):
     best: int
     cells: Packed
     tables: list[Packed]
-    looks: list[RowLook]
-    """By a group's number, as are the lands."""
-    lands: list[Land]
 
 
 class ChosenLevel(TypedDict):
     level: int
     count: int
     """With the user's merges and splits, so it need not be the level's."""
+    note: str
+    styles: list[list[int]]
+    """For each level's groups, their places in `looks` and `lands` while the slider is held."""
+    looks: list[RowLook]
+    lands: list[Land]
 
 
 class GroupsParts(PaintedParts):

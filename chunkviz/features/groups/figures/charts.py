@@ -29,8 +29,12 @@ def group_look(group: int, title: str, tier: int = 0, **marker: Any) -> RowLook:
     return made
 
 
-def group_land(group: int, name: str = "", is_lit: bool = True) -> Land:
+def group_land(group: int, name: str, is_lit: bool) -> Land:
     return Land(number=str(group), name=first_clauses(name, 44), colour=colour_of(group), isLit=is_lit)
+
+
+def unnumbered_land(group: int) -> Land:
+    return Land(number="", name="", colour=colour_of(group), isLit=True)
 
 
 def map_painting(
@@ -53,7 +57,7 @@ def map_painting(
 
 def kmeans_painting(labels: Array, count: int) -> Painting:
     """Its groups have no numbers, which would be taken for those of the cards."""
-    lands = [Land(number="", name="", colour=colour_of(group), isLit=True) for group in range(count)]
+    lands = [unnumbered_land(group) for group in range(count)]
     return Painting(labels, [group_look(group, f"k-means' group {group}") for group in range(count)], lands=lands)
 
 

@@ -130,7 +130,8 @@ def _answer(project: Project, found: Grouped) -> None:
             widgets.words(filter_sentence(used), quiet=True)
         _assumptions(answer)
         for note in found.notes:
-            widgets.words(note, quiet=True)
+            if note not in found.level_notes:
+                widgets.words(note, quiet=True)
 
 
 def _assumptions(answer: reasons.Answer) -> None:

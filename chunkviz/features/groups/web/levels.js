@@ -3,6 +3,28 @@
 import { counted, element } from "../../../present/web/dom.js";
 import { mountingMap, PaintedMap } from "../../../present/web/map.js";
 
+const SETTLING_MS = 1500;
+
+/**
+ * Scroll so that an element stays where it is while the text above it changes, until the user acts or it has settled.
+ * @param {HTMLElement} held @param {() => boolean} isWaiting
+ */
+function keepInPlace(held, isWaiting) {
+  const page = document.querySelector('[data-testid="stMain"]'),
+    { top } = held.getBoundingClientRect(),
+    done = new AbortController();
+  for (const kind of ["wheel", "pointerdown", "keydown"])
+    addEventListener(kind, () => done.abort(), { capture: true, passive: true, signal: done.signal });
+  let waited = performance.now();
+  requestAnimationFrame(function follow(now) {
+    if (isWaiting()) waited = now;
+    if (done.signal.aborted || !held.isConnected || now > waited + SETTLING_MS) return done.abort();
+    const moved = held.getBoundingClientRect().top - top;
+    if (Math.abs(moved) >= 1) page?.scrollBy({ top: moved, behavior: "instant" });
+    requestAnimationFrame(follow);
+  });
+}
+
 /** @extends {PaintedMap<Py.GroupsParts>} */
 class LevelledMap extends PaintedMap {
   #input = element("input", { type: "range", min: "0", step: "1", "aria-label": "Level, from coarse to fine" });
@@ -16,6 +38,7 @@ class LevelledMap extends PaintedMap {
     element("span", {}, "fine"),
     this.#count,
   );
+  #note = element("div", { class: "cv-caption cv-levels-note" });
   /** @type {number | null} The number of groups on show, until Python has answered with its own. */
   #ahead = null;
   #isHeld = false;
@@ -25,7 +48,7 @@ class LevelledMap extends PaintedMap {
   /** @param {HTMLElement} host @param {string} name */
   constructor(host, name) {
     super(host, name);
-    this.root.prepend(this.#slider);
+    this.root.prepend(this.#slider, this.#note);
     const input = this.#input;
     for (const kind of ["pointerdown", "keydown"]) input.addEventListener(kind, () => (this.#isHeld = true));
     for (const kind of ["pointerup", "pointercancel", "keyup", "blur"])
@@ -53,8 +76,10 @@ class LevelledMap extends PaintedMap {
     this.#isHeld = false;
     if (this.#ahead === null) return;
     const stored = this.#isWaiting ? this.#sent.count : this.parts.levels.counts[this.parts.chosen.level];
-    if (this.#ahead !== stored) this.#sent = { count: this.#ahead, at: this.report({ value: this.#ahead }) };
-    else if (!this.#isWaiting) this.received();
+    if (this.#ahead !== stored) {
+      this.#sent = { count: this.#ahead, at: this.report({ value: this.#ahead }) };
+      keepInPlace(this.#slider, () => this.#isWaiting);
+    } else if (!this.#isWaiting) this.received();
   }
 
   async received() {
@@ -74,15 +99,17 @@ class LevelledMap extends PaintedMap {
     this.#slider.hidden = !last;
     Object.assign(this.#input, { max: last, value: level, ariaValueText: level === best ? `${count}, best` : count });
     this.#count.textContent = count;
+    this.#note.textContent = chosen.note;
     this.#slider.style.setProperty("--share", `${(100 * level) / last}%`);
     this.#slider.style.setProperty("--best", String(best / last));
   }
 
   coat() {
     const level = this.#level,
-      { cells, tables, looks, lands } = this.parts.levels;
+      { cells, tables } = this.parts.levels,
+      { styles, looks, lands } = this.parts.chosen;
     if (level === this.parts.chosen.level) return super.coat();
-    const table = tables[level];
+    const table = Array.from(tables[level], (group) => styles[level][group]);
     return { looks, lands, lookOf: (/** @type {number} */ row) => table[cells[row]], tiers: [undefined] };
   }
 
