@@ -20,15 +20,15 @@ def headline(answer: Answer) -> str:
     if answer.count == 1:
         return "One group of all the rows" if answer.is_chosen else "One group: the rows cannot be told apart"
     if answer.by_neighbours and answer.clusters == 1:
-        return f"{answer.count} groups of near neighbours, which no gap parts"
+        return f"{answer.count} groups of similar rows, with no gaps between them"
     if answer.by_neighbours and answer.parts > 1:
-        return f"{answer.count} groups of near neighbours, in {answer.parts} masses that gaps part"
+        return f"{answer.count} groups of similar rows; gaps divide them into {answer.parts} sets"
     if answer.clusters == 1:
-        return f"No gaps: these are {answer.count} slices of one mass"
+        return f"No gaps: the rows are simply cut into {answer.count} slices"
     if answer.parts == 1:
         return f"{answer.count} groups that do not follow the gaps"
     if answer.parts < answer.count:
-        return f"{answer.count} groups: slices of {answer.parts} masses that gaps part"
+        return f"{answer.count} groups; gaps divide them into only {answer.parts} sets"
     if answer.fullest_gap <= _CLEAR_GAP:
         return f"{answer.count} groups, with clear gaps between them"
     return f"{answer.count} groups: the rows thin out between them, though some touch"
@@ -48,7 +48,7 @@ def basis(answer: Answer, chooser: str = "You") -> str:
             f"{said} {chooser} chose these{f'; the gaps alone give {answer.clusters}' if answer.clusters > 1 else ''}."
         )
     if answer.by_neighbours:
-        return said + " Within a mass, a border is no gap: it runs where few rows are each other's neighbours."
+        return said + " Where there is no gap, a border runs where few rows are each other's neighbours."
     if answer.clusters == 1 and answer.separate < _FEW_ROWS:
         return said + " With so few rows, a gap is hard to tell from chance."
     return said + (" Other borders between slices would do as well." if answer.clusters < answer.count else "")
