@@ -36,9 +36,7 @@ def test_a_brush_selects_everywhere_while_held_and_terms_combine(visitor):
     assert lit_rows(visitor.press("Japan"), "map") == rows(both)
     whole, filled = visitor.traces("split_tree")[:2]
     assert round(406 * filled["x"][0] / whole["x"][0]) == both.sum()
-    shares = page.locator(".cv-categories b").evaluate_all(
-        "bars => bars.map(bar => bar.style.scale.split(' ')[0])"
-    )
+    shares = page.locator(".cv-categories b").evaluate_all("bars => bars.map(bar => bar.style.scale.split(' ')[0])")
     assert [float(share) > 0 for share in shares] == [False, True, False]
     assert lit_rows(visitor.press("Remove year"), "map") == rows(CARS.origin == "Japan")
     assert lit_rows(back(visitor), "map") == rows(both)
