@@ -20,7 +20,7 @@ from chunkviz.project.edit_words import describe
 from chunkviz.project.grouping import Grouping
 from chunkviz.project.groups import grouped as groups
 from chunkviz.project.groups.grouped import Group, Grouped
-from chunkviz.project.limits import Limits, checked_limits, fitting
+from chunkviz.project.limits import Limits, checked_limits, fitting, in_force, qualifying
 from chunkviz.project.odd_rows import odd_rows
 from chunkviz.project.original import Original
 from chunkviz.project.outcomes import outcome_of
@@ -217,12 +217,19 @@ class Project:
 
     @property
     def selected(self) -> Array:
-        """The positions of the selected rows: those in the lasso, one row, or a node's."""
-        selection, tree = self.choices.selection, self.clustering.tree
-        if len(lasso := self.lasso):
-            return lasso
-        row = None if selection.row is None else self.table.position_of(selection.row)
-        return np.sort(tree.rows(tree.find(selection.node))) if row is None else np.array([row])
+        """The positions of the selected rows: one row, or those of the lasso or the node that meet the `terms`."""
+        selection, tree, rows = self.choices.selection, self.clustering.tree, self.lasso
+        if not len(rows):
+            if selection.row is not None and (row := self.table.position_of(selection.row)) is not None:
+                return np.array([row])
+            rows = np.sort(tree.rows(tree.find(selection.node)))
+        return np.asarray(rows[qualifying(self.table, self.terms)[rows]])
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """What was selected by value on Explore, as limits."""
+        stored = self.choices.views.get("explore", {}).get("where")
+        return in_force(fitting(self.table, self.by_shown_name(stored))) if isinstance(stored, dict) else {}
 
     def select(self, node: str = "", row: int | None = None, lasso: Iterable[int] | Array = ()) -> Self:
         """Replace the selection: a node by its path, or rows by their positions in `table`."""

@@ -62,7 +62,8 @@ def test_a_node_and_terms_combine_and_read_as_a_sentence():
     project.choose(views={"explore": {"where": {"origin": ["Japan", "Europe"], "year": [1976, None], "gone": [1, 2]}}})
     chosen, frame, tree = selected(project), project.table.frame, project.clustering.tree
     expected = frame.iloc[tree.rows(tree.find("E"))].query("origin != 'USA' and year >= 1976").index
-    assert chosen.rows.tolist() == sorted(expected) and 0 < len(expected) < tree.size[tree.find("E")]
+    assert project.selected.tolist() == chosen.rows.tolist() == sorted(expected)
+    assert 0 < len(expected) < tree.size[tree.find("E")]
     words = selection_words(project.table, tree, chosen)
     assert words.startswith("leaves ") and words.endswith(" and origin is Japan or Europe and year ≥ 1976")
 

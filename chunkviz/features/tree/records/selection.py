@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from chunkviz.common import Array
-from chunkviz.present.records.map_choice import own_view
 from chunkviz.project.cache import cached
-from chunkviz.project.limits import fitting, in_force, qualifying
+from chunkviz.project.limits import qualifying
 from chunkviz.project.project import Project
 from chunkviz.project.study import Study
 from chunkviz.tables.naming import ROW_NUMBER
@@ -45,9 +44,7 @@ def _term(study: Study, column: str, limit: str | tuple[Any, ...]) -> Term:
 
 
 def terms_of(project: Project) -> list[Term]:
-    """Those that still fit the table."""
-    stored = project.by_shown_name(own_view(project.choices.views, "explore", "where", {}))
-    limits = in_force(fitting(project.table, stored)).items()
+    limits = project.terms.items()
     return [_term(project.study, name, limit if isinstance(limit, str) else tuple(limit)) for name, limit in limits]
 
 

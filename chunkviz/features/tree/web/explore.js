@@ -2,13 +2,12 @@
 
 import { Answers, oddRings } from "./answers.js";
 import { Atlas } from "../../../present/web/atlas.js";
-import { barsFigure, describe, frame } from "./bars.js";
 import { lit } from "./cloud.js";
 import { counted, element, whole } from "../../../present/web/dom.js";
+import { Diagram } from "./diagram.js";
 import { bestMatch, Finder } from "./finder.js";
 import { Histograms } from "./histograms.js";
 import { link, mounting } from "./link.js";
-import { List, marks } from "./list.js";
 import { leafPainting, litInSplit, splitFigure } from "./maps.js";
 import { Menus } from "../../../present/web/menus.js";
 import { OutcomeLine } from "./outcome.js";
@@ -17,14 +16,11 @@ import { latest, rowLines, rowName, rowSet } from "../../../present/web/rows.js"
 import { Selection } from "./selection.js";
 import { sentence } from "./sentence.js";
 import { splitFor, splitHeading } from "./split.js";
-import { LOST } from "../../../present/web/theme.js";
 import { explained, term } from "./terms.js";
 import { PRUNED, pruningAt } from "./trim.js";
-import { circle, MOST_LINKED_LEAVES, twigsFigure } from "./twigs.js";
 import { heading, View } from "./view.js";
 
-const TREES = { bars: "Bars", links: "Links", text: "Text" },
-  PANELS = { split: "Split", segments: "Segments", odd: "Odd rows" };
+const PANELS = { split: "Split", segments: "Segments", odd: "Odd rows" };
 /** The values that decide which rows are selected. */
 const SELECTING = /** @type {const} */ ([
   "node",
@@ -47,38 +43,18 @@ class Explore extends View {
     (change) => this.commit(change),
     (row) => this.#selectRow(row),
   );
-  #panels = this.#switches("panel", PANELS);
-  #panelSwitch = element(
-    "div",
-    { class: "cv-segments", role: "group", "aria-label": "Show below the tree" },
-    ...this.#panels,
-  );
+  #panels = this.switches("panel", "Show below the tree", PANELS);
   #crumbs = element("nav", { class: "cv-crumbs", "aria-label": "The selection" });
   #narrowers = /** @type {const} */ (["only", "without"]).map((narrow) =>
     Object.assign(element("button", { type: "button" }), { onclick: () => this.#narrow(narrow) }),
   );
   #narrowing = element("div", { class: "cv-segments cv-narrowing" }, ...this.#narrowers);
   #splitTitle = element("div");
-  #kinds = this.#switches("tree", TREES);
   #finder = new Finder(
     () => [this.parts.names, this.tree.size[0]],
     (text) => this.#find(text),
   );
-  #trace = new List({ class: "cv-trace", role: "listbox", "aria-label": "The tree as text" }, 1.3, {
-    onChoose: (node) => this.#selectNode(node, true),
-    onHover: (node) => link.point(node === null ? null : { node }),
-  });
-
-  #bars = this.panel("split_tree", {
-    onClick: ({ datum }) => this.#selectNode(this.#scene.shape.nodes[datum], true),
-    onHover: (hit) => {
-      const { shape } = this.#scene,
-        node = hit && shape.nodes[hit.datum];
-      link.point(node === null ? null : { node });
-      return node === null ? [] : describe(shape, node);
-    },
-  });
-
+  #diagram = new Diagram(this, (node) => this.#selectNode(node, true));
   #line = this.panel("projection", this.#pointing());
   #map = this.panel("map", {
     ...this.#pointing(),
@@ -92,7 +68,6 @@ class Explore extends View {
   #scene = /** @type {Scene} */ ({});
   /** @type {import("./split.js").Split | null} */
   #split = null;
-  #treeKind = "bars";
   #nameOf = (/** @type {number} */ row) => rowName(this.parts.names, row);
   #selection = new Selection();
   #showSelection = latest((/** @type {Scene} */ scene, /** @type {unknown} */ _, /** @type {unknown} */ lasso) =>
@@ -104,11 +79,6 @@ class Explore extends View {
   constructor(host) {
     super(host, "explore");
     const bar = (/** @type {Node[]} */ ...parts) => element("div", { class: "cv-bar" }, ...parts);
-    const kinds = element(
-      "div",
-      { class: "cv-segments", role: "group", "aria-label": "Draw the tree as" },
-      ...this.#kinds,
-    );
     this.root.append(
       element("div", { class: "cv-summary" }, this.#summary, this.#picker.root),
       element(
@@ -117,17 +87,11 @@ class Explore extends View {
         bar(this.#crumbs, this.#narrowing, this.#finder.root),
         this.#outcome.root,
       ),
-      element(
-        "section",
-        { class: "cv-tree" },
-        bar(heading(["Split tree"], "down to its ", term("leaf", "leaves")), kinds),
-        this.#bars.root,
-        this.#trace.root,
-      ),
+      this.#diagram.root,
       element(
         "section",
         { class: "cv-line" },
-        bar(this.#splitTitle, this.#panelSwitch),
+        bar(this.#splitTitle, this.#panels.root),
         this.#line.root,
         this.#answers.root,
       ),
@@ -142,18 +106,9 @@ class Explore extends View {
     );
   }
 
-  /** @param {"tree" | "panel"} name @param {Record<string, string>} titles */
-  #switches(name, titles) {
-    return Object.entries(titles).map(([value, title]) =>
-      Object.assign(element("button", { type: "button", value }, title), {
-        onclick: () => this.commit({ [name]: value }),
-      }),
-    );
-  }
-
   received() {
     this.#picker.show(this.facts.outcomeMenus ?? []);
-    this.#panelSwitch.hidden = !this.send;
+    this.#panels.root.hidden = !this.send;
     if (this.facts.notFound) this.#finder.say(`No row has “${this.facts.notFound}”.`);
     this.#atlas.receive(this.facts, this.parts);
   }
@@ -179,7 +134,7 @@ class Explore extends View {
     this.#outcome.show(this.facts.outcome, scene, isAnswered); // first, since it may change the charts' room
     // Charts before words: a chart measures itself, which is slow once any text has changed.
     this.#drawMap(values.panel === "odd" ? this.facts.odd : undefined);
-    this.#drawTree(values.tree);
+    this.#diagram.show(scene, values.tree);
     this.#drawPanel(values.panel, isAnswered);
     this.#say(values);
     this.#showSelection(scene, this.#selection.histograms, values.lasso);
@@ -262,44 +217,12 @@ class Explore extends View {
     else link.hold({ where });
   }
 
-  /** @param {string} wanted */
-  #drawTree(wanted) {
-    const scene = this.#scene,
-      { shape, node, subset } = scene,
-      { tree } = this,
-      canLink = shape.leaves.length <= MOST_LINKED_LEAVES;
-    const kind = (this.#treeKind = wanted === "links" && !canLink ? "bars" : wanted);
-    for (const button of this.#kinds) button.ariaPressed = String(button.value === kind);
-    Object.assign(this.#kinds[1], {
-      disabled: !canLink,
-      title: canLink ? "" : `For up to ${MOST_LINKED_LEAVES} leaves`,
-    });
-    [this.#trace.root.hidden, this.#bars.root.hidden] = [kind !== "text", kind === "text"];
-    if (kind === "text") {
-      const line = (/** @type {number} */ at) =>
-        element("div", { role: "option", ...marks(scene, at, link.hover) }, shape.line(at));
-      return this.#trace.show(shape.nodes, line, node);
-    }
-    this.#bars.show([scene, kind], (box) => {
-      const isFaded = (/** @type {number} */ other) => (subset ? !subset.counts[other] : !tree.areKin(node, other));
-      const over = node ? [this.#outline(node, shape.status[node] === PRUNED ? LOST : box.ink)] : [];
-      return kind === "bars"
-        ? barsFigure(shape, box, { isFaded, counts: subset?.counts, over })
-        : twigsFigure(shape, box, { isFaded, over });
-    });
-  }
-
-  /** @param {number} node @param {string} colour */
-  #outline(node, colour) {
-    return (this.#treeKind === "bars" ? frame : circle)(this.#scene.shape, node, colour);
-  }
-
   /** Below the tree: one split, or a list. @param {string} panel @param {boolean} isAnswered */
   #drawPanel(panel, isAnswered) {
     const scene = this.#scene,
       atHand = (/** @type {string} */ path) => this.parts.splits[path] ?? this.#ahead?.splits[path];
     const split = (this.#split = panel === "split" ? splitFor(scene, atHand, this.#split) : null);
-    for (const button of this.#panels) button.ariaPressed = String(button.value === panel);
+    this.#panels.show(panel);
     this.#line.root.hidden = !split;
     this.#answers.show(panel, this.facts, scene, isAnswered);
     if (split)
@@ -313,8 +236,7 @@ class Explore extends View {
   light(hover) {
     if (!this.#scene.shape) return;
     const { ink } = this.#map.chart.box;
-    if (this.#treeKind === "text") this.#trace.draw();
-    else this.#bars.chart.light(hover ? [this.#outline(hover.node, ink)] : []);
+    this.#diagram.light(hover, ink);
     this.#map.chart.light(lit(this.parts.plane, this.tree, hover, ink));
     this.#line.chart.light(this.#split ? litInSplit(this.#split.part, this.tree, hover, ink) : []);
   }
@@ -368,7 +290,7 @@ class Explore extends View {
 
   destroy() {
     super.destroy();
-    this.#trace.destroy();
+    this.#diagram.trace.destroy();
     this.#atlas.destroy();
     if (link.scene === this.#scene) link.scene = null;
   }

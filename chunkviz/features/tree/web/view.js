@@ -83,6 +83,21 @@ export class View {
     return panel;
   }
 
+  /** A row of buttons that set one value. @param {keyof Py.Changes} name @param {string} label @param {Record<string, string>} titles */
+  switches(name, label, titles) {
+    const buttons = Object.entries(titles).map(([value, title]) =>
+      Object.assign(element("button", { type: "button", value }, title), {
+        onclick: () => this.commit({ [name]: value }),
+      }),
+    );
+    return {
+      root: element("div", { class: "cv-segments", role: "group", "aria-label": label }, ...buttons),
+      show(/** @type {string} */ value) {
+        for (const button of buttons) button.ariaPressed = String(button.value === value);
+      },
+    };
+  }
+
   /** @param {Data} data @param {Send<Py.Report>} [send] */
   receive(data, send) {
     this.send = send;
