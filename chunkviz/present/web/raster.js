@@ -11,6 +11,7 @@
 /** @typedef {{pixels: Int32Array, sources: Int32Array, alphas: Uint8Array}} Dots */
 
 export const FEW = 4000;
+const POSITIVE = 0x7fffffff;
 const LONE_ALPHA = 0.55,
   BLOCK = 8,
   MOST_LONE = 2,
@@ -22,15 +23,18 @@ const LONE_ALPHA = 0.55,
  * @param {number} row
  */
 function luck(row) {
-  const mixed = Math.imul(row + 1, 0x9e3779b1);
-  return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b);
+  const mixed = Math.imul(row + 1, 0x9e3779b1) & POSITIVE;
+  return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) & POSITIVE;
 }
 
 /** The way back from `luck`, which spares keeping the row beside it. @param {number} its */
 function rowWith(its) {
-  const mixed = Math.imul(its, 0xa5cb9243);
-  return Math.imul(mixed ^ (mixed >>> 15) ^ (mixed >>> 30), 0x0e8b2f51) - 1;
+  const mixed = Math.imul(its, 0xa5cb9243) & POSITIVE;
+  return (Math.imul(mixed ^ (mixed >>> 15) ^ (mixed >>> 30), 0x0e8b2f51) & POSITIVE) - 1;
 }
+
+/** With no branch, which the processor would guess wrong. @param {number} one @param {number} other */
+const larger = (one, other) => one - ((one - other) & ((one - other) >> 31));
 
 /** The scratch of `bin`: each pixel's count, and its best luck. */
 let grid = new Int32Array(0);
@@ -49,43 +53,38 @@ export function bin(x, y, among, extent) {
     down = height / (y1 - y0),
     few = [];
   const slots = emptyGrid(extent);
-  let shown = 0,
-    held = 0;
+  let shown = 0;
   for (let at = 0, count = (among ?? x).length; at < count; at++) {
     const row = among ? among[at] : at,
       left = (x[row] - x0) * across,
       top = (y1 - y[row]) * down;
     if (!(left >= 0 && left < width && top >= 0 && top < height)) continue;
     const slot = 2 * ((top | 0) * width + (left | 0));
-    const own = luck(row);
-    if (slots[slot]++) slots[slot + 1] = Math.max(slots[slot + 1], own);
-    else {
-      slots[slot + 1] = own;
-      held++;
-    }
+    slots[slot]++;
+    slots[slot + 1] = larger(slots[slot + 1], luck(row));
     if (shown++ < FEW) few.push(row);
   }
-  return gathered(slots, held, shown, few);
+  return gathered(slots, shown, few);
 }
 
 /** What `bin` gives for all these bins' rows together. @param {Bins[]} pieces @param {Extent} extent */
 export function merged(pieces, extent) {
   const slots = emptyGrid(extent);
-  let held = 0;
   for (const { cells, owners, counts } of pieces) {
     for (let at = 0; at < cells.length; at++) {
       const slot = 2 * cells[at];
-      if (!slots[slot]) held++;
-      slots[slot + 1] = slots[slot] ? Math.max(slots[slot + 1], luck(owners[at])) : luck(owners[at]);
+      slots[slot + 1] = larger(slots[slot + 1], luck(owners[at]));
       slots[slot] += counts[at];
     }
   }
   const shown = pieces.reduce((sum, piece) => sum + piece.shown, 0);
-  return gathered(slots, held, shown, shown <= FEW ? pieces.flatMap((piece) => piece.few ?? []) : []);
+  return gathered(slots, shown, shown <= FEW ? pieces.flatMap((piece) => piece.few ?? []) : []);
 }
 
-/** @param {Int32Array} slots @param {number} held @param {number} shown @param {number[]} few @returns {Bins} */
-function gathered(slots, held, shown, few) {
+/** @param {Int32Array} slots @param {number} shown @param {number[]} few @returns {Bins} */
+function gathered(slots, shown, few) {
+  let held = 0;
+  for (let slot = 0; slot < slots.length; slot += 2) held += Math.sign(slots[slot]);
   const [cells, owners, counts] = [new Int32Array(held), new Int32Array(held), new Uint32Array(held)];
   for (let cell = 0, at = 0; at < held; cell++) {
     if (!slots[2 * cell]) continue;
