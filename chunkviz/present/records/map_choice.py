@@ -62,9 +62,8 @@ def own_view(views: dict[str, dict[str, Any]], page: str, name: str, usual: Any,
 
 def own_column(project: Project, page: str, control: str) -> str | None:
     """The column that one of a page's controls names, if the table still has it."""
-    names = dict(zip(project.original.table.kinds, project.table.kinds, strict=True))
-    name = names.get(own_view(project.choices.views, page, control, ""))
-    return name if name and project.table.kinds[name] != "empty" else None
+    shown = project.by_shown_name({own_view(project.choices.views, page, control, ""): None})
+    return next((name for name in shown if project.table.kinds[name] != "empty"), None)
 
 
 def kinds_for(study: Study) -> list[str]:
@@ -100,7 +99,8 @@ def map_choice(project: Project, page: str, study: Study | None = None, usual: M
     chosen = (own_column(project, page, control) for control in usual.controls)
     others = usual.axes if kind == "columns" and usual.axes else _usual_axes(study, kind)
     x, y = (str(name if name in offered else other) for name, other in zip(chosen, others, strict=True))
-    is_turned = _two_columns(study, x, y)[1].stretch and _two_columns(study, x, y)[1].title == x
+    upright = _two_columns(study, x, y)[1]
+    is_turned = upright.stretch and upright.title == x
     return replace(usual, kind=kind, axes=(y, x) if is_turned else (x, y))
 
 

@@ -242,7 +242,6 @@ class Projection:
     size: int
     rows: Array
     """Those drawn: the two poles first, then all the others or a sample."""
-    names: Array
     along: Array
     off: Array
     bar_edges: Array
@@ -266,8 +265,7 @@ def projection(study: Study, settings: Settings, path: str, most: int = DRAWN_RO
     along, cut = (x - x[west]).astype(float) * grown.placement.unit, float(splits.cut[node])
     edges = bar_edges(along, cut)
     counts = np.bincount(np.searchsorted(edges[1:-1], along, side="right"), minlength=len(edges) - 1)
-    names = row_names(study, rows[shown])
-    return Projection(rows[west], rows[east], cut, len(rows), rows[shown], names, along[shown], off, edges, counts)
+    return Projection(rows[west], rows[east], cut, len(rows), rows[shown], along[shown], off, edges, counts)
 
 
 def bar_edges(positions: Array, cut: float) -> Array:

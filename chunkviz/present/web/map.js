@@ -6,6 +6,7 @@ import { Crowd, legendEntry } from "./crowd.js";
 import { element } from "./dom.js";
 import { placed } from "./labels.js";
 import { Menus } from "./menus.js";
+import { mounting } from "./mounting.js";
 import { pixelOf } from "./paint.js";
 import { partsOf } from "./parts.js";
 import { inside } from "./raster.js";
@@ -71,8 +72,8 @@ export class PaintedMap {
   #room = element("div", { class: "cv-painted-room" });
   root = element("div", { class: "cv-painted" }, this.#bar, this.#room, this.#atlas.caption);
 
-  /** @param {HTMLElement} host @param {string} name */
-  constructor(host, name) {
+  /** @param {HTMLElement} host @param {Py.PaintedData} first */
+  constructor(host, { name }) {
     host.append(this.root);
     this.chart = new Chart(this.#room, { name, onHover: (hit) => (hit ? this.#about(hit.datum) : []) });
   }
@@ -185,25 +186,4 @@ export class PaintedMap {
   }
 }
 
-/**
- * A module's `mount` and `unmount`.
- * @param {new (host: HTMLElement, name: string) => Pick<PaintedMap<Py.PaintedParts>, "receive" | "destroy">} Kind
- */
-export function mountingMap(Kind) {
-  /** @type {WeakMap<HTMLElement, InstanceType<typeof Kind>>} */
-  const maps = new WeakMap();
-  return {
-    /** @param {HTMLElement} host @param {Py.PaintedData} data @param {Send<Py.PaintedEvent>} [send] */
-    async mount(host, data, send) {
-      if (!maps.has(host)) maps.set(host, new Kind(host, data.name));
-      await maps.get(host)?.receive(data, send);
-    },
-    /** @param {HTMLElement} host */
-    unmount(host) {
-      maps.get(host)?.destroy();
-      maps.delete(host);
-    },
-  };
-}
-
-export const { mount, unmount } = mountingMap(PaintedMap);
+export const { mount, unmount } = mounting(PaintedMap);

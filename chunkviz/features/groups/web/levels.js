@@ -1,7 +1,8 @@
 /** The groups' map under a slider from coarse to fine. It recolours while it is held, and reports when let go. */
 
 import { counted, element } from "../../../present/web/dom.js";
-import { mountingMap, PaintedMap } from "../../../present/web/map.js";
+import { PaintedMap } from "../../../present/web/map.js";
+import { mounting } from "../../../present/web/mounting.js";
 
 const SETTLING_MS = 1500;
 
@@ -45,9 +46,9 @@ class LevelledMap extends PaintedMap {
   #sent = { count: 0, at: 0 };
   #frame = 0;
 
-  /** @param {HTMLElement} host @param {string} name */
-  constructor(host, name) {
-    super(host, name);
+  /** @param {HTMLElement} host @param {Py.PaintedData} first */
+  constructor(host, first) {
+    super(host, first);
     this.root.prepend(this.#slider, this.#note);
     const input = this.#input;
     for (const kind of ["pointerdown", "keydown"]) input.addEventListener(kind, () => (this.#isHeld = true));
@@ -119,4 +120,4 @@ class LevelledMap extends PaintedMap {
   }
 }
 
-export const { mount, unmount } = mountingMap(LevelledMap);
+export const { mount, unmount } = mounting(LevelledMap);

@@ -3,7 +3,8 @@
 import { colourOf } from "./bars.js";
 import { element, literal, whole } from "../../../present/web/dom.js";
 import { scales } from "../../../present/web/internals.js";
-import { link, mounting } from "./link.js";
+import { link } from "./link.js";
+import { mounting } from "../../../present/web/mounting.js";
 import { List, marks } from "./list.js";
 import { CLEAR, figure } from "../../../present/web/style.js";
 import { figureOf } from "./outcome.js";

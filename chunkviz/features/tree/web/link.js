@@ -125,24 +125,3 @@ export class Values {
     return { ...this.sent, ...Object.fromEntries(newer.map(([name, { value }]) => [name, value])) };
   }
 }
-
-/**
- * A module's `mount` and `unmount`, for a class that has one instance in each host.
- * @template Data
- * @param {new (host: HTMLElement) => {receive(data: Data, send?: Send<Py.Report>): void, destroy(): void}} Kind
- */
-export function mounting(Kind) {
-  /** @type {WeakMap<HTMLElement, InstanceType<typeof Kind>>} */
-  const made = new WeakMap();
-  return {
-    /** @param {HTMLElement} host @param {Data} data @param {Send<Py.Report>} [send] */
-    mount(host, data, send) {
-      if (!made.has(host)) made.set(host, new Kind(host));
-      made.get(host)?.receive(data, send);
-    },
-    unmount(/** @type {HTMLElement} */ host) {
-      made.get(host)?.destroy();
-      made.delete(host);
-    },
-  };
-}

@@ -1,7 +1,8 @@
 /** Sliders that the live views follow while they are held. Python hears of a value when it is let go. */
 
 import { element, whole } from "../../../present/web/dom.js";
-import { link, mounting, Values } from "./link.js";
+import { link, Values } from "./link.js";
+import { mounting } from "../../../present/web/mounting.js";
 import { explained } from "./terms.js";
 
 const PLAY_MILLISECONDS = 7000,
