@@ -37,7 +37,7 @@ def test_the_manuals_nginx_recipe_serves_the_class_file_to_those_with_the_token(
         assert page.goto(f"http://other.localhost:{outer}/niches/").status == 400
         assert "--allow-host other.localhost" in page.inner_text("body")
         assert page.goto(f"{student.address}/prune?depth=2").status == 403
-        page.get_by_label("Type the token").fill(token.lower())
+        page.get_by_label("Type the token").press_sequentially(token.lower())
         with page.expect_navigation(url=f"{student.address}/prune?depth=2"):
             page.keyboard.press("Enter")
         assert "77 rows" in student.settle().go_to("Explore").text and student.traces("split_tree")
